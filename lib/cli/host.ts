@@ -1,0 +1,74 @@
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+import type { Env } from "../core/env.ts";
+import { CountersignError } from "../core/errors.ts";
+import { oneLine } from "../core/escape.ts";
+import { type Block, toTerminal } from "../core/report.ts";
+
+type Output = Writable & { isTTY?: boolean; columns?: number };
+
+/** Everything that a command knows of its process. */
+export interface Host {
+  env: Env;
+  cwd: string;
+  /** The words that start `countersign` again, whatever the PATH and the working folder. */
+  self: readonly string[];
+  stdin: Readable & { isTTY?: boolean };
+  stdout: Output;
+  stderr: Output;
+  /**
+   * Takes over SIGINT, SIGTERM and SIGHUP: from this call on they abort the signal, and the command
+   * must end by itself. Without the call they end the process.
+   */
+  trapSignals(): AbortSignal;
+}
+
+/** Prints a report: on stdout, unless `to` says otherwise. */
+export function show(host: Host, blocks: readonly Block[], to: Output = host.stdout): void {
+  const color = Boolean(to.isTTY) && !host.env.NO_COLOR && host.env.TERM !== "dumb";
+  const columns = Math.max((to.isTTY && to.columns) || 100, 20);
+  to.write(`${toTerminal(blocks, { columns, color })}\n`);
+}
+
+/** Prints a command's one JSON document. */
+export function showJson(host: Host, value: unknown): void {
+  // JSON leaves these raw, and terminals act on them.
+  const text = JSON.stringify(value, null, 2).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  host.stdout.write(`${text}\n`);
+}
+
+/** Prints one line of progress, on stderr. */
+export function progress(host: Host, text: string): void {
+  host.stderr.write(`${oneLine(text)}\n`);
+}
+
+/** Whether a person can be asked. */
+export function hasTerminal(host: Host): boolean {
+  return Boolean(host.stdin.isTTY);
+}
+
+/** Asks on the terminal. Ctrl-C or Ctrl-D throws `cancelled`. A `secret` answer is not echoed. */
+export function ask(host: Host, question: string, { secret = false } = {}): Promise<string> {
+  const lines = createInterface({
+    input: host.stdin,
+    output: secret ? undefined : host.stderr,
+    terminal: secret || Boolean(host.stderr.isTTY),
+  });
+  if (secret) host.stderr.write(`${question} `);
+  return new Promise<string>((resolve, reject) => {
+    lines.once("close", () => reject(new CountersignError("cancelled", "cancelled", "cancelled")));
+    lines.question(`${question} `, resolve);
+  }).finally(() => {
+    lines.close();
+    if (secret) host.stderr.write("\n");
+  });
+}
+
+/** Asks for a yes. Anything else is a no. */
+export async function confirm(host: Host, question: string): Promise<boolean> {
+  const answer = await ask(host, `${question} [y/N]`);
+  return /^(y|yes|是|好|确认)$/.test(answer.normalize("NFKC").trim().toLowerCase());
+}

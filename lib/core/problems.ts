@@ -1,0 +1,41 @@
+import { CountersignError } from "./errors.ts";
+import { oneLine } from "./escape.ts";
+
+/** One mistake in a file that a person wrote. `message` names the key and the mend. */
+export interface Problem {
+  path: string;
+  line?: number;
+  message: string;
+}
+
+/** The error for mistakes in users' files: one `path:line: message` line for each. */
+export function invalidFile(...problems: Problem[]): CountersignError {
+  const lines = problems.map(({ path, line, message }) =>
+    oneLine(`${path}${line ? `:${line}` : ""}: ${message}`)
+  );
+  return new CountersignError("invalid", "invalid_file", lines.join("\n"), { problems });
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + (a[i] === b[j] ? 0 : 1)));
+    }
+    row = next;
+  }
+  return row[b.length]!;
+}
+
+/** The mend for an unknown word: the nearest known one, or all of them when none is near. */
+export function suggest(word: string, known: readonly string[]): string {
+  const typed = word.slice(0, 64).toLowerCase();
+  const [nearest] = known
+    .map((name) => ({ name, distance: editDistance(typed, name.toLowerCase()) }))
+    .filter(({ name, distance }) =>
+      distance <= Math.max(2, name.length / 3) || (typed.length > 3 && name.includes(typed))
+    )
+    .sort((a, b) => a.distance - b.distance);
+  return nearest ? `did you mean "${nearest.name}"?` : `use one of ${known.join(", ")}`;
+}

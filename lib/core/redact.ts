@@ -1,0 +1,35 @@
+import type { Env } from "./env.ts";
+
+const MASK = "[redacted]";
+const URL_CREDENTIALS = /(?<=:\/\/)[^\s/"]*:[^\s/"]*(?=@)/g;
+const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API)?KEY)($|_)/i;
+
+/** Removes secrets from a text. */
+export type Redact = (text: string) => string;
+
+/** Masks each secret (as it is, and URL- or JSON-encoded) and the credentials of any URL. */
+export function redactor(secrets: readonly (string | undefined)[]): Redact {
+  const forms = secrets
+    .filter((secret): secret is string => Boolean(secret))
+    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
+    .sort((a, b) => b.length - a.length);
+  return (text) =>
+    forms.reduce((rest, form) => rest.replaceAll(form, MASK), text).replace(URL_CREDENTIALS, MASK);
+}
+
+/** Values of variables named like secrets. Short ones are flags or counts, and are left out. */
+export function secretsIn(env: Env): string[] {
+  return Object.entries(env).flatMap(([name, value = ""]) =>
+    SECRET_NAME.test(name) && value.trim().length >= 8 ? [value.trim()] : []
+  );
+}
+
+/** A copy of a JSON value with every string in it redacted. */
+export function redactJson<T>(value: T, redact: Redact): T {
+  return JSON.parse(
+    JSON.stringify(
+      value,
+      (_key, inner: unknown) => typeof inner === "string" ? redact(inner) : inner,
+    ),
+  );
+}

@@ -1,0 +1,33 @@
+import { readFile, stat } from "node:fs/promises";
+import { codeOf, messageOf } from "./errors.ts";
+import { invalidFile } from "./problems.ts";
+
+/** The most that a file written by a person (Role, Profile, change, cases, tenant) may hold. */
+export const MAX_FILE_BYTES = 256 * 1024;
+
+function checkSize(bytes: number, path: string): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw invalidFile({ path, message: "the file is over the limit of 256 KiB: shorten it" });
+}
+
+/** The text of a person's file, without a BOM and with LF line ends. Throws `invalid_file`. */
+export function decodeUserFile(bytes: Uint8Array, path: string): string {
+  checkSize(bytes.length, path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw invalidFile({ path, message: "the file is not UTF-8 text: save it as UTF-8" });
+  }
+}
+
+/** Reads a person's file as {@link decodeUserFile} does. Errors name it as `shownAs`. */
+export async function readUserFile(path: string, shownAs: string = path): Promise<string> {
+  function unreadable(error: unknown): never {
+    const message = codeOf(error) === "ENOENT" ? "no such file" : messageOf(error);
+    throw invalidFile({ path: shownAs, message });
+  }
+  const info = await stat(path).catch(unreadable);
+  if (!info.isFile()) throw invalidFile({ path: shownAs, message: "this is not a file" });
+  checkSize(info.size, shownAs);
+  return decodeUserFile(await readFile(path).catch(unreadable), shownAs);
+}
