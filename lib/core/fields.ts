@@ -36,11 +36,11 @@ export function fields<Shape extends z.ZodRawShape>(
       : value ?? {}, object);
 }
 
-/** Text that is not blank, trimmed. A whole number, such as an id of digits, is taken as text. */
-export function text(): z.ZodType<string> {
+/** Trimmed text, blank only if allowed. A whole number, such as an id of digits, is taken as text. */
+export function text({ blank = false } = {}): z.ZodType<string> {
   return z.preprocess(
     (value) => Number.isSafeInteger(value) ? String(value) : value,
-    z.string(wanted("text")).trim().min(1, "must not be empty"),
+    z.string(wanted("text")).trim().min(blank ? 0 : 1, "must not be empty"),
   );
 }
 
@@ -88,14 +88,21 @@ export function names<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   );
 }
 
-/** Checks a file against a schema made of the above. Throws `invalid_file` with every mistake. */
-export function readFields<T>(file: YamlFile, schema: z.ZodType<T>): T {
+/**
+ * Checks a file against a schema made of the above. Throws `invalid_file` with every mistake, among
+ * them the `others` that the caller has found.
+ */
+export function readFields<T>(
+  file: YamlFile,
+  schema: z.ZodType<T>,
+  others: readonly Required<Problem>[] = [],
+): T {
   const result = schema.safeParse(file.attrs);
-  if (result.success) return result.data;
+  if (result.success && others.length === 0) return result.data;
   const at = (keys: PropertyKey[], message: string): Required<Problem> => (
     { path: file.path, line: file.lineOf(keys), message }
   );
-  const problems = result.error.issues.flatMap((issue) => {
+  const problems = (result.error?.issues ?? []).flatMap((issue) => {
     if (issue.code === "unrecognized_keys") {
       const known = issue.message.split(" ");
       return issue.keys.map((key) =>
@@ -105,5 +112,5 @@ export function readFields<T>(file: YamlFile, schema: z.ZodType<T>): T {
     const keys = issue.path.filter((key) => typeof key === "string").join(".");
     return [at(issue.path, `${keys ? `"${keys}"` : "the file"} ${issue.message}`)];
   });
-  throw invalidFile(...problems.sort((a, b) => a.line - b.line));
+  throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line));
 }

@@ -5,7 +5,8 @@ import { invalidFile } from "./problems.ts";
 /** The most that a file written by a person (Role, Profile, change, cases, tenant) may hold. */
 export const MAX_FILE_BYTES = 256 * 1024;
 
-function checkSize(bytes: number, path: string): void {
+/** Throws `invalid_file` for a file past {@link MAX_FILE_BYTES}, before any of it is read. */
+export function checkSize(bytes: number, path: string): void {
   if (bytes <= MAX_FILE_BYTES) return;
   throw invalidFile({ path, message: "the file is over the limit of 256 KiB: shorten it" });
 }
