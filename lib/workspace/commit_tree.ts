@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { commitOf, git, gitMaybe } from "./git.ts";
+import { gitPath, gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
+import { enter } from "./snapshot.ts";
+import { type Entries, entriesOf, GITLINK, submoduleState } from "./tracked.ts";
+
+/** Copies a submodule's tree into the shadow, which must not depend on a folder that may go. */
+async function borrow(shadow: Shadow, cwd: string, commit: string): Promise<string | undefined> {
+  if (submoduleState(cwd) !== "checked_out") return undefined;
+  const inner = { ...shadow.user, cwd, gitEnv: { GIT_DIR: join(cwd, ".git") } };
+  if (!await commitOf(commit, inner)) return undefined;
+  const tree = await git(["rev-parse", `${commit}^{tree}`], inner);
+  const objects = JSON.stringify(await gitPath("objects", inner));
+  await git(["pack-objects", "-q", "--revs", join(shadow.dir, "objects", "pack", "pack")], {
+    ...shadow.own,
+    gitEnv: { ...shadow.own.gitEnv, GIT_ALTERNATE_OBJECT_DIRECTORIES: objects },
+    input: `${tree}\n`,
+  });
+  return tree;
+}
+
+/** The files of a tree and of its submodules, and whether any submodule was opened. */
+async function flatten(shadow: Shadow, tree: string, prefix: RawPath): Promise<[Entries, boolean]> {
+  const entries = entriesOf(await gitRecords(["ls-tree", "-r", "-z", tree], shadow.own), prefix);
+  let opened = false;
+  for (const [path, entry] of [...entries].filter(([, entry]) => entry.startsWith(GITLINK))) {
+    const folder = join(shadow.user.cwd, shown(path));
+    const inner = await borrow(shadow, folder, entry.slice(GITLINK.length + 1));
+    if (!inner) continue;
+    const [files] = await flatten(shadow, inner, `${path}/`);
+    entries.delete(path);
+    files.forEach((file, name) => entries.set(name, file));
+    opened = true;
+  }
+  return [entries, opened];
+}
+
+/** A commit's tree in the shape of a snapshot: each submodule that is checked out, as its files. */
+export async function commitTree(shadow: Shadow, commit: string): Promise<string> {
+  const { user } = shadow;
+  const tree = await git(["rev-parse", "--verify", "--end-of-options", `${commit}^{tree}`], user);
+  // A partial clone fetches old contents when they are first needed, and only from its own side.
+  if (await gitMaybe(["config", "--get-regexp", String.raw`^remote\..*\.promisor$`], user)) {
+    await git(["diff", "--shortstat", tree, "HEAD"], user);
+  }
+  const [entries, opened] = await flatten(shadow, tree, "");
+  if (!opened) return tree;
+  const index = join(shadow.dir, `index.${randomUUID()}`);
+  try {
+    const own = withIndex(shadow.own, index);
+    await enter([...entries], own);
+    return await git(["write-tree"], own);
+  } finally {
+    await rm(index, { force: true });
+  }
+}

@@ -1,0 +1,45 @@
+import { Buffer } from "node:buffer";
+import { gitBytes, gitMaybe } from "./git.ts";
+import { gitRecords, type Shadow, shown } from "./shadow.ts";
+
+/** A file or folder that is on disk but in no snapshot, by a rule that the base does not have. */
+export interface Hidden {
+  /** From the root of the work tree; a folder ends in `/`. */
+  path: string;
+  /** The pattern that ignores it. */
+  rule: string;
+  /** The `.gitignore` that holds the rule, or `personal` for the global file and `info/exclude`. */
+  source: string;
+}
+
+/** What is ignored now by rules that the tree `from` does not hold. */
+export async function listHidden(shadow: Shadow, from: string): Promise<Hidden[]> {
+  const { own } = shadow;
+  const list = ["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"];
+  const paths = await gitRecords(list, own);
+  if (paths.length === 0) return [];
+  // "./" keeps a name that starts with a colon from being read as pathspec magic.
+  const input = Buffer.from(paths.map((path) => `./${path}\0`).join(""), "latin1");
+  const check = ["check-ignore", "-z", "-v", "--no-index", "--stdin"];
+  const fields = (await gitMaybe(check, { ...own, input }) ?? "").split("\0");
+  const inBase = new Set(
+    (await gitRecords(["ls-tree", "-r", "-z", "--name-only", from], own))
+      .filter((path) => path.endsWith(".gitignore")).map(shown),
+  );
+  const rules = new Map<string, string[]>();
+  const hidden = [];
+  for (let at = 0; at + 3 < fields.length; at += 4) {
+    const [file = "", , rule = "", path = ""] = fields.slice(at, at + 4);
+    if (inBase.has(file) && !rules.has(file)) {
+      const text = (await gitBytes(["cat-file", "blob", `${from}:${file}`], own)).toString();
+      rules.set(file, text.split("\n").map((line) => line.trim()));
+    }
+    if (rule.startsWith("!") || rules.get(file)?.includes(rule.trim())) continue;
+    hidden.push({
+      path: path.slice(2),
+      rule,
+      source: file.endsWith(".gitignore") ? file : "personal",
+    });
+  }
+  return hidden;
+}

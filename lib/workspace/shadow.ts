@@ -1,0 +1,151 @@
+import { Buffer } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { type Env, setting } from "../core/env.ts";
+import { CountersignError } from "../core/errors.ts";
+import { sha256 } from "../core/digest.ts";
+import { git, gitBytes, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
+import { SOURCE_EXTENSIONS } from "./signals/languages.ts";
+
+const FORMAT = 1;
+
+/**
+ * A git directory of our own over the user's work tree. It borrows the user's objects and nothing
+ * else, so no setting, hook, filter, index flag or later exclude rule of theirs bears on it.
+ */
+export interface Shadow {
+  dir: string;
+  /** Runs git on this directory. */
+  own: GitOptions;
+  /** Runs git on the user's repository, at its root. Only for reading. */
+  user: GitOptions;
+  /** A digest of the exclude rules that were frozen. */
+  excludes: string;
+}
+
+/** Path bytes as latin1, one character a byte: a name that is not UTF-8 goes back to git whole. */
+export type RawPath = string;
+
+/** A raw path as people and the file system read it. */
+export function shown(path: RawPath): string {
+  return Buffer.from(path, "latin1").toString();
+}
+
+/** Runs a command that reads and prints NUL-ended records, which are raw as paths are. */
+export async function gitRecords(
+  args: readonly string[],
+  options: GitOptions,
+  records: readonly string[] = [],
+): Promise<string[]> {
+  const input = Buffer.from(records.map((record) => `${record}\0`).join(""), "latin1");
+  return (await gitBytes(args, { ...options, input })).toString("latin1").split("\0").slice(0, -1);
+}
+
+/** `options` with another index file. */
+export function withIndex(options: GitOptions, file: string): GitOptions {
+  return { ...options, gitEnv: { ...options.gitEnv, GIT_INDEX_FILE: file } };
+}
+
+/** The absolute path of a file in a repository's git directory. */
+export async function gitPath(name: string, options: GitOptions): Promise<string> {
+  return resolve(options.cwd, await git(["rev-parse", "--git-path", name], options));
+}
+
+/** The rules that are not in the work tree: the user's global ones, then `.git/info/exclude`. */
+async function personalExcludes(user: GitOptions): Promise<string> {
+  const config = setting(user.env, "XDG_CONFIG_HOME") ??
+    join(setting(user.env, "HOME") ?? "/", ".config");
+  const global = await gitMaybe(["config", "--path", "core.excludesFile"], user);
+  const files = [global ?? join(config, "git", "ignore"), await gitPath("info/exclude", user)];
+  const texts = files.map((file) => readFile(resolve(user.cwd, file), "utf8").catch(() => ""));
+  return (await Promise.all(texts)).map((text) => text.replace(/^\uFEFF/, "")).join("\n");
+}
+
+/** What the file system can do is probed, since a setting that denies it would hide changes. */
+async function settingsFor(user: GitOptions): Promise<string> {
+  const head = await gitPath("HEAD", user);
+  const [format, autocrlf, lfs] = await Promise.all([
+    git(["rev-parse", "--show-object-format"], user),
+    gitMaybe(["config", "core.autocrlf"], user),
+    gitMaybe(["config", "filter.lfs.clean"], user),
+  ]);
+  const lfsStorage = JSON.stringify(join(await gitPath("objects", user), "..", "lfs"));
+  return [
+    "[core]",
+    "repositoryFormatVersion = 1",
+    `fileMode = ${(statSync(head).mode & 0o100) === 0}`,
+    `ignoreCase = ${existsSync(head.replace(/HEAD$/, "hEAD"))}`,
+    `autocrlf = ${/^(true|input|yes|on|1)$/i.test(autocrlf ?? "") ? "input" : "false"}`,
+    "safecrlf = false",
+    "precomposeUnicode = true",
+    "protectNTFS = false",
+    "protectHFS = false",
+    "excludesFile = /dev/null",
+    "attributesFile = /dev/null",
+    "bigFileThreshold = 32m",
+    "[index]\nskipHash = true",
+    `[extensions]\nobjectFormat = ${format}`,
+    ...(lfs
+      ? [`[filter "lfs"]\nprocess = git-lfs filter-process\n[lfs]\nstorage = ${lfsStorage}`]
+      : []),
+    "",
+  ].join("\n");
+}
+
+/** Built beside its place and renamed, so that a crash or a rival process leaves no half of one. */
+async function create(dir: string, user: GitOptions): Promise<void> {
+  const [config, exclude, objects] = await Promise.all([
+    settingsFor(user),
+    personalExcludes(user),
+    gitPath("objects", user),
+  ]);
+  // These outrank every .gitattributes. One NUL byte must not turn source code into a binary.
+  const attributes = ["* !diff -ident", ...SOURCE_EXTENSIONS.map((end) => `*.${end} diff`), ""];
+  const files = {
+    HEAD: "ref: refs/heads/none\n",
+    config,
+    "info/exclude": exclude,
+    "info/attributes": attributes.join("\n"),
+    "objects/info/alternates": `${objects}\n`,
+    "workspace.json": `${JSON.stringify({ schema_version: FORMAT })}\n`,
+  };
+  const draft = `${dir}.${randomUUID()}`;
+  try {
+    for (const folder of ["refs", "info", "objects/info", "objects/pack"]) {
+      await mkdir(join(draft, folder), { recursive: true, mode: 0o700 });
+    }
+    for (const [name, text] of Object.entries(files)) {
+      await writeFile(join(draft, name), text, { mode: 0o600 });
+    }
+    await rename(draft, dir).catch((error) => {
+      if (!existsSync(dir)) throw error;
+    });
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}
+
+/** Opens the shadow in `stateDir`, making it at first use. */
+export async function openShadow(
+  { cwd, stateDir, env, signal }: { cwd: string; stateDir: string; env: Env; signal?: AbortSignal },
+): Promise<Shadow> {
+  const user = { cwd: await gitRoot({ cwd, env, signal }), env, signal };
+  const dir = resolve(stateDir, "git");
+  if (!existsSync(dir)) await create(dir, user);
+  if (JSON.parse(await readFile(join(dir, "workspace.json"), "utf8")).schema_version !== FORMAT) {
+    const message = `${dir} was written by a later release of Countersign: upgrade to open it`;
+    throw new CountersignError("failed", "unknown_format", message, { path: dir });
+  }
+  const gitEnv = {
+    GIT_DIR: dir,
+    GIT_WORK_TREE: user.cwd,
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_ATTR_NOSYSTEM: "1",
+  };
+  const rules = (await readFile(join(dir, "info", "exclude"), "utf8")).split(/\r?\n/)
+    .filter((line) => line && !line.startsWith("#"));
+  return { dir, user, own: { ...user, gitEnv }, excludes: sha256(rules.join("\n")) };
+}

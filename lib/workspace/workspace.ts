@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Env } from "../core/env.ts";
+import { type Change, listChanges } from "./changes.ts";
+import { commitTree } from "./commit_tree.ts";
+import { commitOf } from "./git.ts";
+import { type Hidden, listHidden } from "./hidden.ts";
+import { applicablePatch, type Comparison, type Diff, writeDiff } from "./patch.ts";
+import { openShadow, type Shadow } from "./shadow.ts";
+import { findSignals } from "./signals/find.ts";
+import type { Signal } from "./signals/signal.ts";
+import { Snapshots } from "./snapshot.ts";
+
+export type { Change, Diff, Hidden, Signal };
+
+/** What {@link Workspace.open} needs. */
+export interface WorkspaceOptions {
+  /** Any folder in a git work tree. */
+  cwd: string;
+  /** Holds the private index and objects, under `git/`. One for each work tree and task. */
+  stateDir: string;
+  env: Env;
+  /** Stops every git command of this workspace, now and later. */
+  signal?: AbortSignal;
+}
+
+const EXCERPT_BYTES = 128 * 1024;
+
+/**
+ * A git work tree, seen as trees and the differences between them. It writes only in its state
+ * folder. A git error is thrown, never read as "no change". `from` and `to` are always trees from
+ * {@link snapshot} or {@link treeOf}, and every path starts at {@link root}.
+ */
+export class Workspace {
+  /** The top folder of the work tree. */
+  readonly root: string;
+  /**
+   * A digest of the ignore rules from outside the work tree, frozen when the state folder was made.
+   * Equal trees from two state folders mean equal files only if this is equal too.
+   */
+  readonly excludes: string;
+  readonly #shadow: Shadow;
+  readonly #snapshots: Snapshots;
+  #compared: Comparison | undefined;
+
+  private constructor(shadow: Shadow) {
+    this.root = shadow.user.cwd;
+    this.excludes = shadow.excludes;
+    this.#shadow = shadow;
+    this.#snapshots = new Snapshots(shadow);
+  }
+
+  /** Opens the work tree that holds `cwd`. Throws `not_a_work_tree` or `git_missing`. */
+  static async open(options: WorkspaceOptions): Promise<Workspace> {
+    return new Workspace(await openShadow(options));
+  }
+
+  /** The commit that is checked out, if there is one yet. */
+  head(): Promise<string | undefined> {
+    return commitOf("HEAD", this.#shadow.user);
+  }
+
+  /** The id of the work tree as it is now. Calls may overlap, also between processes. */
+  snapshot(): Promise<string> {
+    return this.#snapshots.take();
+  }
+
+  /** The id that a snapshot of a clean checkout of `commit` has. */
+  treeOf(commit: string): Promise<string> {
+    return commitTree(this.#shadow, commit);
+  }
+
+  /** The files that differ. */
+  async changes(from: string, to: string): Promise<Change[]> {
+    return structuredClone((await this.#compare(from, to)).changes);
+  }
+
+  /**
+   * The diff, less secret files' contents, in constant memory: whole in `file` if that is given,
+   * and as an excerpt of at most `maxBytes` (128 KiB).
+   */
+  async diff(
+    from: string,
+    to: string,
+    { file, maxBytes = EXCERPT_BYTES }: { file?: string; maxBytes?: number } = {},
+  ): Promise<Diff> {
+    const path = file ?? join(this.#shadow.dir, `diff.${randomUUID()}`);
+    try {
+      const changes = await this.changes(from, to);
+      return await writeDiff(this.#shadow, { from, to, changes }, path, maxBytes);
+    } finally {
+      if (!file) await rm(path, { force: true });
+    }
+  }
+
+  /** A patch for `git apply`, with binary files, and the secret files that it leaves out. */
+  async patch(from: string, to: string): Promise<{ bytes: Uint8Array; omitted: string[] }> {
+    const trees = await this.#compare(from, to);
+    const omitted = trees.changes.filter(({ secret }) => secret).map(({ path }) => path);
+    return { bytes: await applicablePatch(this.#shadow, trees), omitted };
+  }
+
+  /** What plain code can say against the change. `verify` is the verify command, if any. */
+  signals(from: string, to: string, { verify }: { verify?: string } = {}): Promise<Signal[]> {
+    return findSignals(this.#shadow, from, to, verify);
+  }
+
+  /**
+   * What the latest snapshot leaves out by ignore rules that `from` does not hold: new lines in a
+   * `.gitignore`, and personal rules. Show it with a diff, which cannot.
+   */
+  hidden(from: string): Promise<Hidden[]> {
+    return listHidden(this.#shadow, from);
+  }
+
+  async #compare(from: string, to: string): Promise<Comparison> {
+    if (this.#compared?.from === from && this.#compared.to === to) return this.#compared;
+    return this.#compared = { from, to, changes: await listChanges(this.#shadow, from, to) };
+  }
+}
