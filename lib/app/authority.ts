@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { handle } from "../authority/handler.ts";
+import { modelFrom } from "../authority/model.ts";
+import { Rejection } from "../authority/rejection.ts";
+import { listTenants } from "../authority/tenant_folder.ts";
+import { textFor } from "../authority/text.ts";
+import { countersignHome, type Env, setting } from "../core/env.ts";
+import { CountersignError } from "../core/errors.ts";
+import { fileStore } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+
+/** How to build an embedded authority. */
+export interface EmbeddedAuthorityOptions {
+  /** The variables that name the home folder, the model and the operator's language. */
+  env: Env;
+  /** Where policies are kept. The default is files under `COUNTERSIGN_HOME/authority`. */
+  store?: Store;
+  /** How the model is reached. The default is the global `fetch`. */
+  fetch?: typeof fetch;
+  /** The clock, in milliseconds since 1970. The default is `Date.now`. */
+  now?: () => number;
+  /** The one bearer token to accept. Without it any is accepted, which suits only in-process use. */
+  token?: string;
+}
+
+/** The folder of tenant files, or undefined when `env` names no home. */
+export function tenantFolder(env: Env): string | undefined {
+  const housed = ["COUNTERSIGN_HOME", "HOME", "USERPROFILE"].some((name) => setting(env, name));
+  return housed ? join(countersignHome(env), "tenants") : undefined;
+}
+
+/** Whether `env` names a model. Throws `configuration_error` when it names one wrongly. */
+export function hasModel(env: Env): boolean {
+  try {
+    return modelFrom(env, fetch) !== undefined;
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    throw new CountersignError("failed", "configuration_error", error.wording(textFor(env)));
+  }
+}
+
+/** A Reply Authority Service in this process, with its routes at the root of any origin. */
+export function embeddedAuthority(
+  options: EmbeddedAuthorityOptions,
+): (request: Request) => Promise<Response> {
+  const { env, token, now = Date.now } = options;
+  const store = options.store ?? fileStore(join(countersignHome(env), "authority"));
+  return (request) =>
+    handle(request, {
+      store,
+      token,
+      text: textFor(env),
+      now: () => new Date(now()),
+      tenants: (only) => listTenants(tenantFolder(env), only),
+      model: () => modelFrom(env, options.fetch ?? fetch),
+    });
+}

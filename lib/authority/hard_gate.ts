@@ -1,0 +1,51 @@
+// The rules that a reply must keep whatever the facts are.
+import { type Claim, plain } from "./facts/claim.ts";
+import { type Policy, voiceOf } from "./policy.ts";
+import type { Text } from "./text.ts";
+import type { Turn } from "./turn.ts";
+
+/** How many questions a reply may ask: few while there is no rapport yet. */
+export function questionLimit(policy: Policy, { history, stage }: Turn): number {
+  const early = history.length === 0 || stage === "trust_building" || stage === "private_channel";
+  return policy.outputGuards.maxQuestionsByMode[early ? "minimal" : "focused"];
+}
+
+/** Questions are told by their mark or, in Chinese, by a closing 吗. */
+export function countQuestions(reply: string): number {
+  return plain(reply).match(/吗(?=[\s,.。!~;?]|$)[\s!]*[?!]*|\?[?!]*/g)?.length ?? 0;
+}
+
+/** The phrases that occur, whatever their case, width and spacing. English ones as whole words. */
+function phrasesIn(reply: string, phrases: readonly string[]): string[] {
+  const fold = (text: string): string =>
+    plain(text).replace(/[^\S]+/g, " ").replace(/[a-z\d]+/g, "\0$&\0").replace(/[ *_·-]/g, "");
+  const folded = fold(reply);
+  return [...new Set(phrases)].filter((phrase) => fold(phrase) && folded.includes(fold(phrase)));
+}
+
+function volunteered({ kind }: Claim, { topics }: Turn): boolean {
+  if (kind === "salary") return !topics.includes("pay");
+  return kind === "schedule" && !topics.includes("hours") && !topics.includes("interview");
+}
+
+/** Every rule that `reply` breaks, each as `code: detail`. `claims` are the reply's own. */
+export function gateViolations(
+  reply: string,
+  claims: readonly Claim[],
+  { policy, turn, text }: { policy: Policy; turn: Turn; text: Text },
+): string[] {
+  const { blockedAuditPhrases, blockFirstTurnSpecificFacts } = policy.outputGuards;
+  const [asked, limit] = [countQuestions(reply), questionLimit(policy, turn)];
+  const early = blockFirstTurnSpecificFacts && turn.history.length === 0
+    ? claims.filter((claim) => volunteered(claim, turn)).map(({ quote }) => quote)
+    : [];
+  const details = {
+    too_many_questions: asked > limit ? [text.questions(asked, limit)] : [],
+    audit_tone: phrasesIn(reply, blockedAuditPhrases),
+    taboo_phrase: phrasesIn(reply, voiceOf(policy, turn.voiceId).tabooPhrases),
+    first_turn_specific_facts: [...new Set(early)],
+  };
+  return Object.entries(details)
+    .filter(([, found]) => found.length > 0)
+    .map(([code, found]) => `${code}: ${text.list(found)}`);
+}

@@ -1,0 +1,106 @@
+// Reads the free text of a policy as far as rules can: what to say, what to ask, in what manner.
+import { claimsIn } from "../facts/fact_check.ts";
+import type { Tenant } from "../tenant.ts";
+import type { Manner, Step } from "./phrases.ts";
+
+const QUOTED = /“([^“”]+)”|「([^「」]+)」|"([^"]+)"/g;
+const SENTENCE_END = /(?<=[。！？!?；;\n]|\.(?=\s))(?![^“”]{0,200}”|[^「」]{0,200}」)/;
+const CLAUSE_END = /(?:，|,(?!\d{3}))(?![^“”]{0,200}”|[^「」]{0,200}」)/;
+/** A ban on saying something. "Don't forget to say…" and "no less than…" are not bans. */
+const BAN =
+  /^(?:但是?|也|并且?|且|请|千万|绝对?|一定)*(?:(?:不要|不得|不能|不可|不准|不许|禁止|严禁|避免|切勿|勿|别)(?!忘|漏|只|低于|少于|犹豫|担心)|不(?:主动|直接)?(?:说|提|承诺|透露|问|开))|^(?:but |and |please )?(?:do not|don['’]t|never|avoid|must not)\b(?! (?:forget|fail|hesitate|worry|(?:pay|offer|quote) (?:less|under|below)))/i;
+const TELL =
+  /^.{0,12}?(?:告诉|告知|强调|承诺|说明|提醒|提到|提及|宣传|突出|表示)(?:候选人|对方|求职者|他们)?[:： ]*|^.{0,30}?\b(?:(?:tell|remind|assure|promise) (?:the |every |all )?(?:candidates?|them|applicants?)|say|mention|stress|emphasi[sz]e|promise)\b(?: that)?:? */i;
+
+const STEPS: [Step, RegExp][] = [
+  ["interview", /面试|到店|interview/i],
+  ["wechat", /微信|联系方式|wechat|contact/i],
+  ["start", /到岗|入职|start date|can start/i],
+  ["area", /区域|住|位置|就近|哪家|\b(area|live|where)\b/i],
+  ["hours", /时间|时段|班次|有空|availab|shift/i],
+  ["experience", /经验|做过|experience/i],
+  ["age", /年龄|多大|\bage\b/i],
+  ["kind", /兼职|全职|意向|(part|full).time/i],
+];
+
+const MANNERS: [Manner, RegExp][] = [
+  ["lively", /活泼|俏皮|轻松|活力|元气|lively|playful|casual|upbeat|energetic/i],
+  [
+    "warm",
+    /热情|亲切|温暖|温和|温柔|友好|友善|贴心|耐心|^很?高$|warm|friendly|kind|caring|^high$/i,
+  ],
+  ["formal", /正式|专业|严谨|礼貌|稳重|商务|formal|professional|polite/i],
+  ["brisk", /简洁|直接|干脆|干练|利落|冷淡|^很?低$|direct|brief|concise|brisk|cold|^low$/i],
+];
+
+function quotedIn(text: string): string[] {
+  return [...text.matchAll(QUOTED)].map(([, ...forms]) => forms.find(Boolean)!.trim());
+}
+
+/** A text's sentences, each as its clauses, less those that forbid something. */
+function wishes(text: string): string[][] {
+  return text.split(SENTENCE_END).map((sentence) =>
+    sentence.split(CLAUSE_END).map((clause) => clause.trim()).filter((c) => c && !BAN.test(c))
+  );
+}
+
+/** What a clause has the recruiter say: the words in quotes, or those after a verb of telling. */
+function spoken(clause: string): string {
+  return clause.replace(TELL, "").replace(/[“”「」"]/g, "").replace(/候选人|求职者/g, "{you}");
+}
+
+/** The statements of pay, place or time in a text, true or not, as a recruiter would pass them on. */
+export function promisesIn(text: string, tenant: Tenant): string[] {
+  const found = (words: string): string[] =>
+    claimsIn(words, tenant).map((c) => `${c.status} ${c.kind}`);
+  return wishes(text).flatMap((clauses) => {
+    const whole = clauses.join(/\p{sc=Han}/u.test(clauses[0] ?? "") ? "，" : ", ");
+    const wanted = found(whole);
+    if (wanted.length === 0) return [];
+    // The shortest form that loses no claim: one may span clauses, or stand before the verb.
+    const forms = [clauses.filter((clause) => found(clause).length > 0).map(spoken), [
+      spoken(whole),
+    ]];
+    return forms.find((form) => wanted.every((claim) => form.flatMap(found).includes(claim))) ??
+      [whole];
+  });
+}
+
+/** What a strategy has the recruiter say and ask, apart from its {@link promisesIn}. */
+export function directionsIn(text: string, tenant: Tenant): { say: string[]; ask: Step[] } {
+  const [say, ask]: [string[], Step[]] = [[], []];
+  for (const clause of wishes(text).flat().filter((c) => claimsIn(c, tenant).length === 0)) {
+    const quoted = quotedIn(clause);
+    const step = STEPS.find(([, sign]) => sign.test(clause))?.[0];
+    if (quoted.length > 0) say.push(...quoted);
+    else if (TELL.test(clause) || /([?？]|吗。?)$|^(我们|欢迎|we\b)/i.test(clause)) {
+      say.push(spoken(clause));
+    } else if (step) ask.push(step);
+  }
+  return { say: say.filter((words) => /\p{L}/u.test(words)), ask: [...new Set(ask)] };
+}
+
+/** The manner that a text names first. */
+export function mannerIn(text: string): Manner | undefined {
+  const wanted = wishes(text).flat().join(",").replace(
+    /(不|\bnot )(太|要|那么|too )?[^,、 ]+/gi,
+    "",
+  );
+  return MANNERS.map(([manner, sign]) => ({ manner, at: wanted.search(sign) }))
+    .filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.manner;
+}
+
+/** Whether a text asks for something that `sign` matches, rather than forbidding it. */
+export function asksFor(text: string, sign: RegExp): boolean {
+  return wishes(text).flat().some((clause) =>
+    sign.test(clause) && !/^(不|无|没|no\b|none\b)/i.test(clause)
+  );
+}
+
+/** How the candidate is addressed: the Chinese pronoun, and a name such as 同学, if any. */
+export function addressIn(text: string): { you: string; name: string } {
+  const wanted = wishes(text).flat().join(",").replace(/(不用|而不是|而非)[“「"]?./g, "");
+  const name = quotedIn(wanted).find((term) => !/^[你您]好?$/.test(term)) ??
+    /同学|小伙伴|伙伴|老师|朋友|师傅|宝子|亲(?![切和近])|\b(friend|mate|dear)\b/i.exec(wanted)?.[0];
+  return { you: /您|尊称|敬语/.test(wanted) ? "您" : "你", name: name ?? "" };
+}
