@@ -1,1 +1,1 @@
-export { default } from "npm:fast-check@5.0.1";
+export * as default from "npm:fast-check@5.0.1";
