@@ -5,15 +5,20 @@ import { invalidFile, type Problem, suggest } from "./problems.ts";
 import type { YamlFile } from "./yaml.ts";
 import * as z from "./zod.ts";
 
+const DECIMAL = /^[+-]?(\d+(\.\d+)?|\.\d+)$/;
 const FLAGS = new Map([["true", true], ["yes", true], ["on", true]])
   .set("false", false).set("no", false).set("off", false);
 
-function wanted(what: string): { error: (issue: { input?: unknown }) => string } {
+function shown(input: unknown): string {
+  return clip(typeof input === "number" ? String(input) : JSON.stringify(input), 60);
+}
+
+function wanted(what: string, mend = ""): { error: (issue: { input?: unknown }) => string } {
   return {
     error: ({ input }) =>
       input === undefined
         ? `is missing: give ${what}`
-        : `must be ${what}, not ${clip(JSON.stringify(input), 60)}`,
+        : `must be ${what}, not ${shown(input)}${mend}`,
   };
 }
 
@@ -40,7 +45,7 @@ export function fields<Shape extends z.ZodRawShape>(
 export function text({ blank = false } = {}): z.ZodType<string> {
   return z.preprocess(
     (value) => Number.isSafeInteger(value) ? String(value) : value,
-    z.string(wanted("text")).trim().min(blank ? 0 : 1, "must not be empty"),
+    z.string(wanted("text", ": put it in quotes")).trim().min(blank ? 0 : 1, "must not be empty"),
   );
 }
 
@@ -59,7 +64,7 @@ export function number(
   const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
   const error = wanted(`a ${whole ? "whole " : ""}number ${range}`);
   return z.preprocess(
-    (value) => typeof value === "string" && /^\s*[+-]?\d*\.?\d+\s*$/.test(value) ? +value : value,
+    (value) => typeof value === "string" && DECIMAL.test(value.trim()) ? +value : value,
     z.number(error).refine((n) => n >= min && n <= max && (!whole || Number.isInteger(n)), error),
   );
 }
@@ -88,6 +93,12 @@ export function names<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   );
 }
 
+function mendForKey(key: string, known: string[]): string {
+  const [, outer = "", inner] = /^(\w+)\.(\w{1,60})$/.exec(key) ?? [];
+  if (known.includes(outer)) return `write "${inner}" on an indented line below "${outer}:"`;
+  return suggest(key, known);
+}
+
 /**
  * Checks a file against a schema made of the above. Throws `invalid_file` with every mistake, among
  * them the `others` that the caller has found.
@@ -106,11 +117,12 @@ export function readFields<T>(
     if (issue.code === "unrecognized_keys") {
       const known = issue.message.split(" ");
       return issue.keys.map((key) =>
-        at([...issue.path, key], `unknown key "${clip(key, 60)}": ${suggest(key, known)}`)
+        at([...issue.path, key], `unknown key "${clip(key, 60)}": ${mendForKey(key, known)}`)
       );
     }
     const keys = issue.path.filter((key) => typeof key === "string").join(".");
     return [at(issue.path, `${keys ? `"${keys}"` : "the file"} ${issue.message}`)];
   });
-  throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line));
+  // A file can hold more mistakes than a call can take arguments.
+  throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line).slice(0, 1000));
 }

@@ -8,11 +8,14 @@ export interface Problem {
   message: string;
 }
 
+const MAX_LINES = 50;
+
 /** The error for mistakes in users' files: one `path:line: message` line for each. */
 export function invalidFile(...problems: Problem[]): CountersignError {
-  const lines = problems.map(({ path, line, message }) =>
+  const lines = problems.slice(0, MAX_LINES).map(({ path, line, message }) =>
     oneLine(`${path}${line ? `:${line}` : ""}: ${message}`)
   );
+  if (problems.length > MAX_LINES) lines.push("and more: mend these first");
   return new CountersignError("invalid", "invalid_file", lines.join("\n"), { problems });
 }
 
@@ -34,7 +37,8 @@ export function suggest(word: string, known: readonly string[]): string {
   const [nearest] = known
     .map((name) => ({ name, distance: editDistance(typed, name.toLowerCase()) }))
     .filter(({ name, distance }) =>
-      distance <= Math.max(2, name.length / 3) || (typed.length > 3 && name.includes(typed))
+      distance <= Math.max(name.length > 3 ? 2 : 1, name.length / 3) ||
+      (typed.length > 3 && name.includes(typed))
     )
     .sort((a, b) => a.distance - b.distance);
   return nearest ? `did you mean "${nearest.name}"?` : `use one of ${known.join(", ")}`;

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { codeOf, messageOf } from "./errors.ts";
 import { invalidFile } from "./problems.ts";
@@ -14,11 +15,11 @@ export function checkSize(bytes: number, path: string): void {
 /** The text of a person's file, without a BOM and with LF line ends. Throws `invalid_file`. */
 export function decodeUserFile(bytes: Uint8Array, path: string): string {
   checkSize(bytes.length, path);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
+  // UTF-16 with no BOM is valid UTF-8 but for its zero bytes.
+  if (!isUtf8(bytes) || bytes.includes(0)) {
     throw invalidFile({ path, message: "the file is not UTF-8 text: save it as UTF-8" });
   }
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 /** Reads a person's file as {@link decodeUserFile} does. Errors name it as `shownAs`. */
