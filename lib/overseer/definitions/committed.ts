@@ -1,10 +1,9 @@
 // A project's definitions as a git commit has them, so that a change cannot rewrite its reviewer.
 import { posix } from "node:path";
-import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { invalidFile } from "../../core/problems.ts";
-import { runProcess } from "../../core/process.ts";
 import { checkSize, decodeUserFile } from "../../core/text_file.ts";
+import { git, gitBytes, type GitOptions } from "../../workspace/git.ts";
 import {
   type DefinitionFile,
   isDefinitionName,
@@ -13,31 +12,16 @@ import {
   type Scope,
 } from "./folders.ts";
 
-interface Place {
-  cwd: string;
-  env: Env;
-}
-
-async function gitBytes(args: string[], place: Place & { input?: string }): Promise<Uint8Array> {
-  const { code, stdout, stderr } = await runProcess("git", args, place);
-  if (code === 0) return stdout;
-  throw new CountersignError("failed", "git_failed", `git ${args[0]} failed: ${stderr.trim()}`);
-}
-
-async function git(args: string[], place: Place & { input?: string }): Promise<string> {
-  return new TextDecoder().decode(await gitBytes(args, place));
-}
-
 /** The object that git knows as `name`, through any links inside the commit. Errors say `path`. */
 async function lookUp(
   name: string,
   path: string,
-  place: Place,
+  place: GitOptions,
 ): Promise<{ id: string; type: string; size: number } | undefined> {
   if (/[\r\n]/.test(name)) throw invalidFile({ path, message: "the name holds a line break" });
   const args = ["cat-file", "--batch-check", "--follow-symlinks"];
   const answer = await git(args, { ...place, input: `${name}\n` });
-  const [, id, type = "", size] = /^([0-9a-f]{40,}) (\w+) (\d+)\n$/.exec(answer) ?? [];
+  const [, id, type = "", size] = /^([0-9a-f]{40,}) (\w+) (\d+)$/.exec(answer) ?? [];
   if (id) return { id, type, size: Number(size) };
   if (!/^(symlink|dangling|loop) \d+\n/.test(answer)) return undefined;
   const message = "this is a link to something that is not in the commit: commit a copy instead";
@@ -45,7 +29,7 @@ async function lookUp(
 }
 
 /** The nearest `.agents/overseers` at or above `cwd` in a commit, if the commit has one. */
-export async function commitScope(commit: string, place: Place): Promise<Scope | undefined> {
+export async function commitScope(commit: string, place: GitOptions): Promise<Scope | undefined> {
   const root = await lookUp(`${commit}^{tree}`, commit, place);
   if (!root) {
     const message = `there is no commit "${commit}" to read Roles from: ` +
