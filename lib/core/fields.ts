@@ -5,6 +5,8 @@ import { invalidFile, type Problem, suggest } from "./problems.ts";
 import type { YamlFile } from "./yaml.ts";
 import * as z from "./zod.ts";
 
+/** More than an error shows. Finding the line of each of thousands would take seconds. */
+const MAX_PROBLEMS = 100;
 const DECIMAL = /^[+-]?(\d+(\.\d+)?|\.\d+)$/;
 const FLAGS = new Map([["true", true], ["yes", true], ["on", true]])
   .set("false", false).set("no", false).set("off", false);
@@ -113,16 +115,15 @@ export function readFields<T>(
   const at = (keys: PropertyKey[], message: string): Required<Problem> => (
     { path: file.path, line: file.lineOf(keys), message }
   );
-  const problems = (result.error?.issues ?? []).flatMap((issue) => {
+  const problems = (result.error?.issues ?? []).slice(0, MAX_PROBLEMS).flatMap((issue) => {
     if (issue.code === "unrecognized_keys") {
       const known = issue.message.split(" ");
-      return issue.keys.map((key) =>
+      return issue.keys.slice(0, MAX_PROBLEMS).map((key) =>
         at([...issue.path, key], `unknown key "${clip(key, 60)}": ${mendForKey(key, known)}`)
       );
     }
     const keys = issue.path.filter((key) => typeof key === "string").join(".");
     return [at(issue.path, `${keys ? `"${keys}"` : "the file"} ${issue.message}`)];
   });
-  // A file can hold more mistakes than a call can take arguments.
-  throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line).slice(0, 1000));
+  throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line));
 }

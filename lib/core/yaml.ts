@@ -125,6 +125,8 @@ function losesDigits({ value, source = "" }: Scalar): boolean {
 }
 
 function mendFor(error: YAMLError, line: string): string {
+  if (line.startsWith("```")) return 'remove the "```" lines';
+  if (/^\s*[\w-]+:[\u00a0\u3000]/.test(line)) return "retype the special space after the colon";
   if (/^\s*[\w-]+(：|:[^\s/])/.test(line)) return 'write ": " after the key, with the space';
   return MENDS[error.code] ?? error.message;
 }

@@ -66,8 +66,9 @@ function quoteProse(frontMatter: string): string {
 }
 
 function readReviewer(source: string, path: string): { attrs: JsonObject; body: string } {
-  // Copilot's instruction files need no front matter.
-  if (!source.trimStart().startsWith("---") && /\.md$/i.test(path)) {
+  // Copilot's instruction files need no front matter. One that is only misplaced must not be lost.
+  const misplaced = /^---[ \t]*\n(name|description|tools|model):/im.test(source.slice(0, 500));
+  if (!source.trimStart().startsWith("---") && !misplaced && /\.md$/i.test(path)) {
     return { attrs: {}, body: source };
   }
   const { frontMatter, firstLine, body } = splitFrontMatter(source, path);

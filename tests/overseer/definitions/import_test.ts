@@ -84,6 +84,7 @@ Deno.test("a reviewer whose tools, id or instructions cannot be told is refused"
   refuses(() => imported("name: 审查", "审查.md"), /rename the file/);
   refuses(() => convertReviewer("---\nname: a\n---\n", "a.md"), /no instructions/);
   refuses(() => convertReviewer("---\nname: a\nDuty.", "a.md"), /not closed/);
+  refuses(() => convertReviewer("# A\n---\ntools: Read\n---\nDuty.", "a.md"), /must begin with/);
   refuses(() => convertReviewer("{}", "settings.json"), /must begin with front matter/);
 });
 
