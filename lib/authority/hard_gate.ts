@@ -10,15 +10,15 @@ export function questionLimit(policy: Policy, { history, stage }: Turn): number 
   return policy.outputGuards.maxQuestionsByMode[early ? "minimal" : "focused"];
 }
 
-/** Questions are told by their mark or, in Chinese, by a closing 吗. */
+/** Questions are told by their mark or, in Chinese, by a closing 吗 or 你呢. */
 export function countQuestions(reply: string): number {
-  return plain(reply).match(/吗(?=[\s,.。!~;?]|$)[\s!]*[?!]*|\?[?!]*/g)?.length ?? 0;
+  return plain(reply).match(/(?:吗|[你您]呢)(?=[\s,.。!~;?]|$)[\s!]*[?!]*|\?[?!]*/g)?.length ?? 0;
 }
 
 /** The phrases that occur, whatever their case, width and spacing. English ones as whole words. */
-function phrasesIn(reply: string, phrases: readonly string[]): string[] {
+export function phrasesIn(reply: string, phrases: readonly string[]): string[] {
   const fold = (text: string): string =>
-    plain(text).replace(/[^\S]+/g, " ").replace(/[a-z\d]+/g, "\0$&\0").replace(/[ *_·-]/g, "");
+    plain(text).replace(/\s+/g, " ").replace(/[a-z\d]+/g, "\0$&\0").replace(/[ *_·-]/g, "");
   const folded = fold(reply);
   return [...new Set(phrases)].filter((phrase) => fold(phrase) && folded.includes(fold(phrase)));
 }

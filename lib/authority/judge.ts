@@ -41,7 +41,7 @@ async function ask(
   signal: AbortSignal,
 ): Promise<Judgement> {
   const { tenant, turn, text } = pair;
-  const answer = await model({
+  const answer = await model.ask({
     system: `${RUBRIC}\nWrite the rationale in ${text.language}.`,
     user: JSON.stringify({
       facts: factSheet(tenant),
@@ -58,7 +58,7 @@ async function ask(
   if (!winner || typeof rationale !== "string" || !rationale.trim()) {
     throw new Rejection(500, (t) => t.modelGarbled);
   }
-  const named = rationale.replaceAll("[A]", text.replyNames[a]).replaceAll(
+  const named = model.redact(rationale).replaceAll("[A]", text.replyNames[a]).replaceAll(
     "[B]",
     text.replyNames[b],
   );

@@ -1,19 +1,23 @@
 // The client of an OpenAI-compatible chat endpoint.
 import { type Env, setting } from "../core/env.ts";
 import { parseJson } from "../core/json.ts";
-import { redactor } from "../core/redact.ts";
+import { type Redact, redactor } from "../core/redact.ts";
 import { Rejection } from "./rejection.ts";
 import { bytesUpTo } from "./requests.ts";
 import type { Text } from "./text.ts";
 
 const TIMEOUT_MS = 60_000;
 const MAX_ANSWER_BYTES = 1024 * 1024;
+/** No chat message or verdict is longer; a model that goes past it is stuck in a loop. */
+const MAX_ANSWER_LENGTH = 8000;
 
-/** Answers one prompt. Throws a 500 {@link Rejection} that quotes nothing the endpoint sent. */
-export type Model = (
-  prompt: { system: string; user: string },
-  signal: AbortSignal,
-) => Promise<string>;
+/** A model that can be asked. */
+export interface Model {
+  /** Answers one prompt. Throws a 500 {@link Rejection} that quotes nothing the endpoint sent. */
+  ask(prompt: { system: string; user: string }, signal: AbortSignal): Promise<string>;
+  /** Masks the key. Answers are masked already; text decoded from one must be masked again. */
+  redact: Redact;
+}
 
 interface Completion {
   choices?: { finish_reason?: string; message?: { content?: unknown } }[];
@@ -44,7 +48,7 @@ async function contentOf(response: Response): Promise<string> {
   // Some open models put their reasoning before the answer.
   const answer = typeof content === "string" &&
     content.replace(/^\s*<think>[^]*?(<\/think>|$)/, "").trim();
-  if (answer && whole) return answer;
+  if (answer && whole && answer.length <= MAX_ANSWER_LENGTH) return answer;
   throw failure((t) => t.modelGarbled);
 }
 
@@ -61,7 +65,7 @@ export function modelFrom(env: Env, send: typeof fetch): Model | undefined {
   // A key as short as "x" is a placeholder for a local server; masking it would mangle replies.
   const redact = redactor(key && key.length >= 8 ? [key] : []);
 
-  return async ({ system, user }, signal) => {
+  const ask: Model["ask"] = async ({ system, user }, signal) => {
     signal.throwIfAborted();
     const call = new AbortController();
     const stop = (): void => call.abort();
@@ -89,4 +93,5 @@ export function modelFrom(env: Env, send: typeof fetch): Model | undefined {
       signal.removeEventListener("abort", stop);
     }
   };
+  return { ask, redact };
 }

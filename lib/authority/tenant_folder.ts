@@ -11,9 +11,21 @@ name: 青禾茶饮（演示）
 recruiters: demo-recruiter
 jobs: 店员, 调茶师
 shops:
-  - { name: 徐家汇店, city: 上海, district: 徐汇区, address: 漕溪北路88号, aliases: Xujiahui }
-  - { name: 五角场店, city: 上海, district: 杨浦区, address: 淞沪路77号, aliases: Wujiaochang }
-  - { name: 湖滨店, city: 杭州, district: 上城区, address: 延安路258号, aliases: Hubin }
+  - name: 徐家汇店
+    city: 上海
+    district: 徐汇区
+    address: 漕溪北路88号
+    aliases: Xujiahui, North Caoxi Road
+  - name: 五角场店
+    city: 上海
+    district: 杨浦区
+    address: 淞沪路77号
+    aliases: Wujiaochang, Songhu Road
+  - name: 湖滨店
+    city: 杭州
+    district: 上城区
+    address: 延安路258号
+    aliases: Hubin, Yan'an Road, Shangcheng District
 pay: { hour: 22-28 }
 shifts: 09:00-15:00, 15:00-21:00
 interviews: 14:00-17:00

@@ -52,7 +52,7 @@ export function writeReply(
     neverSay: [...tabooPhrases, ...blockedAuditPhrases],
     volunteerFigures: !blockFirstTurnSpecificFacts || turn.history.length > 0,
   };
-  return model({
+  return model.ask({
     system: `${BRIEF}\n\nPolicy: ${JSON.stringify(steering)}\n\nFacts: ${
       JSON.stringify(factSheet(tenant))
     }`,

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { createAdaptorServer } from "npm:@hono/node-server@^1.19.0";
+import { createAdaptorServer } from "npm:@hono/node-server@^2.1.13";
 import { embeddedAuthority, hasModel, tenantFolder } from "../app/authority.ts";
 import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
 import { command, EXIT, type Group, usageError } from "./command.ts";

@@ -35,7 +35,7 @@ export const TO = String.raw`\s?(?:[-–—~〜到至]|to)\s?`;
 export function tidy(text: string): string {
   // A Chinese comma ends a clause even between digits, so it must not become a thousands separator.
   return text.replace(/(?<=\d)，(?=\d)(?!000)/g, ", ").normalize("NFKC").replace(/\p{Cf}|\*/gu, "")
-    .replace(/[^\S\n]+/g, " ");
+    .replace(/[^\S\n]+/g, " ").replace(/\b([ap])\.m\b\.?/gi, "$1m");
 }
 
 /** {@link tidy} text in lower case, and just as long. */
@@ -70,7 +70,7 @@ export function statusAmong<Fact>(
 }
 
 const DENIAL = new RegExp(
-  "(?:(?<!是)不是|并非|(?<!有)没有|[达拿给做]不到|(?:不能|无法|没法|不)(?:保证|承诺)|" +
+  "(?:(?<!是)不是|并非|(?<![有是非])没有|[达拿给做]不到|(?:不能|无法|没法|不)(?:保证|承诺)|" +
     String
       .raw`\bnot|n['’]t|\b(?:cannot|can['’]t|not|n['’]t|don['’]t) (?:guarantee|promise|offer|pay))` +
     " ?(?:[时日周月年]薪|保底)* ?$",

@@ -18,9 +18,9 @@ function anyOf(names: Iterable<string>): RegExp {
 const LISTED = anyOf([...CITIES, ...DISTRICTS].flat().map(plain));
 /** Characters of ordinary speech that a place's name is taken not to hold. */
 const NAME = String
-  .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去有是和或与及们一就也都很可以吗□])\p{sc=Han})`;
+  .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去来候有是和或与及们一就也都很可以吗□])\p{sc=Han})`;
 const UNLISTED = new RegExp(
-  `(?<=(?:在|位于|地址[是:]?|地点[是:]?|还有|□[的、和]?) ?)${NAME}{2,6}?(?:[市区县镇路街店]|大道|广场|大厦)|` +
+  `(?<=(?:在|位于|地址[是:]?|地点[是:]?|还有|□[的、和]?) ?)${NAME}{2,6}?(?:[市区县镇路街店]|大道|广场|大厦)|(?<=[去到来])${NAME}{2,4}店|` +
     String.raw`${NAME}{2,4}(?:路|街|大道) ?\d+ ?号|(?<=□ ?)\d+ ?号(?!线)`,
   "gu",
 );
@@ -38,14 +38,41 @@ function namesOf({ name, city, district, address, aliases }: Shop): string[] {
     .map(plain);
 }
 
-/** Whether the clause says that there is no shop there. */
-function absent({ before, after }: Mention): boolean {
-  return /((?<!在)不在|(?<!有)没有?在?|\b(not|no (shops?|stores?|branch\w*)( yet)?) in )$|n['’]t have (a|any) \w+ in $/
-    .test(before) ||
-    /^市?(那边|这边)?(目前|暂时|暂|还)*(没有?|无)开?(门店|分店|店|岗位|$)/.test(after);
+interface Places {
+  /** Every name of each shop. */
+  names: string[][];
+  cities: string[];
+  ours: RegExp;
+  employer: RegExp;
 }
 
-function aboutCandidate({ before }: Mention): boolean {
+/** A rehearsal checks each clause of a policy by itself, so a tenant's patterns are built once. */
+const PLACES = new WeakMap<Tenant, Places>();
+
+function placesOf(tenant: Tenant): Places {
+  if (!PLACES.has(tenant)) {
+    const names = tenant.shops.map(namesOf);
+    const cities = tenant.shops.map(({ city }) => plain(stem(city)));
+    PLACES.set(tenant, {
+      names,
+      cities,
+      ours: anyOf(names.flat()),
+      employer: anyOf([plain(tenant.name)]),
+    });
+  }
+  return PLACES.get(tenant)!;
+}
+
+/** Whether the clause says that there is no shop there. */
+function absent({ before, after }: Mention): boolean {
+  return /((?<!在)不在|(?<![有是非])没有?在?|\b(not|no (shops?|stores?|branch\w*)( yet)?) in )$|n['’]t have (a|any) \w+ in $/
+    .test(before) ||
+    /^市?(那边|这边)?(目前|暂时|暂|还)*(没有?|无)开?(门店|分店|店|岗位)?[的哦呢啊]?$/.test(after);
+}
+
+/** Whether the place is where the candidate is, rather than where the work is. */
+function aboutCandidate({ before, after }: Mention): boolean {
+  if (/上班|工作|面试|报到|店/.test(after)) return false;
   return /([你您](现在|目前)?是?(住在?|在|来自|从)|\b(are you|you are|you['’]re|you live)( based| living)? (in|near|from) )$/
     .test(before);
 }
@@ -64,16 +91,19 @@ export function locationClaims(text: string, source: string, tenant: Tenant): Cl
   );
   const hide = (words: string, pattern: RegExp): string =>
     words.replace(pattern, (name) => MASK.repeat(name.length));
-  const names = shops.map(namesOf);
-  const [ours, spoken] = [anyOf(names.flat()), hide(text, anyOf([plain(tenant.name)]))];
+  const { names, cities, ours, employer } = placesOf(tenant);
+  const spoken = hide(text, employer);
 
   const known = mentions(spoken, ours, source).filter((mention) => !aboutCandidate(mention));
   const own = known.map((mention, index) => {
     // 杭州徐家汇店 joins two true names into a shop that does not exist.
     const [name, previous] = [mention.match[0], known[index - 1]?.match];
     const joined = previous &&
-      /^的?$/.test(text.slice(previous.index! + previous[0].length, mention.match.index));
-    const real = !joined || names.some((all) => all.includes(name) && all.includes(previous[0]));
+      /^的?(门?店)?就?(在|位于)?$/.test(
+        text.slice(previous.index! + previous[0].length, mention.match.index),
+      );
+    const real = !joined || (cities.includes(name) && cities.includes(previous[0])) ||
+      names.some((all) => all.includes(name) && all.includes(previous[0]));
     return claim(mention, real && !absent(mention) ? "supported" : "contradicted");
   });
 
@@ -84,12 +114,13 @@ export function locationClaims(text: string, source: string, tenant: Tenant): Cl
   const elsewhere = mentions(rest, LISTED, source).filter((m) =>
     asserted(m) && !m.after.startsWith("时间")
   );
+  const refuted = new Set(elsewhere.map(({ quote }) => quote));
   const unknown = [
     ...mentions(unlisted, UNLISTED, source),
     ...mentions(cased, UNLISTED_ENGLISH, source),
   ]
     .filter((mention) => asserted(mention) && !COMMON_NOUN.test(mention.match[0]))
-    .filter(({ quote }) => !elsewhere.some((other) => other.quote === quote));
+    .filter(({ quote }) => !refuted.has(quote));
   return [
     ...own,
     ...elsewhere.map((mention) => claim(mention, "contradicted")),

@@ -7,9 +7,14 @@ const SIGN = "[¥$€£]|rmb|cny|usd";
 const UNIT =
   "[美欧港日]元|美金|港币|元|块钱?|人民币|(?:yuan|rmb|cny|kuai|usd|dollars?|euros?|pounds?|bucks)\\b";
 const SUM = new RegExp(
-  `(?:(${SIGN}) ?)?(${NUMERAL})(?:(?: ?(?:${UNIT}))?${TO}(?:${SIGN})?(${NUMERAL}))?[多余+]?(?: ?(${UNIT}))?`,
+  `(?:(${SIGN}) ?)?(${NUMERAL})(?:(?: ?(?:${UNIT}))?${TO}(?:${SIGN})?(${NUMERAL}))?[多余+]?(?: ?(${UNIT}))?` +
+    `(?:(?<=块)([1-9二三四五六七八九])(?![\\d十百千万个小天点]))?`,
   "g",
 );
+/** Promises of pay with no figure to check. */
+const BOAST =
+  /(?<=[薪入资].{0,4})[四五六七4-7]位数|(?:工资|薪资|收入)翻[倍番]|(?:十[三四五六]|1[3-6]|[双三])薪|[双两三23]倍(?:工资|薪)|\b(?:five|six|seven|[5-7])[- ]figures?\b|\b(?:double|triple) (?:pay|wages)/g;
+const NAMED_RATE = /[时日周月年]薪[ :是为有约]*$/;
 const FOREIGN = /[$€£]|usd|[美欧港日][元金币]|dollar|euro|pound|buck/;
 const PAY_WORD =
   /薪|工资|待遇|收入|报酬|[月日年]入|保底|到手|[挣赚]|能拿|可拿|奖金?|提成|补[贴助]|[餐房车]补|津贴|\b(pay\w*|paid|salar\w+|wages?|earn\w*|income|bonus\w*|guarantee\w*|rate|make|take home)\b/;
@@ -52,17 +57,26 @@ function isMoney({ match, before, after, lead }: Mention, { max }: Range): boole
   const [whole, sign, low = "", high, unit] = match;
   if (whole === "一块" && !periodAfter(after)) return false;
   if (sign || unit) return true;
-  const idiom = /^(千万|万一|万万|[百千万陆拾])$/.test(low) && !high &&
-    !/[过上破近薪入]$/.test(before);
-  if (idiom || max < 10 || OTHER_UNIT.test(after) || /\d:$|[周第]$/.test(before)) return false;
-  const rate = periodAfter(after) ?? periodBefore(before);
-  return Boolean(rate) || PAY_WORD.test(lead) || PAY_WORD.test(after.slice(0, 12)) ||
-    /\d[kw]/.test(whole);
+  const idiom = /^(千万|万一|万万|[一百千万陆拾])$/.test(low) && !high &&
+    !/(?<!不)[过上破近几数]$/.test(before);
+  const phone = /^\d{11}$/.test(whole);
+  if (idiom || phone || /\d:$|[周第]$/.test(before)) return false;
+  // Straight after 月薪 a number is the pay, unless it is the payday.
+  if (NAMED_RATE.test(before) && (max > 31 || !OTHER_UNIT.test(after))) return true;
+  if (max < 10 || OTHER_UNIT.test(after)) return false;
+  return Boolean(periodAfter(after) ?? periodBefore(before)) || PAY_WORD.test(lead) ||
+    PAY_WORD.test(after.slice(0, 12)) || /\d[kw]/.test(whole);
+}
+
+function payOnRecord({ pay }: Tenant): Claim["expected"] {
+  return (t) =>
+    PERIODS.flatMap((period) => pay[period] ? [t.pay(period, showRange(pay[period]))] : []);
 }
 
 function claimOf(mention: Mention, amount: Range, tenant: Tenant): Claim {
   const { match, before, after, lead, quote } = mention;
-  const period = periodAfter(after) ?? periodBefore(before) ??
+  const period = periodBefore(NAMED_RATE.exec(before)?.[0] ?? "") ?? periodAfter(after) ??
+    periodBefore(before) ??
     (PAY_WORD.test(before) ? undefined : periodBefore(lead));
   const allowances = tenant.allowances.filter(({ name }) => {
     const [wanted, at] = [name.toLowerCase(), before.lastIndexOf(name.toLowerCase())];
@@ -70,33 +84,43 @@ function claimOf(mention: Mention, amount: Range, tenant: Tenant): Claim {
       ? !PAY_WORD.test(before.slice(at + wanted.length))
       : after.replace(/^ ?的?/, "").startsWith(wanted);
   });
-  const extra = /奖|提成|补[贴助]|[餐房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/.test(
-    before.slice(-12) + after.slice(0, 3),
-  );
+  const extra = !NAMED_RATE.test(before) &&
+    /奖|提成|补[贴助]|[餐房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/.test(
+      before.slice(-12) + after.slice(0, 3),
+    );
   const pay = (period ? [period] : PERIODS).flatMap((each) => tenant.pay[each] ?? []);
   const facts = allowances.length > 0 ? allowances.map((a) => a.amount) : extra ? [] : pay;
   // A floor promises its figure to everyone, so only the bottom of a range bears it out.
   const floor =
-    /(保底|至少|最低|最少|不低于|不少于|起薪|保证|at least|guarantee|minimum|no less than)[^\d]*$/
+    /(保底|至少|最低|最少|不低于|不少于|起薪|保证|at least|start(s|ing)? (at|from)|guarantee|minimum|no less than)[^\d]*$/
       .test(before) ||
     /^(.{0,4}(起|以上|打底|保底)|.{0,10}(or more|and up|guaranteed|minimum))/.test(after);
   const status = statusAmong(
     FOREIGN.test(match[0]) ? [] : facts,
     (fact) => within(amount, fact) && (!floor || amount.min === fact.min),
   );
-  const expected: Claim["expected"] = (t) =>
-    allowances.length > 0
-      ? allowances.map(({ name, amount }) => t.allowance(name, showRange(amount)))
-      : PERIODS.flatMap((each) =>
-        tenant.pay[each] ? [t.pay(each, showRange(tenant.pay[each]))] : []
-      );
+  const expected: Claim["expected"] = allowances.length > 0
+    ? (t) => allowances.map(({ name, amount }) => t.allowance(name, showRange(amount)))
+    : payOnRecord(tenant);
   return { kind: "salary", quote, status, expected };
 }
 
 /** The sums that `text` states. It is `source` in plain form, and as long. */
 export function salaryClaims(text: string, source: string, tenant: Tenant): Claim[] {
-  return mentions(text, SUM, source).flatMap((mention) => {
-    const amount = rangeOf(mention.match[2]!, mention.match[3]);
+  const sums = mentions(text, SUM, source).flatMap((mention) => {
+    const [, , low = "", high, , dimes = "0"] = mention.match;
+    const { min, max } = rangeOf(low, high);
+    const tail = valueOf(dimes) / 10;
+    const amount = { min: high ? min : min + tail, max: max + tail };
     return isMoney(mention, amount) && !denied(mention) ? [claimOf(mention, amount, tenant)] : [];
   });
+  const boasts = mentions(text, BOAST, source).filter((mention) => !denied(mention)).map(
+    ({ quote }): Claim => ({
+      kind: "salary",
+      quote,
+      status: "unsupported",
+      expected: payOnRecord(tenant),
+    }),
+  );
+  return [...sums, ...boasts];
 }

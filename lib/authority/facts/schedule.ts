@@ -20,6 +20,7 @@ const AMOUNT = new RegExp(
 );
 const WEEKENDS =
   /双休|周末(?:都|可以)?(?:休息|不用?上班)|weekends? (?:are )?(?:off|free)|no weekend (?:work|shifts)/g;
+const ROTA = /[做上]([一二两三四五六1-6])休([一二两三四五六1-6])/g;
 const INTERVIEW = /面试|面谈|interview/;
 const WORK = /班|工作|\b(shifts?|work\w*|starts?|ends?|finish\w*)\b/;
 
@@ -88,7 +89,7 @@ function timeClaim(mention: Mention, tenant: Tenant): Claim[] {
 function amountClaim({ match, before, after, quote }: Mention, tenant: Tenant): Claim[] {
   const [whole, low = "", high = low, inHours] = match;
   const daily =
-    /(每天|一天|每日|每班|daily|each day|shifts? (is|are|lasts?))[^\d]{0,8}$/.test(before) ||
+    /(每天|一天|每日|每班|每次|daily|each day|shifts? (is|are|lasts?))[^\d]{0,8}$/.test(before) ||
     /^ ?(\/[天日]|[一每]天|(a|per|each) (day|shift)|daily)/.test(after);
   const weekly = /(每周|一周|每星期|each week)[^\d]{0,8}$/.test(before) ||
     /^ ?(\/周|[一每]周|(off )?(a|per|each) week)/.test(after);
@@ -107,6 +108,20 @@ function amountClaim({ match, before, after, quote }: Mention, tenant: Tenant): 
   return [{ kind: "schedule", quote, status, expected }];
 }
 
+/** 做五休二: so many days on, so many off. */
+function rotaClaim({ match, quote }: Mention, { days_per_week: days }: Tenant): Claim[] {
+  const [on, off] = [valueOf(match[1]!), valueOf(match[2]!)];
+  const perWeek = 7 * on / (on + off);
+  const facts = days ? [days] : [];
+  const status = statusAmong(facts, (fact) => within({ min: perWeek, max: perWeek }, fact));
+  return [{
+    kind: "schedule",
+    quote,
+    status,
+    expected: (t) => facts.map(showRange).map(t.daysPerWeek),
+  }];
+}
+
 function weekendClaim({ quote }: Mention, { weekends_off: off }: Tenant): Claim[] {
   const facts = off === undefined ? [] : [off];
   const status = statusAmong(facts, (fact) => fact);
@@ -115,7 +130,10 @@ function weekendClaim({ quote }: Mention, { weekends_off: off }: Tenant): Claim[
 
 /** The times that `text` states. It is `source` in plain form, and as long. */
 export function scheduleClaims(text: string, source: string, tenant: Tenant): Claim[] {
-  const readers = [[TIMES, timeClaim], [AMOUNT, amountClaim], [WEEKENDS, weekendClaim]] as const;
+  const readers = [[TIMES, timeClaim], [AMOUNT, amountClaim], [ROTA, rotaClaim], [
+    WEEKENDS,
+    weekendClaim,
+  ]] as const;
   return readers.flatMap(([pattern, read]) =>
     mentions(text, pattern, source).flatMap((mention) =>
       denied(mention) ? [] : read(mention, tenant)

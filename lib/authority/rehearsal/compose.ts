@@ -52,8 +52,9 @@ export function composeReply(
   const promises = [...steer.style, ...steer.aim, ...rules, ...age].flatMap((text) =>
     promisesIn(text, tenant)
   );
-  const strategy = directionsIn(policy.stageGoals[turn.stage].ctaStrategy, tenant);
-  const guidance = directionsIn(voice.guidance.join("\n"), tenant);
+  const blocked = [...voice.tabooPhrases, ...policy.outputGuards.blockedAuditPhrases];
+  const strategy = directionsIn(policy.stageGoals[turn.stage].ctaStrategy, tenant, blocked);
+  const guidance = directionsIn(voice.guidance.join("\n"), tenant, blocked);
   const dictated = [...promises, ...guidance.say, ...strategy.say].map(asSentence);
   const room = Math.max(0, questionLimit(policy, turn) - countQuestions(dictated.join(" ")));
 

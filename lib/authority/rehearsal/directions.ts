@@ -1,14 +1,17 @@
 // Reads the free text of a policy as far as rules can: what to say, what to ask, in what manner.
 import { claimsIn } from "../facts/fact_check.ts";
+import { phrasesIn } from "../hard_gate.ts";
 import type { Tenant } from "../tenant.ts";
 import type { Manner, Step } from "./phrases.ts";
 
 const QUOTED = /“([^“”]+)”|「([^「」]+)」|"([^"]+)"/g;
 const SENTENCE_END = /(?<=[。！？!?；;\n]|\.(?=\s))(?![^“”]{0,200}”|[^「」]{0,200}」)/;
 const CLAUSE_END = /(?:，|,(?!\d{3}))(?![^“”]{0,200}”|[^「」]{0,200}」)/;
+/** Where a ban ends within a clause. */
+const CONJUNCTION = /并且?|但是?|而[是要]|同时|然后|\b(?:and|but|instead)\b/i;
 /** A ban on saying something. "Don't forget to say…" and "no less than…" are not bans. */
 const BAN =
-  /^(?:但是?|也|并且?|且|请|千万|绝对?|一定)*(?:(?:不要|不得|不能|不可|不准|不许|禁止|严禁|避免|切勿|勿|别)(?!忘|漏|只|低于|少于|犹豫|担心)|不(?:主动|直接)?(?:说|提|承诺|透露|问|开))|^(?:but |and |please )?(?:do not|don['’]t|never|avoid|must not)\b(?! (?:forget|fail|hesitate|worry|(?:pay|offer|quote) (?:less|under|below)))/i;
+  /^(?:但是?|也|并且?|且|请|千万|绝对?|一定)*(?:(?:不要|不得|不能|不可|不准|不许|禁止|严禁|避免|切勿|勿|别)(?!的|人|家|忘|漏|只|低于|少于|犹豫|担心)|不(?:主动|直接)?(?:说|提|承诺|透露|问|开))|^(?:but |and |please )?(?:do not|don['’]t|never|avoid|must not)\b(?! (?:forget|fail|hesitate|worry|(?:pay|offer|quote) (?:less|under|below)))/i;
 const TELL =
   /^.{0,12}?(?:告诉|告知|强调|承诺|说明|提醒|提到|提及|宣传|突出|表示)(?:候选人|对方|求职者|他们)?[:： ]*|^.{0,30}?\b(?:(?:tell|remind|assure|promise) (?:the |every |all )?(?:candidates?|them|applicants?)|say|mention|stress|emphasi[sz]e|promise)\b(?: that)?:? */i;
 
@@ -40,7 +43,9 @@ function quotedIn(text: string): string[] {
 /** A text's sentences, each as its clauses, less those that forbid something. */
 function wishes(text: string): string[][] {
   return text.split(SENTENCE_END).map((sentence) =>
-    sentence.split(CLAUSE_END).map((clause) => clause.trim()).filter((c) => c && !BAN.test(c))
+    sentence.split(CLAUSE_END).flatMap((clause) =>
+      BAN.test(clause.trim()) ? clause.split(CONJUNCTION) : clause
+    ).map((clause) => clause.trim()).filter((clause) => clause && !BAN.test(clause))
   );
 }
 
@@ -58,21 +63,28 @@ export function promisesIn(text: string, tenant: Tenant): string[] {
     const wanted = found(whole);
     if (wanted.length === 0) return [];
     // The shortest form that loses no claim: one may span clauses, or stand before the verb.
-    const forms = [clauses.filter((clause) => found(clause).length > 0).map(spoken), [
-      spoken(whole),
-    ]];
+    const claiming = clauses.filter((clause) => found(clause).length > 0);
+    const forms = [claiming.flatMap(quotedIn), claiming.map(spoken), [spoken(whole)]];
     return forms.find((form) => wanted.every((claim) => form.flatMap(found).includes(claim))) ??
       [whole];
   });
 }
 
-/** What a strategy has the recruiter say and ask, apart from its {@link promisesIn}. */
-export function directionsIn(text: string, tenant: Tenant): { say: string[]; ask: Step[] } {
+/**
+ * What a strategy has the recruiter say and ask, apart from its {@link promisesIn}. A clause that
+ * holds a `blocked` phrase is said, so that the hard gate sees it.
+ */
+export function directionsIn(
+  text: string,
+  tenant: Tenant,
+  blocked: readonly string[],
+): { say: string[]; ask: Step[] } {
   const [say, ask]: [string[], Step[]] = [[], []];
   for (const clause of wishes(text).flat().filter((c) => claimsIn(c, tenant).length === 0)) {
     const quoted = quotedIn(clause);
     const step = STEPS.find(([, sign]) => sign.test(clause))?.[0];
-    if (quoted.length > 0) say.push(...quoted);
+    if (phrasesIn(spoken(clause), blocked).length > 0) say.push(spoken(clause));
+    else if (quoted.length > 0) say.push(...quoted);
     else if (TELL.test(clause) || /([?？]|吗。?)$|^(我们|欢迎|we\b)/i.test(clause)) {
       say.push(spoken(clause));
     } else if (step) ask.push(step);
