@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
 import { type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
 import { sha256 } from "../core/digest.ts";
@@ -21,6 +21,8 @@ export interface Shadow {
   own: GitOptions;
   /** Runs git on the user's repository, at its root. Only for reading. */
   user: GitOptions;
+  /** The folder that it was opened in, as a path from the root. */
+  folder: string;
   /** A digest of the exclude rules that were frozen. */
   excludes: string;
 }
@@ -147,5 +149,6 @@ export async function openShadow(
   };
   const rules = (await readFile(join(dir, "info", "exclude"), "utf8")).split(/\r?\n/)
     .filter((line) => line && !line.startsWith("#"));
-  return { dir, user, own: { ...user, gitEnv }, excludes: sha256(rules.join("\n")) };
+  const folder = relative(user.cwd, await realpath(cwd));
+  return { dir, folder, user, own: { ...user, gitEnv }, excludes: sha256(rules.join("\n")) };
 }

@@ -101,9 +101,9 @@ export class Workspace {
     return { bytes: await applicablePatch(this.#shadow, trees), omitted };
   }
 
-  /** What plain code can say against the change. `verify` is the verify command, if any. */
+  /** What plain code can say against the change. `verify` is the command run in `cwd`. */
   signals(from: string, to: string, { verify }: { verify?: string } = {}): Promise<Signal[]> {
-    return findSignals(this.#shadow, from, to, verify);
+    return findSignals(this.#shadow, from, to, { command: verify, folder: this.#shadow.folder });
   }
 
   /**

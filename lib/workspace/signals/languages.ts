@@ -1,2 +1,18 @@
+import { GO, JAVA, RUST } from "./compiled.ts";
+import { JAVASCRIPT } from "./javascript.ts";
+import type { Language } from "./language.ts";
+import { PYTHON } from "./python.ts";
+
+const BY_EXTENSION = new Map(
+  [JAVASCRIPT, PYTHON, GO, RUST, JAVA].flatMap((language) =>
+    language.extensions.map((extension) => [extension, language] as const)
+  ),
+);
+
 /** Endings of source files, which are always compared as text. */
-export const SOURCE_EXTENSIONS: readonly string[] = ["js", "ts", "py", "go", "rs", "java"];
+export const SOURCE_EXTENSIONS: readonly string[] = [...BY_EXTENSION.keys()];
+
+/** The language of a file, if signals know it. */
+export function languageOf(path: string): Language | undefined {
+  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
+}

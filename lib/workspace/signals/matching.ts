@@ -1,0 +1,83 @@
+/** Items that can each be taken once, by key, in the order in which they came. */
+export class Pool<T> {
+  readonly #byKey = new Map<string, { items: T[]; next: number }>();
+
+  constructor(items: Iterable<T>, keyOf: (item: T) => string) {
+    for (const item of items) {
+      const key = keyOf(item);
+      const queue = this.#byKey.get(key);
+      if (queue) queue.items.push(item);
+      else this.#byKey.set(key, { items: [item], next: 0 });
+    }
+  }
+
+  take(key: string): T | undefined {
+    const queue = this.#byKey.get(key);
+    return queue?.items[queue.next++];
+  }
+}
+
+/** Old and new items, paired up step by step from the surest rule to the loosest. */
+export class Matching<T extends object> {
+  readonly pairs: [T, T][] = [];
+  /** Old items with no partner so far. */
+  gone: T[];
+  /** New items with no partner so far. */
+  come: T[];
+
+  constructor(before: T[], after: T[]) {
+    this.gone = before;
+    this.come = after;
+  }
+
+  /** Pairs items that have the same key. */
+  by(keyOf: (item: T) => string): this {
+    if (this.gone.length === 0 || this.come.length === 0) return this;
+    const pool = new Pool(this.come, keyOf);
+    return this.#pair((item) => pool.take(keyOf(item)));
+  }
+
+  /** Pairs each old item with the new one that scores highest, if 1 or more. */
+  byScore(score: (before: T, after: T) => number): this {
+    // Bounded for each item, so that the work stays linear: the nearest in order are tried.
+    const free = new Set(this.come);
+    return this.#pair((item) => {
+      let [best, highest, tried] = [undefined as T | undefined, 0, 0];
+      for (const candidate of free) {
+        const value = score(item, candidate);
+        if (value >= 1 && value > highest) [best, highest] = [candidate, value];
+        if (++tried === CANDIDATES) break;
+      }
+      if (best) free.delete(best);
+      return best;
+    });
+  }
+
+  #pair(partnerOf: (item: T) => T | undefined): this {
+    const taken = new Set<T>();
+    this.gone = this.gone.filter((item) => {
+      const partner = partnerOf(item);
+      if (!partner) return true;
+      taken.add(partner);
+      this.pairs.push([item, partner]);
+      return false;
+    });
+    this.come = this.come.filter((item) => !taken.has(item));
+    return this;
+  }
+}
+
+const CANDIDATES = 64;
+
+/** The words of a text and its pairs of neighbouring words; `camelCase` is two words. */
+export function shingles(text: string): Set<string> {
+  const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|[\x80-\xff]{1,3}/g) ?? [];
+  return new Set(words.flatMap((word, at) => [word, `${words[at - 1] ?? ""} ${word}`]));
+}
+
+/** How alike two sets are, from 0 to 1. */
+export function likeness(a: Set<string>, b: Set<string>): number {
+  let shared = 0;
+  for (const item of a) if (b.has(item)) shared++;
+  return a.size + b.size === 0 ? 1 : 2 * shared / (a.size + b.size);
+}
