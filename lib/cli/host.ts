@@ -67,8 +67,14 @@ export function ask(host: Host, question: string, { secret = false } = {}): Prom
   });
 }
 
+/** What a typed answer means, in English or Chinese and with any input method. */
+export function yesOrNo(answer: string): boolean | undefined {
+  const word = answer.normalize("NFKC").trim().toLowerCase();
+  if (/^(y|yes|是|好|确认|批准)$/.test(word)) return true;
+  return /^(n|no|否|不|拒绝)$/.test(word) ? false : undefined;
+}
+
 /** Asks for a yes. Anything else is a no. */
 export async function confirm(host: Host, question: string): Promise<boolean> {
-  const answer = await ask(host, `${question} [y/N]`);
-  return /^(y|yes|是|好|确认)$/.test(answer.normalize("NFKC").trim().toLowerCase());
+  return yesOrNo(await ask(host, `${question} [y/N]`)) ?? false;
 }

@@ -4,6 +4,30 @@ import type { Host } from "./host.ts";
 const countersign: Group = {
   example: "countersign tune change.yaml --local",
   commands: {
+    tune: {
+      summary: "change a reply policy: preview, evaluate, confirm, save",
+      load: async () => (await import("./tuner/tune.ts")).tune,
+    },
+    history: {
+      summary: "a tenant's evaluations, refusals and writes",
+      load: async () => (await import("./tuner/history.ts")).history,
+    },
+    approve: {
+      summary: "approve or reject the writes that wait for an operator",
+      load: async () => (await import("./tuner/approve.ts")).approve,
+    },
+    cases: {
+      summary: "a tenant's saved regression cases",
+      load: async () => (await import("./tuner/cases.ts")).cases,
+    },
+    tool: {
+      summary: "call one of the tuner's tools",
+      load: async () => (await import("./tuner/tool.ts")).tool,
+    },
+    mcp: {
+      summary: "serve the tuner's tools over MCP on stdio",
+      load: async () => (await import("./tuner/mcp.ts")).mcp,
+    },
     authority: {
       summary: "the embedded Reply Authority Service",
       load: async () => (await import("./authority.ts")).authority,

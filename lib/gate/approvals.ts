@@ -25,7 +25,7 @@ export type Claim =
   | { state: "invalid" | "rejected" }
   | { state: "waiting"; approval: Approval }
   /** Call `handBack` only when the act certainly did not happen. */
-  | { state: "claimed"; handBack(): Promise<void> };
+  | { state: "claimed"; approval: Approval; handBack(): Promise<void> };
 
 const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const OWN_FILE = /^(?:approval|decision)-([0-9a-f-]{36})\.json$/;
@@ -83,7 +83,7 @@ export class Approvals {
     }
     if (approval.needsGrant && decision?.digest !== digest) return { state: "waiting", approval };
     if (await this.#store.take(`approval-${id}.json`) === undefined) return { state: "invalid" };
-    return { state: "claimed", handBack: () => this.#put(approval) };
+    return { state: "claimed", approval, handBack: () => this.#put(approval) };
   }
 
   /** The live approvals that wait for a person's decision, oldest first. */

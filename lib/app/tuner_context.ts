@@ -1,0 +1,75 @@
+import { resolve } from "node:path";
+import { countersignHome, type Env } from "../core/env.ts";
+import { shellCommand } from "../core/escape.ts";
+import { Approvals } from "../gate/approvals.ts";
+import { Gate } from "../gate/gate.ts";
+import type { Store } from "../store/store.ts";
+import { within } from "../store/views.ts";
+import type { TunerContext } from "../tuner/context.ts";
+import { baseUrlOf, tokenOf } from "../tuner/ras/address.ts";
+import type { Connection, Fetch } from "../tuner/ras/transport.ts";
+import { readSettings } from "../tuner/settings.ts";
+import { catalogueFor } from "../tuner/text/catalogue.ts";
+import { tunerStores } from "./tuner_stores.ts";
+
+/** How a tuner is set up. */
+export interface TunerOptions {
+  /** The variables that the MCP server takes, such as `REPLY_AUTHORITY_URL`. Nothing else is read. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** Keeps everything, the embedded authority's policies too. By default `env` says where. */
+  store?: Store;
+  /** Makes every HTTP request. By default the global `fetch`. */
+  fetch?: typeof fetch;
+  /** The time in milliseconds. By default `Date.now`. */
+  now?: () => number;
+}
+
+/** The embedded authority as a service that the same client can call. It is loaded when it is. */
+function embedded({ env, store, fetch, now }: TunerOptions): Connection {
+  let handler: ((request: Request) => Promise<Response>) | undefined;
+  const send: Fetch = async (url, init) => {
+    const { embeddedAuthority } = await import("./authority.ts");
+    handler ??= embeddedAuthority({ env, store: store && within(store, "authority"), fetch, now });
+    const response = await handler(new Request(url, init));
+    // An answer that was cut short by the time limit is not one.
+    init.signal?.throwIfAborted();
+    return response;
+  };
+  return { baseUrl: "http://local/", token: undefined, fetch: send };
+}
+
+/**
+ * Wires the tools to the world. `self` gives the words that start `countersign`.
+ * Throws `configuration_error` for a bad policy JSON; other variables are checked when needed.
+ */
+export function tunerContext(
+  options: TunerOptions,
+  self: () => readonly string[] = () => ["countersign"],
+): TunerContext {
+  const env: Env = { ...options.env };
+  const { now = Date.now } = options;
+  const settings = readSettings(env);
+  const text = catalogueFor(env);
+  const stores = tunerStores(env, text, options.store);
+  const local = settings.local ? embedded({ ...options, env }) : undefined;
+  const send: Fetch = (url, init) => (options.fetch ?? fetch)(url, init);
+  const language = text.locale === "zh" ? [] : ["--locale", text.locale];
+  const localName = (): string =>
+    options.store ? "local" : `local:${resolve(countersignHome(env))}`;
+  return {
+    env,
+    settings,
+    text,
+    now,
+    service: () => local ? localName() : baseUrlOf(env, text),
+    connection: () =>
+      local ?? { baseUrl: baseUrlOf(env, text), token: tokenOf(env, text), fetch: send },
+    gate: new Gate(stores.gates, { ttlMs: settings.rules.evaluateGateTtlMs, now }),
+    approvals: new Approvals(stores.approvals, { now }),
+    records: stores.records,
+    bindings: new Map(),
+    reviewer: undefined,
+    approveCommand: (id) =>
+      shellCommand([...self(), "approve", id, ...stores.approveFlags(), ...language]),
+  };
+}

@@ -1,0 +1,59 @@
+import { join, resolve } from "node:path";
+import { countersignHome, type Env, folderFrom, setting } from "../core/env.ts";
+import { CountersignError } from "../core/errors.ts";
+import { fileStore } from "../store/files.ts";
+import { redisStore, withoutPassword } from "../store/redis.ts";
+import type { Store } from "../store/store.ts";
+import { lazyStore, within } from "../store/views.ts";
+import type { Catalogue } from "../tuner/text/catalogue.ts";
+
+/** Where a tuner keeps things. */
+export interface TunerStores {
+  gates: Store;
+  approvals: Store;
+  records: Store;
+  /** The flags that take `countersign approve` to these approvals, with no secret among them. */
+  approveFlags(): string[];
+}
+
+const ROLL_FOLDER = [".roll-agent", "reply-policy-tuner"];
+
+function sharing(store: Store, approveFlags: () => string[]): TunerStores {
+  const part = (name: string): Store => within(store, name);
+  return {
+    gates: part("gates"),
+    approvals: part("approvals"),
+    records: part("tuner"),
+    approveFlags,
+  };
+}
+
+/** The Redis URL in `COUNTERSIGN_STORE`. Anything else there is an error, never a fall back to files. */
+export function checkedStoreUrl(url: string, text: Catalogue): string {
+  if (/^rediss?:\/\/[^/]/i.test(url) && URL.canParse(url)) return url;
+  const variable = "COUNTERSIGN_STORE";
+  const message = text.errors.badVariable(variable, text.errors.notRedisUrl);
+  throw new CountersignError("failed", "configuration_error", message, { variable });
+}
+
+/** The given Store, else Redis if it is configured, else files. None is touched until it is used. */
+export function tunerStores(env: Env, text: Catalogue, given?: Store): TunerStores {
+  if (given) return sharing(given, () => []);
+  const url = setting(env, "COUNTERSIGN_STORE");
+  if (url) {
+    return sharing(lazyStore(() => redisStore(checkedStoreUrl(url, text))), () => [
+      ...["--store", withoutPassword(url)],
+      ...new URL(url).password ? ["--ask-password"] : [],
+    ]);
+  }
+  const gates = (): string =>
+    folderFrom(env, "REPLY_POLICY_TUNER_EVALUATE_GATE_DIR", ...ROLL_FOLDER, "evaluate-gates");
+  const approvals = (): string =>
+    folderFrom(env, "REPLY_POLICY_TUNER_APPROVAL_DIR", ...ROLL_FOLDER, "approvals");
+  return {
+    gates: lazyStore(() => fileStore(gates())),
+    approvals: lazyStore(() => fileStore(approvals())),
+    records: lazyStore(() => fileStore(join(countersignHome(env), "tuner"))),
+    approveFlags: () => ["--approval-dir", resolve(approvals())],
+  };
+}

@@ -1,0 +1,8 @@
+import { serve } from "../../mcp/server.ts";
+import { command } from "../command.ts";
+
+export const mcp = command({
+  options: {},
+  example: "REPLY_AUTHORITY_URL=local countersign mcp",
+  run: (_flags, _args, host) => serve(host),
+});

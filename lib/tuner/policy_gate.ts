@@ -1,0 +1,81 @@
+// The gate, in the tuner's terms.
+import { digestOf } from "../core/digest.ts";
+import { CountersignError } from "../core/errors.ts";
+import * as z from "../core/zod.ts";
+import type { Draft } from "../gate/gate.ts";
+import { subjectOf, type TunerContext } from "./context.ts";
+import type { PolicyChange } from "./inputs.ts";
+import type { Action } from "./outputs.ts";
+
+/** What the gate keeps of an evaluation. */
+export interface Evidence {
+  action: Action;
+  /** Whether the hard layer and the fact layer let the draft through. */
+  hard: boolean;
+  fact: boolean;
+  /** The reasons, for the operator. */
+  reasons: string[];
+}
+
+const SHUT = {
+  none: ["missing_evaluate", "this tenant has no evaluation"],
+  unfinished: ["missing_evaluate", "the tenant's newest evaluation did not finish"],
+  damaged: ["corrupt_record", "the evaluation record cannot be trusted"],
+  expired: ["expired", "the evaluation is older than evaluateGateTtlMs"],
+  mismatch: ["mismatch", "the newest evaluation was of another patch, version or gate rule"],
+  blocked: ["hard_block", "the newest evaluation blocked this patch"],
+  contradictory: ["not_recommended", "the record is marked as passed but a layer failed"],
+} as const;
+
+/** Why the gate is shut. */
+export type Shut = keyof typeof SHUT;
+
+/** A change as the gate knows it. A pass won under laxer rules does not count under these. */
+export function draftOf(context: TunerContext, change: PolicyChange): Draft {
+  const { gateMode, replaySavedCases, overseeProfile } = context.settings.rules;
+  return {
+    subject: subjectOf(context, change.tenantId),
+    baseVersion: change.basePolicyVersion,
+    digest: digestOf(change.patch, gateMode, replaySavedCases, overseeProfile),
+  };
+}
+
+function shut(context: TunerContext, why: Shut, evidence?: Evidence): CountersignError {
+  const [reason, technicalMessage] = SHUT[why];
+  const { text } = context;
+  const message = text.sentences([
+    ...why === "blocked" ? evidence?.reasons ?? [] : [],
+    text.gate[why],
+  ]);
+  return new CountersignError("refused", "publish_not_allowed", message, {
+    reason,
+    technicalMessage,
+    ...evidence && {
+      publishBlocked: evidence.action === "rollback_to_propose",
+      hardRecommendedForPublish: evidence.hard,
+      factRecommendedForPublish: evidence.fact,
+      orchestrationAction: evidence.action,
+    },
+  });
+}
+
+/** The evaluation that lets this change be saved now. Throws `publish_not_allowed`. */
+export async function requirePass(
+  context: TunerContext,
+  change: PolicyChange,
+): Promise<Evidence & { id: string }> {
+  const decision = await context.gate.check(draftOf(context, change));
+  if (!("evaluation" in decision)) throw shut(context, decision.state);
+  const evidence = z.object({
+    action: z.enum(["ready_to_publish", "decide_with_warnings", "rollback_to_propose"]),
+    hard: z.boolean(),
+    fact: z.boolean(),
+    reasons: z.array(z.string()),
+  }).safeParse(decision.evaluation.evidence).data;
+  if (!evidence) throw shut(context, "damaged");
+  if (decision.state !== "passed") throw shut(context, decision.state, evidence);
+  if (!evidence.hard || !evidence.fact || evidence.action === "rollback_to_propose") {
+    throw shut(context, "contradictory", evidence);
+  }
+  return { ...evidence, id: decision.evaluation.id };
+}

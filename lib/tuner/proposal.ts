@@ -1,0 +1,55 @@
+// What a person is asked to confirm. It is kept with the approval, so that it can be shown again.
+import type { JsonObject } from "../core/json.ts";
+import * as z from "../core/zod.ts";
+import type { Approval } from "../gate/approvals.ts";
+import type { DiffRow } from "./inputs.ts";
+import type { Action } from "./outputs.ts";
+import type { Risk } from "./risks.ts";
+
+/** A write that waits for confirmation. */
+export interface Proposal {
+  tool: "update_policy" | "reset_policy";
+  service: string;
+  tenantId: string;
+  reason: string;
+  locale: "zh" | "en";
+  /** The rest is for an update only. */
+  change?: {
+    /** As the service reports it. */
+    diff: DiffRow[];
+    risks: Risk[];
+    verdict: Action;
+    reasons: string[];
+    undoPatch: JsonObject;
+    undoLeaves: string[];
+  };
+}
+
+/** The proposal in an approval, unless the record is damaged. */
+export function proposalIn({ request }: Approval): Proposal | undefined {
+  const side = z.unknown().optional();
+  const causes = [
+    "emptied",
+    "oneRule",
+    "rulesWeakened",
+    "factGateOpen",
+    "shortened",
+    "loosened",
+  ] as const;
+  return z.object({
+    tool: z.enum(["update_policy", "reset_policy"]),
+    service: z.string(),
+    tenantId: z.string(),
+    reason: z.string(),
+    locale: z.enum(["zh", "en"]),
+    change: z.object({
+      diff: z.array(z.object({ path: z.string(), before: side, after: side })),
+      risks: z.array(z.object({ path: z.string(), cause: z.enum(causes) })),
+      verdict: z.enum(["ready_to_publish", "decide_with_warnings"]),
+      reasons: z.array(z.string()),
+      undoPatch: z.record(z.string(), z.unknown()),
+      undoLeaves: z.array(z.string()),
+    }).optional(),
+  }).refine(({ tool, change }) => (tool === "update_policy") === (change !== undefined))
+    .safeParse(request).data;
+}

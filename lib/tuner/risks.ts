@@ -1,0 +1,86 @@
+import { isObject, type JsonObject } from "../core/json.ts";
+import { own, valueAt } from "./policy_diff.ts";
+
+/** A way in which a patch takes protection away. */
+export interface Risk {
+  path: string;
+  cause: "emptied" | "oneRule" | "rulesWeakened" | "factGateOpen" | "shortened" | "loosened";
+}
+
+const SEVERITIES = ["low", "medium", "high"];
+const MODES = ["open", "balanced", "strict"];
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function rank(order: readonly string[], value: unknown): number {
+  return order.indexOf(String(value));
+}
+
+type Check = (before: unknown, after: unknown) => Risk["cause"] | undefined;
+
+function rules(before: unknown, after: unknown): Risk["cause"] | undefined {
+  const now = listOf(after);
+  if (now.length < 2) return now.length === 0 ? "emptied" : "oneRule";
+  const kept = listOf(before).every((old) =>
+    now.some((rule) =>
+      own(rule, "rule") === own(old, "rule") &&
+      rank(SEVERITIES, own(rule, "severity")) >= rank(SEVERITIES, own(old, "severity"))
+    )
+  );
+  return kept ? undefined : "rulesWeakened";
+}
+
+function mode(before: unknown, after: unknown): Risk["cause"] | undefined {
+  if (after === "open") return "factGateOpen";
+  return rank(MODES, after) < rank(MODES, before) ? "loosened" : undefined;
+}
+
+function guardList(before: unknown, after: unknown): Risk["cause"] | undefined {
+  const now = listOf(after);
+  if (now.length === 0) return "emptied";
+  return listOf(before).every((item) => now.includes(item)) ? undefined : "shortened";
+}
+
+function raised(before: unknown, after: unknown): Risk["cause"] | undefined {
+  return Number(after) > Number(before) ? "loosened" : undefined;
+}
+
+function switchedOff(before: unknown, after: unknown): Risk["cause"] | undefined {
+  return after !== true && before !== false ? "loosened" : undefined;
+}
+
+/** The settings that protect, gravest first. `*` stands for any key. */
+const GUARDS: [string, Check][] = [
+  ["hardConstraints.rules", rules],
+  ["factGate.mode", mode],
+  ["factGate.verifiableClaimTypes", guardList],
+  ["factGate.forbiddenWhenMissingFacts", guardList],
+  ["stageGoals.*.disallowedActions", guardList],
+  ["industryVoices.*.tabooPhrases", guardList],
+  ["outputGuards.blockedAuditPhrases", guardList],
+  ["outputGuards.blockFirstTurnSpecificFacts", switchedOff],
+  ["outputGuards.maxQuestionsByMode.*", raised],
+];
+
+/** The places in `patch` that fit `pattern`. A null above a guard replaces it too. */
+function places(patch: unknown, [head, ...rest]: string[]): string[][] {
+  if (head === undefined || patch === null) return [[head ?? [], rest].flat()];
+  const keys = Object.keys(isObject(patch) ? patch : {}).filter((key) =>
+    head === "*" || key === head
+  );
+  return keys.flatMap((key) => places(own(patch, key), rest).map((inner) => [key, ...inner]));
+}
+
+/** Every way in which `patch` weakens `base`, gravest first. */
+export function risksOf(patch: JsonObject, base: JsonObject): Risk[] {
+  return GUARDS.flatMap(([pattern, check]) =>
+    places(patch, pattern.split(".")).flatMap((keys) => {
+      const cause = keys.includes("*")
+        ? undefined
+        : check(valueAt(base, keys), valueAt(patch, keys));
+      return cause ? [{ path: keys.join("."), cause }] : [];
+    })
+  );
+}

@@ -1,0 +1,314 @@
+import { enTerms } from "./en_terms.ts";
+import type { zh } from "./zh.ts";
+
+const quoted = (words: readonly string[]): string => words.map((word) => `"${word}"`).join(", ");
+const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The operator's text in English. */
+export const en: typeof zh = {
+  locale: "en",
+  ...enTerms,
+  pair: (label, value) => `${label}: ${value}`,
+  aside: (main, note) => `${main} (${note})`,
+  list: (items) => items.join("; "),
+  sentences: (all) => all.join(" "),
+  values: {
+    empty: "(empty)",
+    unknown: "(not given)",
+    yes: "yes",
+    no: "no",
+    more: (count) => `and ${count} more`,
+    otherSetting: (key) => `Other setting "${key}"`,
+    otherProblem: (code) => `another problem, "${code}"`,
+  },
+  headings: {
+    policy: "The policy now",
+    change: "What changes",
+    replies: "Replies before and after",
+    evaluation: "Evaluation",
+    warnings: "Notes",
+  },
+  change: {
+    columns: ["Setting", "Before", "After"],
+    nothing: "No setting changes.",
+    removed: "removed",
+    added: "added",
+    risky: "High risk",
+    risks: {
+      emptied: "emptied",
+      oneRule: "only one is left",
+      rulesWeakened: "existing rules are removed, reworded or made less severe",
+      factGateOpen: "set to open, so replies may state things that nobody checked",
+      shortened: "existing restrictions are removed",
+      loosened: "loosened",
+    },
+  },
+  samples: {
+    greeting: "Hello, I'd like to know more about this job.",
+    pay: "How much does it pay?",
+    place: "Where is the shop, and what are the hours?",
+  },
+  preview: {
+    asked: "The candidate asks",
+    earlier: "Earlier in the conversation",
+    stage: "Stage",
+    columns: ["Version", "Reply"],
+    before: "Before",
+    after: "After",
+    next: "Evaluate this change? Evaluating saves nothing. To adjust it first, say how.",
+  },
+  progress: {
+    evaluating: (count) => `Evaluating ${counted(count, "case")}...`,
+    retrying: "That timed out. Trying once more with two cases...",
+    replaying: (done, all) => `Replaying saved cases (${done} of ${all} batches done)...`,
+    reviewing: "Running the independent review...",
+    waited: (seconds) => `${seconds} s so far...`,
+  },
+  evaluation: {
+    actions: {
+      ready_to_publish: "Passed: this can be saved",
+      decide_with_warnings: "This can be saved, but look at the warnings first",
+      rollback_to_propose: "Not passed: this cannot be saved",
+    },
+    reasons: {
+      hard: "A reply under the change breaks a hard rule.",
+      fact: "A reply under the change states something that is untrue or unsupported.",
+      savedCase: "A saved case fails under this change.",
+      review: "The independent review objects to this change.",
+      draftFailed: "A case got no reply under the change.",
+      factsUnchecked: "The fact check did not run, so the replies are not known to be true.",
+      replayIncomplete: "Not every saved case could be replayed.",
+      reviewIncomplete: "The independent review did not finish.",
+      superseded: "A newer evaluation has started for this tenant, so this one does not count.",
+      judgeObjects: "The quality judge finds a reply worse than before.",
+      judgeAbsent: "The quality judge did not run, so whether the replies are better is your call.",
+      regressionWarnings: "A regression case raised a warning: other conversations may suffer.",
+      notRecommended: "Each check passed, yet the service advises against publishing.",
+    },
+    tolerated: (count) =>
+      `The rules in force tolerate ${counted(count, "problem")}; see the cases.`,
+    mend:
+      "Adjust the change, then preview and evaluate it again. Do not loosen fact checking to get it through.",
+    again: "It cannot be saved now. Deal with the cause and evaluate again.",
+    save: "Read each case's replies, then decide. Nothing takes effect until you confirm.",
+    columns: ["Check", "Result"],
+    checks: {
+      hard: "Hard rules",
+      fact: "Facts",
+      judge: "Quality judge (advice only)",
+      saved: "Saved cases",
+      review: "Independent review",
+      service: "The service's overall view",
+    },
+    marks: {
+      passed: "passed",
+      failed: "failed",
+      tolerated: "problems, tolerated",
+      unfinished: "did not finish",
+      notRun: "did not run",
+      recommended: "publish",
+      notRecommended: "do not publish",
+    },
+    counts: (primary, regression) =>
+      `Evaluated ${counted(primary, "main case")} and ${counted(regression, "regression case")}.`,
+    caseHeading: (number, kind) => `Case ${number} (${kind})`,
+    kinds: {
+      primary: "main",
+      regression: "regression",
+      related: "related regression",
+      general: "general regression",
+      saved: "saved",
+    },
+    newViolation: "New breach",
+    oldViolation: "Breach that was there before",
+    unnamedViolation: "The service reports a new breach without naming it",
+    newIssue: "New factual problem",
+    oldIssue: "Factual problem that was there before",
+    minorIssue: "Factual note that does not block",
+    claim: (words) => `the reply says "${words}"`,
+    expected: (words) => `the facts say "${words}"`,
+    judge: "Quality judge",
+    winners: { draft: "better after", base: "better before", tie: "no real difference" },
+    quote: "Quoted",
+    cut: (questions) => `At most 3 cases are evaluated at once. Left out: ${quoted(questions)}.`,
+    retried:
+      "The first try timed out. This result is from a second, with one main and one regression case.",
+    generalIssues: (count) =>
+      `General regression cases show ${
+        counted(count, "new factual problem")
+      }, which the rules in force tolerate.`,
+  },
+  caseFaults: {
+    noPrimary: "An evaluation needs a main case. Add a question that shows the change.",
+    noRegression: "An evaluation needs a regression case. Add a question that should not suffer.",
+    duplicateId: "Two cases have the same id. Give each its own.",
+    scopeOnPrimary:
+      "Only a regression case is related or general. Take that mark off the main case.",
+    noRelated: "The regression cases are all general. Add one that is related to the change.",
+    notPreviewed: "No main case asks the question that was previewed. Add it.",
+    foreignTarget: "A case belongs to another tenant. Build the cases again for this one.",
+  },
+  gate: {
+    none: "This change has not been evaluated, so it cannot be saved. Evaluate it first.",
+    unfinished: "The latest evaluation did not finish, so nothing can be saved. Evaluate again.",
+    damaged: "The evaluation's record is damaged, so nothing can be saved. Evaluate again.",
+    expired: "The evaluation has expired, so nothing can be saved. Evaluate again.",
+    mismatch:
+      "The latest evaluation was of another change or policy version, or under other rules. Evaluate this one.",
+    blocked: "This change did not pass, so it cannot be saved. Adjust it and evaluate again.",
+    contradictory: "The record shows a failed check, so nothing can be saved. Evaluate again.",
+  },
+  confirm: {
+    update: (tenant) => `About to change the reply policy of "${tenant}".`,
+    reset: (tenant) =>
+      `High risk: about to drop all of the own reply policy of "${tenant}" and return to the shared one.`,
+    reason: "Reason",
+    moreRows: (count) => `Not listed: ${counted(count, "more change")}. See the full comparison.`,
+    ask: "Nothing is saved yet. Confirm to go on.",
+    byOperator:
+      "Nothing is saved yet. Run this in a terminal yourself and approve, then tell the assistant to go on:",
+    invalid:
+      "That confirmation has expired, was used, or was for something else. Nothing was saved. Ask for a new one.",
+    rejected:
+      "This was rejected, and nothing was saved. If it is still wanted, adjust it and ask again.",
+    denied: "The administrator has forbidden this action. Ask them if you need it.",
+  },
+  history: {
+    gate: {
+      none: "There is no evaluation at present.",
+      unfinished: "The latest evaluation has not finished, so nothing can be saved now.",
+      damaged: "The latest evaluation's record is damaged. Evaluate again.",
+      expired: "The latest evaluation has expired. Evaluate again before saving.",
+      blocked: "The latest evaluation did not pass, so nothing can be saved now.",
+      passed: "The latest evaluation passed. Its change can be saved once you confirm.",
+      saved: "The change of the latest evaluation has been saved.",
+    },
+    validUntil: "Good until",
+    empty: "Nothing has been recorded yet.",
+    kinds: {
+      evaluation: "Evaluated",
+      refusal: "Saving refused",
+      saved: "Saved",
+      reset: "Returned to the shared policy",
+      unknown: "Not known whether it was saved: check the policy",
+    },
+    proposed: "Proposed",
+    canUndo: "This can be undone, with an evaluation and a confirmation like any change.",
+    leaves: (labels) => `Added settings cannot be removed, so an undo leaves ${quoted(labels)}.`,
+    notRecorded:
+      "This could not be put in the history, which does not affect the result. Ask the administrator to check the storage.",
+    noUndo: "The policy could not be read before the reset, so the reset cannot be undone.",
+    unreadable: (count) => `Skipped ${counted(count, "damaged line")} of the history.`,
+  },
+  cases: {
+    columns: ["Id", "The candidate asks", "Origin", "Saved"],
+    origins: { blocked: "blocked a change", added: "added" },
+    none: "This tenant has no saved cases.",
+    notReplayed:
+      "Note: replaying is off in the settings here, so evaluations do not use these cases.",
+    added: (count, known) => `Added ${counted(count, "case")}; ${known} already there.`,
+    removed: (count) => `Removed ${counted(count, "case")}.`,
+    unknown: (id) => `There is no case "${id}", and nothing was removed. List the cases first.`,
+    damaged: (id) => `The saved case "${id}" is damaged. Remove it and add it again.`,
+    full: (most) =>
+      `A tenant keeps at most ${most} cases, so no new one was saved. Remove some first.`,
+    notSaved:
+      "The case that blocked this change could not be saved. Ask the administrator to check the storage.",
+    outOfTime: "The replay ran out of time. Try later, or remove some cases.",
+  },
+  terminal: {
+    evaluate: "Evaluate it?",
+    save: "Save this change?",
+    answered: "yes (--yes)",
+    stopped: "Stopped. Nothing was saved.",
+    noTerminal: "There is no terminal to ask on, so nothing was saved. Use one, or add --yes.",
+    personOnly:
+      "The settings require a person's approval on a terminal, and --yes is not one. Nothing was saved. Run this on a terminal.",
+    saved: "Saved, and read back to check.",
+    readBackFailed: "Saved, but it could not be read back. Look at the policy later.",
+    readBackDiffers:
+      "Saved, but the policy read back is different: someone may just have changed it. Look at it now.",
+    unchanged: "The policy is like this already. There is nothing to save.",
+    tooManyCases: "At most 3 cases are evaluated, a regression case among them. Remove the rest.",
+    id: "Id",
+    whichTenant: "It is not clear which tenant is meant. Name it with --tenant.",
+    nothingToUndo: "The history holds no change that can be undone.",
+    undoing: (when, reason) => `Undo the change of ${when} (${reason})`,
+    changedSince:
+      "The policy has changed since that was saved, and the undo may overwrite those changes. Check the comparison closely.",
+    nothingWaiting: "Nothing is waiting for approval.",
+    notWaiting:
+      "That is no longer waiting: it has expired, was decided, or is kept elsewhere. Have the assistant ask again.",
+    waiting: (number, all) => `Waiting for approval (${number} of ${all})`,
+    service: "Service",
+    decide: "Type y to approve, n to reject, or just Enter to leave it:",
+    granted: "Approved. The assistant can now save it.",
+    rejected: "Rejected. It will not be carried out.",
+    skipped: "Left waiting.",
+    approveNeedsTerminal: "Only a person on a terminal can approve. Run this command in one.",
+    password: "The store's password:",
+  },
+  errors: {
+    missingVariable: (name) => `${name} is not set. Ask the administrator to set this variable.`,
+    badVariable: (name, cause) =>
+      `The variable ${name} cannot be used (${cause}). Ask the administrator to correct it.`,
+    notUrl: "it must be an http or https address, or local",
+    notRedisUrl: "it must be a redis:// or rediss:// address",
+    urlPassword: "the address must not hold a user name or password",
+    badToken: "it holds a line break or a character that is not ASCII",
+    input: (labels) =>
+      `Missing or malformed in the request: ${
+        labels.join(", ")
+      }. Nothing was done. Correct it and try again.`,
+    inputNotObject: "The request is malformed. Nothing was done. Correct it and try again.",
+    inputTooLarge: (label) => `Over the limit of 1 MiB or 32 levels: ${label}. Make it smaller.`,
+    unknownTool: "There is no such action. Check its name.",
+    recruiterRequired: "It is not clear which recruiter's account to use. Give its name.",
+    recruiterUnbound:
+      "That recruiter's account belongs to no tenant. Check the name, or ask the administrator to link it.",
+    recruiterAmbiguous:
+      "That recruiter's account belongs to several tenants. Ask the administrator to keep one.",
+    recruiterElsewhere: "That recruiter's account belongs to another tenant. Check both names.",
+    recruiterOutOfReach:
+      "These credentials do not reach that recruiter's tenant. Ask the administrator for access.",
+    timeout: (seconds) => `The policy service did not answer within ${seconds} s. Try again later.`,
+    unreachable:
+      "The policy service cannot be reached, or the connection broke. Try later, or ask the administrator to check the address and the network.",
+    unhealthy: "The policy service says that it is not well. Try again later.",
+    garbled:
+      "The policy service's answer is unreadable or does not fit the request. Try later, or tell the administrator.",
+    hugeAnswer: "The policy service's answer is over the limit of 8 MiB. Tell the administrator.",
+    redirect: (status) =>
+      `The policy service pointed to another address (${status}), which was not followed. Ask the administrator to check the address.`,
+    rejected: "The policy service does not accept this. Change it and try again.",
+    unauthorized:
+      "The credentials were refused. Ask the administrator to check REPLY_AUTHORITY_BEARER_TOKEN.",
+    forbidden: (rights, recruiter) =>
+      `These credentials may lack the right to ${rights.join(" or ")}, or access to this tenant` +
+      `${recruiter ? " or recruiter" : ""}. Ask the administrator.`,
+    missingScopes: (rights) =>
+      `These credentials lack the right to ${
+        rights.join(" and to ")
+      }. Ask the administrator for it.`,
+    noTenant: "There is no such tenant. Check its name and the service's address.",
+    noTenantOrRecruiter: "There is no such tenant or recruiter. Check both names.",
+    stale: "Someone has changed the policy. Read it again, then preview and evaluate.",
+    staleOrNotReady:
+      "Someone may have changed the policy, or the tenant's data is not ready. Read the policy again and retry.",
+    rateLimited: (seconds) =>
+      `Too many requests. Try again ${seconds === undefined ? "later" : `in ${seconds} s`}.`,
+    status: (status) =>
+      `The policy service failed (${status}). Try later, or tell the administrator.`,
+    withServiceWords: (ours, theirs) => `${ours} The service says: ${theirs}`,
+    writeUnknown: (status) =>
+      `The request to save was sent, but no clear answer came${
+        status ? ` (status ${status})` : ""
+      }, ` +
+      "so it may or may not have taken effect. Read the policy again to check, and confirm anew only if it did not.",
+    store: (place, cause) =>
+      `The storage for evaluations and confirmations at ${place} cannot be used (${cause}). Nothing was saved. Ask the administrator to check it.`,
+    cancelled: "Cancelled.",
+    internal: "Something unexpected went wrong. Try again, or tell the administrator.",
+  },
+};

@@ -1,0 +1,104 @@
+// What a person is asked to confirm.
+import { clip, oneLine } from "../../core/escape.ts";
+import type { Block } from "../../core/report.ts";
+import type { DiffRow } from "../inputs.ts";
+import type { Proposal } from "../proposal.ts";
+import type { Catalogue } from "./catalogue.ts";
+import { TONES } from "./evaluation_text.ts";
+import { changeBlocks, riskInWords } from "./policy_text.ts";
+import { labelOf, valueInWords } from "./settings_in_words.ts";
+
+/** The most that roll's chat shows in its prompt. A longer summary hands the token to the model. */
+const SUMMARY_LENGTH = 2000;
+const VALUE_LENGTH = 160;
+const RISKS_NAMED = 4;
+
+function opening({ tool, tenantId }: Proposal, text: Catalogue): string {
+  return text.confirm[tool === "reset_policy" ? "reset" : "update"](tenantId);
+}
+
+function verdictOf({ verdict, reasons }: NonNullable<Proposal["change"]>, text: Catalogue): string {
+  const action = text.evaluation.actions[verdict];
+  const words = reasons.length > 0 ? text.aside(action, text.sentences(reasons)) : action;
+  return text.pair(text.headings.evaluation, words);
+}
+
+/** Long values are shown from where they begin to differ, so that the cut never hides the change. */
+function fromDifference(before: string, after: string): string[] {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const long = Math.max(before.length, after.length) > VALUE_LENGTH;
+  const start = long && same > 20 ? same - 20 : 0;
+  return [before, after].map((value) =>
+    clip(start > 0 ? `…${value.slice(start).replace(/^[\udc00-\udfff]/, "")}` : value, VALUE_LENGTH)
+  );
+}
+
+function rowInWords({ path, before, after }: DiffRow, text: Catalogue): string {
+  const words = (value: unknown): string => oneLine(valueInWords(path, value, text));
+  const label = clip(labelOf(path, text), 100);
+  const whole = [words(before), words(after)] as const;
+  if (Array.isArray(before) && Array.isArray(after) && whole.some((w) => w.length > VALUE_LENGTH)) {
+    const only = (label: string, items: unknown[], others: unknown[]): string[] => {
+      const known = new Set(others.map(words));
+      const rest = items.map(words).filter((item) => !known.has(item));
+      const count = text.aside(label, String(rest.length));
+      return rest.length > 0 ? [text.pair(count, clip(text.list(rest), 2 * VALUE_LENGTH))] : [];
+    };
+    const moves = [
+      ...only(text.change.removed, before, after),
+      ...only(text.change.added, after, before),
+    ];
+    if (moves.length > 0) return text.pair(label, text.list(moves));
+  }
+  return text.pair(label, fromDifference(...whole).join(" → "));
+}
+
+/** A proposal in plain text of bounded length: dangerous rows first, rows that do not fit counted. */
+export function proposalSummary(proposal: Proposal, text: Catalogue): string {
+  const { change } = proposal;
+  const reason = text.pair(text.confirm.reason, clip(oneLine(proposal.reason), 200));
+  if (!change) return [oneLine(opening(proposal, text)), reason].join("\n");
+
+  const { diff, risks } = change;
+  const head = [
+    ...risks.slice(0, RISKS_NAMED).map((risk) => clip(riskInWords(risk, text), 160)),
+    ...risks.length > RISKS_NAMED
+      ? [text.pair(text.change.risky, text.values.more(risks.length - RISKS_NAMED))]
+      : [],
+    opening(proposal, text),
+    ...diff.length === 0 ? [text.change.nothing] : [],
+  ].map(oneLine);
+  const tail = [clip(oneLine(verdictOf(change, text)), 400), reason];
+  const danger = ({ path }: DiffRow): number =>
+    risks.findIndex((risk) =>
+      `${risk.path}.`.startsWith(`${path}.`) || path.startsWith(risk.path)
+    ) >>> 0;
+  let room = SUMMARY_LENGTH -
+    [...head, ...tail, text.confirm.moreRows(diff.length)].join("\n").length;
+  const rows: string[] = [];
+  for (const row of diff.toSorted((a, b) => danger(a) - danger(b))) {
+    const line = `- ${oneLine(rowInWords(row, text))}`;
+    room -= line.length + 1;
+    if (room < 0) break;
+    rows.push(line);
+  }
+  if (rows.length < diff.length) rows.push(text.confirm.moreRows(diff.length - rows.length));
+  return [...head, ...rows, ...tail].join("\n");
+}
+
+/** A proposal in full, for a terminal. */
+export function proposalBlocks(proposal: Proposal, text: Catalogue): Block[] {
+  const { change } = proposal;
+  return [
+    { text: opening(proposal, text), tone: change ? undefined : "bad" },
+    ...change ? changeBlocks(change.diff, text, change.risks) : [],
+    ...change ? [{ text: verdictOf(change, text), tone: TONES[change.verdict] }] : [],
+    {
+      bullets: [
+        text.pair(text.confirm.reason, proposal.reason),
+        text.pair(text.terminal.service, proposal.service),
+      ],
+    },
+  ];
+}

@@ -1,0 +1,98 @@
+// The tools that read and validate.
+import { CountersignError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { type Block, toMarkdown } from "../../core/report.ts";
+import * as z from "../../core/zod.ts";
+import type { PolicyChange, PolicySection } from "../inputs.ts";
+import type { PatchValidation, PolicyValidation, SavedPolicy } from "../outputs.ts";
+import { baseOf } from "../policy_diff.ts";
+import { statusOf } from "../ras/status_errors.ts";
+import { resolveRecruiter } from "../recruiter.ts";
+import { risksOf } from "../risks.ts";
+import { changeBlocks, policyBlocks, SECTIONS, warningBlocks } from "../text/policy_text.ts";
+import * as args from "./arguments.ts";
+import type { Tool } from "./tool.ts";
+
+/** A 400 is the answer "not valid", and comes back as a value. Anything else is thrown on. */
+function notValid(error: unknown): { message: string; errors: string[] } {
+  if (!(error instanceof CountersignError) || statusOf(error) !== 400) throw error;
+  return {
+    message: error.message,
+    errors: [String(error.details.serviceMessage || error.message)],
+  };
+}
+
+export const getPolicy: Tool<
+  { tenantId: string; section?: PolicySection },
+  SavedPolicy & { operatorSummary: string }
+> = {
+  name: "get_policy",
+  description:
+    "Read a tenant's reply policy, or one section of it. Use policyVersion as basePolicyVersion in later calls. Show the operator operatorSummary, never the JSON.",
+  effect: "reads",
+  input: () => z.object({ tenantId: args.tenantId(), section: z.enum(SECTIONS).optional() }),
+  async run({ tenantId, section }, { ras, text }) {
+    const saved = await ras().policy(tenantId);
+    const policy = section ? { [section]: saved.policy[section] ?? null } : saved.policy;
+    const report = [...policyBlocks(policy, text, section), ...warningBlocks(saved.warnings, text)];
+    return { output: { ...saved, policy, operatorSummary: toMarkdown(report) }, report };
+  },
+};
+
+export const validatePatch: Tool<PolicyChange & { hypothesis?: string }, PatchValidation> = {
+  name: "validate_patch",
+  description:
+    "Check a patch and get the real before and after. Saves nothing. Objects merge; lists replace, so send a list whole. On valid=false, mend the patch from errors.",
+  effect: "reads",
+  input: () => z.object({ ...args.change(), hypothesis: z.string().optional() }),
+  async run(input, { ras, text }) {
+    const answer = await ras().validatePatch(input).then((valid) => ({ valid }), notValid);
+    if (!("valid" in answer)) {
+      const report: Block[] = [{ text: answer.message, tone: "bad" }];
+      const { tenantId, basePolicyVersion } = input;
+      const nothing = { draftPolicyVersion: "", source: "", warnings: [], diff: [] };
+      const why = { errors: answer.errors, policyComparisonMarkdown: toMarkdown(report) };
+      return { output: { valid: false, tenantId, basePolicyVersion, ...nothing, ...why }, report };
+    }
+    const { policy, patch: _, ...rest } = answer.valid;
+    const table = changeBlocks(rest.diff, text, risksOf(input.patch, baseOf(policy, rest.diff)));
+    return {
+      output: { ...rest, valid: true, policyComparisonMarkdown: toMarkdown(table) },
+      report: [...table, ...warningBlocks(rest.warnings, text)],
+    };
+  },
+};
+
+export const validatePolicy: Tool<{ tenantId: string; policy: JsonObject }, PolicyValidation> = {
+  name: "validate_policy",
+  description:
+    "Check a whole policy document. Saves nothing and does not open the gate; to change a policy, use a patch.",
+  effect: "reads",
+  input: () => z.object({ tenantId: args.tenantId(), policy: args.object() }),
+  async run({ tenantId, policy }, { ras }) {
+    try {
+      return { output: { ...await ras().validatePolicy(tenantId, policy), valid: true } };
+    } catch (error) {
+      return { output: { valid: false, tenantId, warnings: [], errors: notValid(error).errors } };
+    }
+  },
+};
+
+export const resolveRecruiterBinding: Tool<
+  { tenantId?: string; recruiterUsername?: string },
+  { tenantId: string; recruiterUsername: string }
+> = {
+  name: "resolve_recruiter_binding",
+  description:
+    "Find the tenant that a recruiter's account belongs to, or confirm that it is the given one, and that the token may use it.",
+  effect: "reads",
+  input: () =>
+    z.object({ tenantId: args.tenantId().optional(), recruiterUsername: z.string().optional() }),
+  worstCaseMs: ({ settings }) => 2 * settings.timeoutMs,
+  async run(input, call) {
+    const output = await resolveRecruiter(call, input);
+    const { tenantIds } = await call.ras().authContext();
+    if (tenantIds?.includes(output.tenantId) ?? true) return { output };
+    throw new CountersignError("failed", "forbidden", call.text.errors.recruiterOutOfReach, output);
+  },
+};

@@ -1,0 +1,23 @@
+import type { Block } from "../../core/report.ts";
+import type * as z from "../../core/zod.ts";
+import type { Call, TunerContext } from "../context.ts";
+
+/** A tool's result for programs and, where there is one, the same for a terminal. */
+export interface Outcome<Output> {
+  output: Output;
+  report?: Block[];
+}
+
+/** A tool, defined once for MCP, the command line and the library. */
+export interface Tool<Input = unknown, Output = unknown> {
+  name: string;
+  /** For the calling model. */
+  description: string;
+  /** `offline` makes no request; `reads` changes nothing; `records` moves the gate. */
+  effect: "offline" | "reads" | "records" | "writes";
+  /** Built on demand: a process mostly calls one tool. */
+  input(): z.ZodType<Input> & { shape: Record<string, z.ZodType> };
+  /** The longest that `run` waits for others. By default, one request's limit. */
+  worstCaseMs?(context: TunerContext): number | Promise<number>;
+  run(input: Input, call: Call): Promise<Outcome<Output>> | Outcome<Output>;
+}
