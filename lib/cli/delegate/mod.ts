@@ -3,5 +3,42 @@ import type { Group } from "../command.ts";
 /** `delegate`. */
 export const delegate: Group = {
   example: 'delegate run "fix the failing test" --verify "npm test" --oversee quality',
-  commands: {},
+  commands: {
+    run: {
+      summary: "run a task in the foreground",
+      load: async () => (await import("./launch.ts")).run,
+    },
+    start: {
+      summary: "start a task in the background, and print its id",
+      load: async () => (await import("./launch.ts")).start,
+    },
+    follow: {
+      summary: "give a task's Worker more to do, in a new attempt",
+      load: async () => (await import("./launch.ts")).follow,
+    },
+    status: {
+      summary: "show how a task stands",
+      load: async () => (await import("./inspect.ts")).status,
+    },
+    wait: {
+      summary: "wait for a task, and exit as it ended",
+      load: async () => (await import("./inspect.ts")).wait,
+    },
+    stop: {
+      summary: "stop a task and all its processes",
+      load: async () => (await import("./inspect.ts")).stop,
+    },
+    list: {
+      summary: "list the tasks",
+      load: async () => (await import("./inspect.ts")).list,
+    },
+    doctor: {
+      summary: "check Pi, the models and git, sending no prompt",
+      load: async () => (await import("./doctor.ts")).doctor,
+    },
+    work: {
+      summary: "the background process of a task (only for start and follow to call)",
+      load: async () => (await import("./launch.ts")).work,
+    },
+  },
 };

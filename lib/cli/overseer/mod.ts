@@ -20,5 +20,13 @@ export const overseer: Group = {
       summary: "validate a Profile and print its frozen snapshot",
       load: async () => (await import("./resolve.ts")).resolve,
     },
+    doctor: {
+      summary: "check the definitions, Pi and the Observers' models, sending no prompt",
+      load: async () => (await import("./doctor.ts")).doctor,
+    },
+    supervise: {
+      summary: "be the Supervisor of another program's Worker",
+      load: async () => (await import("./supervise.ts")).supervise,
+    },
   },
 };

@@ -1,0 +1,89 @@
+// The commands that open an attempt.
+import { handOver, takeOver } from "../../delegate/detach.ts";
+import { type Claim, prepareFollow, prepareTask } from "../../delegate/prepare.ts";
+import { outcomeOf, reportOn } from "../../delegate/report.ts";
+import { runAttempt } from "../../delegate/run.ts";
+import { piFrom } from "../../pi/process.ts";
+import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
+import { type Host, progress, showJson } from "../host.ts";
+import { folderOf } from "../overseer/folder_option.ts";
+import { SETTING_OPTIONS } from "./options.ts";
+import { showReport } from "./summary.ts";
+
+async function inForeground(claim: Claim, json: boolean, host: Host): Promise<number> {
+  const { task, attempt: { attempt } } = claim;
+  const signal = host.trapSignals();
+  const onProgress = (who: string, what: string): void => progress(host, `[${who}] ${what}`);
+  onProgress("task", `${task.id}, attempt ${attempt}, on ${task.record.model}`);
+  await runAttempt(claim, { env: host.env, signal, onProgress });
+  const report = await reportOn(task, attempt);
+  if (!json) host.stderr.write("\n");
+  showReport(host, report, json);
+  return EXIT[outcomeOf(report)];
+}
+
+async function inBackground(claim: Claim, json: boolean, host: Host): Promise<number> {
+  const { id } = claim.task;
+  await handOver(claim, [...host.self, "delegate", "work", id], host.env);
+  if (json) showJson(host, { task_id: id });
+  else host.stdout.write(`${id}\n`);
+  return EXIT.done;
+}
+
+function launcher(name: string, proceed: typeof inForeground): Command {
+  return command({
+    args: ["TASK"],
+    about: "Exit codes of a task: 0 done; 1 blocked, or verify failed; 2 wrong usage or an\n" +
+      "invalid file; 3 incomplete, or the Worker failed; 4 stopped or timed out.",
+    options: {
+      verify: { value: "CMD", help: "a shell command that must succeed when the Worker stops" },
+      "verify-timeout": { value: "S", help: "seconds for each run of it (default: 600)" },
+      timeout: { value: "S", help: "seconds for each whole attempt (default: no limit)" },
+      worktree: { help: "work in a new git worktree of HEAD, on a new branch" },
+      ...SETTING_OPTIONS,
+    },
+    example: `delegate ${name} "fix the failing test" --verify "npm test" --oversee quality`,
+    async run(flags, [text = ""], host) {
+      const claim = await prepareTask({
+        host: "delegate",
+        text,
+        cwd: folderOf(flags, host),
+        pi: piFrom(flags.pi, host),
+        profile: flags.oversee,
+        model: flags.model,
+        verify: flags.verify,
+        verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
+        timeoutSeconds: positive("timeout", flags.timeout),
+        worktree: flags.worktree,
+      });
+      return proceed(claim, flags.json, host);
+    },
+  });
+}
+
+/** `delegate run`. */
+export const run: Command = launcher("run", inForeground);
+
+/** `delegate start`. */
+export const start: Command = launcher("start", inBackground);
+
+/** `delegate follow`. */
+export const follow: Command = command({
+  args: ["ID", "TEXT"],
+  about: "The Worker goes on in the same Session, with the task's settings and its frozen Profile.",
+  options: { detach: { help: "run in the background, as start does" }, ...JSON_OPTION },
+  example: 'delegate follow 20260101-120000-a1b2c3 "also cover the empty list"',
+  async run(flags, [id = "", text = ""], host) {
+    const claim = await prepareFollow({ host: "delegate", id, text, env: host.env });
+    return (flags.detach ? inBackground : inForeground)(claim, flags.json, host);
+  },
+});
+
+/** `delegate work`. */
+export const work: Command = command({
+  args: ["ID"],
+  options: {},
+  example: 'delegate start "fix the failing test"',
+  run: async (_flags, [id = ""], host) =>
+    inForeground(await takeOver(host.env, id, host.stdin), false, host),
+});

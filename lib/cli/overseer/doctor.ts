@@ -1,0 +1,45 @@
+import { type Examination, examine } from "../../app/overseer_doctor.ts";
+import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { piFrom } from "../../pi/process.ts";
+import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
+import { type Host, show, showJson } from "../host.ts";
+import { CWD_OPTION, folderOf } from "./folder_option.ts";
+import { PI_OPTION } from "./pi_option.ts";
+
+/** Runs and prints the checks of either doctor, and returns the exit code. */
+export async function runDoctor(
+  host: Host,
+  flags: { cwd: string | undefined; pi: string | undefined; json: boolean },
+  asked: Omit<Examination, "cwd" | "pi">,
+): Promise<number> {
+  const cwd = folderOf(flags, host);
+  const found = await examine({ ...asked, cwd, pi: piFrom(flags.pi, host) });
+  const { checks, fault } = redactJson(found, redactor(secretsIn(host.env)));
+  if (flags.json) showJson(host, { ok: !fault, checks });
+  else {
+    const rows = checks.flatMap(({ name, status, detail }) =>
+      detail.split("\n").map((line) => [name, status, line])
+    );
+    show(host, [
+      { columns: ["Check", "Result", "Detail"], rows },
+      fault
+        ? { text: "Not ready: mend what failed.", tone: "bad" }
+        : { text: "Ready. No prompt was sent, so no provider has tried a key yet.", tone: "good" },
+    ]);
+  }
+  return EXIT[fault ?? "done"];
+}
+
+/** `overseer doctor`. */
+export const doctor: Command = command({
+  options: {
+    ...CWD_OPTION,
+    profile: { value: "ID", help: "also check this Profile's models and their credentials" },
+    "worker-model": { value: "P/M", help: "for Roles that name no model (default: Pi's default)" },
+    ...PI_OPTION,
+    ...JSON_OPTION,
+  },
+  example: "overseer doctor --profile quality --worker-model PROVIDER/MODEL",
+  run: (flags, _args, host) =>
+    runDoctor(host, flags, { profile: flags.profile, model: flags["worker-model"], worker: false }),
+});

@@ -1,0 +1,32 @@
+import { countersignHome, type Env } from "../core/env.ts";
+import type { Supervisor, SupervisorOptions } from "../overseer/contract.ts";
+import type { Snapshot } from "../overseer/definitions/snapshot.ts";
+import { startSupervisor } from "../overseer/supervisor.ts";
+import { piObserver } from "../pi/observer.ts";
+import { fileStore } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+import type { AttemptRecord, Task } from "./task.ts";
+
+/** Where the passes of all tasks are kept: give it to `passesOf`. */
+export function passStore(env: Env): Store {
+  return fileStore(countersignHome(env));
+}
+
+/** Starts the Supervisor of a task's attempt, with Pi for its Observers. */
+export async function overseeAttempt(
+  task: Task,
+  { attempt }: AttemptRecord,
+  snapshot: Snapshot,
+  options: Pick<SupervisorOptions, "env" | "signal" | "onEvent">,
+): Promise<Supervisor> {
+  const { cwd, model, pi, verify, verify_timeout_seconds } = task.record;
+  return startSupervisor({
+    ...options,
+    ...{ snapshot, attempt, cwd, task: await task.brief(), stateDir: task.dir },
+    observe: piObserver({ command: pi, env: options.env }),
+    workerModel: model ?? undefined,
+    verify: verify ?? undefined,
+    verifyTimeoutSeconds: verify_timeout_seconds,
+    passes: passStore(options.env),
+  });
+}
