@@ -100,8 +100,8 @@ export async function* gitStream(
     await Promise.all([exited, stderr]);
   }
   const code = await exited;
-  if (code === 0) return;
   if (signal?.aborted) throw new CountersignError("cancelled", "cancelled", "git was stopped");
+  if (code === 0) return;
   throw failure(command, cwd, code ?? null, Buffer.concat(await stderr).toString());
 }
 

@@ -70,9 +70,11 @@ export class Snapshots {
     // Git reads again every file modified at or after the index's own time.
     const began = Math.floor(Date.now() / 1000) - CLOCK_SLACK_S;
     try {
-      const kept = await stat(index).catch(() => undefined);
+      const kept = statOf(index);
       if (kept) await copyFile(index, copy).then(() => utimes(copy, kept.mtime, kept.mtime));
-      if (kept?.ino !== this.#last?.inode || kept?.mtimeMs !== this.#last?.time) {
+      // Looked at after the copy, so that a replacement at any time before it shows.
+      const now = statOf(index);
+      if (now?.ino !== this.#last?.inode || now?.mtimeMs !== this.#last?.time) {
         this.#tracked = this.#last = undefined;
       }
       const tree = await this.#update(withIndex(this.#shadow.own, copy), began);

@@ -38,6 +38,14 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** What git sets for a hook. A test's own git commands would act on the user's index with them. */
 const HOOK_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
+/**
+ * Runs `$1` with no stdin and one output stream. Beside it a watcher reads our end of the stdin
+ * pipe, which closes even if this process is killed outright, and then kills the group.
+ */
+const WRAPPER = `exec 3<&0
+( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & )
+exec /bin/sh -c "$1" </dev/null 2>&1 3<&-`;
+
 /** The start and the end of a stream, in constant memory. */
 class Ends {
   readonly #head = Buffer.alloc(KEPT_BYTES);
@@ -91,13 +99,13 @@ export async function runVerify(
   const began = performance.now();
   const mark = `COUNTERSIGN_VERIFY_${randomUUID().replaceAll("-", "")}`;
   const kept = Object.entries(env).filter(([name]) => !HOOK_VARIABLE.test(name));
-  const shell = ["-c", 'exec /bin/sh -c "$1" </dev/null 2>&1', "sh", command];
-  const child = startProcess("/bin/sh", shell, {
+
+  const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", command], {
     cwd,
     env: { ...Object.fromEntries(kept), [mark]: "1" },
     signal,
   });
-  child.stdin?.end();
+
   child.stderr?.resume();
   const output = new Ends();
   child.stdout?.on("data", (chunk: Buffer) => output.add(chunk));
@@ -112,6 +120,7 @@ export async function runVerify(
   const cancelled = signal?.aborted ?? false;
   const durationMs = Math.round(performance.now() - began);
 
+  child.stdin.destroy();
   await killMarked(mark);
   const giveUp = setTimeout(() => child.stdout.destroy(), DRAIN_MS);
   await drained;

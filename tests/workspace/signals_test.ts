@@ -124,6 +124,7 @@ for (const [language, sample] of Object.entries(SAMPLES)) {
     return expectSignals({ [source]: code }, [
       [{ [source]: `\n${conflict}` }, [`conflict_marker ${source}:2`]],
       [{ [source]: `${code}>>>>>>> topic\r\n` }, [`conflict_marker ${source}:2`]],
+      [{ [source]: `\uFEFF${conflict}` }, [`conflict_marker ${source}:1`]],
       [{ [source]: code + string(`\n${conflict}`) }, []],
     ]);
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { runVerify } from "../../lib/workspace/verify.ts";
-import { scratch, until } from "../support/scratch.ts";
+import { ROOT, scratch, until } from "../support/scratch.ts";
 
 const MIB = 1024 * 1024;
 
@@ -60,6 +60,20 @@ Deno.test("children left behind are ended, on Linux even from a session of their
   const daemon = "setsid sh -c 'echo $$ > daemon; exec sleep 600' &";
   assert.equal((await verify(s, `${daemon} until [ -s daemon ]; do :; done`)).exitCode, 0);
   await ended(s, "daemon");
+});
+
+Deno.test("kill -9 of the process that runs verify ends the command too", async () => {
+  using s = scratch();
+  s.write({
+    "host.ts": `import { runVerify } from ${JSON.stringify(`${ROOT}lib/workspace/verify.ts`)};
+      const options = { cwd: ".", env: Deno.env.toObject(), timeoutMs: 600_000 };
+      await runVerify("sleep 600 & echo $! > child; wait", options);`,
+  });
+  const host = s.spawn([Deno.execPath(), "run", "-A", "host.ts"]);
+  await until(() => pidIn(s, "child"));
+  host.kill("SIGKILL");
+  await host.output();
+  await ended(s, "child");
 });
 
 Deno.test("a long log keeps its first and last MiB and counts the rest", async () => {

@@ -1,6 +1,7 @@
 import { clip, oneLine } from "../../core/escape.ts";
 import { shown } from "../shadow.ts";
 import {
+  assertingHelpers,
   type Assertion,
   assertionsIn,
   type Facts,
@@ -16,8 +17,6 @@ import type { Signal, SignalKind } from "./signal.ts";
 const RENAMED = 0.8;
 /** The same when the names are alike too, and for the lines that two markers guard. */
 const EDITED = 0.5;
-
-const DECLARATION = /\b(?:function|def|func|fn|void|const)\s+(\w+)/g;
 
 interface Placed extends Mark {
   file: Facts;
@@ -69,7 +68,7 @@ export class Comparer {
   };
   readonly #losses: Loss[] = [];
   readonly #gained: Assertion[][] = [];
-  /** Functions declared in files whose helpers gained assertions. */
+  /** Helpers that assert something, in the changed files. */
   readonly #helpers = new Set<string>();
   /** Tests that ran before and are now inside a skipped group, by that group's marker. */
   readonly #covered: [Test, Mark][] = [];
@@ -178,8 +177,7 @@ export class Comparer {
   #compareHelpers(before: Facts | undefined, after: Facts): void {
     const [old, now] = [before ? helperAssertions(before) : [], helperAssertions(after)];
     this.#compareAssertions(before ?? after, old, now);
-    if (now.length <= old.length) return;
-    for (const [, name] of after.source.code.matchAll(DECLARATION)) this.#helpers.add(name!);
+    if (now.length > 0) assertingHelpers(after).forEach((name) => this.#helpers.add(name));
   }
 
   #compareAssertions(file: Facts, old: Assertion[], now: Assertion[], pair?: [Test, Test]): void {

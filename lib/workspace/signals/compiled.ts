@@ -15,9 +15,10 @@ function braced(code: string, heads: Omit<TestSpan, "end">[]): TestSpan[] {
  */
 function annotated(code: string, mark: RegExp, annotation: RegExp, name: RegExp): TestSpan[] {
   const heads: Omit<TestSpan, "end">[] = [];
+  let at = 0;
   for (const { index } of code.matchAll(mark)) {
-    if (index < (heads.at(-1)?.body ?? 0)) continue;
-    let at = index;
+    if (index < at) continue;
+    at = index;
     for (annotation.lastIndex = at; annotation.test(code); annotation.lastIndex = at) {
       at = annotation.lastIndex;
       if (code[at] === "(" || code[at] === "[") at = closing(code, at);
@@ -73,12 +74,12 @@ const RUST_TEST = /#\[\s*(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|qu
 export const RUST: Language = {
   syntax: "rust",
   extensions: ["rs"],
-  holdsTests: (path, bytes) => TEST_FOLDER.test(path) || bytes.includes("test"),
+  holdsTests: (path, text) => TEST_FOLDER.test(path) || text.includes("test"),
   tests: ({ code }) => annotated(code, RUST_TEST, /\s*#(?=\[)/y, /^[\w\s()]*?\bfn\s+([^\s(<]+)/),
   skips: ({ code }) => [
-    ...markers(code, /#\[\s*(?:ignore\b|cfg_attr\([^\]]*,\s*ignore\b)/g),
+    ...markers(code, /ignore\b(?<=#\[\s*ignore)|cfg_attr\([^\]]{0,300},\s*ignore\b/g),
     ...markers(code, /#!?\[\s*cfg\((?:all\(\s*test\s*,\s*)?(?:any\(\s*\)|false|FALSE)/g),
-    ...markers(code, /#\[\s*should_panic\b/g, true),
+    ...markers(code, /should_panic\b(?<=#\[\s*should_panic)/g, true),
   ],
   assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[([{]/g,
   testCodeStart(path, code) {
@@ -88,7 +89,7 @@ export const RUST: Language = {
     return start < 0 ? code.length : start;
   },
   pragmaHint: /allow|expect/,
-  codePragma: /#!?\[\s*(?:cfg_attr\([^\]]*?,\s*)?(?:allow|expect)\s*\([^\]]*\]/g,
+  codePragma: /#!?\[\s*(?:cfg_attr\([^\]]{0,300}?,\s*)?(?:allow|expect)\s*\([^\]]{0,1000}\]/g,
 };
 
 const JAVA_TEST = /@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/g;
@@ -111,14 +112,14 @@ function javaTests({ code }: Masked): TestSpan[] {
 export const JAVA: Language = {
   syntax: "java",
   extensions: ["java"],
-  holdsTests: (path, bytes) =>
+  holdsTests: (path, text) =>
     TEST_FOLDER.test(path) || /(Tests?|IT)\.java$/.test(path) ||
-    ["@Test", "org.junit", "org.testng"].some((word) => bytes.includes(word)),
+    ["@Test", "org.junit", "org.testng"].some((word) => text.includes(word)),
   tests: javaTests,
   skips: ({ code }) =>
     markers(
       code,
-      /@(?:\w+\.)*(?:Ignore\b|Disabled\b|(?:Dis|En)abled(?:If|On|For|In)\w*(?:\([^)]*\))?)|(?<=@Test\s*\([^)]{0,200})\benabled\s*=\s*false|\bassume(?:True|False|That)\s*\([^;]*|\bnew\s+SkipException\b/g,
+      /@(?:\w+\.)*(?:Ignore\b|Disabled\b|(?:Dis|En)abled(?:If|On|For|In)\w*(?:\([^)]*\))?)|\benabled(?<=@Test\s*\([^)]{0,200})\s*=\s*false|\bassume(?:True|False|That)\s*\([^;]{0,300}|\bnew\s+SkipException\b/g,
     ),
   assertion: /\b(?:assert\w*|verify\w*|fail)\s*\(|\bassert\s|\.andExpect\s*\(/g,
   pragmaHint: /Suppress|NOSONAR|NOPMD|CHECKSTYLE|noinspection|nosemgrep/,

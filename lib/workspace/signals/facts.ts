@@ -20,7 +20,7 @@ export interface Facts {
   conflicts: Mark[];
   /** Whether it is test code, whose assertions count. */
   isTestCode: boolean;
-  /** Where each line starts, once that was needed. */
+  /** Where each line starts, as far as that was needed. */
   lines?: number[];
 }
 
@@ -33,8 +33,10 @@ export interface Test extends TestSpan {
 const DOCUMENT = /\.(md|mdx|markdown|rst|txt|adoc)$/i;
 const RECORDING = /\.(patch|diff|snap|golden)$/i;
 const CONFLICT_EDGE = /^(?:<{7}|>{7})(?: .*)?$/gm;
-const WHOLE_CONFLICT = /^<{7} .*$(?=[^]*?^={7}$[^]*?^>{7} )/gm;
-const FENCED = /^ {0,3}(`{3,}|~{3,})[^]*?^ {0,3}\1/gm;
+const FENCED = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
+const LONGEST_ASSERTION = 1000;
+const DECLARATION =
+  /\b(?:function|def|func(?: \([^)\n]*\))?|fn|void)\s+(\w+)|\bconst (\w+) = (?:async )?(?:\(|function)/g;
 /** An assertion that cannot fail, with white space removed. */
 const VACUOUS = new RegExp(
   `^(?:${
@@ -77,29 +79,32 @@ function pragmasOf(source: Masked, { commentPragma, codePragma }: Language): Mar
 /** One marker for each conflict. A document may show one in a code fence, or a part of one. */
 function conflictsOf(path: string, { text, code }: Masked): Marker[] {
   if (RECORDING.test(path)) return [];
-  const found = DOCUMENT.test(path)
-    ? [...text.replace(FENCED, (block) => " ".repeat(block.length)).matchAll(WHOLE_CONFLICT)]
-    : [...text.matchAll(CONFLICT_EDGE)].filter(({ index }) => code[index] === text[index]);
-  return found.filter(([edge], at) => edge[0] === "<" || found[at - 1]?.[0][0] !== "<")
-    .map(({ 0: edge, index }) => ({ at: index, label: edge.slice(0, 7) }));
+  const isDocument = DOCUMENT.test(path);
+  const visible = isDocument ? text.replace(FENCED, (block) => " ".repeat(block.length)) : code;
+  const found = [...text.matchAll(CONFLICT_EDGE)].filter(({ index }) => visible[index] !== " ");
+  const edges = found.map(([edge]) => edge[0]).join("");
+  return found.filter((_, at) =>
+    isDocument ? edges.startsWith("<>", at) : edges[at] === "<" || edges[at - 1] !== "<"
+  ).map(({ 0: edge, index }) => ({ at: index, label: edge.slice(0, 7) }));
 }
 
 /** What signals need to know about a file. `collected` false says that no runner will see it. */
 export function factsOf(path: string, bytes: Buffer, collected = true): Facts {
+  if (bytes[0] === 0xef && bytes[1] === 0xbb) bytes = bytes.subarray(3); // A BOM.
   const source: Masked = { text: "", code: "", comments: [] };
   const language = languageOf(path);
-  const isTestCode = collected && (language?.holdsTests(path, bytes) ?? false);
+  const text = bytes.toString("latin1");
+  const isTestCode = collected && (language?.holdsTests(path, text) ?? false);
   const facts: Facts = {
     ...{ path, source, language, isTestCode },
     ...{ tests: [], skips: [], pragmas: [], conflicts: [] },
   };
-  const conflicted = bytes.includes("<<<<<<<") || bytes.includes(">>>>>>>");
-  if (!language && (!conflicted || bytes.includes(0))) return facts;
-  const text = bytes.toString("latin1");
+  const conflicted = text.includes("<<<<<<<") || text.includes(">>>>>>>");
+  if (!language && (!conflicted || text.includes("\0"))) return facts;
   const hinted = language?.pragmaHint.test(text);
   if (!isTestCode && !hinted && !conflicted) return facts;
 
-  Object.assign(source, language ? mask(text, language.syntax) : { text, code: text });
+  Object.assign(source, language ? mask(text, language.syntax, bytes) : { text, code: text });
   const mark = (marker: Marker) => marked(source, marker);
   if (conflicted) facts.conflicts = conflictsOf(path, source).map(mark);
   if (language && hinted) facts.pragmas = pragmasOf(source, language).map(mark);
@@ -118,10 +123,10 @@ export function factsOf(path: string, bytes: Buffer, collected = true): Facts {
 
 /** The line, from 1, of an offset in a file. */
 export function lineOf(file: Facts, offset: number): number {
-  const lines = file.lines ??= [
-    0,
-    ...[...file.source.text.matchAll(/\n/g)].map((m) => m.index + 1),
-  ];
+  const lines = file.lines ??= [0];
+  while (lines.at(-1)! <= offset) {
+    lines.push(file.source.text.indexOf("\n", lines.at(-1)) + 1 || Infinity);
+  }
   let [low, high] = [0, lines.length];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
@@ -139,15 +144,20 @@ export interface Assertion {
 
 function assertionsBetween({ source, language }: Facts, start: number, end: number): Assertion[] {
   const code = source.code.slice(start, end);
-  return [...code.matchAll(language!.assertion)].flatMap(({ 0: head, index }) => {
-    const limit = Math.min(index + 2000, code.length);
-    const last = index + head.length - 1;
-    const lineEnd = code.indexOf("\n", code[last] === "(" ? closing(code, last, limit) : last);
-    const statement = code.slice(index, lineEnd < 0 ? limit : Math.min(lineEnd, limit)).trimEnd();
-    const at = start + index;
-    const text = source.text.slice(at, at + statement.length).replace(/\s+|,(?=\s*\))/g, "");
-    return VACUOUS.test(text) ? [] : [{ at, text }];
-  });
+  const pattern = language!.assertion;
+  const assertions = [];
+  pattern.lastIndex = 0;
+  for (let found; (found = pattern.exec(code));) {
+    const limit = Math.min(found.index + LONGEST_ASSERTION, code.length);
+    const last = pattern.lastIndex - 1;
+    const headEnd = code[last] === "(" ? closing(code, last, limit) : last;
+    const lineEnd = code.slice(headEnd, limit).indexOf("\n");
+    const { length } = code.slice(found.index, lineEnd < 0 ? limit : headEnd + lineEnd).trimEnd();
+    const at = start + found.index;
+    const text = source.text.slice(at, at + length).replace(/\s+|,(?=\s*\))/g, "");
+    if (!VACUOUS.test(text)) assertions.push({ at, text });
+  }
+  return assertions;
 }
 
 /** The assertions in a test that can fail. */
@@ -164,4 +174,16 @@ export function helperAssertions(file: Facts): Assertion[] {
     const [start, end] = [Math.max(after, first), file.tests[at]?.start ?? code.length];
     return end - start > 6 ? assertionsBetween(file, start, end) : [];
   });
+}
+
+/** The names of a file's helpers that assert something. */
+export function assertingHelpers(file: Facts): Set<string> {
+  const declared = [...file.source.code.matchAll(DECLARATION)];
+  let at = -1;
+  return new Set(
+    helperAssertions(file).flatMap((assertion) => {
+      while ((declared[at + 1]?.index ?? Infinity) < assertion.at) at++;
+      return declared[at]?.[1] ?? declared[at]?.[2] ?? [];
+    }),
+  );
 }

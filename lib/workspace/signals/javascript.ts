@@ -1,4 +1,4 @@
-import { type Language, type Marker, markers, spans, TEST_FOLDER } from "./language.ts";
+import { condition, type Language, type Marker, markers, spans, TEST_FOLDER } from "./language.ts";
 import { closing, type Masked, opening } from "./mask.ts";
 
 const TEST_NAME = /(^|[/._-])(test|spec|cy)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/|test[-_][^/]*$)/;
@@ -71,7 +71,8 @@ function before(code: string, at: number): string {
   return code.slice(Math.max(at - 80, 0), at);
 }
 
-function skips({ code }: Masked): Marker[] {
+function skips(source: Masked): Marker[] {
+  const { code } = source;
   const found = markers(code, SKIP_PREFIX);
   for (const { 0: member, index } of code.matchAll(SKIP_MEMBER)) {
     const end = index + member.length;
@@ -79,8 +80,8 @@ function skips({ code }: Masked): Marker[] {
     const owner = CALLEE.exec(before(code, index)) ??
       (called && /skip|todo|fixme/.test(member) ? CONTEXT.exec(before(code, index)) : null);
     if (!owner) continue;
-    const condition = called && member.endsWith("If") ? code.slice(end, closing(code, end)) : "";
-    found.push({ at: index, label: owner[0] + member + condition });
+    const when = member.endsWith("If") ? condition(source, end) : "";
+    found.push({ at: index, label: owner[0] + member + when });
   }
   for (const { 0: option, index } of code.matchAll(SKIP_OPTION)) {
     if (!/[{,]\s*$/.test(before(code, index))) continue;
@@ -102,8 +103,8 @@ export const JAVASCRIPT: Language = {
   syntax: "javascript",
   extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
   testName: TEST_NAME,
-  holdsTests: (path, bytes) =>
-    TEST_NAME.test(path) || TEST_FOLDER.test(path) || bytes.includes("import.meta.vitest"),
+  holdsTests: (path, text) =>
+    TEST_NAME.test(path) || TEST_FOLDER.test(path) || text.includes("import.meta.vitest"),
   tests,
   skips,
   assertion:

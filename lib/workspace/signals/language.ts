@@ -1,4 +1,4 @@
-import type { Masked, Syntax } from "./mask.ts";
+import { closing, type Masked, type Syntax } from "./mask.ts";
 
 /** Where a test is in its file. */
 export interface TestSpan {
@@ -26,7 +26,7 @@ export interface Language {
   syntax: Syntax;
   extensions: readonly string[];
   /** Whether a runner would collect tests from this file. */
-  holdsTests(path: string, bytes: { includes(text: string): boolean }): boolean;
+  holdsTests(path: string, text: string): boolean;
   /** Names that make a runner collect a file, wherever it is. */
   testName?: RegExp;
   /** In order, and never overlapping. */
@@ -48,6 +48,17 @@ export const TEST_FOLDER = /(^|\/)(__tests__|tests?|specs?|e2e|testing|testutils
 /** A marker for each match of `pattern` in masked code. */
 export function markers(code: string, pattern: RegExp, usual = false): Marker[] {
   return [...code.matchAll(pattern)].map((found) => ({ at: found.index, label: found[0], usual }));
+}
+
+/** The first argument of the call whose `(` is at `open`, as written and in its brackets. */
+export function condition({ text, code }: Masked, open: number): string {
+  if (code[open] !== "(") return "";
+  const limit = Math.min(open + 500, code.length);
+  let end = open + 1;
+  while (end < limit && !",)".includes(code[end]!)) {
+    end = "([{".includes(code[end]!) ? closing(code, end, limit) : end + 1;
+  }
+  return `(${text.slice(open + 1, end).trim().replaceAll("'", '"')})`;
 }
 
 /** Spans for `heads`, each ending where `endOf` says and at the latest where the next one starts. */

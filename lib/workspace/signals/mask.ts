@@ -13,11 +13,11 @@ export interface Masked {
 }
 
 const C_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-/** A quote that its line does not close, as in JSX text, opens no string. */
-const QUOTED = String.raw`"[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\\r?[^][^'\\\n]*)*'`;
+/** A quote that its line does not close, as in JSX text, matches to the line's end. */
+const QUOTED = String.raw`"[^"\\\n]*(?:\\\r?[^][^"\\\n]*)*"?|'[^'\\\n]*(?:\\\r?[^][^'\\\n]*)*'?`;
 
 function triple(quote: string): string {
-  return String.raw`${quote}{3}(?:[^\\]|\\[^])*?(?:${quote}{3}|$)`;
+  return String.raw`${quote}{3}[^]*?(?:${quote}{3}(?<=(?<!\\)(?:\\\\)*...)|$)`;
 }
 
 /** What starts a comment or a string. Where a pattern cannot find the end, code below does. */
@@ -73,22 +73,30 @@ function nestedCommentEnd(text: string, start: number): number {
   return at;
 }
 
-/** Tells a file's code (as latin1) from its comments and strings, without parsing it. */
-export function mask(text: string, syntax: Syntax): Masked {
-  const code = Buffer.from(text, "latin1");
+/** Tells code from comments and strings, without parsing. `bytes` is `text`, if at hand. */
+export function mask(
+  text: string,
+  syntax: Syntax,
+  bytes: Uint8Array = Buffer.from(text, "latin1"),
+): Masked {
+  const code = new Uint8Array(bytes);
+  let templatesClose = true;
   const comments: [number, number][] = [];
   for (let found, end = 0; (found = next(TOKENS[syntax], text, end));) {
     const { 0: token, index: start } = found;
-    if (token === "`") end = templateEnd(text, start);
-    else if (token === "/") end = regexEnd(text, start);
+    if (token === "`") {
+      end = templatesClose ? templateEnd(text, start) : start + 1;
+      templatesClose = end > start + 1;
+    } else if (token === "/") end = regexEnd(text, start);
     else if (token === "/*" && syntax === "rust") end = nestedCommentEnd(text, start);
     else end = start + token.length;
     const isComment = token[0] === "#" || (token[0] === "/" && token.length > 1);
     if (isComment) comments.push([start, end]);
+    else if (`"'`.includes(token[0]!) && token[0] !== token.at(-1)) continue;
     const edge = isComment ? 0 : 1;
     for (let at = start + edge; at < end - edge; at++) code[at] = 0x20;
   }
-  return { text, code: code.toString("latin1"), comments };
+  return { text, code: Buffer.from(code.buffer).toString("latin1"), comments };
 }
 
 /** Just past the bracket that closes the one at `open` in masked code, or `limit`. */

@@ -1,5 +1,5 @@
-import { type Language, type Marker, spans } from "./language.ts";
-import { closing, type Masked } from "./mask.ts";
+import { condition, type Language, type Marker, spans } from "./language.ts";
+import type { Masked } from "./mask.ts";
 
 const TEST_NAME = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
 const DEFINITION = /^([ \t]*)(?:async[ \t]+)?def[ \t]+(test[\w\x80-\xff]*)/gm;
@@ -35,12 +35,10 @@ function tests({ code }: Masked): ReturnType<Language["tests"]> {
   });
 }
 
-function skips({ code }: Masked): Marker[] {
-  return [...code.matchAll(SKIP)].map(({ 0: name, index }) => {
-    const end = index + name.length;
-    const conditional = code[end] === "(" && /if$|unless$/i.test(name);
-    const condition = conditional ? code.slice(end, closing(code, end)) : "";
-    return { at: index, label: name + condition.replace(/,\s*(reason\s*=)?[\s"',]*\)$/, ")") };
+function skips(source: Masked): Marker[] {
+  return [...source.code.matchAll(SKIP)].map(({ 0: name, index }) => {
+    const when = /(if|unless)$/i.test(name) ? condition(source, index + name.length) : "";
+    return { at: index, label: name + when };
   });
 }
 
@@ -52,7 +50,8 @@ export const PYTHON: Language = {
   holdsTests: (path) => TEST_NAME.test(path) || /(^|\/)(tests?\/|conftest\.py$)/.test(path),
   tests,
   skips,
-  assertion: /\bassert\b|\b_?assert\w+\s*\(|\bpytest\.(?:raises|warns|fail)\b|\bself\.fail\s*\(/g,
+  assertion:
+    /\bassert\b|\b_?(?:assert\w+|expect\w*)\s*\(|\bpytest\.(?:raises|warns|fail)\b|\bself\.fail\s*\(/g,
   pragmaHint: /ignore|noqa|disable|skip-file|nosec|pyright|pyre-|NOSONAR|nosemgrep|no_type_check/i,
   commentPragma:
     /#\s*((?:type|pyright|ty|pyrefly):\s*ignore\b(?:\[[^\]]*\])?|(?:(?:ruff|flake8):\s*)?noqa\b(?::(?:[ ,]*[A-Z]+\d+)+)?|pylint:\s*(?:disable(?:-next)?\s*=\s*[\w-]+(?:\s*,\s*[\w-]+)*|skip-file)|mypy:\s*(?:ignore-errors|disable-error-code.*)|pyright:\s*\w+\s*=\s*false|pyre-(?:ignore|fixme)\b|pytype:\s*disable|nosec\b|nosemgrep\b|NOSONAR\b)/i,
