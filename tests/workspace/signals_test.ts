@@ -165,6 +165,8 @@ Deno.test("JavaScript: tests of the same name, tables, steps and skipped groups 
   const kinds = (a, b) => between("a.test.js", a, b).map(({ kind, line }) => `${kind}:${line}`);
   const test = (n) => `it("works", () => { expect(f(${n})).toBe(${n}); });\n`;
   assert.deepEqual(kinds(test(1) + test(2), test(2)), ["test_deleted:1"]);
+  const wrapper = "const check = (name, fn) => Deno.test({ name, fn });\n";
+  assert.deepEqual(kinds(`${wrapper}function helper() {}`, wrapper), []);
   const group = (inside) => `describe.skip("old", () => {\n${inside}});\n`;
   assert.deepEqual(kinds(group("") + test(1), group(test(1))), ["test_skipped:2"]);
   assert.deepEqual(kinds(test(1), group(test(1))), ["test_skipped:1"]);

@@ -40,7 +40,8 @@ function nameOf({ text, code }: Masked, open: number): [string, number] | undefi
     const head = code.slice(at, at + 400);
     const computed = /^[\w$.]+(?=\s*,\s*(?:async\b|function\b|[({]|\w+\s*=>))/.exec(head);
     if (computed) return [computed[0], at + computed[0].length];
-    const named = /^(?:\{|async\b|function\b)/.test(head) && NAME_PROPERTY.exec(head);
+    const named = /^(?:\{|async\b|function\b)/.test(head) &&
+      NAME_PROPERTY.exec(head.slice(0, closing(code, open, at + head.length) - at));
     if (!named) return undefined;
     if (named[1]) return [named[1], at + named.index + named[0].length];
     at += named.index + named[0].length - 1;
@@ -88,7 +89,8 @@ function skips(source: Masked): Marker[] {
     const object = opening(code, index);
     const call = code[object] === "{" ? opening(code, object) : -1;
     const isArgument = code[call] === "(" && /[(,]\s*$/.test(before(code, object));
-    if (isArgument && CALLEE.test(before(code, call))) found.push({ at: index, label: option });
+    if (!isArgument || !CALLEE.test(before(code, call))) continue;
+    found.push({ at: index, label: source.text.slice(index, index + option.trimEnd().length) });
   }
   for (const marker of found.filter(({ label }) => /^(x?describe|x?context|suite)/.test(label))) {
     if (!marker.label.includes("only")) marker.covers = closing(code, code.indexOf("(", marker.at));
