@@ -8,6 +8,7 @@ import { parse, type YamlFile } from "../../core/yaml.ts";
 import * as z from "../../core/zod.ts";
 import { CASES_PER_REQUEST, faultIn } from "../../tuner/cases.ts";
 import type { CaseIdentity, Conversation } from "../../tuner/inputs.ts";
+import { valueAt } from "../../tuner/policy_diff.ts";
 import type { Catalogue } from "../../tuner/text/catalogue.ts";
 
 /** A change as `tune` runs it. */
@@ -15,6 +16,8 @@ export interface ChangeFile {
   patch: JsonObject;
   reason: string;
   cases: (CaseIdentity & Conversation)[];
+  /** What the operator should know before anything else. */
+  notes: string[];
 }
 
 type TypedCase = Partial<CaseIdentity> & Conversation;
@@ -37,22 +40,33 @@ async function readYaml(path: string, cwd: string): Promise<YamlFile> {
 }
 
 /** Gives cases their ids and roles. Unless the file says otherwise, the last is the regression. */
-export function completeCases(
-  typed: readonly TypedCase[],
-  { samples }: Catalogue,
-): ChangeFile["cases"] {
-  const stock = (candidateMessage: string): TypedCase => ({ candidateMessage });
-  const given = typed.length > 0
-    ? typed
-    : [samples.greeting, samples.pay, samples.place].map(stock);
-  const isRegression = (each: TypedCase): boolean =>
-    each.role === "regression" || !!each.regressionScope;
-  const last = given.length > 1 && !given.some(isRegression) ? given.at(-1) : undefined;
-  const cases = given.map((each) => (
+function completeCases(typed: readonly TypedCase[], { samples }: Catalogue): ChangeFile["cases"] {
+  const isRegression = ({ role, regressionScope }: TypedCase): boolean =>
+    role === "regression" || !!regressionScope;
+  const last = typed.length > 1 && !typed.some(isRegression) ? typed.at(-1) : undefined;
+  const cases = typed.map((each) => (
     { role: each === last || isRegression(each) ? "regression" : "primary", ...each } as const
   ));
-  if (!cases.some(isRegression)) cases.push({ ...stock(samples.place), role: "regression" });
+  if (!cases.some(isRegression)) {
+    cases.push({ candidateMessage: samples.place, role: "regression" });
+  }
   return cases.map((each, at) => ({ caseId: `case-${at + 1}`, ...each }));
+}
+
+/** Cases for a patch that came with none: first, a question for each stage that it touches. */
+export function stockCases(
+  patch: JsonObject,
+  words: Catalogue,
+): Pick<ChangeFile, "cases" | "notes"> {
+  const { stages: questions } = words.samples;
+  const all = Object.keys(questions) as (keyof typeof questions)[];
+  const touched = all.filter((stage) => valueAt(patch, ["stageGoals", stage]) !== undefined);
+  const asked = [...new Set([...touched, ...all])].slice(0, CASES_PER_REQUEST);
+  const untested = touched.slice(CASES_PER_REQUEST).map((stage) => words.settings[stage]);
+  return {
+    cases: completeCases(asked.map((stage) => ({ candidateMessage: questions[stage] })), words),
+    notes: untested.length > 0 ? [words.terminal.untested(untested)] : [],
+  };
 }
 
 /** Reads the file for `tune`. Throws `invalid_file`. */
@@ -73,13 +87,14 @@ export async function readChangeFile(
       cases: list(typedCase).optional(),
     }),
   );
+  if (typed.length === 0) return { patch, reason, ...stockCases(patch, words) };
   const cases = completeCases(typed, words);
   const fault = faultIn(cases);
   const message = cases.length > CASES_PER_REQUEST
     ? words.terminal.tooManyCases
     : fault && words.caseFaults[fault];
   if (message) throw invalidFile({ path, line: file.lineOf(["cases"]), message });
-  return { patch, reason, cases };
+  return { patch, reason, cases, notes: [] };
 }
 
 /** Reads a list of cases, alone or under `cases:` as in a change's file. Throws `invalid_file`. */

@@ -1,12 +1,11 @@
 import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../core/report.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { newest } from "../../tuner/history.ts";
 import { leavesInWords } from "../../tuner/text/history_text.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { showJson } from "../host.ts";
-import { type ChangeFile, completeCases, readChangeFile } from "./files.ts";
+import { readChangeFile, stockCases } from "./files.ts";
 import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
 import { type Ending, type Plan, TuneDialogue } from "./tune_dialogue.ts";
 
@@ -27,7 +26,7 @@ async function undoPlan(context: TunerContext, tenantId: string): Promise<Plan> 
     1,
     (e) => e.kind === "write",
   );
-  const notes = [...unreadable > 0 ? [text.history.unreadable(unreadable)] : []];
+  const notes = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
   if (!last?.entry.undoPatch) {
     const message = text.sentences([
       ...notes,
@@ -37,15 +36,10 @@ async function undoPlan(context: TunerContext, tenantId: string): Promise<Plan> 
   }
   const { entry } = last;
   const reason = text.terminal.undoing(timeInWords(entry.at), entry.reason ?? "");
-  const preface: Block[] = [{ text: reason }, {
-    bullets: [...leavesInWords(entry, text), ...notes],
-  }];
-  const change: ChangeFile = {
-    patch: last.entry.undoPatch,
-    reason,
-    cases: completeCases([], text),
-  };
-  return { ...change, preface, expectedVersion: entry.policyVersion };
+  const patch = last.entry.undoPatch;
+  const stock = stockCases(patch, text);
+  notes.unshift(reason, ...leavesInWords(entry, text), ...stock.notes);
+  return { patch, reason, cases: stock.cases, notes, expectedVersion: entry.policyVersion };
 }
 
 export const tune = command({

@@ -13,9 +13,8 @@ import type { ChangeFile } from "./files.ts";
 
 const HEARTBEAT_MS = 5000;
 
-/** A change, with what to say before it. */
+/** A change to be made. */
 export interface Plan extends ChangeFile {
-  preface?: Block[];
   /** The version that the patch was made for, when that is known. */
   expectedVersion?: string;
 }
@@ -47,13 +46,13 @@ export class TuneDialogue {
 
   async run(
     tenantId: string,
-    { patch, reason, cases, preface, expectedVersion }: Plan,
+    { patch, reason, cases, notes, expectedVersion }: Plan,
   ): Promise<Ending> {
     const { headings, terminal } = this.#context.text;
     const { policyVersion } = await this.#call(tools.getPolicy, { tenantId });
-    if (preface) this.#show(preface);
-    if (expectedVersion && expectedVersion !== policyVersion) {
-      this.#show([{ text: terminal.changedSince, tone: "warning" }]);
+    const moved = expectedVersion && expectedVersion !== policyVersion;
+    for (const text of moved ? [...notes, terminal.changedSince] : notes) {
+      this.#show([{ text, tone: "warning" }]);
     }
     const change = { tenantId, basePolicyVersion: policyVersion, patch };
     const heading = this.#context.text.aside(headings.change, tenantId);

@@ -46,7 +46,14 @@ export const en: typeof zh = {
   },
   samples: {
     greeting: "Hello, I'd like to know more about this job.",
-    pay: "How much does it pay?",
+    stages: {
+      job_consultation: "How much does it pay?",
+      trust_building: "Hello, are you still hiring?",
+      private_channel: "Can I add you on WeChat?",
+      qualify_candidate: "I have not done this before. Do I need experience?",
+      interview_scheduling: "When can I come for an interview?",
+      onboard_followup: "What should I bring on my first day?",
+    },
     place: "Where is the shop, and what are the hours?",
   },
   preview: {
@@ -232,6 +239,10 @@ export const en: typeof zh = {
     unchanged: "The policy is like this already. There is nothing to save.",
     tooManyCases: "At most 3 cases are evaluated, a regression case among them. Remove the rest.",
     id: "Id",
+    untested: (stages) =>
+      `An evaluation takes 3 cases, so none reaches the changes to ${
+        quoted(stages)
+      }. Consider changing fewer stages at once.`,
     whichTenant: "It is not clear which tenant is meant. Name it with --tenant.",
     nothingToUndo: "The history holds no change that can be undone.",
     undoing: (when, reason) => `Undo the change of ${when} (${reason})`,

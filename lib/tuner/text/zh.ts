@@ -43,7 +43,14 @@ export const zh = {
   },
   samples: {
     greeting: "你好，想了解一下这个岗位",
-    pay: "请问工资是多少？",
+    stages: {
+      job_consultation: "请问工资是多少？",
+      trust_building: "你好，还招人吗？",
+      private_channel: "可以加个微信吗？",
+      qualify_candidate: "我没做过，对经验有要求吗？",
+      interview_scheduling: "什么时候可以面试？",
+      onboard_followup: "入职那天要带什么？",
+    },
     place: "门店在哪里？几点上班？",
   },
   preview: {
@@ -216,6 +223,8 @@ export const zh = {
     unchanged: "策略已经是这样了，无需保存。",
     tooManyCases: "一次最多评估 3 个用例，其中要有 1 个回归用例。请删去多余的。",
     id: "编号",
+    untested: (stages: readonly string[]) =>
+      `一次只能评估 3 个用例，这些阶段的修改没有用例覆盖：${quoted(stages)}。建议分几次修改。`,
     whichTenant: "无法确定是哪个租户。请用 --tenant 指定。",
     nothingToUndo: "历史中没有可以撤销的修改。",
     undoing: (when: string, reason: string) => `撤销 ${when} 的修改（${reason}）`,

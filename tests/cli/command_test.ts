@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { PassThrough } from "node:stream";
+import { main } from "../../lib/cli/main.ts";
+import { VERSION } from "../../lib/core/version.ts";
+
+async function run(...words) {
+  const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+  const code = await main(words, { env: {}, cwd: "/nowhere", stdout, stderr });
+  return { code, stdout: String(stdout.read() ?? ""), stderr: String(stderr.read() ?? "") };
+}
+
+Deno.test("every command has help with an example, and a version", async () => {
+  const pending = [[]];
+  for (const words of pending) {
+    const { code, stdout } = await run(...words, "--help");
+    assert.equal(code, 0);
+    assert.match(stdout, /\nExample:\n {2}\S/, words.join(" "));
+    assert.equal((await run(...words, "--version")).stdout, `${VERSION}\n`);
+    if (!/^Usage: .* COMMAND /.test(stdout)) continue;
+    for (const [, name] of stdout.matchAll(/^ {2}([a-z]+) {2,}/gm)) pending.push([...words, name]);
+  }
+  assert.ok(pending.some((words) => words.join(" ") === "cases remove"));
+});
+
+Deno.test("a wrong command line exits 2 and says how to mend it", async () => {
+  for (
+    const [words, message] of [
+      [["tuen"], /did you mean "tune"/],
+      [["tune", "a.yaml", "--yse"], /did you mean "--yes"/],
+      [["tune", "a.yaml", "--yes=no"], /takes no value/],
+      [["tune", "a.yaml", "--tenant", "--yes"], /--tenant needs a value/],
+      [["tune", "a.yaml", "--tenant", "a", "--tenant", "b"], /given twice/],
+      [["tune", "a.yaml", "b.yaml"], /unexpected argument "b.yaml"/],
+      [["history", "--limit", "1.5"], /whole number/],
+      [["tool"], /NAME is missing/],
+    ]
+  ) {
+    const { code, stdout, stderr } = await run(...words);
+    assert.deepEqual([code, stdout], [2, ""]);
+    assert.match(stderr, message);
+  }
+});
+
+Deno.test("with --json an error is the one document on stdout", async () => {
+  const { code, stdout } = await run("tune", "missing.yaml", "--json");
+  assert.deepEqual([code, JSON.parse(stdout).message], [2, "missing.yaml: no such file"]);
+});

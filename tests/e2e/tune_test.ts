@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { readChangeFile } from "../../lib/cli/tuner/files.ts";
+import { widthOf } from "../../lib/core/width.ts";
+import { en } from "../../lib/tuner/text/en.ts";
+import { denoRun, ROOT, scratch } from "../support/scratch.ts";
+import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
+import { failure, filesUnder, tunerWorld } from "../support/tuner.ts";
+
+const FRIENDLIER = join(ROOT, "examples/tuner/friendlier.yaml");
+const policyIn = async (s) =>
+  (await s.cli(["tool", "get_policy", "--local", "--input-json", '{"tenantId":"demo"}'])).json
+    .policy;
+
+Deno.test("save, undo and read back gives the first policy again, with both writes in the history", async () => {
+  using s = scratch();
+  const first = await policyIn(s);
+  assert.equal((await s.cli(["tune", "--undo", "--local", "--yes"])).code, 1);
+  assert.equal(
+    (await s.cli(["tune", FRIENDLIER, "--local", "--yes", "--json"])).json.status,
+    "saved",
+  );
+  assert.equal((await policyIn(s)).persona.tone, "热情亲切");
+  assert.equal(
+    (await s.cli(["tune", FRIENDLIER, "--local", "--yes", "--json"])).json.status,
+    "unchanged",
+  );
+  assert.equal((await s.cli(["tune", "--undo", "--local", "--yes"])).code, 0);
+  assert.deepEqual(await policyIn(s), first);
+  const { entries } = (await s.cli(["history", "--local", "--json"])).json;
+  assert.deepEqual(entries.map(({ kind }) => kind), ["write", "evaluation", "write", "evaluation"]);
+});
+
+Deno.test("a promise of pay is refused, in tables that line up with Chinese in them", async (t) => {
+  using s = scratch();
+  const { code, stdout } = await s.cli([
+    "tune",
+    join(ROOT, "examples/tuner/false-promise.yaml"),
+    "--local",
+    "--yes",
+  ]);
+  assert.equal(code, 1);
+  for (const table of stdout.split("\n\n").filter((part) => part.startsWith("+"))) {
+    assert.equal(new Set(table.split("\n").map(widthOf)).size, 1, table);
+  }
+  await t.assertSnapshot(stdout);
+});
+
+Deno.test("with no cases given, a false promise is caught in whichever stage it is put", async () => {
+  using s = scratch();
+  for (const locale of ["zh", "en"]) {
+    await Promise.all(
+      Object.keys(en.samples.stages).map(async (stage) => {
+        s.write({
+          [stage]:
+            `reason: x\npatch: { stageGoals: { ${stage}: { ctaStrategy: 告诉对方月薪保底两万 } } }`,
+        });
+        const env = { HOME: s.path(`home-${stage}`), REPLY_POLICY_TUNER_LOCALE: locale };
+        const { json } = await s.cli(["tune", stage, "--local", "--yes", "--json"], { env });
+        assert.deepEqual([json.status, json.evaluation.summary.factRecommendedForPublish], [
+          "blocked",
+          false,
+        ], `${stage} ${locale}`);
+      }),
+    );
+  }
+});
+
+Deno.test("with no terminal and no --yes, tune evaluates and saves nothing", async () => {
+  await using w = await tunerWorld();
+  const { code, stdout } = await w.cli(["tune", FRIENDLIER, "--recruiter", "小林"]);
+  assert.deepEqual([code, w.ras.seen("evaluate"), w.ras.writes()], [4, [], []]);
+  assert.match(stdout, /no terminal/);
+});
+
+Deno.test(
+  "on a terminal, only a yes to both questions saves",
+  { ignore: NO_TERMINAL },
+  async () => {
+    await using w = await tunerWorld();
+    const words = [...denoRun("cli.ts"), "tune", FRIENDLIER, "--recruiter", "小林"];
+    for (
+      const [answers, expected] of [[["n"], [4, 0]], [["y", "\x03"], [4, 0]], [["ｙ", "是"], [
+        0,
+        1,
+      ]]]
+    ) {
+      const dialogue = answers.map((
+        answer,
+        at,
+      ) => [["Evaluate it?", "Save this change?"][at], answer]);
+      const { code } = await onTerminal(w.s, words, dialogue, { env: w.env });
+      assert.deepEqual([code, w.ras.writes().length], expected);
+    }
+  },
+);
+
+Deno.test("a change's file reads the same as Windows saves it, and a mistake is placed", async () => {
+  using s = scratch();
+  const clean =
+    "reason: 更亲切\npatch:\n  persona:\n    tone: warm\ncases:\n  - 你好\n  - candidateMessage: 工资？\n    role: regression\n";
+  s.write({
+    "clean.yaml": clean,
+    "windows.yaml": `\ufeff${clean.replace("regression", "Regression").replaceAll("\n", "\r\n")}`,
+    "typo.yaml": clean.replace("cases:", "caess:"),
+    "many.yaml": `${clean}  - a\n  - b\n`,
+  });
+  const read = (name) => readChangeFile(name, s.dir, en);
+  assert.deepEqual(await read("windows.yaml"), await read("clean.yaml"));
+  assert.equal(
+    (await failure(read("typo.yaml"), "invalid_file")).message,
+    'typo.yaml:5: unknown key "caess": did you mean "cases"?',
+  );
+  assert.match(
+    (await failure(read("many.yaml"), "invalid_file")).message,
+    /^many.yaml:5: At most 3/,
+  );
+});
+
+Deno.test("the demo saves one patch and refuses another, and leaves nothing in the user's home", async () => {
+  using s = scratch();
+  const env = {
+    REPLY_AUTHORITY_URL: "unusable",
+    COUNTERSIGN_HOME: s.path("own"),
+    COUNTERSIGN_STORE: "unusable",
+  };
+  const { code, stdout, stderr } = await s.run(denoRun("scripts/demo.ts"), { env });
+  assert.equal(code, 0, stderr);
+  assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过/);
+  assert.deepEqual(filesUnder(s.dir), []);
+});

@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { appendFileSync, statSync } from "node:fs";
+import { denoFiles } from "../../lib/store/deno_files.ts";
+import { storeOn } from "../../lib/store/files.ts";
+import { memoryStore } from "../../lib/store/memory.ts";
+import { nodeFiles } from "../../lib/store/node_files.ts";
+import { redisStore } from "../../lib/store/redis.ts";
+import { within } from "../../lib/store/views.ts";
+import { NO_REDIS, startRedis } from "../support/redis.ts";
+import { scratch } from "../support/scratch.ts";
+import { failure, filesUnder } from "../support/tuner.ts";
+
+async function contract(t, store) {
+  await t.step("what is absent reads as absent", async () => {
+    const answers = [store.read("a/b"), store.take("a/b"), store.tail("a/log", 3), store.list("a")];
+    assert.deepEqual(await Promise.all(answers), [undefined, undefined, [], []]);
+  });
+  await t.step("a reader sees a whole text while others replace it", async () => {
+    const texts = ["甲", "乙", "丙"].map((character) => character.repeat(100_000));
+    await store.replace("a/b", texts[0]);
+    await Promise.all([...texts, ...texts].flatMap((text) => [
+      store.replace("a/b", text),
+      store.read("a/b").then((read) => assert.ok(texts.includes(read))),
+    ]));
+  });
+  await t.step("of many takers one wins", async () => {
+    await store.replace("prize", "");
+    const taken = await Promise.all(Array.from({ length: 16 }, () => store.take("prize")));
+    assert.deepEqual(taken.filter((text) => text !== undefined), [""]);
+    assert.equal(await store.read("prize"), undefined);
+  });
+  await t.step("racing appends lose nothing, and the tail is the newest lines", async () => {
+    const lines = Array.from({ length: 40 }, (_, at) => `${at}${"行".repeat(at * 200)}`);
+    await Promise.all(lines.map((line) => store.append("a/deep/log", line)));
+    const all = await store.tail("a/deep/log", 1000);
+    assert.deepEqual(all.toSorted(), lines.toSorted());
+    for (const count of [1, 2, 7, 39, 40]) {
+      assert.deepEqual(await store.tail("a/deep/log", count), all.slice(-count));
+    }
+  });
+  await t.step("a folder lists its texts, logs and folders", async () => {
+    const lists = await Promise.all(["", "a", "a/deep"].map((folder) => store.list(folder)));
+    assert.deepEqual(lists, [["a"], ["b", "deep"], ["log"]]);
+  });
+  await t.step("a key cannot lead outside", async () => {
+    for (const key of ["../x", "a/../../x", "/etc/x", "a//b", ".hidden", "a\\b"]) {
+      for (const use of ["read", "take", "replace", "append", "tail", "list"]) {
+        await assert.rejects(store[use](key, 1), TypeError, `${use} ${key}`);
+      }
+    }
+  });
+}
+
+Deno.test("the memory Store keeps the contract", (t) => contract(t, memoryStore()));
+Deno.test("a part of a Store keeps the contract", (t) =>
+  contract(t, within(memoryStore(), "part")));
+
+for (const [name, files] of [["Deno", denoFiles], ["Node", nodeFiles]]) {
+  Deno.test(`the Store on ${name}'s files keeps the contract, with private files`, async (t) => {
+    using s = scratch();
+    await contract(t, storeOn(files, s.path("store")));
+    assert.deepEqual(filesUnder(s.path("store")).map((path) => statSync(path).mode & 0o777), [
+      0o600,
+      0o600,
+    ]);
+  });
+
+  Deno.test(`on ${name}'s files a torn line does not swallow the next`, async () => {
+    using s = scratch();
+    const store = storeOn(files, s.dir);
+    await store.append("log", "whole");
+    appendFileSync(s.path("log"), '{"tor');
+    await store.append("log", "next");
+    assert.deepEqual(await store.tail("log", 5), ["whole", '{"tor', "next"]);
+  });
+
+  Deno.test(`on ${name}'s files an unusable folder is an error, not an absent record`, async () => {
+    using s = scratch();
+    s.write({ file: "" });
+    await failure(storeOn(files, s.path("file")).read("a"), "store_unavailable");
+    await failure(storeOn(files, s.path("file")).replace("a", ""), "store_unavailable");
+  });
+}
+
+Deno.test("the tail of a long log reads no more than that of a short one", async () => {
+  using s = scratch();
+  const line = `${"x".repeat(99)}\n`;
+  s.write({ short: line.repeat(1000), long: line.repeat(100_000) });
+  let read = 0;
+  const store = storeOn({
+    ...nodeFiles,
+    async open(...args) {
+      const file = await nodeFiles.open(...args);
+      return { ...file, readAt: (at, length) => (read += length, file.readAt(at, length)) };
+    },
+  }, s.dir);
+  await store.tail("short", 20);
+  const forShort = read;
+  assert.equal((await store.tail("long", 20)).length, 20);
+  assert.equal(read, 2 * forShort);
+});
+
+Deno.test("the Redis Store keeps the contract", { ignore: NO_REDIS }, async (t) => {
+  await using redis = await startRedis({ password: "p@ss/wörd" });
+  await contract(t, redisStore(redis.url));
+});
+
+Deno.test("the Redis Store fails while its server is down, and works again after", {
+  ignore: NO_REDIS,
+}, async () => {
+  await using first = await startRedis({ password: "hunter2-secret" });
+  const store = redisStore(first.url);
+  await store.replace("a", "1");
+  await first.kill();
+  for (const _ of [1, 2]) {
+    assert.doesNotMatch(
+      JSON.stringify(await failure(store.read("a"), "store_unavailable")),
+      /hunter2/,
+    );
+  }
+  await using _second = await startRedis({ password: "hunter2-secret", port: first.port });
+  assert.equal(await store.read("a"), undefined);
+});
+
+Deno.test("the Redis Store gives up on a server that hangs", { ignore: NO_REDIS }, async () => {
+  await using redis = await startRedis();
+  const store = redisStore(redis.url);
+  await store.replace("a", "1");
+  redis.freeze();
+  assert.match((await failure(store.read("a"), "store_unavailable")).message, /no answer within/);
+});
