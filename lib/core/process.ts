@@ -81,10 +81,10 @@ export async function runProcess(
 ): Promise<{ code: number | null; stdout: Uint8Array; stderr: string }> {
   const child = startProcess(command, args, options);
   child.stdin?.end(options.input);
-  const [code, stdout, stderr] = await Promise.all([
-    child.exited,
-    child.stdout?.toArray(),
-    child.stderr?.toArray(),
-  ]);
+  const output = Promise.all([child.stdout?.toArray(), child.stderr?.toArray()]);
+  // A program that cannot start breaks its pipes too, and `exited` has the better error.
+  output.catch(() => {});
+  const code = await child.exited;
+  const [stdout, stderr] = await output;
   return { code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
 }
