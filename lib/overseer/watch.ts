@@ -133,16 +133,15 @@ export class Watch {
     if (!this.#mayStart(role, checkpoint, this.#activations)) return false;
     const activation = { role: role.id, checkpoint, running: true };
     this.#activations.push(activation);
-    this.#inBackground(
-      this.#observe(role, { checkpoint, woken_by }).finally(() => {
-        activation.running = false;
-        this.#wake();
-      }),
-    );
+    const observing = this.#observe(role, activation, { checkpoint, woken_by });
+    this.#inBackground(observing.finally(() => {
+      activation.running = false;
+      this.#wake();
+    }));
     return true;
   }
 
-  async #observe(role: Role, moment: Moment): Promise<void> {
+  async #observe(role: Role, activation: Activation, moment: Moment): Promise<void> {
     const { subject, reviewing, artifacts } = this.#with;
     const known = { kind: "ordinary", open: [...this.delivered], ...this.#with.known() } as const;
     const tree = await subject.workspace.snapshot();
@@ -151,6 +150,8 @@ export class Watch {
       return runReviews([role], evidence, role.timeout_seconds, {
         ...reviewing,
         onEnd: async (review) => {
+          // The slot does not wait for the disk.
+          activation.running = false;
           this.#pending.push(...review.findings.map((finding) => ({ finding, moment })));
           await artifacts.ended(review, moment);
           await reviewing.onEnd?.(review);

@@ -67,6 +67,8 @@ test("a verify command that reads stdin gets none, although the user's is open",
 
 test("after kill -9, status and wait say so, the artifacts parse, and stop clears up", async () => {
   await using p = busyProject();
+  // The Observer's scratch folder outlives a kill.
+  p.s.env.TMPDIR = p.s.home;
   const id = await p.start();
   await p.busy();
   const { owner } = JSON.parse(readFileSync(p.inTask("attempts/1/state.json"), "utf8"));
