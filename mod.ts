@@ -44,3 +44,13 @@ export { createTuner, type Tuner, type TunerTool } from "./lib/app/tuner.ts";
 export type { TunerOptions } from "./lib/app/tuner_context.ts";
 export type * from "./lib/tuner/inputs.ts";
 export type * from "./lib/tuner/outputs.ts";
+
+export { type ResolveOptions, resolveProfile } from "./lib/overseer/definitions/resolve.ts";
+export type {
+  Profile,
+  Role,
+  RoleTool,
+  Snapshot,
+  Source,
+  ThinkingLevel,
+} from "./lib/overseer/definitions/snapshot.ts";

@@ -48,3 +48,13 @@ export function main(argv: readonly string[], host: Host): Promise<number> {
   const summary = "an agent's change counts only after independent evidence says so";
   return dispatch({ name: "countersign", summary, target: countersign }, argv, host);
 }
+
+/** Runs a subcommand as an executable of its own name, and returns the exit code. */
+export async function mainOf(
+  name: "overseer" | "delegate",
+  argv: readonly string[],
+  host: Host,
+): Promise<number> {
+  const { summary, load } = countersign.commands[name]!;
+  return dispatch({ name, summary, target: await load() }, argv, host);
+}

@@ -1,23 +1,33 @@
 // The one place that names the MCP SDK.
-// @ts-types="npm:@modelcontextprotocol/sdk@^1.32.3/server"
-import { Server } from "npm:@modelcontextprotocol/sdk@^1.32.3/server/index.js";
 import { StdioServerTransport } from "npm:@modelcontextprotocol/sdk@^1.32.3/server/stdio.js";
+// @ts-types="npm:@modelcontextprotocol/sdk@^1.32.3/shared/protocol"
+import { Protocol } from "npm:@modelcontextprotocol/sdk@^1.32.3/shared/protocol.js";
 // @ts-types="npm:@modelcontextprotocol/sdk@^1.32.3/types"
-import {
-  CallToolRequestSchema,
-  ListToolsRequestSchema,
-} from "npm:@modelcontextprotocol/sdk@^1.32.3/types.js";
+import * as mcp from "npm:@modelcontextprotocol/sdk@^1.32.3/types.js";
 import { tunerContext } from "../app/tuner_context.ts";
 import type { Host } from "../cli/host.ts";
 import { messageOf } from "../core/errors.ts";
 import { printable } from "../core/escape.ts";
 import { VERSION } from "../core/version.ts";
+import * as z from "../core/zod.ts";
 import type { TunerContext } from "../tuner/context.ts";
 import { callTool, toolNamed } from "../tuner/tools/mod.ts";
 import { listTools } from "./listing.ts";
 
 /** How long calls may still finish once the client has gone. roll waits 2 s before SIGTERM. */
 const PARTING_MS = 1000;
+
+/**
+ * The SDK's protocol without its `Server`, which loads a JSON Schema compiler at every start for a
+ * feature that is not used here. This server only answers, so there is no capability to check.
+ */
+class ToolServer extends Protocol<mcp.ServerRequest, mcp.ServerNotification, mcp.Result> {
+  protected assertCapabilityForMethod(): void {}
+  protected assertNotificationCapability(): void {}
+  protected assertRequestHandlerCapability(): void {}
+  protected assertTaskCapability(): void {}
+  protected assertTaskHandlerCapability(): void {}
+}
 
 /** Serves the tuner on stdio until stdin ends. Returns the exit code. */
 export async function serve(host: Host): Promise<number> {
@@ -28,15 +38,21 @@ export async function serve(host: Host): Promise<number> {
     host.stderr.write(`${printable(messageOf(error))}\n`);
     return 3;
   }
-  const server = new Server(
-    { name: "reply-policy-tuner-agent", version: VERSION },
-    { capabilities: { tools: {} } },
-  );
+  // Compiling a parser for each schema never pays back in a process that makes one call.
+  z.config({ jitless: true });
+  const server = new ToolServer();
+  server.setRequestHandler(mcp.InitializeRequestSchema, ({ params: { protocolVersion } }) => ({
+    protocolVersion: mcp.SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion)
+      ? protocolVersion
+      : mcp.LATEST_PROTOCOL_VERSION,
+    capabilities: { tools: {} },
+    serverInfo: { name: "reply-policy-tuner-agent", version: VERSION },
+  }));
   server.setRequestHandler(
-    ListToolsRequestSchema,
+    mcp.ListToolsRequestSchema,
     async () => ({ tools: await listTools(context) }),
   );
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  server.setRequestHandler(mcp.CallToolRequestSchema, async ({ params }, { signal }) => {
     const content = (value: unknown) => [{ type: "text" as const, text: JSON.stringify(value) }];
     try {
       const tool = toolNamed(params.name, context);

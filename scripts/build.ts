@@ -1,0 +1,92 @@
+// Builds `dist/`, the npm package's code, from the Deno source. It needs only Deno and tar.
+import { execFileSync } from "node:child_process";
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const DIST = join(ROOT, "dist");
+const EXECUTABLES = ["countersign", "overseer", "delegate"];
+
+/** Nothing goes to stdout: `npm pack --json` runs this too. */
+function run(program: string, args: string[], cwd = ROOT): string {
+  return execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+}
+
+function filesIn(folder: string, ending: string): string[] {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => name.endsWith(ending)).sort().map((name) => join(folder, name));
+}
+
+/** The library: the modules that `mod.ts` reaches, with their types. */
+function buildLibrary(stage: string): void {
+  const { name, version, license, compilerOptions } = JSON.parse(
+    readFileSync(join(ROOT, "deno.json"), "utf8"),
+  );
+  const config = { name, version, license, compilerOptions, exports: "./mod.ts" };
+  writeFileSync(join(stage, "deno.json"), JSON.stringify(config));
+  for (const part of ["mod.ts", "lib", "deno.lock"]) {
+    cpSync(join(ROOT, part), join(stage, part), { recursive: true });
+  }
+  run(Deno.execPath(), ["pack", "--allow-dirty", "--no-source-maps", "-o", "library.tgz"], stage);
+  run("tar", ["-xzf", "library.tgz"], stage);
+  const packed = join(stage, "package");
+  for (const file of [...filesIn(packed, ".js"), ...filesIn(packed, ".d.ts")]) {
+    cpSync(file, join(DIST, "library", file.slice(packed.length)));
+  }
+}
+
+/** Bundles entries of `scripts/npm`, and returns the folders of the npm packages that went in. */
+function bundle(stage: string, entries: string[]): string[] {
+  const out = join(stage, entries.join("-"));
+  run(Deno.execPath(), [
+    ...["bundle", "--minify", "--code-splitting", "--sourcemap=external", "--outdir", out],
+    "--external=npm:redis@*",
+    ...entries.map((entry) => join("scripts", "npm", `${entry}.ts`)),
+  ]);
+  for (const file of filesIn(out, ".js")) {
+    // The Redis client is the user's own optional peer, under its plain name.
+    const code = readFileSync(file, "utf8").replace(/"npm:redis@[^"]*"/g, '"redis"');
+    writeFileSync(join(DIST, file.slice(out.length)), code);
+  }
+  return filesIn(out, ".map").flatMap((map) => {
+    const { sources } = JSON.parse(readFileSync(map, "utf8")) as { sources: string[] };
+    // Deno's cache keeps a package in a folder that is named after its version.
+    const folders = sources.map((source) =>
+      /^.*[\\/]npm[\\/].*?[\\/]\d+\.\d+\.\d+[^\\/]*/.exec(source)?.[0]
+    );
+    return folders.flatMap((folder) => folder ? resolve(dirname(map), folder) : []);
+  });
+}
+
+function licenceOf(folder: string): string {
+  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  if (!file) throw new Error(`${name} is bundled and has no licence file`);
+  return `## ${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+}
+
+const stage = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "countersign-build-" }));
+try {
+  rmSync(DIST, { recursive: true, force: true });
+  mkdirSync(DIST, { recursive: true });
+  buildLibrary(stage);
+  // The server is bundled alone, so that what every start needs is not cut into many files.
+  const bundled = new Set([...bundle(stage, ["index"]), ...bundle(stage, EXECUTABLES)]);
+  const licences = [...bundled].sort().map(licenceOf);
+  writeFileSync(
+    join(DIST, "THIRD_PARTY_LICENSES.md"),
+    ["# Bundled packages\n", ...licences].join("\n"),
+  );
+  for (const name of EXECUTABLES) chmodSync(join(DIST, `${name}.js`), 0o755);
+} finally {
+  rmSync(stage, { recursive: true });
+}
