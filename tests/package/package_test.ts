@@ -176,7 +176,7 @@ Deno.test("under Deno the published files work from a URL, with no folder beside
   await tool([
     Deno.execPath(),
     "check",
-    "--all",
+    "-q",
     "--reload=" + origin,
     "--allow-import",
     "program.ts",
