@@ -169,8 +169,10 @@ export class Watch {
     try {
       for (let scanned = 0; scanned < this.#checkpoint;) {
         scanned = this.#checkpoint;
-        const tree = await workspace.snapshot();
-        if (tree !== this.#scannedTree) {
+        const [from, tree] = [this.#scannedTree ?? base.tree, await workspace.snapshot()];
+        // The last step is small and seldom raises one, so the whole change is seldom read.
+        const step = await workspace.signals(from, tree, { verify });
+        if (step.length > 0 || (from !== tree && this.#roles.some((role) => this.#owed(role)))) {
           this.#signals = namesOf(await workspace.signals(base.tree, tree, { verify }));
         }
         this.#scannedTree = tree;
@@ -184,10 +186,14 @@ export class Watch {
   /** Unlike a draw, a signal is not dropped: its Role starts when a slot and its cooldown allow. */
   #wake(): void {
     for (const role of inTurn(this.#roles, this.#place())) {
-      const seen = this.#seen.get(role.id)!;
-      if (this.#signals.every((name) => seen.has(name))) continue;
-      if (this.#start(role, "signal")) this.#signals.forEach((name) => seen.add(name));
+      if (!this.#owed(role) || !this.#start(role, "signal")) continue;
+      for (const name of this.#signals) this.#seen.get(role.id)!.add(name);
     }
+  }
+
+  /** Whether there is a signal that is new to a Role. */
+  #owed({ id }: Role): boolean {
+    return this.#signals.some((name) => !this.#seen.get(id)!.has(name));
   }
 
   #inBackground(work: Promise<void>): void {

@@ -13,7 +13,7 @@ export interface Pi {
   /** A name on the PATH, or an absolute path. */
   command: string;
   /** Its whole environment, which also says where its configuration and credentials are. */
-  env: Env;
+  env: Readonly<Record<string, string | undefined>>;
 }
 
 /** The Pi that `--pi` names, seen from `cwd`; by default, the one on the PATH. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { passStore } from "../../lib/delegate/oversee.ts";
 import { passesOf } from "../../lib/overseer/passes.ts";
 import { bash, inOrder, project, terminal, write } from "../support/oversight.ts";
+import { until } from "../support/scratch.ts";
 import { never, report } from "../support/scripted_model.ts";
 
 const SUBTRACTS = {
@@ -207,4 +208,24 @@ Deno.test("both doctors say what is wrong without calling a model", async () => 
   assert.equal(broken.code, 2);
   assert.deepEqual(failed(broken).map(({ name }) => name), ["definitions", "Pi"]);
   assert.deepEqual(p.model.requests, []);
+});
+
+Deno.test("the starter Profile oversees a task that was stopped in a tool and then followed", async () => {
+  await using p = project({
+    files: { "a.test.js": 'test("adds", () => {});\n' },
+    worker: inOrder(
+      bash("touch ../sleeping; sleep 900"),
+      write("a.test.js", 'test.skip("adds", () => {});\n'),
+    ),
+    observer: () => report("approve"),
+  });
+  await p.cli("overseer", "init");
+  const id = await p.start("--oversee", "quality");
+  await until(() => existsSync(p.s.path("sleeping")));
+  await p.cli("delegate", "stop", id);
+  const { json } = await p.cli("delegate", "follow", id, "Go on.", "--json");
+  assert.deepEqual([json.attempt, json.oversight.status], [2, "passed"]);
+  assert.deepEqual(json.signals.map(({ kind }) => kind), ["test_skipped"]);
+  assert.deepEqual(p.model.worker().at(-1).prompts, ["Do the task.", "Go on."]);
+  assert.deepEqual([...new Set(p.model.observers().map(({ model }) => model))], ["worker"]);
 });

@@ -20,6 +20,30 @@ export const overseer: Group = {
       summary: "validate a Profile and print its frozen snapshot",
       load: async () => (await import("./resolve.ts")).resolve,
     },
+    review: {
+      summary: "review the working tree against a base, with or without a model",
+      load: async () => (await import("./review.ts")).review,
+    },
+    check: {
+      summary: "succeed only if the tree as it is now has a recorded pass",
+      load: async () => (await import("./check.ts")).check,
+    },
+    stats: {
+      summary: "show what each Role has found, missed and cost",
+      load: async () => (await import("./stats.ts")).stats,
+    },
+    case: {
+      summary: "keep real reviews as a Role's test cases",
+      load: async () => (await import("./case.ts")).roleCase,
+    },
+    evaluate: {
+      summary: "replay a Role and a draft of it on its cases",
+      load: async () => (await import("./evaluate.ts")).evaluate,
+    },
+    publish: {
+      summary: "replace a Role with a draft that passed its evaluation",
+      load: async () => (await import("./publish.ts")).publish,
+    },
     doctor: {
       summary: "check the definitions, Pi and the Observers' models, sending no prompt",
       load: async () => (await import("./doctor.ts")).doctor,
