@@ -58,3 +58,9 @@ optional:
   - name: COUNTERSIGN_MODEL_KEY
     purpose: The key for that endpoint, if it needs one.
     secret: true
+  - name: COUNTERSIGN_PI
+    purpose: With overseeProfile, the Pi that runs its Roles. By default pi on the PATH.
+    secret: false
+  - name: AGENT_OVERSEERS_HOME
+    purpose: With overseeProfile, the folder of global Roles and Profiles. By default ~/.agent-overseers.
+    secret: false

@@ -8,6 +8,7 @@ import { within } from "../store/views.ts";
 import type { TunerContext } from "../tuner/context.ts";
 import { baseUrlOf, tokenOf } from "../tuner/ras/address.ts";
 import type { Connection, Fetch } from "../tuner/ras/transport.ts";
+import type { PolicyReviewer } from "../tuner/reviewer.ts";
 import { readSettings } from "../tuner/settings.ts";
 import { catalogueFor } from "../tuner/text/catalogue.ts";
 import { tunerStores } from "./tuner_stores.ts";
@@ -38,6 +39,16 @@ function embedded({ env, store, fetch, now }: TunerOptions): Connection {
   return { baseUrl: "http://local/", token: undefined, fetch: send };
 }
 
+/** A Profile's Roles as the reviewer. The overseer is loaded only when one is asked something. */
+function reviewerFor(profile: string, env: Env): PolicyReviewer {
+  const load = async (): Promise<PolicyReviewer> =>
+    (await import("./policy_reviewer.ts")).policyReviewer(profile, env);
+  return {
+    timeoutMs: async () => (await load()).timeoutMs(),
+    review: async (evidence, signal) => (await load()).review(evidence, signal),
+  };
+}
+
 /**
  * Wires the tools to the world. `self` gives the words that start `countersign`.
  * Throws `configuration_error` for a bad policy JSON; other variables are checked when needed.
@@ -49,6 +60,7 @@ export function tunerContext(
   const env: Env = { ...options.env };
   const { now = Date.now } = options;
   const settings = readSettings(env);
+  const { overseeProfile } = settings.rules;
   const text = catalogueFor(env);
   const stores = tunerStores(env, text, options.store);
   const local = settings.local ? embedded({ ...options, env }) : undefined;
@@ -68,7 +80,7 @@ export function tunerContext(
     approvals: new Approvals(stores.approvals, { now }),
     records: stores.records,
     bindings: new Map(),
-    reviewer: undefined,
+    reviewer: overseeProfile === undefined ? undefined : reviewerFor(overseeProfile, env),
     approveCommand: (id) =>
       shellCommand([...self(), "approve", id, ...stores.approveFlags(), ...language]),
   };

@@ -23,6 +23,8 @@ export const VARIABLES = [
   "COUNTERSIGN_MODEL_URL",
   "COUNTERSIGN_MODEL",
   "COUNTERSIGN_MODEL_KEY",
+  "COUNTERSIGN_PI",
+  "AGENT_OVERSEERS_HOME",
 ] as const;
 
 /** A timer set beyond this fires at once. */

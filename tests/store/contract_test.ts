@@ -129,3 +129,26 @@ Deno.test("the Redis Store gives up on a server that hangs", { ignore: NO_REDIS 
   redis.freeze();
   assert.match((await failure(store.read("a"), "store_unavailable")).message, /no answer within/);
 });
+
+Deno.test(
+  "what the first release put in Redis is read where it was put",
+  { ignore: NO_REDIS },
+  async () => {
+    await using redis = await startRedis();
+    using s = scratch();
+    for (
+      const command of [
+        "HSET countersign:texts:a b text",
+        "RPUSH countersign:log:a/log line",
+        "SADD countersign:names:a log",
+      ]
+    ) {
+      await s.run(["redis-cli", "-u", redis.url, ...command.split(" ")]);
+    }
+    const store = redisStore(redis.url);
+    assert.deepEqual(
+      await Promise.all([store.read("a/b"), store.tail("a/log", 1), store.list("a")]),
+      ["text", ["line"], ["b", "log"]],
+    );
+  },
+);

@@ -4,7 +4,7 @@
 id: hiring
 description: Checks a policy change for discrimination and for promises of pay.
 
-# A policy change has no Worker whose model could be used. Name one that reads Chinese well:
+# With no model named here, Pi's default is used. It must read Chinese well.
 # default_model: provider/model
 default_thinking_level: medium
 max_cost_usd: 1

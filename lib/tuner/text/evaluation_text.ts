@@ -1,4 +1,5 @@
 // An evaluation's verdict and cases, for the operator.
+import { clip } from "../../core/escape.ts";
 import type { Block } from "../../core/report.ts";
 import type { Examination } from "../examination.ts";
 import type { Action } from "../outputs.ts";
@@ -23,7 +24,7 @@ export function reasonsInWords(found: Examination, text: Catalogue): string[] {
     return [
       ...found.blockers.map((blocker) => say.reasons[blocker]),
       ...found.replay?.failures ?? [],
-      ...cause.map((words) => text.aside("", words).trim()),
+      ...cause.map((words) => say.forAdministrator(clip(words, 1000))),
     ];
   }
   const tolerated = [...found.own.cases, ...found.replay?.cases ?? []]

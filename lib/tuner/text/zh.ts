@@ -91,6 +91,7 @@ export const zh = {
       notRecommended: "各项检查都通过了，但服务总体上不建议发布。",
     },
     tolerated: (count: number) => `有 ${count} 个问题按当前规则不拦截，详见各用例。`,
+    forAdministrator: (cause: string) => `请把这段说明转给管理员：“${cause}”。`,
     mend: "请根据问题调整修改内容，然后重新预览和评估。不要靠放宽事实把关来通过。",
     again: "现在不能保存。请排除上述原因后重新评估。",
     save: "请看过每个用例的回复，再决定是否保存；得到您的确认才会生效。",

@@ -1,0 +1,131 @@
+// The tuner's reviewer port, filled by a global Profile's terminal Roles.
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Env, setting } from "../core/env.ts";
+import { redactor, secretsIn } from "../core/redact.ts";
+import { stringify } from "../core/yaml.ts";
+import { Budget } from "../overseer/budget.ts";
+import { resolveProfile } from "../overseer/definitions/resolve.ts";
+import type { Role, Snapshot } from "../overseer/definitions/snapshot.ts";
+import { type Review, runReviews } from "../overseer/reviews.ts";
+import { piObserver } from "../pi/observer.ts";
+import { preflight } from "../pi/preflight.ts";
+import { type Pi, piFrom } from "../pi/process.ts";
+import { diffOf } from "../tuner/policy_diff.ts";
+import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "../tuner/reviewer.ts";
+
+const PREFLIGHT_MS = 30_000;
+/** For ending Observers that ran out of time. */
+const WIND_DOWN_MS = 5000;
+/** The tuner's own credentials, which Pi has no use for. */
+const WITHHELD = /^(REPLY_AUTHORITY_|COUNTERSIGN_(STORE|MODEL_KEY)$)/;
+
+function taskFor({ locale }: PolicyEvidence): string {
+  return `Review a proposed change to a recruiting chatbot's reply policy. It is not code. The files are:
+- base-policy.yaml: the policy in force
+- draft-policy.yaml: the policy as it would be
+- replies.yaml: sample conversations, each answered before (base) and after (draft)
+The diff shows the settings that differ, then those replies.
+Write findings in ${
+    locale === "zh" ? "Simplified Chinese" : "English"
+  }, for an operator who is no programmer.`;
+}
+
+/** The change as a diff, so that it is in the record even of a Role that opens no file. */
+function diffText({ base, draft, replies }: PolicyEvidence): string {
+  const side = (sign: string, value: unknown): string =>
+    (typeof value === "string" ? value : stringify(value).trimEnd()).replace(/^/gm, sign);
+  const hunks = [
+    ...diffOf(base, draft).map((
+      { path, before, after },
+    ) => [`setting ${JSON.stringify(path)}`, before, after]),
+    ...replies.map((
+      { candidateMessage, before, after },
+    ) => [`reply to ${JSON.stringify(candidateMessage)}`, before, after]),
+  ];
+  return hunks.map(([title, before, after]) =>
+    `@@ ${title}\n${side("-", before)}\n${side("+", after)}\n`
+  ).join("");
+}
+
+/** An objection stands whatever the others did. Otherwise every Role must have approved. */
+function outcomeOf(reviews: readonly Review[], { roles }: Snapshot): PolicyReview {
+  const findings = reviews.flatMap((review) => review.findings).map((
+    { role, title, detail, quote },
+  ) => (
+    { reviewer: roles[role]?.name ?? role, title, detail, quote }
+  ));
+  if (findings.length > 0) return { outcome: "objected", findings };
+  const silent = reviews.filter(({ verdict }) => verdict !== "approve");
+  if (silent.length === 0) return { outcome: "approved" };
+  const cause = silent.map(({ role, failure }) => `${role}: ${failure?.message}`).join("; ");
+  return { outcome: "incomplete", cause };
+}
+
+function terminalRoles({ profile, roles }: Snapshot): Role[] {
+  const { enabled, roles: ids } = profile.terminal_review;
+  if (enabled && ids.length > 0) return ids.map((id) => roles[id]!);
+  throw new Error(
+    `the Profile "${profile.id}" has no terminal review: set terminal_review.enabled`,
+  );
+}
+
+/** Pi's default model, once Pi and every terminal Role's model are known to be usable. */
+async function readyModel(pi: Pi, snapshot: Snapshot): Promise<string | undefined> {
+  const late = once(AbortSignal.timeout(PREFLIGHT_MS), "abort").then(() => {
+    throw new Error(`Pi did not start within ${PREFLIGHT_MS / 1000} s`);
+  });
+  const terminalOnly = { ...snapshot, profile: { ...snapshot.profile, roles: [] } };
+  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]);
+}
+
+/** Reviews policy changes with the terminal Roles of the global Profile `id`, read anew each time. */
+export function policyReviewer(id: string, env: Env): PolicyReviewer {
+  const resolve = (): Promise<Snapshot> => resolveProfile(id, { cwd: ".", env, globalOnly: true });
+  const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
+  const pi = piFrom(setting(env, "COUNTERSIGN_PI"), { cwd: ".", env: shared });
+  return {
+    async timeoutMs() {
+      const { profile } = await resolve();
+      return PREFLIGHT_MS + profile.terminal_review.timeout_seconds * 1000 + WIND_DOWN_MS;
+    },
+    async review(evidence, signal) {
+      const snapshot = await resolve();
+      const { profile } = snapshot;
+      const roles = terminalRoles(snapshot);
+      const workerModel = await readyModel(pi, snapshot) ?? null;
+      const folder = await mkdtemp(join(tmpdir(), "countersign-policy-"));
+      try {
+        const excerpt = diffText(evidence);
+        const files = {
+          "base-policy.yaml": stringify(evidence.base),
+          "draft-policy.yaml": stringify(evidence.draft),
+          "replies.yaml": stringify(evidence.replies),
+          "change.diff": excerpt,
+        };
+        for (const [name, text] of Object.entries(files)) {
+          await writeFile(join(folder, name), text, { mode: 0o600 });
+        }
+        const diff = { file: join(folder, "change.diff"), excerpt, cut: [] };
+        const reviews = await runReviews(
+          roles,
+          { kind: "terminal", task: taskFor(evidence), diff },
+          profile.terminal_review.timeout_seconds,
+          {
+            observe: piObserver(pi),
+            folder,
+            workerModel,
+            budget: new Budget(profile.max_cost_usd),
+            redact: redactor(secretsIn(env)),
+            signal,
+          },
+        );
+        return outcomeOf(reviews, snapshot);
+      } finally {
+        await rm(folder, { recursive: true, force: true });
+      }
+    },
+  };
+}
