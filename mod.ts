@@ -32,6 +32,48 @@
  * assert.notEqual(saved.policyVersion, policyVersion);
  * ```
  *
+ * @example A Worker's claim to be done counts only once the real diff is approved
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { execFileSync } from "node:child_process";
+ * import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+ * import { tmpdir } from "node:os";
+ * import { join } from "node:path";
+ * import process from "node:process";
+ * import { resolveProfile, startSupervisor } from "@countersign/agent";
+ *
+ * const home = mkdtempSync(join(tmpdir(), "example-"));
+ * const [cwd, stateDir] = [join(home, "project"), join(home, "task")];
+ * for (const name of ["project", "roles", "profiles"]) mkdirSync(join(home, name));
+ * writeFileSync(join(home, "roles/polite.md"), "---\nid: polite\n---\nObject to rude text.");
+ * const profile = "roles: []\nterminal_review: { enabled: true, roles: [polite] }";
+ * writeFileSync(join(home, "profiles/manners.yaml"), profile);
+ * execFileSync("git", ["init", "-q"], { cwd });
+ *
+ * const env = { PATH: process.env.PATH, AGENT_OVERSEERS_HOME: home };
+ * const supervisor = await startSupervisor({
+ *   snapshot: await resolveProfile("manners", { cwd, env }),
+ *   task: "Write a greeting.",
+ *   verify: "test -s greeting.txt",
+ *   cwd,
+ *   stateDir,
+ *   env,
+ *   // For a model's review, give `piObserver({ command: "pi", env: process.env })`.
+ *   observe: ({ prompt }) => {
+ *     const findings = [{ title: "Rude", detail: "Say hello.", quote: "Go away" }];
+ *     const verdict = prompt.includes("+Hello") ? "approve" : "revise";
+ *     return Promise.resolve({ verdict, summary: "", findings: verdict === "revise" ? findings : [] });
+ *   },
+ * });
+ *
+ * writeFileSync(join(cwd, "greeting.txt"), "Go away\n");
+ * assert.equal((await supervisor.workerStopped()).action, "continue");
+ * writeFileSync(join(cwd, "greeting.txt"), "Hello\n");
+ * const next = await supervisor.workerStopped();
+ * assert(next.action === "done" && next.summary.status === "passed");
+ * rmSync(home, { recursive: true });
+ * ```
+ *
  * @module
  */
 export { CountersignError, type ErrorKind } from "./lib/core/errors.ts";
@@ -54,3 +96,20 @@ export type {
   Source,
   ThinkingLevel,
 } from "./lib/overseer/definitions/snapshot.ts";
+export { startSupervisor } from "./lib/overseer/supervisor.ts";
+export type { Next, Supervisor, SupervisorOptions } from "./lib/overseer/contract.ts";
+export type {
+  Finding,
+  ObserverRequest,
+  ObserverRunner,
+  Report,
+  Verdict,
+} from "./lib/overseer/observer.ts";
+export type { OversightEvent } from "./lib/overseer/events.ts";
+export type { ReviewKind, Verification } from "./lib/overseer/evidence.ts";
+export type { RoleFinding } from "./lib/overseer/findings.ts";
+export type { Status, Summary } from "./lib/overseer/summary.ts";
+export type { ToolUse, Turn } from "./lib/overseer/trajectory.ts";
+export type { Signal, SignalKind } from "./lib/workspace/signals/signal.ts";
+export { piObserver } from "./lib/pi/observer.ts";
+export type { Pi } from "./lib/pi/process.ts";
