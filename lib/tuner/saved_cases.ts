@@ -24,7 +24,9 @@ function folderOf(context: TunerContext, tenantId: string): string {
 
 /** A conversation's id. The same one is saved only once. */
 export function idOf({ candidateMessage, conversationHistory = [] }: Conversation): string {
-  return digestOf(candidateMessage.trim(), conversationHistory).slice(0, 8);
+  return digestOf(
+    ...[...conversationHistory, candidateMessage].map((text) => text.trim().normalize()),
+  ).slice(0, 8);
 }
 
 async function savedIds(context: TunerContext, tenantId: string): Promise<string[]> {
