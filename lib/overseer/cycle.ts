@@ -1,4 +1,6 @@
 // One terminal cycle. It needs no Worker.
+import { clip } from "../core/escape.ts";
+import { isNamed, mayBeWork } from "../workspace/hidden.ts";
 import type { SignalKind } from "../workspace/signals/signal.ts";
 import type { Signal } from "../workspace/workspace.ts";
 import type { Artifacts } from "./artifacts.ts";
@@ -15,6 +17,8 @@ export interface CycleFacts {
   verify: Verification & { changed_tree: boolean } | null;
   /** The signals that are not allowed. */
   refused: readonly Signal[];
+  /** Paths that may be part of the change, and that ignore rules keep out of the diff. */
+  unseen?: readonly string[];
   revisionsLeft: number;
   /** Whether the tree after the review is the one that was reviewed. */
   treeUnchanged: boolean;
@@ -28,7 +32,7 @@ export interface Decision {
 
 /** Decides one terminal cycle, by the first rule that fits. A missing verdict is never a pass. */
 export function decideCycle(facts: CycleFacts): Decision {
-  const { reviews, verify, refused, revisionsLeft } = facts;
+  const { reviews, verify, refused, unseen = [], revisionsLeft } = facts;
   const saying = (verdict: string): string =>
     reviews.filter((review) => review.verdict === verdict).map(({ role }) => role).join(", ");
   if (saying("block")) return { decision: "blocked", reason: `${saying("block")} said block` };
@@ -44,6 +48,9 @@ export function decideCycle(facts: CycleFacts): Decision {
     ...reviews.filter(({ verdict }) => verdict !== "approve")
       .map(({ role, failure }) => `${role} gave no verdict: ${failure?.message}`),
     verify?.changed_tree && "the verify command changes files each time: have git ignore them",
+    unseen.length > 0 &&
+    `new or personal ignore rules keep ${clip(unseen.join(", "), 200)} out of the diff: ` +
+      `add each with "git add -f", remove it, or name it with --allow-hidden`,
     !facts.treeUnchanged && "the files changed during the review",
   ].filter(Boolean).join("; ");
   if (gaps) return { decision: "incomplete", reason: gaps };
@@ -66,6 +73,10 @@ export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerF
   previousTree?: string;
   /** If given, a signal of any other kind counts as a fault. If not, the Roles weigh them. */
   allowedSignals?: readonly SignalKind[];
+  /** If given, hidden work with none of these paths or rules is a gap. If not, the Roles weigh it. */
+  allowedHidden?: readonly string[];
+  /** Findings go to a person, and no Role is paid for once the cycle cannot pass. */
+  noWorker?: boolean;
 }
 
 /** A cycle's `decision.json`: with the task's private objects, enough to replay the review. */
@@ -96,7 +107,7 @@ export async function runCycle(
   artifacts: Artifacts,
 ): Promise<CycleRecord> {
   const { cycle, snapshot, tree, verify, previousTree, allowedSignals } = input;
-  const { history, open, workerFolder, revisionsLeft } = input;
+  const { history, open, workerFolder, revisionsLeft, allowedHidden, noWorker } = input;
   const { workspace, base, task } = subject;
   const terminal = snapshot?.profile.terminal_review;
   const roles = terminal?.enabled ? terminal.roles.map((id) => snapshot!.roles[id]!) : [];
@@ -104,29 +115,39 @@ export async function runCycle(
     (await workspace.diff(previousTree, tree, { maxBytes: SINCE_LIMIT })).excerpt;
   const known = { kind: "terminal", history, open, workerFolder, verify, since } as const;
 
-  const { reviews, signals } = await withEvidence(subject, tree, known, async (evidence) => {
-    const { changes, signals, hidden, diff: { cut } } = evidence;
+  const { found, signals, work } = await withEvidence(subject, tree, known, async (evidence) => {
+    const { changes, signals, hidden = [], diff: { cut } } = evidence;
     const { log = "", ...outcome } = verify ?? { command: null, exit_code: null };
     await artifacts.cycle(cycle, {
       "diff-summary.json": { base, tree, files: changes, signals, hidden, cut },
       "verify.log": log,
       "verify-summary.json": outcome,
     });
-    const reviews = await runReviews(roles, evidence, terminal?.timeout_seconds ?? 0, {
+    const work = hidden.filter(mayBeWork);
+    const plain = {
+      verify,
+      revisionsLeft,
+      refused: signals.filter(({ kind }) => allowedSignals && !allowedSignals.includes(kind)),
+      unseen: work.filter((entry) => allowedHidden && !isNamed(entry, allowedHidden))
+        .map(({ path }) => path),
+    };
+    const lost =
+      decideCycle({ ...plain, reviews: [], treeUnchanged: true }).decision !== "observed";
+    const asked = noWorker && lost ? [] : roles;
+    const reviews = await runReviews(asked, evidence, terminal?.timeout_seconds ?? 0, {
       ...reviewing,
       async onEnd(review) {
         await artifacts.ended(review, { cycle });
         await reviewing.onEnd?.(review);
       },
     });
-    return { reviews, signals: [...signals] };
+    return { found: { ...plain, reviews }, signals: [...signals], work };
   });
   reviewing.signal?.throwIfAborted();
 
   const tree_after = await workspace.snapshot();
-  const refused = signals.filter(({ kind }) => allowedSignals && !allowedSignals.includes(kind));
-  const treeUnchanged = tree_after === tree;
-  const decided = decideCycle({ reviews, verify, refused, revisionsLeft, treeUnchanged });
+  const { reviews } = found;
+  const decided = decideCycle({ ...found, treeUnchanged: tree_after === tree });
   const pass = snapshot && decided.decision === "passed"
     ? {
       tree,
@@ -135,10 +156,13 @@ export async function runCycle(
       profile: snapshot.profile.id,
       snapshot_digest: snapshot.digest,
       verify_command: verify?.command ?? null,
+      allowed_signals: allowedSignals ? [...allowedSignals] : null,
+      signals: [...new Set(signals.map(({ kind }) => kind))],
+      hidden: work.map(({ path }) => path),
     }
     : null;
   for (const finding of reviews.flatMap(({ findings }) => findings)) {
-    await artifacts.finding(finding, decided.decision === "revise", { cycle });
+    await artifacts.finding(finding, noWorker || decided.decision === "revise", { cycle });
   }
   const facts = { task, base, tree, tree_after, verify: verificationOf(verify), signals, reviews };
   const record = { attempt: artifacts.attempt, cycle, ...decided, ...facts, pass };

@@ -9,7 +9,7 @@ import { correctionFor, revisionFor } from "./corrections.ts";
 import { type CycleRecord, runCycle, verificationOf } from "./cycle.ts";
 import type { Snapshot } from "./definitions/snapshot.ts";
 import type { RoleFinding } from "./findings.ts";
-import { recordPass } from "./passes.ts";
+import { recordOutcome } from "./passes.ts";
 import { pathInside } from "./quotes.ts";
 import type { Reviewing } from "./reviews.ts";
 import { type Subject, type Verifying, type VerifyRun, verifyTree } from "./subject.ts";
@@ -177,7 +177,7 @@ export class Supervision implements Supervisor {
     const facts = { tree, verify, revisionsLeft, previousTree, open: this.#open };
     const input = { ...this.#known(), ...facts, snapshot, cycle: ++this.#cycles };
     const record = await runCycle(input, this.#subject, this.#reviewing, this.#artifacts);
-    const { decision, reason, reviews, pass } = this.#lastCycle = record;
+    const { decision, reason, reviews } = this.#lastCycle = record;
     this.#signals = record.signals;
 
     const findings = reviews.flatMap((review) => review.findings);
@@ -187,7 +187,7 @@ export class Supervision implements Supervisor {
       kind === "ordinary" ? !approved : silent.includes(role)
     );
     this.#open = [...findings, ...kept];
-    if (pass) await this.#keep(pass);
+    await this.#keep(record);
     if (decision !== "revise") {
       const spent = decision === "blocked" && !reviews.some(({ verdict }) => verdict === "block");
       return [decision, spent ? `${reason}, and no revision is left` : reason];
@@ -197,11 +197,13 @@ export class Supervision implements Supervisor {
     return revisionFor(findings, verify);
   }
 
-  async #keep(pass: NonNullable<CycleRecord["pass"]>): Promise<void> {
+  async #keep(record: CycleRecord): Promise<void> {
     const { options: { passes, now = Date.now }, verifying: { cwd } } = this.#opening;
     const { workspace: { root }, redact } = this.#subject;
-    const recorded = { ...pass, root, cwd, at: new Date(now()).toISOString() };
-    if (passes && !this.#stopped()) await recordPass(passes, redactJson(recorded, redact));
+    const place = { root, cwd, at: new Date(now()).toISOString() };
+    if (passes && !(record.pass && this.#stopped())) {
+      await recordOutcome(passes, record, place, redact);
+    }
   }
 
   async #close(ending: Ending): Promise<Summary> {

@@ -45,8 +45,21 @@ export async function commitTree(shadow: Shadow, commit: string): Promise<string
   if (await gitMaybe(["config", "--get-regexp", String.raw`^remote\..*\.promisor$`], user)) {
     await git(["diff", "--shortstat", tree, "HEAD"], user);
   }
+  return asSnapshot(shadow, tree);
+}
+
+/** The tree that committing the user's index file `index` would make, in the same shape. */
+export async function stagedTree(shadow: Shadow, index: string): Promise<string> {
+  const records = await gitRecords(["ls-files", "-z", "-s"], withIndex(shadow.user, index));
+  return asSnapshot(shadow, await writeTree(shadow, entriesOf(records)));
+}
+
+async function asSnapshot(shadow: Shadow, tree: string): Promise<string> {
   const [entries, opened] = await flatten(shadow, tree, "");
-  if (!opened) return tree;
+  return opened ? writeTree(shadow, entries) : tree;
+}
+
+async function writeTree(shadow: Shadow, entries: Entries): Promise<string> {
   const index = join(shadow.dir, `index.${randomUUID()}`);
   try {
     const own = withIndex(shadow.own, index);

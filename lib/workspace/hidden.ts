@@ -12,6 +12,28 @@ export interface Hidden {
   source: string;
 }
 
+const LITTER_FOLDERS = [
+  String.raw`\.(idea|vscode|vs|zed|claude|cursor|codex|pi|history|jj|direnv|husky/_|aider[^/]*)`,
+  String.raw`\.(venv|tox|nox|pixi|hypothesis|gradle|next|turbo|cache|[^/]*_cache|nyc_output)`,
+  String.raw`node_modules|venv|__pycache__|[^/]*\.egg-info|coverage|htmlcov|dist|build|target`,
+].join("|");
+const LITTER_FILES = [
+  String.raw`\.DS_Store|Thumbs\.db|desktop\.ini|tags|\.coverage|\.eslintcache|\.aider[^/]*`,
+  String.raw`\.env(rc|\.[^/]*)?|[^/]*(~|\.(sw[a-p]|bak|orig|log|iml|pyc|tsbuildinfo|local\.md))`,
+].join("|");
+const LITTER = new RegExp(`(^|/)((${LITTER_FOLDERS})/|(${LITTER_FILES})$)`);
+
+/** Whether it could be part of a change: it is not what editors, installs and builds leave. */
+export function mayBeWork({ path }: Hidden): boolean {
+  return !LITTER.test(path);
+}
+
+/** Whether one of `names` is its rule or its path, however a folder's path is typed. */
+export function isNamed({ path, rule }: Hidden, names: readonly string[]): boolean {
+  const bare = (name: string): string => name.replace(/^\.\/|\/$/g, "");
+  return names.some((name) => name === rule || bare(name) === bare(path));
+}
+
 /** What is ignored now by rules that the tree `from` does not hold. */
 export async function listHidden(shadow: Shadow, from: string): Promise<Hidden[]> {
   const { own } = shadow;

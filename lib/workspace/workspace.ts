@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "../core/env.ts";
 import { type Change, listChanges } from "./changes.ts";
-import { commitTree } from "./commit_tree.ts";
+import { commitTree, stagedTree } from "./commit_tree.ts";
 import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
 import { applicablePatch, type Comparison, type Diff, writeDiff } from "./patch.ts";
@@ -69,6 +69,11 @@ export class Workspace {
   /** The id that a snapshot of a clean checkout of `commit` has. */
   treeOf(commit: string): Promise<string> {
     return commitTree(this.#shadow, commit);
+  }
+
+  /** The id that a snapshot of what is staged in the user's index file `index` has. */
+  staged(index: string): Promise<string> {
+    return stagedTree(this.#shadow, index);
   }
 
   /** The files that differ. */
