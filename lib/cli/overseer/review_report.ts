@@ -42,8 +42,8 @@ function facts(report: ReviewReport): string[] {
 /** A report, with at most `most` items in each list. What decided it comes first in each. */
 export function reviewBlocks(report: ReviewReport, most: number = MOST_ITEMS): Block[] {
   const { status, reason, signals, allowed_signals: allowed, hidden } = report;
-  function section(heading: string, items: readonly string[]): Block[] {
-    const bullets = items.slice(0, most).map((item) => clip(item, 3500));
+  function section(heading: string, items: readonly string[], length = 1100): Block[] {
+    const bullets = items.slice(0, most).map((item) => clip(item, length));
     if (items.length > most) bullets.push(`${items.length - most} more: --json lists them all`);
     return items.length > 0 ? [{ heading }, { bullets }] : [];
   }
@@ -64,6 +64,7 @@ export function reviewBlocks(report: ReviewReport, most: number = MOST_ITEMS): B
         [headlineOf(finding), finding.detail].filter(Boolean).join(": ") +
         (finding.quote ? ` Quote: "${finding.quote}"` : "")
       ),
+      3500,
     ),
     ...section(
       "Roles",
