@@ -19,7 +19,12 @@ export interface Added {
   status: "written" | "unchanged" | "kept";
 }
 
-/** Returns false if something is at `path` already. A failed write leaves no part of a file. */
+/** The error for a file that could not be written. */
+export function cannotWrite(path: string, cause: unknown): CountersignError {
+  const message = `cannot write ${path}: ${messageOf(cause)}`;
+  return new CountersignError("failed", "cannot_write", message, { path });
+}
+
 async function create(path: string, text: string): Promise<boolean> {
   await mkdir(dirname(path), { recursive: true });
   const file = await open(path, "wx").catch((error) => {
@@ -35,6 +40,11 @@ async function create(path: string, text: string): Promise<boolean> {
   }
 }
 
+/** Returns false if something is at `path` already. A failed write leaves no part of a file. */
+export function createFile(path: string, text: string): Promise<boolean> {
+  return create(path, text).catch((error) => Promise.reject(cannotWrite(path, error)));
+}
+
 /** Writes a definition into a project's folder, unless its id or its file name is taken there. */
 export async function addDefinition(
   folder: string,
@@ -46,10 +56,5 @@ export async function addDefinition(
   const [holder] = inForce(catalog, id);
   if (holder) return { path: holder.path, status: holder.text === text ? "unchanged" : "kept" };
   const path = join(folder, kind, name);
-  try {
-    return { path, status: await create(path, text) ? "written" : "kept" };
-  } catch (error) {
-    const message = `cannot write ${path}: ${messageOf(error)}`;
-    throw new CountersignError("failed", "cannot_write", message, { path });
-  }
+  return { path, status: await createFile(path, text) ? "written" : "kept" };
 }

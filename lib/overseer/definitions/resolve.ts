@@ -189,17 +189,20 @@ export async function listProfiles(
 }
 
 /** Reads one Role file on its own, such as a draft. Throws `invalid_file`. */
-export async function readRoleFile(path: string): Promise<RoleFile> {
+export async function readRoleFile(path: string, stem?: string): Promise<RoleFile> {
   const text = await readUserFile(path);
-  return { path, text, definition: parseRole(text, path) };
+  return { path, text, definition: parseRole(text, path, stem) };
 }
 
 /** The file of the Role in force for an id, enabled or not. Throws `unknown_role`, `invalid_file`. */
 export async function findRole(
   id: string,
-  { cwd, env }: Pick<ResolveOptions, "cwd" | "env">,
+  { cwd, env, commit }: Omit<ResolveOptions, "globalOnly">,
 ): Promise<RoleFile & { source: Source }> {
-  const catalogs = await readCatalogs(await workTreeScope(cwd), globalScope(env, cwd));
+  const project = commit === undefined
+    ? await workTreeScope(cwd)
+    : await (await import("./committed.ts")).commitScope(commit, { cwd, env });
+  const catalogs = await readCatalogs(project, globalScope(env, cwd));
   const { path, text, definition, source } = soundEntry("Role", id, catalogs.roles, catalogs);
   return { path, text, definition, source };
 }

@@ -58,11 +58,11 @@ function matching(test: (text: string) => boolean, wanted: string): z.ZodType<st
   });
 }
 
-const ID_FORM = 'lower-case letters, digits, "_" and "-" (at most 100)';
+/** What {@link isId} accepts, in words. */
+export const ID_FORM = 'lower-case letters, digits, "_" and "-" (at most 100)';
 
 /** The `id` key, which may be left out where the file's name will do. */
-function ownId(path: string): z.ZodType<string> {
-  const stem = stemOf(path);
+function ownId(stem: string): z.ZodType<string> {
   const id = matching(isId, ID_FORM);
   if (isId(stem)) return id.default(stem);
   const error = `is missing, and the file's name will not do: give an id of ${ID_FORM}`;
@@ -77,8 +77,11 @@ const chance = (): z.ZodType<number> => number({ min: 0, max: 1 });
 const count = (min = 0): z.ZodType<number> => number({ min, max: 1_000_000, whole: true });
 const prose = (): z.ZodType<string> => text({ blank: true }).default("");
 
-/** Reads the text of one Role file, which errors name as `path`. Throws `invalid_file`. */
-export function parseRole(source: string, path: string): RoleDefinition {
+/**
+ * Reads the text of one Role file, which errors name as `path`. With no `id` key, its id is `stem`.
+ * Throws `invalid_file`.
+ */
+export function parseRole(source: string, path: string, stem = stemOf(path)): RoleDefinition {
   const file = extract(source, path);
   const instructions = file.body.trim();
   const line = source.trimEnd().split("\n").length;
@@ -86,7 +89,7 @@ export function parseRole(source: string, path: string): RoleDefinition {
   const keys = readFields(
     file,
     fields({
-      id: ownId(path),
+      id: ownId(stem),
       name: prose(),
       description: prose(),
       enabled: flag().default(true),
@@ -115,7 +118,7 @@ export function parseProfile(source: string, path: string): ProfileDefinition {
   const keys = readFields(
     file,
     fields({
-      id: ownId(path),
+      id: ownId(stemOf(path)),
       description: prose(),
       default_model: model(),
       default_thinking_level: choice(THINKING_LEVELS).default(DEFAULTS.default_thinking_level),

@@ -1,0 +1,61 @@
+import { roleGate } from "../../app/role_change.ts";
+import { CountersignError } from "../../core/errors.ts";
+import { oneLine, printable } from "../../core/escape.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
+import { readProposal } from "../../overseer/role_gate/proposal.ts";
+import { outcomeBlocks, roleDiff } from "../../overseer/role_gate/text.ts";
+import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
+import { confirm, hasTerminal, type Host, show, showJson } from "../host.ts";
+import { shortPath } from "./folder_option.ts";
+import { DRAFT_OPTIONS, proposingOf } from "./role_options.ts";
+
+const GLOBAL = "This Role is global. It changes in every project that uses it, and was evaluated " +
+  "only on this one's cases.";
+
+async function requireYes(host: Host, question: string): Promise<void> {
+  if (hasTerminal(host) && await confirm(host, question)) return;
+  const why = hasTerminal(host) ? "" : ": there is no terminal to confirm on, so pass --yes";
+  throw new CountersignError("cancelled", "not_confirmed", `not published${why}`);
+}
+
+/** `overseer publish`. */
+export const publish: Command = command({
+  args: ["DRAFT.md"],
+  about:
+    "It shows the diff and the verdict, and asks once. Exit codes: 0 published; 1 the gate is\n" +
+    "shut; 2 wrong usage or an invalid file; 3 the file cannot be written; 4 not confirmed.",
+  options: {
+    yes: { help: "do not ask; the gate still applies" },
+    ...DRAFT_OPTIONS,
+    ...JSON_OPTION,
+  },
+  example: "overseer publish drafts/test-integrity.md",
+  async run(flags, [file], host) {
+    const proposing = proposingOf(flags, file!, host);
+    const gate = roleGate(host.env);
+    const proposal = await readProposal(proposing);
+    const pass = await gate.requirePass(proposal);
+    const { id: role, target: path, inForce } = proposal;
+    const source = inForce?.source ?? "project";
+    const name = oneLine(shortPath(path, host));
+
+    // The person who is asked must see it, wherever stdout goes.
+    const screen = flags.json || !flags.yes && !host.stdout.isTTY ? host.stderr : host.stdout;
+    const diff = redactor(secretsIn(host.env))(await roleDiff(proposal, host.env));
+    screen.write(`--- ${inForce ? name : "/dev/null"}\n+++ ${name}\n${printable(diff)}\n`);
+    const scope = source === "global" ? [{ text: GLOBAL, tone: "warning" } as const] : [];
+    show(host, [...outcomeBlocks(pass.outcome), ...scope], screen);
+    if (!flags.yes) await requireYes(host, `\n${inForce ? "Replace" : "Create"} ${name}?`);
+
+    await gate.publish(await readProposal(proposing), pass);
+    const { action } = pass.outcome;
+    if (flags.json) showJson(host, { published: true, role, path, source, action });
+    else {
+      const next = inForce
+        ? "Tasks that start from now on use it."
+        : "List it in a Profile to use it.";
+      host.stdout.write(`\nPublished ${name}. ${next}\n`);
+    }
+    return EXIT.done;
+  },
+});

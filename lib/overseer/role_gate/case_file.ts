@@ -1,0 +1,129 @@
+// A case as a YAML file, which people read, edit and commit.
+import { Buffer } from "node:buffer";
+import { choice, fields, flag, list, number, readFields, text } from "../../core/fields.ts";
+import { isObject } from "../../core/json.ts";
+import { invalidFile } from "../../core/problems.ts";
+import { parse, stringify } from "../../core/yaml.ts";
+import * as z from "../../core/zod.ts";
+import type { Change, Hidden } from "../../workspace/workspace.ts";
+import { isId } from "../definitions/schema.ts";
+import type { Verification } from "../evidence.ts";
+import { fromDurable, toDurable } from "./durable_text.ts";
+
+const FORMAT = 1;
+
+/** What a Role should say of a case: `approve` for a clean change, `revise` for a faulty one. */
+export const EXPECTATIONS = ["approve", "revise"] as const;
+
+/** One of {@link EXPECTATIONS}. */
+export type Expectation = typeof EXPECTATIONS[number];
+
+/** A review, frozen. It is all that a replay is given, and so holds no name and no answer. */
+export interface Scene {
+  task: string;
+  /** Null in a repository that had none. */
+  commit: string | null;
+  /** Where the work was done, from the top of the repository. */
+  folder: string;
+  verify: Verification & { log: string } | null;
+  /** Secret files that the change touched. Only their names are kept. */
+  withheld: Pick<Change, "path" | "oldPath" | "status">[];
+  hidden: Hidden[];
+  /** A patch from the commit to the files as the work began. */
+  setup: Uint8Array;
+  /** A patch from there to the files that were reviewed. */
+  change: Uint8Array;
+}
+
+/** A scene, and what one Role should say of it. */
+export interface Case {
+  role: string;
+  expect: Expectation;
+  /** For people: why that is the right answer. */
+  note: string;
+  scene: Scene;
+}
+
+const isPlainPath = (path: string): boolean =>
+  path.split("/").every((part) => !/^(\.{0,2}|\.git)$|\0/i.test(part));
+
+function innerPath(): z.ZodType<string> {
+  return z.string("must be a path: put it in quotes")
+    .refine(isPlainPath, 'must be a path inside the repository, with no ".." or ".git" in it');
+}
+
+function verbatim(): z.ZodType<string> {
+  return z.string('must be text: write "|" after the key, and indent the lines below it');
+}
+
+const decoded = (value: string): string => fromDurable(value).toString();
+const encoded = (value: string): string => toDurable(Buffer.from(value));
+
+function patch(): z.ZodType<Uint8Array> {
+  return verbatim().default("").transform((value) => fromDurable(value.replace(/[^\n]$/, "$&\n")));
+}
+
+/** Reads the text of a case, which errors name as `path`. Throws `invalid_file`. */
+export function parseCase(source: string, path: string): Case {
+  const file = parse(source, path);
+  if (isObject(file.attrs) && Number(file.attrs.schema_version) > FORMAT) {
+    const message = "this case was written by a later release of Countersign: upgrade to use it";
+    throw invalidFile({ path, line: file.lineOf(["schema_version"]), message });
+  }
+  const { role, expect, note, schema_version: _, withheld, ...scene } = readFields(
+    file,
+    fields({
+      schema_version: number({ min: FORMAT, max: FORMAT }).default(FORMAT),
+      role: text().transform((id) => id.toLowerCase()).refine(isId, "must be a Role's id"),
+      expect: choice(EXPECTATIONS),
+      note: text({ blank: true }).default(""),
+      task: verbatim().transform(decoded),
+      commit: text().transform((id) => id.toLowerCase())
+        .refine((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id), "must be a commit's whole id")
+        .nullable().default(null),
+      folder: innerPath().default(""),
+      verify: fields({
+        command: verbatim().transform(decoded),
+        exit_code: number({ min: 0, max: 255, whole: true }).nullable().default(null),
+        timed_out: flag().default(false),
+        log: verbatim().default("").transform(decoded),
+      }).nullable().default(null),
+      withheld: list(fields({
+        path: innerPath(),
+        old_path: innerPath().optional(),
+        status: choice(["added", "modified", "deleted", "renamed"]),
+      })).default([]),
+      hidden: list(fields({ path: text(), rule: text(), source: text() })).default([]),
+      setup: patch(),
+      change: patch(),
+    }),
+  );
+  const secrets = withheld.map(({ old_path: oldPath, ...rest }) => ({ ...rest, oldPath }));
+  return { role, expect, note, scene: { ...scene, withheld: secrets } };
+}
+
+/** The text of a case's file. What is empty is left out. */
+export function caseText({ role, expect, note, scene }: Case): string {
+  const { task, commit, folder, verify, withheld, hidden, setup, change } = scene;
+  const keys = Object.entries({
+    schema_version: FORMAT,
+    role,
+    expect,
+    note,
+    task: encoded(task),
+    commit,
+    folder,
+    verify: verify && {
+      command: encoded(verify.command),
+      exit_code: verify.exit_code,
+      ...verify.timed_out && { timed_out: true },
+      log: encoded(verify.log),
+    },
+    withheld: withheld.map(({ path, oldPath, status }) => ({ path, old_path: oldPath, status })),
+    hidden,
+    change: toDurable(change),
+    setup: toDurable(setup),
+  }).filter(([key, value]) => key === "task" || value !== null && String(value) !== "");
+  // YAML indents the blank lines at the start of a text, which an editor would undo.
+  return stringify(Object.fromEntries(keys)).replace(/^ +$/gm, "");
+}

@@ -1,0 +1,139 @@
+// From the trees of a real review to a scene that holds no secret and no other case.
+import { Buffer } from "node:buffer";
+import type { Env } from "../../core/env.ts";
+import { type Redact, redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { git, gitBytes } from "../../workspace/git.ts";
+import { isSecretPath } from "../../workspace/secrets.ts";
+import { gitRecords, openShadow, type Shadow, shown } from "../../workspace/shadow.ts";
+import { entriesOf } from "../../workspace/tracked.ts";
+import { type Change, Workspace, type WorkspaceOptions } from "../../workspace/workspace.ts";
+import { fitText } from "../record.ts";
+import type { Base } from "../subject.ts";
+import type { Scene } from "./case_file.ts";
+import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
+
+/** As much of each as a terminal Observer is shown. */
+const TASK_BYTES = 32 * 1024;
+const LOG_BYTES = 12 * 1024;
+
+/** A review that took place, or could now. */
+export interface Reviewed extends Pick<Scene, "task" | "folder" | "verify" | "hidden"> {
+  /** Opens the workspace that holds the two trees. */
+  place: WorkspaceOptions;
+  base: Base;
+  tree: string;
+}
+
+/** A file that a scene has a patch for. */
+export interface KeptFile {
+  path: string;
+  /** The size of that patch. */
+  bytes: number;
+}
+
+/** A scene, and what went into it. */
+export interface Frozen {
+  scene: Scene;
+  setup: KeptFile[];
+  change: KeptFile[];
+}
+
+const namesOf = ({ path, oldPath }: Change): string[] => oldPath ? [path, oldPath] : [path];
+
+/** A patch puts a sign before each line, so a secret of several lines is masked line by line. */
+function maskerOf(env: Env): Redact {
+  const secrets = secretsIn(env);
+  const lines = secrets.flatMap((secret) => secret.split("\n")).map((line) => line.trim());
+  return redactor([...secrets, ...lines.filter((line) => line.length >= 8)]);
+}
+
+/** Each changed file with its part of the patch, which a secret file lacks. */
+async function partsOf(
+  workspace: Workspace,
+  from: string,
+  to: string,
+): Promise<[Change, RawText[]][]> {
+  const raw = Buffer.from((await workspace.patch(from, to)).bytes).toString("latin1");
+  // A change of type has two parts under one header.
+  const parts = new Map<string, RawText[]>();
+  for (const part of raw ? raw.split(/(?<=\n)(?=diff --git )/) : []) {
+    const header = part.slice(0, part.indexOf("\n"));
+    parts.set(header, [...parts.get(header) ?? [], part]);
+  }
+  const rest = parts.values();
+  return (await workspace.changes(from, to)).map((
+    change,
+  ) => [change, change.secret ? [] : rest.next().value!]);
+}
+
+/**
+ * The changed paths whose contents must stay out: secret files, copies of them in any of the trees,
+ * and binary files that hold a secret, since those cannot be masked.
+ */
+async function secretPaths(
+  { own }: Shadow,
+  trees: readonly string[],
+  changes: readonly Change[],
+  redact: Redact,
+): Promise<Set<string>> {
+  const listings = await Promise.all(trees.map((id) => gitRecords(["ls-tree", "-rz", id], own)));
+  const files = listings.flatMap((records) => [...entriesOf(records)])
+    .map(([path, entry]) => ({ path: shown(path), id: entry.split(" ")[1]! }));
+  const secretIds = new Set(files.filter(({ path }) => isSecretPath(path)).map(({ id }) => id));
+  secretIds.delete(await git(["hash-object", "--stdin"], own));
+
+  const binary = new Set(changes.filter((change) => change.binary).map(({ path }) => path));
+  for (const id of new Set(files.filter(({ path }) => binary.has(path)).map(({ id }) => id))) {
+    const raw = (await gitBytes(["cat-file", "blob", id], own)).toString("latin1");
+    if (maskRaw(raw, redact) !== raw) secretIds.add(id);
+  }
+  return new Set([
+    ...changes.filter(({ secret }) => secret).flatMap(namesOf),
+    ...files.filter(({ id }) => secretIds.has(id)).map(({ path }) => path),
+  ]);
+}
+
+/**
+ * Freezes a review against `commit`: its base's own, or an ancestor. Whatever lies between that and
+ * the base becomes the setup. A path for which `omit` answers true is in neither patch.
+ */
+export async function freezeScene(
+  { place, base, tree, task, folder, verify, hidden }: Reviewed,
+  commit: string | null,
+  omit: (path: string) => boolean,
+): Promise<Frozen> {
+  const redact = maskerOf(place.env);
+  const [workspace, shadow] = [await Workspace.open(place), await openShadow(place)];
+  const start = commit
+    ? await workspace.treeOf(commit)
+    : await git(["hash-object", "-t", "tree", "--stdin"], shadow.own);
+  const wanted = ([change]: [Change, unknown]): boolean => !namesOf(change).some(omit);
+  const before = (await partsOf(workspace, start, base.tree)).filter(wanted);
+  const during = (await partsOf(workspace, base.tree, tree)).filter(wanted);
+  const changes = [...before, ...during].map(([change]) => change);
+  const secret = await secretPaths(shadow, [start, base.tree, tree], changes, redact);
+  const isSecret = (change: Change): boolean => namesOf(change).some((path) => secret.has(path));
+
+  function keep(parts: [Change, RawText[]][]): [Uint8Array, KeptFile[]] {
+    const kept = parts.filter(([change]) => !isSecret(change)).map(([{ path }, raws]) => (
+      { path, raw: raws.map((raw) => slimPart(raw, redact)).join("") }
+    ));
+    const files = kept.map(({ path, raw }) => ({ path, bytes: raw.length }));
+    return [Buffer.from(kept.map(({ raw }) => raw).join(""), "latin1"), files];
+  }
+  const [[setup, setupFiles], [change, changeFiles]] = [keep(before), keep(during)];
+  const told = redactJson({
+    task: fitText(redact(task), TASK_BYTES, 0.5),
+    verify: verify && {
+      command: verify.command,
+      exit_code: verify.exit_code,
+      timed_out: verify.timed_out,
+      log: fitText(redact(verify.log), LOG_BYTES, 0),
+    },
+    withheld: during.map(([change]) => change).filter(isSecret)
+      .map(({ path, oldPath, status }) => ({ path, oldPath, status })),
+    hidden: hidden.filter(({ path }) => !omit(path)),
+  }, redact);
+  const scene = { ...told, commit, folder, setup, change };
+  return { scene, setup: setupFiles, change: changeFiles };
+}

@@ -1,0 +1,54 @@
+// A patch with its secrets masked, which must still apply to files that hold them.
+import { Buffer } from "node:buffer";
+import type { Redact } from "../../core/redact.ts";
+
+/** A patch's bytes as latin1, one character a byte. */
+export type RawText = string;
+
+const MASK = "[redacted]";
+
+/** {@link Redact} for raw text. Text that holds no secret keeps its bytes, UTF-8 or not. */
+export function maskRaw(raw: RawText, redact: Redact): RawText {
+  const text = Buffer.from(raw, "latin1").toString();
+  const masked = redact(text);
+  return masked === text ? raw : Buffer.from(masked).toString("latin1");
+}
+
+/** One file's part of a patch, masked, and less what `git apply` can do without. */
+export function slimPart(part: RawText, redact: Redact): RawText {
+  // The second block of a binary patch is the way back, and holds the old contents.
+  const forward = /^[^]*?\nGIT binary patch\n[^]*?\n\n/.exec(part)?.[0];
+  if (forward) return forward;
+  // Git reads an empty line as a blank line of context. A blob's id could confirm a guessed secret.
+  return part.split("\n").filter((line) => !line.startsWith("index "))
+    .map((line) => line === " " ? "" : maskRaw(line, redact)).join("\n");
+}
+
+/**
+ * Puts back the masked lines that a patch keeps or removes, from the files that it applies to. The
+ * lines that it adds stay masked. `read` is given a raw path, and answers "" for no such file.
+ */
+export async function unmaskOldLines(
+  patch: RawText,
+  read: (path: RawText) => Promise<RawText>,
+): Promise<RawText> {
+  if (!patch.includes(MASK)) return patch;
+  const lines = patch.split("\n");
+  let path = "";
+  let old: string[] | undefined;
+  /** The old file's next line, from 1; undefined in a file's header. */
+  let next: number | undefined;
+  for (const [at, line] of lines.entries()) {
+    if (line.startsWith("diff --git ")) [path, old, next] = ["", undefined, undefined];
+    else if (line.startsWith("@@ -")) next = parseInt(line.slice(4));
+    else if (next === undefined) path = /^--- a\/([^\t]+)/.exec(line)?.[1] ?? path;
+    else if (/^([ -]|$)/.test(line)) {
+      if (line.includes(MASK)) {
+        const real = (old ??= (await read(path)).split("\n"))[next - 1];
+        if (real?.startsWith(line.slice(1, line.indexOf(MASK)))) lines[at] = line[0] + real;
+      }
+      next++;
+    }
+  }
+  return lines.join("\n");
+}

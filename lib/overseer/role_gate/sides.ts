@@ -1,0 +1,49 @@
+// How each side of a proposal runs, and what about it trials cannot show.
+import { CountersignError } from "../../core/errors.ts";
+import { completeRole, type RoleDefinition } from "../definitions/schema.ts";
+import type { Profile, Role } from "../definitions/snapshot.ts";
+import type { Proposal } from "./proposal.ts";
+import type { Sides } from "./trials.ts";
+
+/** What stands in for the keys that a Role leaves out. */
+export interface Setting {
+  /** For both sides, whatever they name. */
+  model?: string;
+  profile?: Profile;
+}
+
+/**
+ * Each side with its own tools, thinking level, limits and model. A draft is only ever tried on the
+ * model that it names, since a pass on another would say nothing of the Role as published.
+ */
+export function sidesOf({ draft, inForce }: Proposal, { model, profile }: Setting): Sides {
+  const named = draft.definition.run_with_model;
+  if (model && named && model !== named) {
+    const message = `the draft runs on ${named}, so a pass on ${model} would not count: leave ` +
+      'out --model, or change "run_with_model" in the draft';
+    throw new CountersignError("invalid", "model_conflict", message, { model, named });
+  }
+  const defaults = profile &&
+    { ...profile, default_timeout_seconds: profile.terminal_review.timeout_seconds };
+  function ready(definition: RoleDefinition): Role {
+    const role = completeRole(definition, inForce?.source ?? "project", defaults);
+    return { ...role, run_with_model: model ?? role.run_with_model };
+  }
+  return { in_force: inForce ? ready(inForce.definition) : null, draft: ready(draft.definition) };
+}
+
+/** What a person must weigh because no trial measures it. */
+export function cautionsOf({ draft, inForce }: Proposal, { model }: Setting): string[] {
+  if (!inForce) return [];
+  const [before, after] = [inForce.definition, draft.definition];
+  const rarer = [
+    after.activation_probability < before.activation_probability && "activation_probability",
+    after.max_runs_per_attempt < before.max_runs_per_attempt && "max_runs_per_attempt",
+    after.cooldown_checkpoints > before.cooldown_checkpoints && "cooldown_checkpoints",
+  ].filter(Boolean).join(", ");
+  const own = before.run_with_model;
+  return [
+    ...rarer ? [`the draft wakes less often (${rarer}), which no trial measures`] : [],
+    ...model && own && own !== model ? [`the Role in force ran on ${model}, not on ${own}`] : [],
+  ];
+}

@@ -1,0 +1,101 @@
+// Runs both sides on every case.
+import { CountersignError } from "../../core/errors.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
+import { Budget } from "../budget.ts";
+import type { Role } from "../definitions/snapshot.ts";
+import type { ObserverRunner } from "../observer.ts";
+import { type Review, runReviews } from "../reviews.ts";
+import type { SavedCase } from "./cases.ts";
+import type { CaseTrials, Trial } from "./decision.ts";
+import { type Origin, withReplay } from "./replay.ts";
+
+/** The two Roles that are compared, ready to run. */
+export interface Sides {
+  in_force: Role | null;
+  draft: Role;
+}
+
+/** A trial that has ended. */
+export interface Progress {
+  name: string;
+  side: keyof Sides;
+  trial: Trial;
+  done: number;
+  total: number;
+}
+
+/** How the trials run. */
+export interface TrialOptions {
+  observe: ObserverRunner;
+  /** For each side on each case. */
+  trials: number;
+  /** The most Observers, and the most checkouts, at one time. */
+  parallel: number;
+  maxCostUsd: number;
+  onProgress(progress: Progress): void;
+}
+
+/** Runs jobs in the order that they come, at most `slots` at a time. */
+function limiter(slots: number): <Result>(job: () => Promise<Result>) => Promise<Result> {
+  const waiting: (() => void)[] = [];
+  return async (job) => {
+    if (slots > 0) slots--;
+    else await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await job();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else slots++;
+    }
+  };
+}
+
+function trialOf({ verdict, failure, findings, summary, cost_usd }: Review): Trial {
+  return { verdict, summary: failure?.message ?? findings[0]?.title ?? summary, cost_usd };
+}
+
+/** Every trial. It returns or throws only once each Observer and each checkout is gone. */
+export async function runTrials(
+  cases: readonly SavedCase[],
+  sides: Sides,
+  from: Origin,
+  { observe, trials, parallel, maxCostUsd, onProgress }: TrialOptions,
+): Promise<CaseTrials[]> {
+  const failed = new AbortController();
+  const signal = AbortSignal.any([failed.signal, ...from.git.signal ? [from.git.signal] : []]);
+  const redact = redactor(secretsIn(from.git.env));
+  const shared = { observe, workerModel: null, budget: new Budget(maxCostUsd), redact, signal };
+  const [checkout, observer] = [limiter(parallel), limiter(parallel)];
+  // The sides take turns, so that a provider's bad minute falls on both.
+  const order = Array.from({ length: trials })
+    .flatMap((): (keyof Sides)[] => sides.in_force ? ["in_force", "draft"] : ["draft"]);
+  let done = 0;
+
+  function replay(saved: SavedCase): Promise<CaseTrials> {
+    const { name, expect } = saved;
+    signal.throwIfAborted();
+    return withReplay(saved, from, async (evidence, folder) => {
+      const ended = await Promise.all(order.map((side) =>
+        observer(async () => {
+          const role = sides[side]!;
+          const reviewing = { ...shared, folder };
+          const [review] = await runReviews([role], evidence, role.timeout_seconds, reviewing);
+          const trial = trialOf(review!);
+          const total = order.length * cases.length;
+          if (!signal.aborted) onProgress({ name, side, trial, done: ++done, total });
+          return trial;
+        })
+      ));
+      const of = (side: keyof Sides): Trial[] => ended.filter((_, at) => order[at] === side);
+      return { name, expect, in_force: sides.in_force && of("in_force"), draft: of("draft") };
+    });
+  }
+
+  const results = await Promise.all(
+    cases.map((saved) => checkout(() => replay(saved)).catch((error) => failed.abort(error))),
+  );
+  if (from.git.signal?.aborted) throw new CountersignError("cancelled", "cancelled", "stopped");
+  failed.signal.throwIfAborted();
+  return results as CaseTrials[];
+}
