@@ -12,6 +12,11 @@ import { DRAFT_OPTIONS, proposingOf } from "./role_options.ts";
 const GLOBAL = "This Role is global. It changes in every project that uses it, and was evaluated " +
   "only on this one's cases.";
 
+const NEXT = {
+  global: "Tasks that start from now on use it.",
+  project: 'Commit it: "overseer review" and worktrees read Roles from a commit.',
+};
+
 async function requireYes(host: Host, question: string): Promise<void> {
   if (hasTerminal(host) && await confirm(host, question)) return;
   const why = hasTerminal(host) ? "" : ": there is no terminal to confirm on, so pass --yes";
@@ -51,9 +56,7 @@ export const publish: Command = command({
     const { action } = pass.outcome;
     if (flags.json) showJson(host, { published: true, role, path, source, action });
     else {
-      const next = inForce
-        ? "Tasks that start from now on use it."
-        : "List it in a Profile to use it.";
+      const next = inForce ? NEXT[source] : "List it in a Profile, and commit both.";
       host.stdout.write(`\nPublished ${name}. ${next}\n`);
     }
     return EXIT.done;

@@ -53,7 +53,10 @@ function innerPath(): z.ZodType<string> {
 }
 
 function verbatim(): z.ZodType<string> {
-  return z.string('must be text: write "|" after the key, and indent the lines below it');
+  const mend = 'write "|" after the key, and indent its text on the lines below';
+  return z.string({
+    error: ({ input }) => `${input === undefined ? "is missing" : "must be text"}: ${mend}`,
+  });
 }
 
 const decoded = (value: string): string => fromDurable(value).toString();
