@@ -80,7 +80,9 @@ try {
   mkdirSync(DIST, { recursive: true });
   buildLibrary(stage);
   // The server is bundled alone, so that what every start needs is not cut into many files.
-  const bundled = new Set([...bundle(stage, ["index"]), ...bundle(stage, EXECUTABLES)]);
+  // So is the Pi package, whose entry every Pi loads.
+  const groups = [["index"], ["pi"], EXECUTABLES];
+  const bundled = new Set(groups.flatMap((entries) => bundle(stage, entries)));
   const licences = [...bundled].sort().map(licenceOf);
   writeFileSync(
     join(DIST, "THIRD_PARTY_LICENSES.md"),

@@ -1,21 +1,20 @@
 // A Supervisor for a host that runs the Worker itself: the sidecar, or an interactive Pi.
-import type { Env } from "../core/env.ts";
 import { messageOf } from "../core/errors.ts";
 import { onStopRequest } from "../delegate/control.ts";
-import { overseeAttempt } from "../delegate/oversee.ts";
+import { type Conditions, overseeAttempt } from "../delegate/oversee.ts";
 import type { Claim } from "../delegate/prepare.ts";
 import type { AttemptRecord } from "../delegate/task.ts";
 import type { Supervisor } from "../overseer/contract.ts";
-import type { OversightEvent } from "../overseer/events.ts";
 import type { Summary } from "../overseer/summary.ts";
 
 /**
  * Oversees an attempt from `prepareTask` or `prepareFollow`, and keeps its record up to date, so
- * that `delegate status`, `wait`, `stop` and `list` treat it as they do their own.
+ * that `delegate status`, `wait`, `stop` and `list` treat it as they do their own. `onStop`
+ * is called when `delegate stop` ends it, for a host that can stop its Worker.
  */
 export async function hostAttempt(
   { task, attempt }: Claim,
-  options: { env: Env; onEvent?(event: OversightEvent): void },
+  options: Conditions & { onStop?(): void },
 ): Promise<Supervisor> {
   let saved: Promise<void> | undefined;
   let stopListening = (): void => {};
@@ -52,6 +51,9 @@ export async function hostAttempt(
       return closed(await inner.end(status, reason), ending);
     },
   };
-  stopListening = onStopRequest(task, attempt, () => supervisor.end("cancelled", "it was stopped"));
+  stopListening = onStopRequest(task, attempt, () => {
+    supervisor.end("cancelled", "it was stopped");
+    options.onStop?.();
+  });
   return supervisor;
 }

@@ -3,6 +3,7 @@ import type { Supervisor, SupervisorOptions } from "../overseer/contract.ts";
 import type { Snapshot } from "../overseer/definitions/snapshot.ts";
 import { startSupervisor } from "../overseer/supervisor.ts";
 import { piObserver } from "../pi/observer.ts";
+import type { Pi } from "../pi/process.ts";
 import { fileStore } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import type { AttemptRecord, Task } from "./task.ts";
@@ -12,19 +13,25 @@ export function passStore(env: Env): Store {
   return fileStore(countersignHome(env));
 }
 
+/** What an attempt runs with. `pi` and `workerModel` are the task's own unless they are given. */
+export interface Conditions
+  extends Pick<SupervisorOptions, "env" | "signal" | "onEvent" | "workerModel"> {
+  pi?: Pi;
+}
+
 /** Starts the Supervisor of a task's attempt, with Pi for its Observers. */
 export async function overseeAttempt(
   task: Task,
   { attempt }: AttemptRecord,
   snapshot: Snapshot,
-  options: Pick<SupervisorOptions, "env" | "signal" | "onEvent">,
+  options: Conditions,
 ): Promise<Supervisor> {
   const { cwd, model, pi, verify, verify_timeout_seconds } = task.record;
   return startSupervisor({
     ...options,
     ...{ snapshot, attempt, cwd, task: await task.brief(), stateDir: task.dir },
-    observe: piObserver({ command: pi, env: options.env }),
-    workerModel: model ?? undefined,
+    observe: piObserver(options.pi ?? { command: pi, env: options.env }),
+    workerModel: options.workerModel ?? model ?? undefined,
     verify: verify ?? undefined,
     verifyTimeoutSeconds: verify_timeout_seconds,
     passes: passStore(options.env),

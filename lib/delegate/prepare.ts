@@ -45,7 +45,8 @@ function requireText(text: string): void {
   throw new CountersignError("invalid", "usage", "the text is empty: say what the Worker is to do");
 }
 
-async function snapshotFor(
+/** Resolves the Profile for a new task, and checks that `cwd` can be overseen. */
+export async function snapshotFor(
   id: string,
   { cwd, env, worktree }: { cwd: string; env: Env; worktree?: boolean },
 ): Promise<Snapshot> {

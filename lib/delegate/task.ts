@@ -32,6 +32,8 @@ export interface TaskRecord {
   verify_timeout_seconds: number;
   /** For each attempt. */
   timeout_seconds: number | null;
+  /** The id of the host's own Session, by which it finds the task again. */
+  session?: string;
 }
 
 /** Whether the Worker came to its end. It says nothing of the work's quality. */

@@ -19,7 +19,11 @@ function failure(code: string, message: string, details = {}): CountersignError 
 
 async function ask(pi: Pi, args: string[]): Promise<{ ok: boolean; out: string; err: string }> {
   const options = { cwd: tmpdir(), env: pi.env, signal: AbortSignal.timeout(PROBE_MS) };
-  const { code, stdout, stderr } = await runProcess(pi.command, args, options);
+  const { code, stdout, stderr } = await runProcess(
+    pi.command,
+    [...pi.args ?? [], ...args],
+    options,
+  );
   return { ok: code === 0, out: new TextDecoder().decode(stdout), err: stderr };
 }
 

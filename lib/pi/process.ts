@@ -12,6 +12,8 @@ import type { PiEvent } from "./protocol.ts";
 export interface Pi {
   /** A name on the PATH, or an absolute path. */
   command: string;
+  /** What comes before Pi's own arguments: its script, when `command` is Node. */
+  args?: readonly string[];
   /** Its whole environment, which also says where its configuration and credentials are. */
   env: Readonly<Record<string, string | undefined>>;
 }
@@ -52,7 +54,7 @@ export function startPi(
   place: Place,
   onEvent: (event: PiEvent) => void,
 ): PiProcess {
-  const child = startProcess(pi.command, args, { ...place, env: pi.env });
+  const child = startProcess(pi.command, [...pi.args ?? [], ...args], { ...place, env: pi.env });
   let complaint = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     complaint = (complaint + text).slice(-600);

@@ -58,7 +58,8 @@ export interface PiToolCall {
   input: Record<string, unknown>;
 }
 
-interface PiHooks {
+/** What each hook is given. */
+export interface PiHooks {
   before_agent_start: unknown;
   context: { messages: PiMessage[] };
   message_end: { message: PiMessage };

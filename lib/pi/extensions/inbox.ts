@@ -7,7 +7,7 @@ import type { PiApi, PiContext, PiCustomMessage } from "../protocol.ts";
  * last moment also lets the Supervisor drop a finding that the Worker has just mended.
  */
 export function deliverCorrections(
-  pi: PiApi,
+  pi: Pick<PiApi, "on" | "sendMessage">,
   take: (context: PiContext) => Promise<string | undefined>,
 ): void {
   const messageOf = (content: string): PiCustomMessage => (
