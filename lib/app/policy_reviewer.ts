@@ -4,6 +4,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Env, setting } from "../core/env.ts";
+import { messageOf } from "../core/errors.ts";
 import { redactor, secretsIn } from "../core/redact.ts";
 import { stringify } from "../core/yaml.ts";
 import { Budget } from "../overseer/budget.ts";
@@ -78,7 +79,11 @@ async function readyModel(pi: Pi, snapshot: Snapshot): Promise<string | undefine
     throw new Error(`Pi did not start within ${PREFLIGHT_MS / 1000} s`);
   });
   const terminalOnly = { ...snapshot, profile: { ...snapshot.profile, roles: [] } };
-  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]);
+  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]).catch(
+    (error: unknown) => {
+      throw new Error(messageOf(error).replace("--pi", "COUNTERSIGN_PI"));
+    },
+  );
 }
 
 /** Reviews policy changes with the terminal Roles of the global Profile `id`, read anew each time. */

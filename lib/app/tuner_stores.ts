@@ -36,12 +36,19 @@ export function checkedStoreUrl(url: string, text: Catalogue): string {
   throw new CountersignError("failed", "configuration_error", message, { variable });
 }
 
+function forOperator(error: unknown, text: Catalogue): unknown {
+  if (!(error instanceof CountersignError) || error.code !== "store_unavailable") return error;
+  const message = text.errors.store(String(error.details.place), String(error.details.cause));
+  return new CountersignError(error.kind, error.code, message, error.details);
+}
+
 /** The given Store, else Redis if it is configured, else files. None is touched until it is used. */
 export function tunerStores(env: Env, text: Catalogue, given?: Store): TunerStores {
-  if (given) return sharing(given, () => []);
+  const lazy = (open: () => Store): Store => lazyStore(open, (error) => forOperator(error, text));
+  if (given) return sharing(lazy(() => given), () => []);
   const url = setting(env, "COUNTERSIGN_STORE");
   if (url) {
-    return sharing(lazyStore(() => redisStore(checkedStoreUrl(url, text))), () => [
+    return sharing(lazy(() => redisStore(checkedStoreUrl(url, text))), () => [
       ...["--store", withoutPassword(url)],
       ...new URL(url).password ? ["--ask-password"] : [],
     ]);
@@ -51,9 +58,9 @@ export function tunerStores(env: Env, text: Catalogue, given?: Store): TunerStor
   const approvals = (): string =>
     folderFrom(env, "REPLY_POLICY_TUNER_APPROVAL_DIR", ...ROLL_FOLDER, "approvals");
   return {
-    gates: lazyStore(() => fileStore(gates())),
-    approvals: lazyStore(() => fileStore(approvals())),
-    records: lazyStore(() => fileStore(join(countersignHome(env), "tuner"))),
-    approveFlags: () => ["--approval-dir", resolve(approvals())],
+    gates: lazy(() => fileStore(gates())),
+    approvals: lazy(() => fileStore(approvals())),
+    records: lazy(() => fileStore(join(countersignHome(env), "tuner"))),
+    approveFlags: () => ["--approval-dir", resolve(approvals()), "--gate-dir", resolve(gates())],
   };
 }

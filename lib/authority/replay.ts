@@ -150,8 +150,10 @@ function resultOf(outcome: Outcome): object {
 }
 
 function warningsOn(outcomes: Outcome[], { base, draft, text }: Replay): string[] {
+  const rescreened = !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
   const untested = STAGES.filter((stage) =>
-    !sameJson(base.stageGoals[stage], draft.stageGoals[stage]) &&
+    (!sameJson(base.stageGoals[stage], draft.stageGoals[stage]) ||
+      (rescreened && stage === "qualify_candidate")) &&
     !outcomes.some((outcome) => outcome.draft.reply.stage === stage)
   );
   const failures = outcomes.flatMap(({ input, base, draft }) => {

@@ -25,7 +25,7 @@ const zh = {
   noTenant: (id: string): string => `没有名为“${id}”的租户，请核对名称，或先添加它的租户文件`,
   brokenTenant: (cause: string): string => `租户文件有误，请修正后重试：${cause}`,
   disabledTenant: (id: string): string => `租户“${id}”已停用`,
-  otherTenant: "样例所属的租户与要修改的租户不一致",
+  otherTenant: "用例所属的租户与要修改的租户不一致",
   unbound: (name: string): string => `招聘账号“${name}”没有绑定任何租户，请核对账号名`,
   notInTenant: (name: string): string => `招聘账号“${name}”不属于这个租户`,
   boundTwice: (name: string, tenants: string): string =>
@@ -54,7 +54,7 @@ const zh = {
   rehearsal: "这是演练：没有配置模型，回复由策略和门店资料拼成，评审没有运行；正式回复的措辞会不同",
   looseFactGate: "事实核查不是严格模式；与门店资料不符的说法仍然会被拦下",
   stageNotReached: (stages: readonly Stage[]): string =>
-    `没有样例进入“${
+    `没有用例进入“${
       stages.map((stage) => ZH_STAGES[stage]).join("”“")
     }”阶段，那里的改动没有得到检验`,
   draftFailed: (message: string, cause: string): string =>

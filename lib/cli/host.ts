@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
 import { oneLine } from "../core/escape.ts";
@@ -13,7 +14,7 @@ export interface Host {
   cwd: string;
   /** The words that start `countersign` again, whatever the PATH and the working folder. */
   self: readonly string[];
-  stdin: Readable & { isTTY?: boolean };
+  stdin: Readable & { isTTY?: boolean; setRawMode?(raw: boolean): unknown };
   stdout: Output;
   stderr: Output;
   /**
@@ -65,6 +66,18 @@ export function ask(host: Host, question: string, { secret = false } = {}): Prom
     lines.close();
     if (secret) host.stderr.write("\n");
   });
+}
+
+/** Throws away what was typed during a wait, so that it cannot answer a question not yet seen. */
+export async function discardTypedAhead({ stdin }: Host): Promise<void> {
+  if (!stdin.isTTY) return;
+  const ignore = (): void => {};
+  // In raw mode the terminal also gives up a line that has not been ended.
+  stdin.setRawMode?.(true);
+  stdin.on("data", ignore).resume();
+  await sleep(100);
+  stdin.off("data", ignore).pause();
+  stdin.setRawMode?.(false);
 }
 
 /** What a typed answer means, in English or Chinese and with any input method. */

@@ -86,15 +86,16 @@ export class Approvals {
     return { state: "claimed", approval, handBack: () => this.#put(approval) };
   }
 
-  /** The live approvals that wait for a person's decision, oldest first. */
-  async waiting(): Promise<Approval[]> {
+  /** The approvals that need a person and are neither spent nor over, oldest first. */
+  async live(): Promise<(Approval & { granted: boolean })[]> {
     const ids = new Set((await this.#store.list("")).map((name) => OWN_FILE.exec(name)?.[1]));
-    const waiting: Approval[] = [];
+    const live: (Approval & { granted: boolean })[] = [];
     for (const id of ids) {
       const approval = id ? await this.#live(id) : undefined;
-      if (approval?.needsGrant && !await this.#decision(approval.id)) waiting.push(approval);
+      if (!approval?.needsGrant) continue;
+      live.push({ ...approval, granted: (await this.#decision(approval.id))?.granted ?? false });
     }
-    return waiting.sort((a, b) => a.createdAt - b.createdAt);
+    return live.sort((a, b) => a.createdAt - b.createdAt);
   }
 
   /** Records a person's decision. False when the approval no longer waits for one. */

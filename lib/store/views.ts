@@ -1,24 +1,32 @@
 import type { Store } from "./store.ts";
 
-/** A Store that is opened at its first use, so that a call that needs none pays and risks nothing. */
-export function lazyStore(open: () => Store | Promise<Store>): Store {
+/**
+ * A Store that is opened at its first use, so that a call that needs none pays and risks nothing.
+ * Whatever it throws goes through `reword`.
+ */
+export function lazyStore(open: () => Store, reword: (error: unknown) => unknown): Store {
   let store: Store | undefined;
-  const opened = async (): Promise<Store> => store ??= await open();
-  return storeAt(opened, "");
+  return viewOf("", async (use) => {
+    try {
+      return await use(store ??= open());
+    } catch (error) {
+      throw reword(error);
+    }
+  });
 }
 
 /** The part of a Store under `folder`. */
 export function within(store: Store, folder: string): Store {
-  return storeAt(() => Promise.resolve(store), `${folder}/`);
+  return viewOf(`${folder}/`, (use) => use(store));
 }
 
-function storeAt(store: () => Promise<Store>, prefix: string): Store {
+function viewOf(prefix: string, on: <T>(use: (store: Store) => Promise<T>) => Promise<T>): Store {
   return {
-    read: async (key) => (await store()).read(prefix + key),
-    replace: async (key, text) => (await store()).replace(prefix + key, text),
-    take: async (key) => (await store()).take(prefix + key),
-    append: async (key, line) => (await store()).append(prefix + key, line),
-    tail: async (key, count) => (await store()).tail(prefix + key, count),
-    list: async (folder) => (await store()).list((prefix + folder).replace(/\/$/, "")),
+    read: (key) => on((store) => store.read(prefix + key)),
+    replace: (key, text) => on((store) => store.replace(prefix + key, text)),
+    take: (key) => on((store) => store.take(prefix + key)),
+    append: (key, line) => on((store) => store.append(prefix + key, line)),
+    tail: (key, count) => on((store) => store.tail(prefix + key, count)),
+    list: (folder) => on((store) => store.list((prefix + folder).replace(/\/$/, ""))),
   };
 }

@@ -55,7 +55,7 @@ function needsConfirmation(
 export async function askToConfirm(
   context: TunerContext,
   { tool, tenantId, digest }: Act,
-  about: Pick<Proposal, "reason" | "change">,
+  about: Pick<Proposal, "reason" | "change" | "dropped">,
 ): Promise<CountersignError> {
   const { approval: mode, approvalTtlMs: ttlMs } = context.settings.rules;
   const { locale } = context.text;

@@ -13,8 +13,13 @@ export interface Proposal {
   tenantId: string;
   reason: string;
   locale: "zh" | "en";
-  /** The rest is for an update only. */
+  /** For a reset: the policy that it drops, if that could be read. */
+  dropped?: JsonObject;
+  /** For an update. */
   change?: {
+    /** The gate's subject, and the evaluation of it that the verdict is from. */
+    subject: string;
+    evaluationId: string;
     /** As the service reports it. */
     diff: DiffRow[];
     risks: Risk[];
@@ -42,7 +47,10 @@ export function proposalIn({ request }: Approval): Proposal | undefined {
     tenantId: z.string(),
     reason: z.string(),
     locale: z.enum(["zh", "en"]),
+    dropped: z.record(z.string(), z.unknown()).optional(),
     change: z.object({
+      subject: z.string(),
+      evaluationId: z.string(),
       diff: z.array(z.object({ path: z.string(), before: side, after: side })),
       risks: z.array(z.object({ path: z.string(), cause: z.enum(causes) })),
       verdict: z.enum(["ready_to_publish", "decide_with_warnings"]),

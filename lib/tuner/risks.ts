@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../core/json.ts";
-import { own, valueAt } from "./policy_diff.ts";
+import { merged, own, valueAt } from "./policy_diff.ts";
 
 /** A way in which a patch takes protection away. */
 export interface Risk {
@@ -73,9 +73,19 @@ function places(patch: unknown, [head, ...rest]: string[]): string[][] {
   return keys.flatMap((key) => places(own(patch, key), rest).map((inner) => [key, ...inner]));
 }
 
+/** Another default voice drops whatever only the old one forbade. */
+function voiceRisks(patch: JsonObject, base: JsonObject): Risk[] {
+  const path = "defaultIndustryVoiceId";
+  if ((patch[path] ?? base[path]) === base[path]) return [];
+  const [before, after] = [base, merged(base, patch)].map((policy) =>
+    listOf(valueAt(policy, ["industryVoices", String(policy[path]), "tabooPhrases"]))
+  ) as [unknown[], unknown[]];
+  return before.every((phrase) => after.includes(phrase)) ? [] : [{ path, cause: "shortened" }];
+}
+
 /** Every way in which `patch` weakens `base`, gravest first. */
 export function risksOf(patch: JsonObject, base: JsonObject): Risk[] {
-  return GUARDS.flatMap(([pattern, check]) =>
+  const risks = GUARDS.flatMap(([pattern, check]) =>
     places(patch, pattern.split(".")).flatMap((keys) => {
       const cause = keys.includes("*")
         ? undefined
@@ -83,4 +93,5 @@ export function risksOf(patch: JsonObject, base: JsonObject): Risk[] {
       return cause ? [{ path: keys.join("."), cause }] : [];
     })
   );
+  return [...risks, ...voiceRisks(patch, base)];
 }

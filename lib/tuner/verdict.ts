@@ -60,7 +60,7 @@ function split<T>(draft: readonly T[], base: readonly T[], keyOf: (item: T) => s
 
 function judgeOf({ judge }: CaseAnswer): CaseOutcome["judge"] {
   if (!judge || (judge.source ?? "llm") !== "llm") return "absent";
-  if (judge.recommendedForPublish === false) return "objects";
+  if (judge.recommendedForPublish === false || judge.blockingIssues?.length) return "objects";
   if (judge.recommendedForPublish) return "content";
   return judge.winner === undefined ? "absent" : judge.winner === "base" ? "objects" : "content";
 }

@@ -43,5 +43,8 @@ Deno.test("a wrong command line exits 2 and says how to mend it", async () => {
 
 Deno.test("with --json an error is the one document on stdout", async () => {
   const { code, stdout } = await run("tune", "missing.yaml", "--json");
-  assert.deepEqual([code, JSON.parse(stdout).message], [2, "missing.yaml: no such file"]);
+  assert.deepEqual([code, JSON.parse(stdout).message.split("\n")[1]], [
+    2,
+    "missing.yaml: no such file",
+  ]);
 });

@@ -95,3 +95,17 @@ Deno.test("tune --yes is no operator, but a person at tune's own question is", {
   ]);
   assert.deepEqual([(await answering("y")).code, w.ras.writes().length], [0, 1]);
 });
+
+Deno.test(
+  "a verdict that a later evaluation replaced is not offered, and a grant can be withdrawn",
+  { ignore: NO_TERMINAL },
+  async () => {
+    await using w = await tunerWorld(OPERATOR);
+    const old = await asked(w);
+    const { input, paste } = await asked(w);
+    assert.match((await onTerminal(w.s, old.paste, [])).screen, /no longer waiting/);
+    await onTerminal(w.s, paste, [["to approve", "y"]]);
+    assert.equal((await w.s.run(["sh", "-c", `${paste} --reject`])).code, 0);
+    await failure(w.tuner.updatePolicy(input), "action_denied", "approval_rejected");
+  },
+);

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { readChangeFile } from "../../lib/cli/tuner/files.ts";
 import { widthOf } from "../../lib/core/width.ts";
 import { en } from "../../lib/tuner/text/en.ts";
+import { refusal } from "../support/ras.ts";
 import { denoRun, ROOT, scratch } from "../support/scratch.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
-import { failure, filesUnder, tunerWorld } from "../support/tuner.ts";
+import { failure, filesUnder, FORMAL, tunerWorld } from "../support/tuner.ts";
 
 const FRIENDLIER = join(ROOT, "examples/tuner/friendlier.yaml");
 const policyIn = async (s) =>
@@ -103,17 +104,22 @@ Deno.test("a change's file reads the same as Windows saves it, and a mistake is 
     "clean.yaml": clean,
     "windows.yaml": `\ufeff${clean.replace("regression", "Regression").replaceAll("\n", "\r\n")}`,
     "typo.yaml": clean.replace("cases:", "caess:"),
+    "wide.yaml": clean.replace("reason: ", "reason："),
     "many.yaml": `${clean}  - a\n  - b\n`,
   });
   const read = (name) => readChangeFile(name, s.dir, en);
   assert.deepEqual(await read("windows.yaml"), await read("clean.yaml"));
   assert.equal(
     (await failure(read("typo.yaml"), "invalid_file")).message,
-    'typo.yaml:5: unknown key "caess": did you mean "cases"?',
+    'The file has mistakes, and nothing was done:\ntypo.yaml:5: unknown key "caess": did you mean "cases"?',
   );
   assert.match(
     (await failure(read("many.yaml"), "invalid_file")).message,
-    /^many.yaml:5: At most 3/,
+    /^many.yaml:5: At most 3/m,
+  );
+  assert.match(
+    (await failure(read("wide.yaml"), "invalid_file")).message,
+    /wide.yaml:1: this colon is a full-width/,
   );
 });
 
@@ -128,4 +134,63 @@ Deno.test("the demo saves one patch and refuses another, and leaves nothing in t
   assert.equal(code, 0, stderr);
   assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过/);
   assert.deepEqual(filesUnder(s.dir), []);
+});
+
+Deno.test(
+  "a yes typed before the verdict shows does not save",
+  { ignore: NO_TERMINAL },
+  async () => {
+    await using w = await tunerWorld();
+    const typed = Promise.withResolvers();
+    w.ras.on("evaluate", () => typed.promise);
+    const words = [...denoRun("cli.ts"), "tune", FRIENDLIER, "--recruiter", "小林"];
+    const dialogue = [["Evaluate it?", "y"], ["Evaluating 3", "y"], ["y", typed.resolve], [
+      "Save this change?",
+      "",
+    ]];
+    assert.deepEqual([
+      (await onTerminal(w.s, words, dialogue, { env: w.env })).code,
+      w.ras.writes(),
+    ], [4, []]);
+  },
+);
+
+Deno.test("Ctrl-C while the write is under way still ends with its result", async () => {
+  await using w = await tunerWorld();
+  const child = w.s.spawn([
+    ...denoRun("cli.ts"),
+    "tune",
+    FRIENDLIER,
+    "--recruiter",
+    "小林",
+    "--yes",
+  ], { env: w.env });
+  w.ras.on("PATCH", () => child.kill("SIGINT"));
+  const { code, stdout } = await child.output();
+  assert.deepEqual([code, /Saved, and read back/.test(new TextDecoder().decode(stdout))], [
+    0,
+    true,
+  ]);
+});
+
+Deno.test("undo passes over a write that never landed", async () => {
+  await using w = await tunerWorld();
+  await w.tuner.updatePolicy(await w.approved());
+  w.ras.on("PATCH", () => refusal(502));
+  await failure(w.tuner.updatePolicy(await w.approved(FORMAL)), "write_outcome_unknown");
+  w.ras.on("PATCH", undefined);
+  await w.cli(["tune", "--undo", "--recruiter", "小林", "--yes"]);
+  assert.equal(w.ras.policy.persona.tone, "calm");
+});
+
+Deno.test("a change to screening is tried on the stage that screens", async () => {
+  using s = scratch();
+  s.write({
+    "age.yaml":
+      "reason: x\npatch: { qualificationPolicy: { age: { unknownStrategy: 告诉候选人月薪两万 } } }",
+  });
+  assert.equal(
+    (await s.cli(["tune", "age.yaml", "--local", "--yes", "--json"])).json.status,
+    "blocked",
+  );
 });

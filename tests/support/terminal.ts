@@ -5,7 +5,7 @@ import { until } from "./scratch.ts";
 /** `script` takes other flags on macOS, so these tests say that they skip there. */
 export const NO_TERMINAL = Deno.build.os !== "linux";
 
-/** Runs a command (words or a shell line), typing each `[prompt, answer]` once its prompt shows. */
+/** Runs a command (words or a shell line), typing each `[prompt, answer]` once its prompt shows, or calling it. */
 export async function onTerminal(s, command, dialogue, options = {}) {
   const line = typeof command === "string" ? command : shellCommand(command);
   const child = s.spawn(["script", "-qec", line, "/dev/null"], {
@@ -25,7 +25,8 @@ export async function onTerminal(s, command, dialogue, options = {}) {
     await until(() => ended || screen.includes(prompt, from), `the prompt "${prompt}"`);
     if (!screen.includes(prompt, from)) throw new Error(`no prompt "${prompt}" in:\n${screen}`);
     from = screen.length;
-    await keys.write(new TextEncoder().encode(`${answer}\r`));
+    if (typeof answer === "function") answer();
+    else await keys.write(new TextEncoder().encode(`${answer}\r`));
   }
   const [{ code }] = await Promise.all([child.status, reading, child.stderr.cancel()]);
   await keys.close().catch(() => {});

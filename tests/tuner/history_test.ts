@@ -62,7 +62,9 @@ Deno.test("an undo says which added settings stay", async () => {
 Deno.test("a reset can be undone, through the gate like any patch", async () => {
   await using w = await tunerWorld();
   await w.tuner.updatePolicy(await w.approved());
-  await w.tuner.resetPolicy(await w.approvedReset());
+  const reset = await w.approvedReset();
+  w.ras.on("GET", () => refusal(429));
+  await w.tuner.resetPolicy(reset);
   const { undoPatch } = (await history(w)).entries[0];
   await failure(w.tuner.updatePolicy(w.update(undoPatch)), "publish_not_allowed");
   await w.tuner.updatePolicy(await w.approved(undoPatch));

@@ -109,3 +109,12 @@ Deno.test("a file of cases past the limit adds none of them", async () => {
   assert.deepEqual([code, /at most 30/.test(stderr)], [2, true]);
   assert.equal((await w.cli(["cases", "--json"])).json.cases.length, 2);
 });
+
+Deno.test("cases are not saved for a tenant that the service does not know", async () => {
+  await using w = await withSaved(1);
+  w.ras.on("GET", () => refusal(404));
+  assert.equal(
+    (await w.cli(["cases", "add", "cases.yaml", "--tenant", "tae", "--json"])).json.code,
+    "not_found",
+  );
+});

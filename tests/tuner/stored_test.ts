@@ -39,7 +39,7 @@ Deno.test("the gate, approvals, history and cases of format 1 open whole", async
   w.ras.revision = 2;
   await tuner.updatePolicy({
     ...w.update(FORMAL),
-    toolActionApproval: { id: "294d6a63-f0b1-4885-96bf-76a84b547adf" },
+    toolActionApproval: { id: "1c3aea90-a382-4c4c-ac00-319674404d6c" },
   });
   assert.equal(w.ras.writes().length, 1);
 });

@@ -80,6 +80,10 @@ Deno.test("each way of taking protection away is flagged in the confirmation", a
       ],
       [{ industryVoices: { "tea.v2": { tabooPhrases: [] } } }, /emptied/],
       [{ outputGuards: null }, /emptied/],
+      [
+        { defaultIndustryVoiceId: "lax", industryVoices: { lax: { name: "Lax" } } },
+        /Default industry voice/,
+      ],
       [{ outputGuards: { maxQuestionsByMode: { minimal: 3 } } }, /loosened/],
     ]
   ) assert.match(await firstLine(patch), new RegExp(`^High risk.*${cause.source}`));

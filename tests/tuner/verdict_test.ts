@@ -58,6 +58,7 @@ const SITUATIONS = {
     WARN,
     WARN,
   ],
+  "a judge's blocking issue": [(a) => a.cases[0].judge.blockingIssues = ["rude"], WARN, WARN],
   "a regression warning": [(a) => a.summary.regressionWarnings = 1, WARN, WARN],
 };
 

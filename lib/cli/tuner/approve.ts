@@ -2,13 +2,22 @@ import { resolve } from "node:path";
 import { checkedStoreUrl, tunerStores } from "../../app/tuner_stores.ts";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
-import { type Approval, Approvals } from "../../gate/approvals.ts";
+import { type Approval, Approvals, MAX_TTL_MS } from "../../gate/approvals.ts";
+import { Gate } from "../../gate/gate.ts";
 import { type Proposal, proposalIn } from "../../tuner/proposal.ts";
 import { type Catalogue, catalogueFor } from "../../tuner/text/catalogue.ts";
 import { proposalBlocks } from "../../tuner/text/proposal_text.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
 import { command, EXIT, usageError } from "../command.ts";
-import { ask, hasTerminal, type Host, show, showJson, yesOrNo } from "../host.ts";
+import {
+  ask,
+  discardTypedAhead,
+  hasTerminal,
+  type Host,
+  show,
+  showJson,
+  yesOrNo,
+} from "../host.ts";
 
 interface Waiting {
   approval: Approval;
@@ -17,15 +26,19 @@ interface Waiting {
 
 /** The environment as the agent has it, as far as its approvals go. */
 async function envFor(
-  flags: { "approval-dir"?: string; store?: string; "ask-password": boolean },
+  flags: { "approval-dir"?: string; "gate-dir"?: string; store?: string; "ask-password": boolean },
   host: Host,
   text: Catalogue,
 ): Promise<Env> {
-  const { "approval-dir": folder, store } = flags;
-  if (folder && store) throw usageError("give --approval-dir or --store, not both");
-  if (folder) {
-    const REPLY_POLICY_TUNER_APPROVAL_DIR = resolve(host.cwd, folder);
-    return { ...host.env, COUNTERSIGN_STORE: undefined, REPLY_POLICY_TUNER_APPROVAL_DIR };
+  const { "approval-dir": approvals, "gate-dir": gates, store } = flags;
+  if ((approvals || gates) && store) throw usageError("give folders or --store, not both");
+  if (approvals || gates) {
+    return {
+      ...host.env,
+      COUNTERSIGN_STORE: undefined,
+      ...approvals && { REPLY_POLICY_TUNER_APPROVAL_DIR: resolve(host.cwd, approvals) },
+      ...gates && { REPLY_POLICY_TUNER_EVALUATE_GATE_DIR: resolve(host.cwd, gates) },
+    };
   }
   if (!store) return host.env;
   const url = new URL(checkedStoreUrl(store, text));
@@ -34,6 +47,15 @@ async function envFor(
     url.password = encodeURIComponent(await ask(host, text.terminal.password, { secret: true }));
   }
   return { ...host.env, COUNTERSIGN_STORE: url.href };
+}
+
+/** Whether a later evaluation has replaced the verdict. A gate kept elsewhere cannot say. */
+async function outdated({ change }: Proposal, gate: Gate): Promise<boolean> {
+  if (!change) return false;
+  const standing = await gate.standing(change.subject);
+  return "evaluation" in standing
+    ? standing.evaluation.id !== change.evaluationId
+    : standing.state !== "none";
 }
 
 function noTerminal(text: Catalogue): Error {
@@ -46,8 +68,9 @@ export const approve = command({
     'With "approval": "operator" in the policy JSON, a write waits until a person approves it here.\n' +
     "The agent's refusal gives this command with the right flags. There is no --yes.",
   options: {
-    reject: { help: "reject ID without asking" },
+    reject: { help: "reject ID without asking, even after approving it" },
     "approval-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_APPROVAL_DIR" },
+    "gate-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_EVALUATE_GATE_DIR" },
     store: { value: "URL", help: "the agent's COUNTERSIGN_STORE" },
     locale: { value: "LANG", help: "zh or en (default: REPLY_POLICY_TUNER_LOCALE)" },
     "ask-password": { help: "ask for that store's password" },
@@ -59,12 +82,18 @@ export const approve = command({
       throw usageError("--reject takes an ID, and no --json");
     }
     const fallback = catalogueFor(host.env, flags.locale);
-    const store = tunerStores(await envFor(flags, host, fallback), fallback).approvals;
-    const approvals = new Approvals(store, { now: Date.now });
-    const waiting = (await approvals.waiting()).flatMap((approval): Waiting[] => {
+    const stores = tunerStores(await envFor(flags, host, fallback), fallback);
+    const approvals = new Approvals(stores.approvals, { now: Date.now });
+    const gate = new Gate(stores.gates, { ttlMs: MAX_TTL_MS, now: Date.now });
+    const waiting: Waiting[] = [];
+    for (const approval of await approvals.live()) {
       const proposal = proposalIn(approval);
-      return proposal && approval.id === (id ?? approval.id) ? [{ approval, proposal }] : [];
-    });
+      if (!proposal || approval.id !== (id ?? approval.id)) continue;
+      // A grant can be withdrawn until it is spent.
+      if (flags.reject || !(approval.granted || await outdated(proposal, gate))) {
+        waiting.push({ approval, proposal });
+      }
+    }
     const gone = (text: Catalogue): Error =>
       new CountersignError("refused", "not_waiting", text.terminal.notWaiting);
     if (id && waiting.length === 0) throw gone(fallback);
@@ -90,6 +119,7 @@ export const approve = command({
         if (at === waiting.length - 1) throw noTerminal(text);
         continue;
       }
+      if (at > 0) await discardTypedAhead(host);
       const granted = flags.reject ? false : yesOrNo(await ask(host, text.terminal.decide));
       if (granted === undefined) code = EXIT.cancelled;
       else if (!await approvals.decide(approval, granted)) throw gone(text);

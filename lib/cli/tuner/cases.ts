@@ -1,7 +1,9 @@
+import { codeOf } from "../../core/errors.ts";
 import type { Block } from "../../core/report.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { idOf, removeCases, saveCases, savedCases } from "../../tuner/saved_cases.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
+import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { type Command, command, EXIT, type Group, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { readCasesFile } from "./files.ts";
@@ -56,7 +58,11 @@ const add = casesCommand({
     "conversationHistory. The list may stand under cases:, as in a file for tune.",
   example: "countersign cases add cases.yaml --local",
 }, async ({ context, tenantId, args: [path = ""], host }) => {
-  const conversations = await readCasesFile(path, host.cwd);
+  const conversations = await readCasesFile(path, host.cwd, context.text);
+  // Cases saved under a mistyped tenant would protect nobody. A service that is away is no reason to refuse.
+  await callTool(context, tools.getPolicy, { tenantId }).catch((error: unknown) => {
+    if (/^(not_found|forbidden|invalid_input)$/.test(codeOf(error) ?? "")) throw error;
+  });
   const added = await saveCases(context, tenantId, conversations, "added");
   const known = new Set(conversations.map(idOf)).size - added.length;
   const report = [{ text: context.text.cases.added(added.length, known) }, ...replayNote(context)];

@@ -1,8 +1,9 @@
 // The two files that operators write: a change, and a list of cases.
 import { resolve } from "node:path";
+import { CountersignError } from "../../core/errors.ts";
 import { choice, fields, list, names, readFields, text } from "../../core/fields.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
-import { invalidFile } from "../../core/problems.ts";
+import { invalidFile, type Problem } from "../../core/problems.ts";
 import { readUserFile } from "../../core/text_file.ts";
 import { parse, type YamlFile } from "../../core/yaml.ts";
 import * as z from "../../core/zod.ts";
@@ -35,8 +36,30 @@ const typedCase = z.preprocess(
   }),
 );
 
-async function readYaml(path: string, cwd: string): Promise<YamlFile> {
-  return parse(await readUserFile(resolve(cwd, path), path), path);
+/** A Chinese input method's colon after a key, which YAML takes as part of the text. */
+function wideColons(source: string, path: string, { terminal }: Catalogue): Problem[] {
+  return source.split("\n").flatMap((line, at) =>
+    /^\s*(- )?[a-z]\w*：/.test(line) ? { path, line: at + 1, message: terminal.wideColon } : []
+  );
+}
+
+/** Reads a file with `read`. Its mistakes are introduced in the operator's language. */
+async function readYaml<T>(
+  path: string,
+  cwd: string,
+  words: Catalogue,
+  read: (file: YamlFile) => T,
+): Promise<T> {
+  let source = "";
+  try {
+    source = await readUserFile(resolve(cwd, path), path);
+    return read(parse(source, path));
+  } catch (error) {
+    if (!(error instanceof CountersignError)) throw error;
+    const colons = wideColons(source, path, words);
+    const { kind, code, message, details } = colons.length > 0 ? invalidFile(...colons) : error;
+    throw new CountersignError(kind, code, `${words.terminal.badFile}\n${message}`, details);
+  }
 }
 
 /** Gives cases their ids and roles. Unless the file says otherwise, the last is the regression. */
@@ -60,7 +83,10 @@ export function stockCases(
 ): Pick<ChangeFile, "cases" | "notes"> {
   const { stages: questions } = words.samples;
   const all = Object.keys(questions) as (keyof typeof questions)[];
-  const touched = all.filter((stage) => valueAt(patch, ["stageGoals", stage]) !== undefined);
+  const touched = all.filter((stage) =>
+    valueAt(patch, ["stageGoals", stage]) !== undefined ||
+    (stage === "qualify_candidate" && "qualificationPolicy" in patch)
+  );
   const asked = [...new Set([...touched, ...all])].slice(0, CASES_PER_REQUEST);
   const untested = touched.slice(CASES_PER_REQUEST).map((stage) => words.settings[stage]);
   return {
@@ -69,13 +95,7 @@ export function stockCases(
   };
 }
 
-/** Reads the file for `tune`. Throws `invalid_file`. */
-export async function readChangeFile(
-  path: string,
-  cwd: string,
-  words: Catalogue,
-): Promise<ChangeFile> {
-  const file = await readYaml(path, cwd);
+function changeIn(file: YamlFile, words: Catalogue): ChangeFile {
   const { patch, reason, cases: typed = [] } = readFields(
     file,
     fields({
@@ -93,15 +113,27 @@ export async function readChangeFile(
   const message = cases.length > CASES_PER_REQUEST
     ? words.terminal.tooManyCases
     : fault && words.caseFaults[fault];
-  if (message) throw invalidFile({ path, line: file.lineOf(["cases"]), message });
+  if (message) throw invalidFile({ path: file.path, line: file.lineOf(["cases"]), message });
   return { patch, reason, cases, notes: [] };
 }
 
-/** Reads a list of cases, alone or under `cases:` as in a change's file. Throws `invalid_file`. */
-export async function readCasesFile(path: string, cwd: string): Promise<Conversation[]> {
-  const file = await readYaml(path, cwd);
+function casesIn(file: YamlFile): Conversation[] {
   const some = list(typedCase).refine((cases) => cases.length > 0, "must hold at least one case");
   if (Array.isArray(file.attrs)) return readFields(file, some);
   const ignored = z.unknown().optional();
   return readFields(file, fields({ cases: some, patch: ignored, reason: ignored })).cases;
+}
+
+/** Reads the file for `tune`. Throws `invalid_file`. */
+export function readChangeFile(path: string, cwd: string, words: Catalogue): Promise<ChangeFile> {
+  return readYaml(path, cwd, words, (file) => changeIn(file, words));
+}
+
+/** Reads a list of cases, alone or under `cases:` as in a change's file. Throws `invalid_file`. */
+export function readCasesFile(
+  path: string,
+  cwd: string,
+  words: Catalogue,
+): Promise<Conversation[]> {
+  return readYaml(path, cwd, words, casesIn);
 }

@@ -1,8 +1,10 @@
 import { CountersignError } from "../../core/errors.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { newest } from "../../tuner/history.ts";
+import type { HistoryEntry } from "../../tuner/outputs.ts";
 import { leavesInWords } from "../../tuner/text/history_text.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
+import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { showJson } from "../host.ts";
 import { readChangeFile, stockCases } from "./files.ts";
@@ -20,12 +22,11 @@ const EXITS: Record<Ending["status"], number> = {
 /** The newest saved write, taken back. */
 async function undoPlan(context: TunerContext, tenantId: string): Promise<Plan> {
   const { text } = context;
-  const { found: [last], unreadable } = await newest(
-    context,
-    tenantId,
-    1,
-    (e) => e.kind === "write",
-  );
+  const { policyVersion } = (await callTool(context, tools.getPolicy, { tenantId })).output;
+  // A write whose answer was lost did not happen if its base is still in force.
+  const landed = ({ kind, outcome, basePolicyVersion }: HistoryEntry): boolean =>
+    kind === "write" && (outcome === "saved" || basePolicyVersion !== policyVersion);
+  const { found: [last], unreadable } = await newest(context, tenantId, 1, landed);
   const notes = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
   if (!last?.entry.undoPatch) {
     const message = text.sentences([

@@ -8,7 +8,7 @@ import { resolveRecruiter } from "../../tuner/recruiter.ts";
 import { warningBlocks } from "../../tuner/text/policy_text.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import type { Tool } from "../../tuner/tools/tool.ts";
-import { confirm, hasTerminal, type Host, progress, show } from "../host.ts";
+import { confirm, discardTypedAhead, hasTerminal, type Host, progress, show } from "../host.ts";
 import type { ChangeFile } from "./files.ts";
 
 const HEARTBEAT_MS = 5000;
@@ -26,6 +26,14 @@ export interface Ending {
   errors?: string[];
   evaluation?: EvaluationResult;
   policyVersion?: string;
+}
+
+/** Adds, to an error with that code, what to do about it on a command line. */
+function advising(code: string, advice: string): (error: CountersignError) => never {
+  return (error) => {
+    if (error.code !== code) throw error;
+    throw new CountersignError(error.kind, code, `${error.message}\n${advice}`, error.details);
+  };
 }
 
 /** Shows each step, stops at both confirmations, and saves only after the second. */
@@ -64,7 +72,8 @@ export class TuneDialogue {
     }
 
     const wanted = { tenantId, recruiterUsername: this.#flags.recruiter };
-    const { recruiterUsername } = await resolveRecruiter(callIn(this.#context), wanted);
+    const { recruiterUsername } = await resolveRecruiter(callIn(this.#context), wanted)
+      .catch(advising("recruiter_required", terminal.whichRecruiter));
     const first = cases.find(({ role }) => role === "primary")!;
     const { candidateMessage: sampleMessage, conversationHistory } = first;
     const sample = { ...change, recruiterUsername, sampleMessage, conversationHistory };
@@ -100,7 +109,13 @@ export class TuneDialogue {
       const details = { reason: "operator_approval_required" };
       throw new CountersignError("refused", "action_denied", text.terminal.personOnly, details);
     }
+    if (byPerson || !this.#flags.yes) await discardTypedAhead(this.#host);
     if (!await this.#agrees(text.terminal.save, byPerson)) return undefined;
+    // From here Ctrl-C could only hide whether the policy was saved.
+    this.#host.trapSignals().addEventListener(
+      "abort",
+      () => progress(this.#host, text.terminal.finishing),
+    );
     const id = await this.#call(tools.updatePolicy, update).then(
       () => "",
       (error: CountersignError) => {
@@ -108,11 +123,11 @@ export class TuneDialogue {
         return (error.details.approvalRequest as { id: string }).id;
       },
     );
-    const waiting = byPerson
-      ? (await approvals.waiting()).find((each) => each.id === id)
-      : undefined;
+    const waiting = byPerson ? (await approvals.live()).find((each) => each.id === id) : undefined;
     if (waiting) await approvals.decide(waiting, true);
-    return await this.#call(tools.updatePolicy, { ...update, toolActionApproval: { id } });
+    return await this.#call(tools.updatePolicy, { ...update, toolActionApproval: { id } }).catch(
+      advising("write_outcome_unknown", text.terminal.howToCheck),
+    );
   }
 
   async #readBack(

@@ -112,6 +112,7 @@ export const evaluation = lazy(() => {
         winner: maybe(z.string()),
         recommendedForPublish: maybe(z.boolean()),
         rationale: maybe(z.string()),
+        blockingIssues: maybe(z.array(z.unknown())),
       })),
     })),
   });

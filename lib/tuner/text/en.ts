@@ -172,6 +172,9 @@ export const en: typeof zh = {
     reset: (tenant) =>
       `High risk: about to drop all of the own reply policy of "${tenant}" and return to the shared one.`,
     reason: "Reason",
+    shared: "as in the shared policy",
+    blindReset:
+      "That version of the policy could not be read: it may have changed, and a reset may be impossible to undo.",
     moreRows: (count) => `Not listed: ${counted(count, "more change")}. See the full comparison.`,
     ask: "Nothing is saved yet. Confirm to go on.",
     byOperator:
@@ -244,6 +247,12 @@ export const en: typeof zh = {
       `An evaluation takes 3 cases, so none reaches the changes to ${
         quoted(stages)
       }. Consider changing fewer stages at once.`,
+    whichRecruiter: "Name it with --recruiter.",
+    howToCheck:
+      "To check, run the same file again: if the policy is like this already, it took effect.",
+    finishing: "Saving has begun and cannot be cancelled. Waiting for its result...",
+    badFile: "The file has mistakes, and nothing was done:",
+    wideColon: 'this colon is a full-width "：": type ":" and a space',
     whichTenant: "It is not clear which tenant is meant. Name it with --tenant.",
     nothingToUndo: "The history holds no change that can be undone.",
     undoing: (when, reason) => `Undo the change of ${when} (${reason})`,

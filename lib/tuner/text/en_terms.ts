@@ -33,7 +33,7 @@ export const enTerms: typeof zhTerms = {
     styleKeywords: "Style notes",
     tabooPhrases: "Banned phrases",
     guidance: "Advice on wording",
-    hardConstraints: "Hard limits",
+    hardConstraints: "Hard rules",
     rules: "Rules",
     rule: "Wording",
     severity: "Severity",

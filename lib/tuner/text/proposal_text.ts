@@ -2,6 +2,7 @@
 import { clip, oneLine } from "../../core/escape.ts";
 import type { Block } from "../../core/report.ts";
 import type { DiffRow } from "../inputs.ts";
+import { diffOf } from "../policy_diff.ts";
 import type { Proposal } from "../proposal.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { TONES } from "./evaluation_text.ts";
@@ -54,22 +55,25 @@ function rowInWords({ path, before, after }: DiffRow, text: Catalogue): string {
   return text.pair(label, fromDifference(...whole).join(" → "));
 }
 
+/** What a reset drops. The service does not say what takes its place until it is done. */
+function droppedRows({ dropped = {} }: Proposal, text: Catalogue): DiffRow[] {
+  return diffOf(dropped, {}).map((row) => ({ ...row, after: text.confirm.shared }));
+}
+
 /** A proposal in plain text of bounded length: dangerous rows first, rows that do not fit counted. */
 export function proposalSummary(proposal: Proposal, text: Catalogue): string {
   const { change } = proposal;
   const reason = text.pair(text.confirm.reason, clip(oneLine(proposal.reason), 200));
-  if (!change) return [oneLine(opening(proposal, text)), reason].join("\n");
-
-  const { diff, risks } = change;
+  const { diff, risks } = change ?? { diff: droppedRows(proposal, text), risks: [] };
   const head = [
     ...risks.slice(0, RISKS_NAMED).map((risk) => clip(riskInWords(risk, text), 160)),
     ...risks.length > RISKS_NAMED
       ? [text.pair(text.change.risky, text.values.more(risks.length - RISKS_NAMED))]
       : [],
     opening(proposal, text),
-    ...diff.length === 0 ? [text.change.nothing] : [],
+    ...diff.length === 0 ? [change ? text.change.nothing : text.confirm.blindReset] : [],
   ].map(oneLine);
-  const tail = [clip(oneLine(verdictOf(change, text)), 400), reason];
+  const tail = [...change ? [clip(oneLine(verdictOf(change, text)), 400)] : [], reason];
   const danger = ({ path }: DiffRow): number =>
     risks.findIndex((risk) =>
       `${risk.path}.`.startsWith(`${path}.`) || path.startsWith(risk.path)
@@ -92,7 +96,9 @@ export function proposalBlocks(proposal: Proposal, text: Catalogue): Block[] {
   const { change } = proposal;
   return [
     { text: opening(proposal, text), tone: change ? undefined : "bad" },
-    ...change ? changeBlocks(change.diff, text, change.risks) : [],
+    ...change || proposal.dropped
+      ? changeBlocks(change?.diff ?? droppedRows(proposal, text), text, change?.risks)
+      : [{ text: text.confirm.blindReset }],
     ...change ? [{ text: verdictOf(change, text), tone: TONES[change.verdict] }] : [],
     {
       bullets: [

@@ -163,6 +163,8 @@ export const zh = {
     reset: (tenant: string) =>
       `高风险：即将清除租户“${tenant}”的全部自定义回复策略，恢复为通用策略。`,
     reason: "原因",
+    shared: "恢复为通用设置",
+    blindReset: "没能读到这个版本的策略：它可能已被改动；即使恢复成功，也可能无法撤销。",
     moreRows: (count: number) => `另有 ${count} 项修改没有列出，请查看完整的修改对比。`,
     ask: "尚未保存。请确认后再继续。",
     byOperator: "尚未保存。需要您本人在终端里运行下面的命令并批准，然后再让助手继续：",
@@ -226,6 +228,11 @@ export const zh = {
     id: "编号",
     untested: (stages: readonly string[]) =>
       `一次只能评估 3 个用例，这些阶段的修改没有用例覆盖：${quoted(stages)}。建议分几次修改。`,
+    whichRecruiter: "请用 --recruiter 指定。",
+    howToCheck: "核对办法：用同一个文件再运行一次。如果提示“策略已经是这样了”，说明已经生效。",
+    finishing: "正在保存，现在不能取消，请等待结果……",
+    badFile: "文件有误，没有执行任何操作。请按下面的行号和说明修改：",
+    wideColon: "这里用了中文冒号“：”，请改成英文冒号加一个空格",
     whichTenant: "无法确定是哪个租户。请用 --tenant 指定。",
     nothingToUndo: "历史中没有可以撤销的修改。",
     undoing: (when: string, reason: string) => `撤销 ${when} 的修改（${reason}）`,

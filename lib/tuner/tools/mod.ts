@@ -57,11 +57,7 @@ export function callIn(context: TunerContext, { signal, progress }: CallOptions 
 
 /** Anything thrown, as an error that an operator can read. */
 function forOperator(error: unknown, { env, text, signal }: Call): CountersignError {
-  if (error instanceof CountersignError) {
-    if (error.code !== "store_unavailable") return error;
-    const message = text.errors.store(String(error.details.place), String(error.details.cause));
-    return new CountersignError(error.kind, error.code, message, error.details);
-  }
+  if (error instanceof CountersignError) return error;
   if (signal?.aborted) return new CountersignError("cancelled", "cancelled", text.errors.cancelled);
   const cause = clip(redactor(secretsIn(env))(messageOf(error)), 500);
   return new CountersignError("failed", "internal_error", text.errors.internal, { cause });

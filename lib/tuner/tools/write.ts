@@ -5,7 +5,7 @@ import { CountersignError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import * as z from "../../core/zod.ts";
 import { askToConfirm, spend } from "../confirmation.ts";
-import type { Call } from "../context.ts";
+import { type Call, subjectOf } from "../context.ts";
 import { draftFor } from "../draft.ts";
 import { record } from "../history.ts";
 import type { PolicyChange, WriteRequest } from "../inputs.ts";
@@ -107,7 +107,13 @@ export const updatePolicy: Tool<PolicyChange & WriteRequest, SavedPolicy> = {
     );
     if (!toolActionApproval) {
       const { base, draft, diff } = await draftFor(call, input);
-      const verdict = { verdict: pass.action, reasons: pass.reasons };
+      const subject = subjectOf(call, tenantId);
+      const verdict = {
+        subject,
+        evaluationId: pass.id,
+        verdict: pass.action,
+        reasons: pass.reasons,
+      };
       const change = { diff, risks: risksOf(patch, base), ...verdict, ...undoOf(base, draft) };
       throw await askToConfirm(call, { tool, tenantId, digest }, { reason, change });
     }
@@ -144,12 +150,16 @@ export const resetPolicy: Tool<Omit<Write, "patch">, SavedPolicy> = {
     const digest = digestOf(tool, call.service(), tenantId, basePolicyVersion, reason);
     const act = { tool, tenantId, digest };
     const confirms = rules.tools[tool]?.policy !== "log" || rules.approval === "operator";
-    if (confirms && !toolActionApproval) throw await askToConfirm(call, act, { reason });
+    // A token may reset without the right to read, so a failure here only costs the undo.
+    async function inForce(): Promise<JsonObject | undefined> {
+      const current = await ras.policy(tenantId).catch(() => undefined);
+      return current?.policyVersion === basePolicyVersion ? current.policy : undefined;
+    }
+    if (confirms && !toolActionApproval) {
+      throw await askToConfirm(call, act, { reason, dropped: await inForce() });
+    }
     const spent = confirms ? await spend(call, act, toolActionApproval!.id) : undefined;
-
-    // Read for the history alone, so that the reset can be undone.
-    const current = await ras.policy(tenantId).catch(() => undefined);
-    const before = current?.policyVersion === basePolicyVersion ? current.policy : undefined;
+    const before = spent?.proposal.dropped ?? await inForce();
     function describe(saved?: SavedPolicy): Partial<HistoryEntry> {
       if (!before) return {};
       if (!saved) return { undoPatch: before };
