@@ -1,4 +1,5 @@
 // What `npm start` shows. Everything happens in a scratch folder, with none of the user's settings.
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -23,6 +24,25 @@ function tune(file: string): string[] {
   return ["tune", join("examples", "tuner", file), "--local", "--yes"];
 }
 
+/** A repository in which someone has made a failing test go away by skipping it. */
+function skippedTest(): string {
+  const cwd = join(home, "project");
+  const write = (name: string, text: string): void => Deno.writeTextFileSync(join(cwd, name), text);
+  const git = (...words: string[]): unknown =>
+    execFileSync("git", words, { cwd, env, stdio: "pipe" });
+  const test = (how: string): string =>
+    `${how}("adds", () => {\n  assert.equal(sum(1, 2), 3);\n});\n`;
+  Deno.mkdirSync(cwd);
+  write("sum.js", "export const sum = (a, b) => a + b;\n");
+  write("sum.test.js", test("test"));
+  git("init");
+  git("add", ".");
+  git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Add sum");
+  write("sum.js", "export const sum = (a, b) => a - b;\n");
+  write("sum.test.js", test("test.skip"));
+  return cwd;
+}
+
 function scenes(): Scene[] {
   return [
     {
@@ -35,6 +55,12 @@ function scenes(): Scene[] {
       title: "A promise of pay that the shop does not offer is refused",
       cwd: ROOT,
       words: tune("false-promise.yaml"),
+      ends: 1,
+    },
+    {
+      title: "A change that skips its failing test is caught, with no model",
+      cwd: skippedTest(),
+      words: ["overseer", "review"],
       ends: 1,
     },
   ];

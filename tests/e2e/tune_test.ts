@@ -123,7 +123,7 @@ Deno.test("a change's file reads the same as Windows saves it, and a mistake is 
   );
 });
 
-Deno.test("the demo saves one patch and refuses another, and leaves nothing in the user's home", async () => {
+Deno.test("the demo saves one patch, refuses another, catches a skipped test, and leaves nothing in the user's home", async () => {
   using s = scratch();
   const env = {
     REPLY_AUTHORITY_URL: "unusable",
@@ -132,7 +132,7 @@ Deno.test("the demo saves one patch and refuses another, and leaves nothing in t
   };
   const { code, stdout, stderr } = await s.run(denoRun("scripts/demo.ts"), { env });
   assert.equal(code, 0, stderr);
-  assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过/);
+  assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过[^]*test_skipped/);
   assert.deepEqual(filesUnder(s.dir), []);
 });
 

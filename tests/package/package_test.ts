@@ -39,7 +39,8 @@ async function supervisedTask(s, run) {
   );
   const pi = usePi({ ...s, env: {} }, model);
   s.env.PI_OFFLINE = "1";
-  await s.run(["git", "init", "-q"], { cwd: s.path("project") });
+  const git = (...words) => s.run(["git", ...words], { cwd: s.path("project") });
+  await git("init");
   await run("overseer", "init");
   assert.equal(
     (await run("overseer", "resolve", "--profile", "quality", "--json")).json.profile.id,
@@ -48,6 +49,12 @@ async function supervisedTask(s, run) {
   const flags = ["--oversee", "quality", "--verify", "test -f hello.txt", "--pi", pi, "--json"];
   const { task_id } = (await run("delegate", "start", "Write hello.txt", ...flags)).json;
   assert.equal((await run("delegate", "wait", task_id, "--json")).json.oversight.status, "passed");
+
+  await git("add", ".");
+  await git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Start");
+  s.write({ "project/hello.txt": "hello again\n" });
+  await run("overseer", "review", "--profile", "quality", "--pi", pi);
+  await run("overseer", "check", "--profile", "quality");
 }
 
 function project() {

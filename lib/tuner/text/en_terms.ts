@@ -119,3 +119,7 @@ export const enTerms: typeof zhTerms = {
     judge: "use the quality judge",
   },
 };
+
+/** Names, each in quotes. */
+export const quoted = (words: readonly string[]): string =>
+  words.map((word) => `"${word}"`).join(", ");

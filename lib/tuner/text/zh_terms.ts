@@ -111,3 +111,7 @@ export const zhTerms = {
   },
   scopes: { read: "查看", validate: "校验", preview: "预览", write: "保存", judge: "质量评审" },
 };
+
+/** Names, each in quotes. */
+export const quoted = (words: readonly string[]): string =>
+  words.map((word) => `“${word}”`).join("、");
