@@ -4,7 +4,7 @@ import type { Store } from "./store.ts";
  * A Store that is opened at its first use, so that a call that needs none pays and risks nothing.
  * Whatever it throws goes through `reword`.
  */
-export function lazyStore(open: () => Store, reword: (error: unknown) => unknown): Store {
+export function lazyStore(open: () => Store, reword = (error: unknown): unknown => error): Store {
   let store: Store | undefined;
   return viewOf("", async (use) => {
     try {
