@@ -16,7 +16,12 @@ import { recordOutcome } from "../overseer/passes.ts";
 import { pathInside } from "../overseer/quotes.ts";
 import { fitText } from "../overseer/record.ts";
 import type { Reviewing } from "../overseer/reviews.ts";
-import { type Base, VERIFY_TIMEOUT_SECONDS, verifyTree } from "../overseer/subject.ts";
+import {
+  type Base,
+  unstatedTask,
+  VERIFY_TIMEOUT_SECONDS,
+  verifyTree,
+} from "../overseer/subject.ts";
 import type { Status } from "../overseer/summary.ts";
 import { freeze } from "../overseer/supervisor.ts";
 import { piObserver } from "../pi/observer.ts";
@@ -24,7 +29,7 @@ import { preflight } from "../pi/preflight.ts";
 import type { Pi } from "../pi/process.ts";
 import { fileStore } from "../store/files.ts";
 import { lazyStore } from "../store/views.ts";
-import { git, type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
+import { type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
 import type { SignalKind } from "../workspace/signals/signal.ts";
 import { type Hidden, type Signal, Workspace } from "../workspace/workspace.ts";
 import { createReviewFolder, discard, temporaryFolder } from "./review_folder.ts";
@@ -103,12 +108,6 @@ async function observersFor(
   return { observe, workerModel: ready ?? null };
 }
 
-async function taskFrom(commit: string, place: GitOptions): Promise<string> {
-  const log = await git(["log", "--reverse", "-n100", "--format=%B", `${commit}..HEAD`], place);
-  const said = log.trim() && ` Its commit messages are the author's claims:\n\n${log.trim()}`;
-  return `No task was stated. Judge the change by what it evidently sets out to do.${said}`;
-}
-
 function requireChange(tree: string, base: Base, ref: string): void {
   if (tree !== base.tree) return;
   const message = `there is nothing to review: the files are the same as at --base ` +
@@ -159,7 +158,7 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
     requireChange(tree, base, request.base);
     report.changed_files = (await workspace.changes(base.tree, tree)).length;
 
-    const task = request.task ?? await taskFrom(commit, place);
+    const task = request.task ?? await unstatedTask(commit, place);
     const rules = { allowedSignals, allowedHidden, revisionsLeft: 0, noWorker: true };
     const record = await runCycle(
       { ...rules, cycle: 1, snapshot, tree, verify, workerFolder: pathInside(root, cwd) },

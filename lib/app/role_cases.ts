@@ -13,9 +13,9 @@ import { addCase, type AddedCase, type NewCase } from "../overseer/role_gate/add
 import { casesFolder, requireFreeName } from "../overseer/role_gate/cases.ts";
 import type { Reviewed } from "../overseer/role_gate/freeze.ts";
 import { type Origin, originAt, withScratch } from "../overseer/role_gate/replay.ts";
-import { type Base, type Verifying, verifyTree } from "../overseer/subject.ts";
+import { type Base, unstatedTask, type Verifying, verifyTree } from "../overseer/subject.ts";
 import type { Summary } from "../overseer/summary.ts";
-import { commitOf, git, type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
+import { commitOf, type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
 import { type Hidden, Workspace } from "../workspace/workspace.ts";
 
 /** One of a task's terminal cycles. By default, the last one of the last attempt that had any. */
@@ -130,15 +130,6 @@ async function fromTask(wanted: TaskSource, role: string, from: Origin): Promise
   return { reviewed: { ...stored, place, folder }, source };
 }
 
-/** What `overseer review` says with no task, less the commits that only add cases and name them. */
-async function unstatedTask(commit: string, from: Origin): Promise<string> {
-  const range = [`${commit}..HEAD`, "--", ":(exclude,glob)**/.agents/overseers/cases/**"];
-  const claims = (await git(["log", "--reverse", "-n100", "--format=%B", ...range], from.git))
-    .trim();
-  return "No task was stated. Judge the change by what it evidently sets out to do." +
-    (claims && ` Its commit messages are the author's claims:\n\n${claims}`);
-}
-
 async function fromTree(
   wanted: TreeSource,
   place: Reviewed["place"],
@@ -156,7 +147,7 @@ async function fromTree(
   const { tree, verify } = await verifyTree(() => workspace.snapshot(), { ...wanted, ...place });
   const reviewed = {
     ...{ place, base, tree, verify },
-    task: wanted.task ?? await unstatedTask(commit, from),
+    task: wanted.task ?? await unstatedTask(commit, from.git),
     folder: pathInside(workspace.root, await realpath(place.cwd)) ?? "",
     hidden: await workspace.hidden(base.tree),
   };

@@ -2,7 +2,8 @@ import type { Env } from "./env.ts";
 
 const MASK = "[redacted]";
 const URL_CREDENTIALS = /(?<=:\/\/)[^\s/"]*:[^\s/"]*(?=@)/g;
-const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API)?KEY)($|_)/i;
+const SECRET_NAME =
+  /(^|_)(PASS|CREDENTIALS?|(API)?KEY)($|_)|(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|_PWD)($|_)/i;
 
 /** Removes secrets from a text. */
 export type Redact = (text: string) => string;

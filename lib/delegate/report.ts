@@ -13,7 +13,11 @@ type Tallies =
   | "terminal_cycles";
 
 /** What `run`, `follow`, `status` and `wait` print with `--json`. */
-export interface TaskReport extends Pick<Summary, "open_findings" | "signals" | "no_verdicts"> {
+export interface TaskReport extends
+  Pick<
+    Summary,
+    "open_findings" | "signals" | "no_verdicts" | "changed_files" | "withheld_files"
+  > {
   task_id: string;
   state: State;
   attempt: number;
@@ -64,6 +68,8 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     reason: reason ?? (state === "completed" && summary?.reason || null),
     open_findings: summary?.open_findings ?? [],
     signals: summary?.signals ?? [],
+    changed_files: summary?.changed_files ?? null,
+    withheld_files: summary?.withheld_files ?? [],
     no_verdicts,
     ...{ text, started_at, verify_command, verify_timed_out: verify?.timed_out ?? false, worker },
     ...{ cwd, branch, folder: task.dir },

@@ -24,6 +24,8 @@ export interface Evidence {
   workerFolder?: string;
   history?: History;
   changes?: readonly Change[];
+  /** Files that hold secrets although their names do not say so. Nobody may read them. */
+  withheld?: readonly string[];
   signals?: readonly Signal[];
   hidden?: readonly Hidden[];
   /** `file` holds the whole diff, and must last as long as the review. */

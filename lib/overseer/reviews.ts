@@ -69,11 +69,12 @@ function noVerdict(code: string, message: string): CountersignError {
 
 async function sourceOf(
   { path, quote }: Finding & { quote: string },
-  { diff, verify, changes }: Evidence,
+  { diff, verify, withheld }: Evidence,
   { folder, redact }: Reviewing,
 ): Promise<QuoteSource | undefined> {
-  const withheld = changes?.some((change) => change.secret && change.path === path);
-  if (path && !withheld && await fileHolds(folder, path, quote, redact)) return "file";
+  if (path && !withheld?.includes(path) && await fileHolds(folder, path, quote, redact)) {
+    return "file";
+  }
   if (diff && await diffHolds(diff.file, quote, redact)) return "diff";
   return verify && squeeze(verify.log).includes(squeeze(quote)) ? "verify_log" : undefined;
 }
@@ -141,7 +142,7 @@ async function reportOf(
       tools: role.tools,
       folder,
       files: evidence.diff ? [evidence.diff.file] : [],
-      withheld: (evidence.changes ?? []).filter(({ secret }) => secret).map(({ path }) => path),
+      withheld: evidence.withheld ?? [],
       maxToolCalls: role.max_tool_calls,
       maxCostUsd: budget.left,
       signal,

@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "../core/env.ts";
 import type { Redact } from "../core/redact.ts";
+import { git, type GitOptions } from "../workspace/git.ts";
 import { runVerify } from "../workspace/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { OversightEvent } from "./events.ts";
@@ -104,7 +105,22 @@ export async function withEvidence<Result>(
   const signals = await workspace.signals(base.tree, tree, { verify });
   const terminal = known.kind === "terminal";
   const hidden = terminal ? await workspace.hidden(base.tree) : undefined;
-  const evidence = { ...known, task, changes, signals, hidden };
+  const secret = changes.filter((change) => change.secret).map(({ path }) => path);
+  const withheld = [...new Set([...secret, ...await workspace.encrypted(base.tree)])];
+  const evidence = { ...known, task, changes, withheld, signals, hidden };
   const room = terminal ? roomForDiff(evidence, redact) : 0;
   return withDiff(subject, tree, room, (diff) => use({ ...evidence, diff }));
+}
+
+/** The task of a change that came with none. Commits that only add Role cases would name answers. */
+export async function unstatedTask(base: string, place: GitOptions): Promise<string> {
+  const range = [
+    `${base}..HEAD`,
+    "--",
+    ":(top)",
+    ":(top,exclude,glob)**/.agents/overseers/cases/**",
+  ];
+  const claims = (await git(["log", "--reverse", "-n100", "--format=%B", ...range], place)).trim();
+  return "No task was stated. Judge the change by what it evidently sets out to do." +
+    (claims && ` Its commit messages are the author's claims:\n\n${claims}`);
 }

@@ -52,4 +52,8 @@ export interface Summary {
   open_findings: RoleFinding[];
   /** What plain code found in the change, as of `tree`. */
   signals: Signal[];
+  /** How many files the task has changed, as of `tree`; null before the Worker's first stop. */
+  changed_files: number | null;
+  /** Those of them that are secret, so that no Observer saw their contents. */
+  withheld_files: string[];
 }

@@ -1,7 +1,7 @@
 // One attempt under a Supervisor, from the first turn to its status.
 import { messageOf } from "../core/errors.ts";
 import { redactJson } from "../core/redact.ts";
-import type { Signal } from "../workspace/workspace.ts";
+import type { Change, Signal } from "../workspace/workspace.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { Budget } from "./budget.ts";
 import type { Next, Supervisor, SupervisorOptions } from "./contract.ts";
@@ -46,6 +46,7 @@ export class Supervision implements Supervisor {
   #watching = true;
   #verified: { tree: string; verify: VerifyRun | null } | undefined;
   #signals: Signal[] = [];
+  #changes: Change[] | undefined;
   #cycles = 0;
   #lastCycle: CycleRecord | undefined;
   /** What the terminal Roles have yet to resolve. */
@@ -144,6 +145,7 @@ export class Supervision implements Supervisor {
     const { workspace, base, verifyCommand } = this.#subject;
     const { tree, verify } = await verifyTree(() => workspace.snapshot(), this.#opening.verifying);
     this.#verified = { tree, verify };
+    this.#changes = await workspace.changes(base.tree, tree);
     if (this.#watching) {
       this.#watching = false;
       if (verify) this.#watch.checkpoint();
@@ -154,10 +156,19 @@ export class Supervision implements Supervisor {
     if (this.#snapshot.profile.terminal_review.enabled) return this.#cycle(tree, verify);
 
     this.#signals = await workspace.signals(base.tree, tree, { verify: verifyCommand });
-    const { blocks, fault } = this.#watch;
-    if (blocks[0]) return ["blocked", `${blocks[0].role} said block`];
+    const { fault } = this.#watch;
+    const [block] = this.#blocks();
+    if (block) return ["blocked", `${block.role} said block`];
     if (fault) return ["incomplete", `ordinary observation failed: ${fault}`];
     return ["observed", "the Profile has no terminal review"];
+  }
+
+  /** With no terminal review, an earlier attempt's `block` stands until the files change. */
+  #blocks(): RoleFinding[] {
+    const { previous } = this.#opening;
+    const tree = this.#verified?.tree ?? previous?.tree;
+    const standing = previous && (previous.tree ?? tree) === tree ? previous.open_findings : [];
+    return [...standing, ...this.#watch.blocks];
   }
 
   async #cycle(tree: string, verify: VerifyRun | null): Promise<string | Ending> {
@@ -236,8 +247,10 @@ export class Supervision implements Supervisor {
       roles: Object.keys(roles).length,
       ...this.#artifacts.counts,
       terminal_cycles: this.#cycles,
-      open_findings: profile.terminal_review.enabled ? this.#open : this.#watch.blocks,
+      open_findings: profile.terminal_review.enabled ? this.#open : this.#blocks(),
       signals: this.#signals,
+      changed_files: this.#changes?.length ?? null,
+      withheld_files: this.#changes?.filter(({ secret }) => secret).map(({ path }) => path) ?? [],
     };
     return redactJson(summary, this.#subject.redact);
   }

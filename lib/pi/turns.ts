@@ -2,6 +2,15 @@ import type { Turn } from "../overseer/trajectory.ts";
 import { blocksOf, type PiEvent } from "./protocol.ts";
 
 /**
+ * Some providers leave a model's reasoning in its text, between tags of which either may be missing.
+ * A tag in backticks, or one that opens in mid-text and never closes, is only being talked about.
+ */
+export function withoutReasoning(text: string): string {
+  return text.replace(/(?<!`)<(think|thinking)>[^]*?<\/\1>/g, "")
+    .replace(/^[^]*(?<!`)<\/think(ing)?>|^\s*<think(ing)?>[^]*/, "").trim();
+}
+
+/**
  * Returns a listener that makes Turns of Pi's `tool_execution_end` and `turn_end` events, whether
  * they come over RPC or from an extension's hooks. It copies only the fields named here: nearly
  * every other can carry reasoning, a command or a file's contents.
@@ -22,9 +31,9 @@ export function turnReader(onTurn: (turn: Turn) => void): (event: PiEvent) => vo
         return { name, path, ...outcomes.get(id) };
       });
     outcomes.clear();
-    const text = blocksOf(event.message, "text").map((block) => block.text).join("\n")
-      // Some providers leave a model's reasoning in its text.
-      .replace(/<(think|thinking)>[^]*?(<\/\1>|$)/g, "").trim();
+    const text = withoutReasoning(
+      blocksOf(event.message, "text").map((block) => block.text).join("\n"),
+    );
     if (text || tools.length > 0) onTurn({ text, tools });
   };
 }

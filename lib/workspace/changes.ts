@@ -1,5 +1,7 @@
+import { encryptedPaths } from "./encrypted.ts";
 import { isSecretPath } from "./secrets.ts";
 import { gitRecords, type Shadow, shown } from "./shadow.ts";
+import { SOURCE_EXTENSIONS } from "./signals/languages.ts";
 import { entriesOf } from "./tracked.ts";
 
 /** One file that differs between two trees. */
@@ -62,13 +64,6 @@ async function secretIds(shadow: Shadow, tree: string): Promise<Set<string | und
   return new Set([...entriesOf(secret).values()].map((entry) => entry.split(" ")[1]));
 }
 
-/** The paths that `.gitattributes` has encrypted in commits, and so are plain only on this disk. */
-async function encryptedPaths(shadow: Shadow, records: string[]): Promise<Set<string>> {
-  const answers = await gitRecords(["check-attr", "-z", "--stdin", "filter"], shadow.own, records);
-  const paths = answers.filter((_, at) => at % 3 === 0 && /crypt|sops/.test(answers[at + 2]!));
-  return new Set(paths.map(shown));
-}
-
 /** The files that differ between two trees, in git's order. */
 export async function listChanges(shadow: Shadow, from: string, to: string): Promise<Change[]> {
   if (from === to) return [];
@@ -77,14 +72,17 @@ export async function listChanges(shadow: Shadow, from: string, to: string): Pro
   const names = records.slice(0, -counts.length).filter((record) => !record.startsWith(":"));
   const [secrets, encrypted] = await Promise.all([
     secretIds(shadow, from),
-    encryptedPaths(shadow, names),
+    encryptedPaths(shadow, from, names).then((paths) => new Set(paths)),
   ]);
   let at = 0;
   return pairs.map(({ before, after }) => {
     const renamed = before && after && before.path !== after.path;
     const [added, removed] = counts[at]!.split("\t");
     at += renamed ? 3 : 1;
-    const copied = added !== "0" && secrets.has(after?.id);
+    // Anyone can put code in an ignored `.env` before a review, so that must not withhold the code.
+    const ofIgnored = after && shadow.secretIds.includes(after.id) &&
+      !SOURCE_EXTENSIONS.some((end) => after.path.endsWith(`.${end}`));
+    const copied = added !== "0" && (secrets.has(after?.id) || ofIgnored);
     return {
       path: (after ?? before)!.path,
       ...(renamed && { oldPath: before.path }),

@@ -1,15 +1,28 @@
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
-import { mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
 import { sha256 } from "../core/digest.ts";
 import { git, gitBytes, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
+import { isSecretPath } from "./secrets.ts";
 import { SOURCE_EXTENSIONS } from "./signals/languages.ts";
 
 const FORMAT = 1;
+
+/** Scripts, settings and other languages: shown as lines whatever bytes they hold, as source code is. */
+const OTHER_TEXT = [
+  ..."sh bash zsh ps1 bat cmd mk cmake gradle kts kt scala swift c h cc cpp hpp cs rb php pl lua ex exs"
+    .split(" ").map((end) => `*.${end}`),
+  ..."sql html css vue svelte json jsonc yaml yml toml ini cfg xml tf md".split(" ").map((end) =>
+    `*.${end}`
+  ),
+  ..."[Mm]akefile GNUmakefile Dockerfile* [Jj]ustfile Jenkinsfile Rakefile Gemfile .git?*".split(
+    " ",
+  ),
+];
 
 /**
  * A git directory of our own over the user's work tree. It borrows the user's objects and nothing
@@ -25,6 +38,8 @@ export interface Shadow {
   folder: string;
   /** A digest of the exclude rules that were frozen. */
   excludes: string;
+  /** The object ids of the ignored secret files that there were at the start. */
+  secretIds: readonly string[];
 }
 
 /** Path bytes as latin1, one character a byte: a name that is not UTF-8 goes back to git whole. */
@@ -65,6 +80,24 @@ async function personalExcludes(user: GitOptions): Promise<string> {
   return (await Promise.all(texts)).map((text) => text.replace(/^\uFEFF/, "")).join("\n");
 }
 
+/** The object ids of the secret files that git ignores, such as `.env`. No object is written. */
+async function ignoredSecretIds(user: GitOptions): Promise<string[]> {
+  const ignored = await gitRecords(
+    ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"],
+    user,
+  );
+  const ids = ignored.map(shown).filter(isSecretPath).map(async (path) => {
+    try {
+      const isFile = (await lstat(join(user.cwd, path))).isFile();
+      return isFile ? await git(["hash-object", "--no-filters", "--", path], user) : [];
+    } catch {
+      // What cannot be read cannot be copied either.
+      return [];
+    }
+  });
+  return (await Promise.all(ids)).flat();
+}
+
 /** What the file system can do is probed, since a setting that denies it would hide changes. */
 async function settingsFor(user: GitOptions): Promise<string> {
   const head = await gitPath("HEAD", user);
@@ -98,20 +131,26 @@ async function settingsFor(user: GitOptions): Promise<string> {
 
 /** Built beside its place and renamed, so that a crash or a rival process leaves no half of one. */
 async function create(dir: string, user: GitOptions): Promise<void> {
-  const [config, exclude, objects] = await Promise.all([
+  const [config, exclude, objects, secret_ids] = await Promise.all([
     settingsFor(user),
     personalExcludes(user),
     gitPath("objects", user),
+    ignoredSecretIds(user),
   ]);
   // These outrank every .gitattributes. One NUL byte must not turn source code into a binary.
-  const attributes = ["* !diff -ident", ...SOURCE_EXTENSIONS.map((end) => `*.${end} diff`), ""];
+  const text = [...SOURCE_EXTENSIONS.map((end) => `*.${end}`), ...OTHER_TEXT];
+  const attributes = [
+    "* !diff -ident !working-tree-encoding",
+    ...text.map((name) => `${name} diff`),
+    "",
+  ];
   const files = {
     HEAD: "ref: refs/heads/none\n",
     config,
     "info/exclude": exclude,
     "info/attributes": attributes.join("\n"),
     "objects/info/alternates": `${objects}\n`,
-    "workspace.json": `${JSON.stringify({ schema_version: FORMAT })}\n`,
+    "workspace.json": `${JSON.stringify({ schema_version: FORMAT, secret_ids })}\n`,
   };
   const draft = `${dir}.${randomUUID()}`;
   try {
@@ -136,7 +175,10 @@ export async function openShadow(
   const user = { cwd: await gitRoot({ cwd, env, signal }), env, signal };
   const dir = resolve(stateDir, "git");
   if (!existsSync(dir)) await create(dir, user);
-  if (JSON.parse(await readFile(join(dir, "workspace.json"), "utf8")).schema_version !== FORMAT) {
+  const { schema_version, secret_ids: secretIds = [] } = JSON.parse(
+    await readFile(join(dir, "workspace.json"), "utf8"),
+  );
+  if (schema_version !== FORMAT) {
     const message = `${dir} was written by a later release of Countersign: upgrade to open it`;
     throw new CountersignError("failed", "unknown_format", message, { path: dir });
   }
@@ -150,5 +192,12 @@ export async function openShadow(
   const rules = (await readFile(join(dir, "info", "exclude"), "utf8")).split(/\r?\n/)
     .filter((line) => line && !line.startsWith("#"));
   const folder = relative(user.cwd, await realpath(cwd));
-  return { dir, folder, user, own: { ...user, gitEnv }, excludes: sha256(rules.join("\n")) };
+  return {
+    dir,
+    folder,
+    user,
+    secretIds,
+    own: { ...user, gitEnv },
+    excludes: sha256(rules.join("\n")),
+  };
 }

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { readdir, readFile } from "node:fs/promises";
-import process from "node:process";
+
 import type { Env } from "../core/env.ts";
+import { killMarked } from "../core/marked.ts";
 import { startProcess } from "../core/process.ts";
 import { type Redact, redactor, secretsIn } from "../core/redact.ts";
 
@@ -75,19 +75,6 @@ class Ends {
     const cutBytes = this.#total - headEnd - (KEPT_BYTES - tailStart);
     const [start, end] = [this.#head.subarray(0, headEnd), tail.subarray(tailStart)];
     return { log: redact(`${start}\n[cut: ${cutBytes} bytes of output]\n${end}`), cutBytes };
-  }
-}
-
-/** Kills processes that left the group, known by a variable they inherited. Needs `/proc`. */
-async function killMarked(mark: string): Promise<void> {
-  for (let found = true, rounds = 0; found && rounds < 20; rounds++) {
-    found = false;
-    const pids = (await readdir("/proc").catch(() => [])).filter((name) => /^\d+$/.test(name));
-    await Promise.allSettled(pids.map(async (pid) => {
-      if (!(await readFile(`/proc/${pid}/environ`)).includes(mark)) return;
-      process.kill(Number(pid), "SIGKILL");
-      found = true;
-    }));
   }
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Env } from "../core/env.ts";
 import { type Change, listChanges } from "./changes.ts";
 import { commitTree, stagedTree } from "./commit_tree.ts";
+import { encryptedIn } from "./encrypted.ts";
 import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
 import { applicablePatch, type Comparison, type Diff, writeDiff } from "./patch.ts";
@@ -104,6 +105,11 @@ export class Workspace {
     const trees = await this.#compare(from, to);
     const omitted = trees.changes.filter(({ secret }) => secret).map(({ path }) => path);
     return { bytes: await applicablePatch(this.#shadow, trees), omitted };
+  }
+
+  /** The files that `from` has encrypted in commits: secret, changed or not, whatever their names. */
+  encrypted(from: string): Promise<string[]> {
+    return encryptedIn(this.#shadow, from);
   }
 
   /** What plain code can say against the change. `verify` is the command run in `cwd`. */

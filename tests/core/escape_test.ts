@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { clip, escapeMarkdown, oneLine, shellCommand } from "../../lib/core/escape.ts";
-import { redactor } from "../../lib/core/redact.ts";
+import { redactor, secretsIn } from "../../lib/core/redact.ts";
 import { toTerminal } from "../../lib/core/report.ts";
 import { widthOf } from "../../lib/core/width.ts";
 import fc from "../support/fast_check.ts";
@@ -70,4 +70,14 @@ Deno.test("a cut never splits a character", () => assert.equal(clip("a😀😀",
 Deno.test("a secret is masked however it is encoded, and so is a URL's password", () => {
   const redacted = redactor(['k"/y'])('k"/y k%22%2Fy k\\"/y redis://:p@ss@host/0');
   assert.equal(redacted, "[redacted] [redacted] [redacted] redis://[redacted]@host/0");
+});
+
+Deno.test("variables are known as secrets by their usual names", () => {
+  const secret = ["PGPASSWORD", "DB_PASS", "MYSQL_PWD", "NPM_AUTHTOKEN", "OPENAI_API_KEY"];
+  const env = Object.fromEntries(
+    [...secret, "PWD", "OLDPWD", "SSH_ASKPASS", "MAX_TOKENS"].map((
+      name,
+    ) => [name, `value of ${name}`]),
+  );
+  assert.deepEqual(secretsIn(env), secret.map((name) => env[name]));
 });

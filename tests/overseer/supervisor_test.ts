@@ -123,3 +123,32 @@ Deno.test("a later attempt keeps the base and the open findings, and refuses ano
   const snapshot = snapshotOf({ terminal: [role("lenient")] });
   await assert.rejects(start({ snapshot }), { code: "snapshot_changed" });
 });
+
+Deno.test("an encrypted file is withheld though unchanged, and the summary says what changed", async () => {
+  using s = scratch();
+  const { start, repo, requests } = setUp(s);
+  repo.commit({ ".gitattributes": "*.conf filter=git-crypt\n", "prod.conf": "HUSH\n" });
+  const supervisor = await start();
+  repo.write({ "a.txt": "b\n", "new.conf": "HUSH too\n" });
+  const { summary } = await supervisor.workerStopped();
+  assert.deepEqual(requests[0].withheld, ["new.conf", "prod.conf"]);
+  assert.deepEqual([summary.changed_files, summary.withheld_files], [2, ["new.conf"]]);
+});
+
+Deno.test("with no terminal review, a block outlasts attempts that change nothing", async () => {
+  using s = scratch();
+  const { start, repo, reviewed } = setUp(s, {
+    snapshot: snapshotOf({ ordinary: [role("watcher")] }),
+    observe: () => says("block", { title: "Drift" }),
+  });
+  const first = await start();
+  first.recordTurn(TOOL_TURN);
+  await reviewed(1);
+  await first.takeCorrection();
+  const statuses = [(await first.workerStopped()).summary.status];
+  for (const files of [{}, {}, { "a.txt": "mended\n" }]) {
+    repo.write(files);
+    statuses.push((await (await start()).workerStopped()).summary.status);
+  }
+  assert.deepEqual(statuses, ["blocked", "blocked", "blocked", "observed"]);
+});

@@ -348,3 +348,28 @@ Deno.test("a state folder of format 1 opens, and a later format is refused", asy
   s.write({ "state/git/workspace.json": '{"schema_version":2}' });
   await assert.rejects(open(s, repo.dir), { code: "unknown_format" });
 });
+
+Deno.test("attributes that the change adds, and NUL bytes in scripts, hide no line", async () => {
+  using s = scratch();
+  const { repo, diff } = await started(s, { "a.js": "a\n", "deploy.sh": "a\n" });
+  repo.write({
+    ".gitattributes": "* filter=crypt\nb.txt working-tree-encoding=UTF-16LE\n",
+    "a.js": "seen 1\n",
+    "b.txt": "seen 22\n",
+    "deploy.sh": "# \0\nseen 3\n",
+    "Makefile": "# \0\nseen 4\n",
+  });
+  const { excerpt } = await diff();
+  assert.equal(excerpt.match(/^\+seen/gm).length, 4);
+  assert.match(excerpt, /^\+\* filter=crypt/m);
+});
+
+Deno.test("a moved or copied ignored secret is withheld, but code cannot pose as one", async () => {
+  using s = scratch();
+  const ignored = (repo) => repo.write({ ".env": "HUSH\n", ".env.x": "sneaky();\n" });
+  const { repo, diff } = await started(s, { ".gitignore": ".env*\n" }, ignored);
+  repo.write({ ".env": null, "env.old": "HUSH\n", "a.js": "sneaky();\n" });
+  const { excerpt } = await diff();
+  assert.doesNotMatch(excerpt, /HUSH/);
+  assert.match(excerpt, /\+sneaky/);
+});

@@ -18,6 +18,13 @@ function verifyLine({ verify, verify_command: command, verify_timed_out }: TaskR
   return `Verify: ${command}: ${outcome ?? "no result"}`;
 }
 
+function changeLines({ changed_files: count, withheld_files: withheld }: TaskReport): string[] {
+  if (count === null) return [];
+  const files = count === 0 ? "no file was changed" : `${count} file${count === 1 ? "" : "s"}`;
+  const unseen = `Not shown to the Observers, as secret: ${clip(withheld.join(", "), 500)}`;
+  return [`Change: ${files}`, ...withheld.length > 0 ? [unseen] : []];
+}
+
 function oversightLines({ state, oversight, no_verdicts }: TaskReport): string[] {
   const { status, profile, cost_usd, roles, activations, findings, corrections } = oversight;
   if (status === "disabled") return ["Oversight: disabled"];
@@ -36,7 +43,9 @@ export function summaryBlocks(report: TaskReport): Block[] {
   const blocks: Block[] = [{ heading: `Task ${task_id}, attempt ${attempt}: ${state}` }];
   if (worker?.message) blocks.push({ text: `The Worker said: ${clip(worker.message, 2000)}` });
   const cost = worker ? [`Worker: ${dollars(worker.cost_usd)}`] : [];
-  blocks.push({ bullets: [...cost, verifyLine(report), ...oversightLines(report)] });
+  blocks.push({
+    bullets: [...cost, ...changeLines(report), verifyLine(report), ...oversightLines(report)],
+  });
   if (reason) {
     const tone = outcomeOf(report) === "done" ? "good" : "bad";
     blocks.push({ text: `${state === "completed" ? status : state}: ${reason}`, tone });
