@@ -4,7 +4,6 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Env, setting } from "../core/env.ts";
-import { messageOf } from "../core/errors.ts";
 import { redactor, secretsIn } from "../core/redact.ts";
 import { stringify } from "../core/yaml.ts";
 import { Budget } from "../overseer/budget.ts";
@@ -79,18 +78,15 @@ async function readyModel(pi: Pi, snapshot: Snapshot): Promise<string | undefine
     throw new Error(`Pi did not start within ${PREFLIGHT_MS / 1000} s`);
   });
   const terminalOnly = { ...snapshot, profile: { ...snapshot.profile, roles: [] } };
-  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]).catch(
-    (error: unknown) => {
-      throw new Error(messageOf(error).replace("--pi", "COUNTERSIGN_PI"));
-    },
-  );
+  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]);
 }
 
 /** Reviews policy changes with the terminal Roles of the global Profile `id`, read anew each time. */
 export function policyReviewer(id: string, env: Env): PolicyReviewer {
   const resolve = (): Promise<Snapshot> => resolveProfile(id, { cwd: ".", env, globalOnly: true });
   const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
-  const pi = piFrom(setting(env, "COUNTERSIGN_PI"), { cwd: ".", env: shared });
+  const namedBy = "COUNTERSIGN_PI";
+  const pi = { ...piFrom(setting(env, namedBy), { cwd: ".", env: shared }), namedBy };
   return {
     async timeoutMs() {
       const { profile } = await resolve();

@@ -10,8 +10,11 @@ import { ISOLATED, type Pi, startRpc } from "./process.ts";
 
 const OLDEST = [1, 1, 0] as const;
 const PROBE_MS = 60_000;
-const INSTALL = 'install it with "npm install -g @earendil-works/pi-coding-agent" ' +
-  "(it needs Node 22.19 or later), or name another with --pi";
+
+function install({ namedBy }: Pi): string {
+  return 'install it with "npm install -g @earendil-works/pi-coding-agent" ' +
+    `(it needs Node 22.19 or later)${namedBy ? `, or name another with ${namedBy}` : ""}`;
+}
 
 function failure(code: string, message: string, details = {}): CountersignError {
   return new CountersignError("failed", code, message, details);
@@ -31,19 +34,22 @@ async function ask(pi: Pi, args: string[]): Promise<{ ok: boolean; out: string; 
 export async function checkVersion(pi: Pi): Promise<string> {
   const { ok, out, err } = await ask(pi, ["--version"]).catch((error) => {
     if (codeOf(error) !== "cannot_start") throw error;
-    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${INSTALL}`);
+    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${install(pi)}`);
   });
   // Old versions print it on stderr.
   const match = ok ? /^v?(\d+)\.(\d+)\.(\d+)\S*/m.exec(`${out}\n${err}`) : null;
   if (!match) {
     const said = clip(oneLine(/^\w*Error.*/m.exec(err)?.[0] ?? out + err), 200) || "no output";
-    throw failure("pi_failed", `"${pi.command} --version" gave no version (${said}): ${INSTALL}`);
+    throw failure(
+      "pi_failed",
+      `"${pi.command} --version" gave no version (${said}): ${install(pi)}`,
+    );
   }
   const [version] = match;
   const ahead = OLDEST.map((part, at) => Number(match[at + 1]) - part).find(Boolean) ?? 0;
   if (ahead >= 0) return version;
   const message = `Pi ${version} is too old, and ${OLDEST.join(".")} or later is needed`;
-  throw failure("pi_too_old", `${message}: ${INSTALL}`, { version });
+  throw failure("pi_too_old", `${message}: ${install(pi)}`, { version });
 }
 
 /** The models that Pi has a credential for, each as `provider/model`. */

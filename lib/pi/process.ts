@@ -14,13 +14,16 @@ export interface Pi {
   command: string;
   /** What comes before Pi's own arguments: its script, when `command` is Node. */
   args?: readonly string[];
+  /** The flag or variable with which the user names another Pi, for error messages. */
+  namedBy?: string;
   /** Its whole environment, which also says where its configuration and credentials are. */
   env: Readonly<Record<string, string | undefined>>;
 }
 
 /** The Pi that `--pi` names, seen from `cwd`; by default, the one on the PATH. */
 export function piFrom(named: string | undefined, { cwd, env }: { cwd: string; env: Env }): Pi {
-  return { command: named && /[\\/]/.test(named) ? resolve(cwd, named) : named ?? "pi", env };
+  const command = named && /[\\/]/.test(named) ? resolve(cwd, named) : named ?? "pi";
+  return { command, env, namedBy: "--pi" };
 }
 
 /** With these, nothing of the user's or the project's is loaded but settings and credentials. */

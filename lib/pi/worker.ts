@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { chmod, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CountersignError } from "../core/errors.ts";
 import type { Turn } from "../overseer/trajectory.ts";
@@ -38,7 +38,8 @@ export interface Worker {
 /** Starts a Worker with the user's own configuration, tools and extensions. */
 export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worker> {
   const { cwd, model, stateDir, signal, takeCorrection } = options;
-  const args = ["--model", model, "--session", join(stateDir, SESSION_FILE)];
+  const session = join(stateDir, SESSION_FILE);
+  const args = ["--model", model, "--session", session];
   if (takeCorrection) {
     const file = join(stateDir, "worker.mjs");
     await writeFile(file, workerExtension(), { mode: 0o600 });
@@ -78,5 +79,10 @@ export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worke
     }
     if (!last || last.stopReason === "aborted") throw failed("the Worker's run was aborted");
   }
-  return { prompt, close: rpc.close };
+  async function close(): Promise<void> {
+    await rpc.close();
+    // Pi makes the file with the user's umask, and only once a prompt has been answered.
+    await chmod(session, 0o600).catch(() => {});
+  }
+  return { prompt, close };
 }

@@ -113,6 +113,7 @@ async function settingsFor(user: GitOptions): Promise<string> {
     `fileMode = ${(statSync(head).mode & 0o100) === 0}`,
     `ignoreCase = ${existsSync(head.replace(/HEAD$/, "hEAD"))}`,
     `autocrlf = ${/^(true|input|yes|on|1)$/i.test(autocrlf ?? "") ? "input" : "false"}`,
+    "sharedRepository = 0600",
     "safecrlf = false",
     "precomposeUnicode = true",
     "protectNTFS = false",

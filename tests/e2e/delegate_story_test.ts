@@ -70,7 +70,9 @@ Deno.test("a Worker that stops too early is sent back, passes, and is followed u
     "snapshot.json",
     "summary.json",
   ]);
-  for (const name of files) assert.equal(statSync(p.inTask("oversight", name)).mode & 0o777, 0o600);
+  const shared = readdirSync(p.inTask(), { recursive: true })
+    .filter((name) => statSync(p.inTask(name)).mode & 0o077);
+  assert.deepEqual(shared, []);
   const decided = p.artifact("attempts/1/cycles/2/decision.json");
   assert.equal(decided.task, "Do the task.");
   assert.equal(decided.base.commit, p.repo.git("rev-parse", "HEAD"));
