@@ -1,5 +1,6 @@
 // Schemas for files that people type: forgiving of spelling, strict about meaning.
 import { clip } from "./escape.ts";
+import { FILE_WORDS, type FileWords } from "./file_words.ts";
 import { isObject } from "./json.ts";
 import { invalidFile, type Problem, suggest } from "./problems.ts";
 import type { YamlFile } from "./yaml.ts";
@@ -15,13 +16,25 @@ function shown(input: unknown): string {
   return clip(typeof input === "number" ? String(input) : JSON.stringify(input), 60);
 }
 
-function wanted(what: string, mend = ""): { error: (issue: { input?: unknown }) => string } {
-  return {
-    error: ({ input }) =>
-      input === undefined
-        ? `is missing: give ${what}`
-        : `must be ${what}, not ${shown(input)}${mend}`,
-  };
+function wanted(what: string, input: unknown, words: FileWords = FILE_WORDS): string {
+  return input === undefined ? words.missing(what) : words.wrong(what, shown(input));
+}
+
+/** The fault of a text, a choice, a list or a mapping. It is worded only when a file is read. */
+function faultOf(issue: z.core.$ZodRawIssue, words: FileWords): string | undefined {
+  const { input, inst } = issue;
+  if (inst instanceof z.ZodObject) {
+    const known = Object.keys(inst.shape);
+    return issue.code === "unrecognized_keys"
+      ? known.join(" ")
+      : wanted(words.mapping(known[0]!), input, words);
+  }
+  if (inst instanceof z.ZodEnum) return wanted(words.oneOf(inst.options.map(String)), input, words);
+  if (inst instanceof z.ZodArray) return wanted(words.list, input, words);
+  if (inst instanceof z.ZodString) {
+    return input === undefined ? words.missing(words.text) : words.notQuoted(shown(input));
+  }
+  return issue.code === "too_small" ? words.empty : undefined;
 }
 
 /** A mapping with exactly these keys. A key with nothing after it counts as left out. */
@@ -29,25 +42,19 @@ export function fields<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const known = Object.keys(shape);
-  const object = z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys"
-        ? known.join(" ")
-        : wanted(`a mapping with keys such as "${known[0]}"`).error(issue),
-  });
   return z.preprocess((value) =>
     isObject(value)
       ? Object.fromEntries(
         Object.entries(value).filter(([key, inner]) => inner !== null || !known.includes(key)),
       )
-      : value ?? {}, object);
+      : value ?? {}, z.strictObject(shape));
 }
 
 /** Trimmed text, blank only if allowed. A whole number, such as an id of digits, is taken as text. */
 export function text({ blank = false } = {}): z.ZodType<string> {
   return z.preprocess(
     (value) => Number.isSafeInteger(value) ? String(value) : value,
-    z.string(wanted("text", ": put it in quotes")).trim().min(blank ? 0 : 1, "must not be empty"),
+    z.string().trim().min(blank ? 0 : 1),
   );
 }
 
@@ -55,7 +62,7 @@ export function text({ blank = false } = {}): z.ZodType<string> {
 export function flag(): z.ZodType<boolean> {
   return z.preprocess(
     (value) => typeof value === "string" ? FLAGS.get(value.trim().toLowerCase()) ?? value : value,
-    z.boolean(wanted("true or false")),
+    z.boolean({ error: ({ input }) => wanted("true or false", input) }),
   );
 }
 
@@ -64,7 +71,8 @@ export function number(
   { min, max = Infinity, whole = false }: { min: number; max?: number; whole?: boolean },
 ): z.ZodType<number> {
   const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
-  const error = wanted(`a ${whole ? "whole " : ""}number ${range}`);
+  const what = `a ${whole ? "whole " : ""}number ${range}`;
+  const error = { error: ({ input }: { input?: unknown }) => wanted(what, input) };
   return z.preprocess(
     (value) => typeof value === "string" && DECIMAL.test(value.trim()) ? +value : value,
     z.number(error).refine((n) => n >= min && n <= max && (!whole || Number.isInteger(n)), error),
@@ -75,13 +83,13 @@ export function number(
 export function choice<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
   return z.preprocess(
     (value) => typeof value === "string" ? value.trim().toLowerCase() : value,
-    z.enum(words, wanted(`one of ${words.join(", ")}`)),
+    z.enum(words),
   );
 }
 
 /** A list. */
 export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z.array(item, wanted('a list, each item on a line that begins with "- "'));
+  return z.array(item);
 }
 
 /** A list of names, which may also be typed on one line with commas. */
@@ -95,10 +103,10 @@ export function names<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   );
 }
 
-function mendForKey(key: string, known: string[]): string {
-  const [, outer = "", inner] = /^(\w+)\.(\w{1,60})$/.exec(key) ?? [];
-  if (known.includes(outer)) return `write "${inner}" on an indented line below "${outer}:"`;
-  return suggest(key, known);
+function mendForKey(key: string, known: string[], words: FileWords): string {
+  const [, outer = "", inner = ""] = /^(\w+)\.(\w{1,60})$/.exec(key) ?? [];
+  if (known.includes(outer)) return words.indentBelow(inner, outer);
+  return suggest(key, known, words);
 }
 
 /**
@@ -110,7 +118,8 @@ export function readFields<T>(
   schema: z.ZodType<T>,
   others: readonly Required<Problem>[] = [],
 ): T {
-  const result = schema.safeParse(file.attrs);
+  const { attrs, words } = file;
+  const result = schema.safeParse(attrs, { error: (issue) => faultOf(issue, words) });
   if (result.success && others.length === 0) return result.data;
   const at = (keys: PropertyKey[], message: string): Required<Problem> => (
     { path: file.path, line: file.lineOf(keys), message }
@@ -119,11 +128,11 @@ export function readFields<T>(
     if (issue.code === "unrecognized_keys") {
       const known = issue.message.split(" ");
       return issue.keys.slice(0, MAX_PROBLEMS).map((key) =>
-        at([...issue.path, key], `unknown key "${clip(key, 60)}": ${mendForKey(key, known)}`)
+        at([...issue.path, key], words.unknownKey(clip(key, 60), mendForKey(key, known, words)))
       );
     }
     const keys = issue.path.filter((key) => typeof key === "string").join(".");
-    return [at(issue.path, `${keys ? `"${keys}"` : "the file"} ${issue.message}`)];
+    return [at(issue.path, words.about(keys, issue.message))];
   });
   throw invalidFile(...[...problems, ...others].sort((a, b) => a.line - b.line));
 }

@@ -1,5 +1,6 @@
 import { CountersignError } from "./errors.ts";
 import { oneLine } from "./escape.ts";
+import { FILE_WORDS, type FileWords } from "./file_words.ts";
 
 /** One mistake in a file that a person wrote. `message` names the key and the mend. */
 export interface Problem {
@@ -32,7 +33,11 @@ function editDistance(a: string, b: string): number {
 }
 
 /** The mend for an unknown word: the nearest known one, or all of them when none is near. */
-export function suggest(word: string, known: readonly string[]): string {
+export function suggest(
+  word: string,
+  known: readonly string[],
+  words: FileWords = FILE_WORDS,
+): string {
   const typed = word.slice(0, 64).toLowerCase();
   const [nearest] = known
     .map((name) => ({ name, distance: editDistance(typed, name.toLowerCase()) }))
@@ -41,5 +46,5 @@ export function suggest(word: string, known: readonly string[]): string {
       (typed.length > 3 && name.includes(typed))
     )
     .sort((a, b) => a.distance - b.distance);
-  return nearest ? `did you mean "${nearest.name}"?` : `use one of ${known.join(", ")}`;
+  return nearest ? words.didYouMean(nearest.name) : words.useOneOf(known);
 }

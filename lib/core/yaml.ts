@@ -16,6 +16,7 @@ import {
 } from "npm:yaml@^2.9.1";
 import { CountersignError, messageOf } from "./errors.ts";
 import { clip } from "./escape.ts";
+import { FILE_WORDS, type FileWords } from "./file_words.ts";
 import { invalidFile } from "./problems.ts";
 import { checkSize, MAX_FILE_BYTES } from "./text_file.ts";
 
@@ -23,12 +24,13 @@ import { checkSize, MAX_FILE_BYTES } from "./text_file.ts";
 export interface YamlFile {
   path: string;
   attrs: unknown;
+  /** The language in which its mistakes are told. */
+  words: FileWords;
   /** The line of the value at `keys`, or of its nearest ancestor that is in the file. */
   lineOf(keys: readonly PropertyKey[]): number;
 }
 
 const MAX_DEPTH = 100;
-const TOO_DEEP = `values nest past the limit of ${MAX_DEPTH} levels`;
 
 // Only what JSON can hold, whatever tags or directives the file has. `link` finds repeated keys.
 const OPTIONS = {
@@ -39,15 +41,6 @@ const OPTIONS = {
   prettyErrors: false,
   logLevel: "error",
 } as const;
-
-const MENDS: Record<string, string> = {
-  BAD_SCALAR_START: "put a value that begins with a symbol in quotes",
-  BLOCK_AS_IMPLICIT_KEY: 'check the indentation, and put a value that contains ": " in quotes',
-  MULTIPLE_DOCS: 'the file holds several YAML documents: remove this "---"',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-  TAB_AS_INDENT: "YAML does not allow tabs here: indent with spaces",
-  TAG_RESOLVE_FAILED: 'put a value that begins with "!" in quotes',
-};
 
 function offsetOf(document: Document, keys: readonly PropertyKey[]): number {
   let node: unknown = document.contents;
@@ -76,13 +69,17 @@ interface Measured {
  * The library expands merge keys with no limit and takes quadratic time over aliases and repeated
  * keys. This takes one pass, and measures an expansion without building it.
  */
-function link(root: unknown, refuse: (node: unknown, message: string) => never): void {
+function link(
+  root: unknown,
+  words: FileWords,
+  refuse: (node: unknown, message: string) => never,
+): void {
   const anchors = new Map<string, Measured | "open">();
 
   function follow(alias: Alias): Measured {
     const target = anchors.get(alias.source);
-    if (target === "open") refuse(alias, "this alias stands inside the value that it names");
-    return target ?? refuse(alias, 'not valid YAML: put a value that begins with "*" in quotes');
+    if (target === "open") refuse(alias, words.aliasInside);
+    return target ?? refuse(alias, words.notYaml(words.quoteStart("*")));
   }
   function measure(node: unknown): Measured {
     if (isAlias(node)) return follow(node);
@@ -91,8 +88,8 @@ function link(root: unknown, refuse: (node: unknown, message: string) => never):
       const inner = measure(child);
       measured.size += inner.size;
       measured.depth = Math.max(measured.depth, inner.depth + 1);
-      if (measured.size > MAX_FILE_BYTES) refuse(child, "aliases expand past the limit of 256 KiB");
-      if (measured.depth > MAX_DEPTH) refuse(child, TOO_DEEP);
+      if (measured.size > MAX_FILE_BYTES) refuse(child, words.aliasesTooLarge);
+      if (measured.depth > MAX_DEPTH) refuse(child, words.tooDeep(MAX_DEPTH));
       return inner.node;
     }
     const anchor = isNode(node) ? node.anchor : undefined;
@@ -105,9 +102,9 @@ function link(root: unknown, refuse: (node: unknown, message: string) => never):
       const seen = new Set<string>();
       for (const pair of node.items) {
         const key = add(pair.key);
-        if (!isScalar(key)) refuse(pair.key, 'put a value that begins with "{" or "[" in quotes');
+        if (!isScalar(key)) refuse(pair.key, words.quoteBracket);
         const name = String(key.value);
-        if (seen.has(name)) refuse(pair.key, `"${clip(name, 60)}" is given twice: keep one`);
+        if (seen.has(name)) refuse(pair.key, words.twice(clip(name, 60)));
         if (typeof key.value !== "symbol") seen.add(name);
         [pair.key, pair.value] = [key, add(pair.value)];
       }
@@ -124,16 +121,28 @@ function losesDigits({ value, source = "" }: Scalar): boolean {
   return !Number.isSafeInteger(value) || String(value) !== source;
 }
 
-function mendFor(error: YAMLError, line: string): string {
-  if (line.startsWith("```")) return 'remove the "```" lines';
-  if (/^\s*[\w-]+:[\u00a0\u3000]/.test(line)) return "retype the special space after the colon";
-  if (/^\s*[\w-]+(：|:[^\s/])/.test(line)) return 'write ": " after the key, with the space';
-  return MENDS[error.code] ?? error.message;
+function mendFor(error: YAMLError, line: string, words: FileWords): string {
+  if (line.startsWith("```")) return words.fence;
+  if (/^\s*[\w-]+:[\u00a0\u3000]/.test(line)) return words.specialSpace;
+  if (/^\s*[\w-]+(：|:[^\s/])/.test(line)) return words.colon;
+  const mends: Record<string, string> = {
+    BAD_SCALAR_START: words.quoteSymbol,
+    BLOCK_AS_IMPLICIT_KEY: words.indentOrQuote,
+    MULTIPLE_DOCS: words.severalDocuments,
+    RESOURCE_EXHAUSTION: words.tooDeep(MAX_DEPTH),
+    TAB_AS_INDENT: words.tabs,
+    TAG_RESOLVE_FAILED: words.quoteStart("!"),
+  };
+  return mends[error.code] ?? words.syntax(error.message);
 }
 
 /** Parses YAML that begins on line `firstLine` of the file at `path`. Throws `invalid_file`. */
-export function parse(text: string, path: string, firstLine = 1): YamlFile {
-  checkSize(Buffer.byteLength(text), path);
+export function parse(
+  text: string,
+  path: string,
+  { firstLine = 1, words = FILE_WORDS }: { firstLine?: number; words?: FileWords } = {},
+): YamlFile {
+  checkSize(Buffer.byteLength(text), path, words);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line + firstLine - 1;
   const document: Document = parseDocument(text, { ...OPTIONS, lineCounter });
@@ -141,18 +150,21 @@ export function parse(text: string, path: string, firstLine = 1): YamlFile {
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const line = lineAt(error.pos[0]);
-    const mend = mendFor(error, text.split("\n")[line - firstLine] ?? "");
-    throw invalidFile({ path, line, message: `not valid YAML: ${mend}` });
+    const mend = mendFor(error, text.split("\n")[line - firstLine] ?? "", words);
+    throw invalidFile({ path, line, message: words.notYaml(mend) });
   }
   try {
-    link(document.contents, (node, message) => {
+    link(document.contents, words, (node, message) => {
       const line = isNode(node) && node.range ? lineAt(node.range[0]) : undefined;
       throw invalidFile({ path, line, message });
     });
-    return { path, attrs: document.toJS(), lineOf: (keys) => lineAt(offsetOf(document, keys)) };
+    const lineOf: YamlFile["lineOf"] = (keys) => lineAt(offsetOf(document, keys));
+    return { path, attrs: document.toJS(), words, lineOf };
   } catch (cause) {
     if (cause instanceof CountersignError) throw cause;
-    const message = cause instanceof RangeError ? TOO_DEEP : `not valid YAML: ${messageOf(cause)}`;
+    const message = cause instanceof RangeError
+      ? words.tooDeep(MAX_DEPTH)
+      : words.notYaml(words.syntax(messageOf(cause)));
     throw invalidFile({ path, message });
   }
 }
@@ -185,7 +197,7 @@ export function splitFrontMatter(
 /** Parses a Markdown text with YAML front matter. Throws `invalid_file`. */
 export function extract(text: string, path: string): YamlFile & { body: string } {
   const { frontMatter, firstLine, body } = splitFrontMatter(text, path);
-  return { ...parse(frontMatter, path, firstLine), body };
+  return { ...parse(frontMatter, path, { firstLine }), body };
 }
 
 /** A value as YAML that people can read and diff: no folded lines, no aliases. */

@@ -45,6 +45,6 @@ Deno.test("with --json an error is the one document on stdout", async () => {
   const { code, stdout } = await run("tune", "missing.yaml", "--json");
   assert.deepEqual([code, JSON.parse(stdout).message.split("\n")[1]], [
     2,
-    "missing.yaml: no such file",
+    "missing.yaml: 找不到这个文件",
   ]);
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { readChangeFile } from "../../lib/cli/tuner/files.ts";
 import { widthOf } from "../../lib/core/width.ts";
 import { en } from "../../lib/tuner/text/en.ts";
+import { zh } from "../../lib/tuner/text/zh.ts";
 import { refusal } from "../support/ras.ts";
 import { denoRun, ROOT, scratch } from "../support/scratch.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
@@ -193,4 +194,27 @@ Deno.test("a change to screening is tried on the stage that screens", async () =
     (await s.cli(["tune", "age.yaml", "--local", "--yes", "--json"])).json.status,
     "blocked",
   );
+});
+
+Deno.test("an operator is told of each mistake in a file in Chinese", async (t) => {
+  using s = scratch();
+  const patch = "patch:\n  persona:\n    tone: 热情\n";
+  const files = {
+    "typo.yaml": `reson: 试试\n${patch}备注: 无\n`,
+    "kinds.yaml": "reason: [a]\npatch: 热情\ncases: 你好\n",
+    "cases.yaml": `reason: " "\n${patch}cases:\n  - { candidateMessage: 你好, role: 主要 }\n`,
+    "list.yaml": "- 你好\n",
+    "twice.yaml": `reason: 试试\n${patch}${patch}`,
+    "tab.yaml": "reason: 试试\npatch:\n\tpersona: {}\n",
+    "quote.yaml": `reason: "试试\n${patch}`,
+    "fence.yaml": `\`\`\`yaml\nreason: 试试\n${patch}\`\`\`\n`,
+    "gbk.yaml": new Uint8Array([0xc8, 0xc8, 0xc7, 0xe9]),
+  };
+  s.write(files);
+  const told = [];
+  for (const name of [...Object.keys(files), "absent.yaml"]) {
+    const { message } = await failure(readChangeFile(name, s.dir, zh), "invalid_file");
+    told.push(...message.split("\n").slice(1));
+  }
+  await t.assertSnapshot(told.join("\n"));
 });

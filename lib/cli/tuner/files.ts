@@ -43,7 +43,7 @@ function wideColons(source: string, path: string, { terminal }: Catalogue): Prob
   );
 }
 
-/** Reads a file with `read`. Its mistakes are introduced in the operator's language. */
+/** Reads a file with `read`. Its mistakes are told in the operator's language. */
 async function readYaml<T>(
   path: string,
   cwd: string,
@@ -52,8 +52,8 @@ async function readYaml<T>(
 ): Promise<T> {
   let source = "";
   try {
-    source = await readUserFile(resolve(cwd, path), path);
-    return read(parse(source, path));
+    source = await readUserFile(resolve(cwd, path), path, words.terminal.files);
+    return read(parse(source, path, { words: words.terminal.files }));
   } catch (error) {
     if (!(error instanceof CountersignError)) throw error;
     const colons = wideColons(source, path, words);
@@ -101,7 +101,7 @@ function changeIn(file: YamlFile, words: Catalogue): ChangeFile {
     fields({
       patch: z.custom<JsonObject>(
         (value) => isObject(value) && Object.keys(value).length > 0,
-        'must hold the settings to change, such as "persona:" with "tone:" indented under it',
+        words.terminal.noPatch,
       ),
       reason: text(),
       cases: list(typedCase).optional(),
@@ -117,8 +117,8 @@ function changeIn(file: YamlFile, words: Catalogue): ChangeFile {
   return { patch, reason, cases, notes: [] };
 }
 
-function casesIn(file: YamlFile): Conversation[] {
-  const some = list(typedCase).refine((cases) => cases.length > 0, "must hold at least one case");
+function casesIn(file: YamlFile, words: Catalogue): Conversation[] {
+  const some = list(typedCase).refine((cases) => cases.length > 0, words.terminal.noCases);
   if (Array.isArray(file.attrs)) return readFields(file, some);
   const ignored = z.unknown().optional();
   return readFields(file, fields({ cases: some, patch: ignored, reason: ignored })).cases;
@@ -135,5 +135,5 @@ export function readCasesFile(
   cwd: string,
   words: Catalogue,
 ): Promise<Conversation[]> {
-  return readYaml(path, cwd, words, casesIn);
+  return readYaml(path, cwd, words, (file) => casesIn(file, words));
 }

@@ -74,10 +74,10 @@ function readReviewer(source: string, path: string): { attrs: JsonObject; body: 
   const { frontMatter, firstLine, body } = splitFrontMatter(source, path);
   let file: YamlFile;
   try {
-    file = parse(frontMatter, path, firstLine);
+    file = parse(frontMatter, path, { firstLine });
   } catch {
     // Those programs take an unquoted ": " in a description, so people write it.
-    file = parse(quoteProse(frontMatter), path, firstLine);
+    file = parse(quoteProse(frontMatter), path, { firstLine });
   }
   const attrs = file.attrs ?? {};
   if (isObject(attrs)) return { attrs, body };

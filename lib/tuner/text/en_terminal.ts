@@ -1,3 +1,4 @@
+import { FILE_WORDS } from "../../core/file_words.ts";
 import { quoted } from "./en_terms.ts";
 import type { zhTerminal } from "./zh_terminal.ts";
 
@@ -26,6 +27,9 @@ export const enTerminal: typeof zhTerminal = {
     "To check, run the same file again: if the policy is like this already, it took effect.",
   finishing: "Saving has begun and cannot be cancelled. Waiting for its result...",
   badFile: "The file has mistakes, and nothing was done:",
+  files: FILE_WORDS,
+  noPatch: 'must hold the settings to change, such as "persona:" with "tone:" indented under it',
+  noCases: "must hold at least one case",
   wideColon: 'this colon is a full-width "：": type ":" and a space',
   whichTenant: "It is not clear which tenant is meant. Name it with --tenant.",
   nothingToUndo: "The history holds no change that can be undone.",

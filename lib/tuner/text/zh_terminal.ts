@@ -1,3 +1,4 @@
+import { zhFiles } from "./zh_files.ts";
 import { quoted } from "./zh_terms.ts";
 
 /** What only the commands say to the operator, in Chinese. */
@@ -20,6 +21,9 @@ export const zhTerminal = {
   howToCheck: "核对办法：用同一个文件再运行一次。如果提示“策略已经是这样了”，说明已经生效。",
   finishing: "正在保存，现在不能取消，请等待结果……",
   badFile: "文件有误，没有执行任何操作。请按下面的行号和说明修改：",
+  files: zhFiles,
+  noPatch: "里要写明修改哪些设置，例如先写“persona:”，再在下一行缩进写“tone: 热情”",
+  noCases: "里至少要有一个用例",
   wideColon: "这里用了中文冒号“：”，请改成英文冒号加一个空格",
   whichTenant: "无法确定是哪个租户。请用 --tenant 指定。",
   nothingToUndo: "历史中没有可以撤销的修改。",
