@@ -100,6 +100,9 @@ export async function examine(call: Call, request: EvaluationRequest): Promise<E
   const rate = new RateLimit(call.now);
   const { answer, sent, warnings } = await askService(call, request, rate);
   const own = assess(answer, sent, rules.gateMode);
+  // A misspelt key is a safeguard that is silently off.
+  const { unknownRules } = call.settings;
+  if (unknownRules.length > 0) warnings.push(text.errors.unknownRules(unknownRules));
   const tolerated = own.cases.filter(({ blockers }) => !blockers.includes("fact"))
     .flatMap(({ issues }) => issues.added);
   if (tolerated.length > 0) warnings.push(text.evaluation.generalIssues(tolerated.length));

@@ -211,3 +211,11 @@ Deno.test("diagnostics name the parts of the policy JSON that do nothing", async
     ],
   );
 });
+
+Deno.test("a safeguard that is misspelt or names no Profile does not go unnoticed", async () => {
+  await using misspelt = await tunerWorld({ overseerProfile: "hiring" });
+  assert.match((await misspelt.evaluate()).evaluationSummaryMarkdown, /unknown.*overseerProfile/);
+  await using missing = await tunerWorld({ overseeProfile: "hiring" });
+  const [warning] = (await missing.tuner.diagnosticStatus()).policyWarnings;
+  assert.match(warning.message, /^overseeProfile: there is no Profile "hiring"/);
+});

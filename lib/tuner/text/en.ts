@@ -231,6 +231,10 @@ export const en: typeof zh = {
   terminal: enTerminal,
   errors: {
     missingVariable: (name) => `${name} is not set. Ask the administrator to set this variable.`,
+    unknownRules: (keys) =>
+      `These of the administrator's settings are unknown, and have no effect: ${
+        quoted(keys)
+      }. If one is misspelt, the safeguard that it was meant for is off: have it checked first.`,
     badVariable: (name, cause) =>
       `The variable ${name} cannot be used (${cause}). Ask the administrator to correct it.`,
     notUrl: "it must be an http or https address, or local",

@@ -215,6 +215,10 @@ export const zh = {
   terminal: zhTerminal,
   errors: {
     missingVariable: (name: string) => `还没有配置 ${name}。请管理员设置这个环境变量后再试。`,
+    unknownRules: (keys: readonly string[]) =>
+      `管理员的设置里有不认识的项：${
+        quoted(keys)
+      }，它们没有生效。如果是拼写错误，想开启的保护措施就没有开启，请先让管理员核对。`,
     badVariable: (name: string, cause: string) =>
       `环境变量 ${name} 的值不可用（${cause}）。请管理员改正后再试。`,
     notUrl: "应为 http 或 https 地址，或者 local",

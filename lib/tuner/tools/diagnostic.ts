@@ -97,6 +97,9 @@ export function diagnosticTool(tools: () => readonly Tool[]): Tool<object, Diagn
         }
       }
       const ignored = policyWarnings(call, tools());
+      await call.reviewer?.timeoutMs().catch((error) => {
+        ignored.push({ code: "review_unusable", message: `overseeProfile: ${messageOf(error)}` });
+      });
       return { output: { env, effectiveEnvSources: env, policyWarnings: ignored, ras, warnings } };
     },
   };
