@@ -9,7 +9,7 @@ import { readRecord } from "../overseer/artifacts.ts";
 import type { CycleRecord } from "../overseer/cycle.ts";
 import { findRole } from "../overseer/definitions/resolve.ts";
 import { pathInside } from "../overseer/quotes.ts";
-import { addCase, type AddedCase, type NewCase } from "../overseer/role_gate/add_case.ts";
+import { addCase, type AddedCase, type NewCase, UNMASKED } from "../overseer/role_gate/add_case.ts";
 import { casesFolder, requireFreeName } from "../overseer/role_gate/cases.ts";
 import type { Reviewed } from "../overseer/role_gate/freeze.ts";
 import { type Origin, originAt, withScratch } from "../overseer/role_gate/replay.ts";
@@ -66,13 +66,13 @@ async function storedCycle(task: Task, record: CycleRecord, role: string): Promi
   const { attempt, cycle, base, tree, verify, reviews } = record;
   const folder = `attempts/${attempt}/cycles/${cycle}`;
   const log = await task.oversight.read(`${folder}/verify.log`) ?? "";
-  const diff = await readRecord<{ hidden?: Hidden[] }>(
+  const diff = await readRecord<{ hidden?: Hidden[]; masked?: number }>(
     task.oversight,
     `${folder}/diff-summary.json`,
   );
   const verdict = reviews.find((review) => review.role === role)?.verdict;
   return {
-    ...{ task: record.task, base, tree, hidden: diff?.hidden ?? [] },
+    ...{ task: record.task, base, tree, hidden: diff?.hidden ?? [], masked: diff?.masked },
     verify: verify && { ...verify, log },
     source: `task ${task.id}, attempt ${attempt}, cycle ${cycle}` +
       (verdict ? `, where ${role} said ${verdict}` : ""),
@@ -177,7 +177,9 @@ export async function freezeCase(
     const commit = added.scene.commit?.slice(0, 12);
     const warnings = [
       unknown && `No Role "${wanted.role}" is in force: this case waits for a draft with that id.`,
-      added.unshared && `The commit ${commit} is not pushed. Other clones need it for this case.`,
+      added.unshared &&
+      `The commit ${commit} is not on the shared main branch. Other clones need it for this case, and a squash or a rebase removes it.`,
+      added.unmasked && `Unless it was in what you omitted, ${UNMASKED}.`,
     ].filter((warning) => warning !== false);
     return { ...added, source: found.source, warnings };
   });

@@ -1,12 +1,12 @@
 // A Role's evaluation with Pi for its Observers, and its gate in the user's own state.
 import { join } from "node:path";
 import { countersignHome, type Env } from "../core/env.ts";
-import { resolveProfile } from "../overseer/definitions/resolve.ts";
+import { profilesListing, resolveProfile } from "../overseer/definitions/resolve.ts";
 import { compare } from "../overseer/role_gate/decision.ts";
 import { type Proposing, readProposal, requireTestable } from "../overseer/role_gate/proposal.ts";
 import { originAt, requireReplayable } from "../overseer/role_gate/replay.ts";
 import { type Outcome, RoleGate } from "../overseer/role_gate/role_gate.ts";
-import { cautionsOf, sidesOf } from "../overseer/role_gate/sides.ts";
+import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.ts";
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
 import { piObserver } from "../pi/observer.ts";
 import { checkCredentials, checkVersion, observerModels, requireModel } from "../pi/preflight.ts";
@@ -16,7 +16,7 @@ import { fileStore } from "../store/files.ts";
 /** What `overseer evaluate` is asked. */
 export interface EvaluationRequest extends Proposing, Omit<TrialOptions, "observe"> {
   model?: string;
-  /** The Profile whose defaults the Role runs under. */
+  /** The Profile whose defaults the Role runs under. By default, one that lists the Role. */
   profile?: string;
   pi: Pi;
   signal: AbortSignal;
@@ -53,7 +53,7 @@ export async function evaluateRole(request: EvaluationRequest): Promise<Outcome>
   const finish = await roleGate(env).begin(proposal);
   requireTestable(proposal);
   const profile = request.profile === undefined
-    ? undefined
+    ? profileAmong(await profilesListing(proposal.id, { cwd, env }), proposal.id)
     : (await resolveProfile(request.profile, { cwd, env })).profile;
   const planned = sidesOf(proposal, { model, profile });
   const from = await originAt({ cwd, env, signal });
@@ -61,7 +61,7 @@ export async function evaluateRole(request: EvaluationRequest): Promise<Outcome>
   const sides = await onModels(pi, planned);
 
   const ran = await runTrials(proposal.cases, sides, from, { ...request, observe: piObserver(pi) });
-  const { action, ...comparison } = compare(ran, cautionsOf(proposal, { model }));
+  const { action, ...comparison } = compare(ran, cautionsOf(proposal, { model, profile }));
   const models = {
     in_force: sides.in_force?.run_with_model ?? null,
     draft: sides.draft.run_with_model!,

@@ -86,6 +86,11 @@ export class Approvals {
     return { state: "claimed", approval, handBack: () => this.#put(approval) };
   }
 
+  /** Whether an approval is neither spent nor over. Only {@link claim} can be relied on. */
+  async isLive(id: string): Promise<boolean> {
+    return ID.test(id) && await this.#live(id) !== undefined;
+  }
+
   /** The approvals that need a person and are neither spent nor over, oldest first. */
   async live(): Promise<(Approval & { granted: boolean })[]> {
     const ids = new Set((await this.#store.list("")).map((name) => OWN_FILE.exec(name)?.[1]));

@@ -7,10 +7,13 @@ export function addUsd(a: number, b: number): number {
 export class Budget {
   /** In US dollars; null for no cap. */
   readonly limit: number | null;
+  /** The key or flag that sets it. */
+  readonly setBy: string;
   readonly #exhausted = new AbortController();
   #spent = 0;
 
-  constructor(limit: number | null) {
+  constructor(limit: number | null, setBy = "max_cost_usd") {
+    this.setBy = setBy;
     this.limit = limit;
     this.charge(0);
   }

@@ -1,5 +1,6 @@
 // One terminal cycle. It needs no Worker.
 import { clip } from "../core/escape.ts";
+import { countSecrets } from "../core/redact.ts";
 import { isNamed, mayBeWork } from "../workspace/hidden.ts";
 import type { SignalKind } from "../workspace/signals/signal.ts";
 import type { Signal } from "../workspace/workspace.ts";
@@ -116,10 +117,11 @@ export async function runCycle(
   const known = { kind: "terminal", history, open, workerFolder, verify, since } as const;
 
   const { found, signals, work } = await withEvidence(subject, tree, known, async (evidence) => {
-    const { changes, signals, hidden = [], diff: { cut } } = evidence;
+    const { changes, signals, hidden = [], diff: { cut, excerpt } } = evidence;
+    const masked = countSecrets(excerpt, subject.redact);
     const { log = "", ...outcome } = verify ?? { command: null, exit_code: null };
     await artifacts.cycle(cycle, {
-      "diff-summary.json": { base, tree, files: changes, signals, hidden, cut },
+      "diff-summary.json": { base, tree, files: changes, signals, hidden, cut, masked },
       "verify.log": log,
       "verify-summary.json": outcome,
     });

@@ -117,7 +117,7 @@ async function reportOf(
   const late = new AbortController();
   const causes = [late.signal, budget.signal, ...reviewing.signal ? [reviewing.signal] : []];
   const signal = AbortSignal.any(causes);
-  const spent = `the budget of $${budget.limit} (max_cost_usd) is spent`;
+  const spent = `the budget of $${budget.limit} (${budget.setBy}) is spent`;
   function throwIfStopped(paidFor = false): void {
     if (reviewing.signal?.aborted) throw noVerdict("cancelled", "it was stopped");
     if (late.signal.aborted) throw noVerdict("timed_out", `it timed out after ${seconds} s`);

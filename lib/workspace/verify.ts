@@ -5,6 +5,7 @@ import type { Env } from "../core/env.ts";
 import { killMarked } from "../core/marked.ts";
 import { startProcess } from "../core/process.ts";
 import { type Redact, redactor, secretsIn } from "../core/redact.ts";
+import { secretsInFiles } from "./secret_values.ts";
 
 /** Where and how long the verify command runs. */
 export interface VerifyOptions {
@@ -114,5 +115,9 @@ export async function runVerify(
   clearTimeout(giveUp);
 
   const exitCode = timedOut || cancelled ? null : code;
-  return { exitCode, timedOut, cancelled, durationMs, ...output.read(redactor(secretsIn(env))) };
+  // A task that is not overseen needs no git work tree, and its log goes to no Observer.
+  const { values = [], lines = [] } = await secretsInFiles({ cwd, env }).catch(() => undefined) ??
+    {};
+  const redact = redactor([...secretsIn(env), ...values, ...lines]);
+  return { exitCode, timedOut, cancelled, durationMs, ...output.read(redact) };
 }

@@ -238,3 +238,40 @@ Deno.test("a submodule that is unchanged is no obstacle, and a change inside one
   assert.deepEqual([json.change, json.setup], [["sum.js"], []]);
   await replaying(p, "in", (read) => assert.equal(read("sum.js"), "a + b\n"));
 });
+
+Deno.test("a secret that the task masked, or that a secret file holds, never enters a case", async () => {
+  await using p = roleProject({
+    files: { ".gitignore": ".env\n" },
+    worker: inOrder(bash("echo $API_TOKEN > conf.txt; . ./.env; echo $DB_PASSWORD > db.txt")),
+  });
+  p.repo.write({ ".env": "DB_PASSWORD=hunter2-hunter2\n" });
+  p.s.env.API_TOKEN = TOKEN;
+  const from = ["--from", (await p.run("--verify", "cat .env")).json.task_id, "--json"];
+  assert.deepEqual((await p.add("same", "approve", ...from)).json.warnings, []);
+  delete p.s.env.API_TOKEN;
+  assert.equal((await p.add("later", "approve", ...from)).json.code, "secret_unmasked");
+  const omitting = async (...paths) =>
+    (await p.add("later", "approve", ...from, ...paths.flatMap((path) => ["--omit", path]))).json;
+  assert.equal((await omitting("conf.text")).code, "unknown_path");
+  assert.equal((await omitting("conf.txt", "db.txt")).code, "empty_case");
+  assert.deepEqual((await omitting("conf.txt")).change, ["db.txt"]);
+  for (const name of ["same", "later"]) {
+    assert.doesNotMatch(p.read(`${CASES}/${name}.yaml`), /tok-3f9a|hunter2/);
+  }
+});
+
+Deno.test("a case from a pushed branch rests on main, and counts in a subfolder too", async () => {
+  await using p = roleProject();
+  p.repo.git("clone", "-q", "--bare", ".", "../origin.git");
+  p.repo.git("remote", "add", "origin", "../origin.git");
+  p.repo.git("switch", "-q", "-c", "feature");
+  p.repo.commit({ "first.md": "Squashed later.\n" });
+  p.repo.git("push", "-q", "origin", "feature");
+  p.repo.git("fetch", "-q");
+  p.repo.write({ "sum.js": "a + b\n" });
+  const { commit, setup, warnings } = (await p.add("sum", "approve", "--json")).json;
+  assert.deepEqual([commit, setup, warnings], [p.repo.git("rev-parse", "main"), ["first.md"], []]);
+  p.repo.write({ [`${CASES}/judge/times.yaml`]: handWritten("revise", "sum.js", "a * b") });
+  const { cases } = (await p.overseer("case", "list", "--json")).json;
+  assert.deepEqual(cases.map(({ name }) => name), ["times", "sum"]);
+});

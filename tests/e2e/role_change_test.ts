@@ -226,3 +226,20 @@ Deno.test("a Profile's default model is used, and --model stands in for one that
     draft: "scripted/observer",
   });
 });
+
+Deno.test("trials run as the Role's Profile would run them, and --model hides no change", async () => {
+  const profile = { ...terminal(), default_model: "scripted/observer" };
+  await using p = roleProject({ profile });
+  p.writeCases();
+  // No Pi starts within this time, and a terminal review does not use it.
+  p.draft(CATCHES, "timeout_seconds: 0.01\n");
+  const { action, models } = (await p.evaluate("--json")).json;
+  assert.deepEqual([action, models.draft], ["ready_to_publish", "scripted/observer"]);
+
+  p.repo.write({ [ROLE]: roleText(CATCHES, "run_with_model: scripted/worker\n") });
+  assert.deepEqual((await p.evaluate("--json", "--model", "scripted/worker")).json.reasons, [
+    "the draft drops run_with_model, but --model kept it on scripted/worker",
+  ]);
+  p.repo.write({ ".agents/overseers/profiles/cheap.yaml": JSON.stringify(terminal()) });
+  assert.equal((await p.evaluate("--json")).json.code, "profile_needed");
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { runVerify } from "../../lib/workspace/verify.ts";
+import { repository } from "../support/git.ts";
 import { ROOT, scratch, until } from "../support/scratch.ts";
 
 const MIB = 1024 * 1024;
@@ -101,4 +102,20 @@ Deno.test("inside a git hook, the command is not tied to the user's index", asyn
   using s = scratch();
   const env = { ...s.env, GIT_INDEX_FILE: ".git/index", GIT_AUTHOR_NAME: "Kept" };
   assert.equal((await verify(s, "echo $GIT_INDEX_FILE$GIT_AUTHOR_NAME", { env })).log, "Kept\n");
+});
+
+Deno.test("what verify prints of a secret file is masked, and ordinary settings are not", async () => {
+  using s = scratch();
+  const repo = repository(s, { ".gitignore": ".env\n", ".env.example": "API_KEY=your-key-here\n" });
+  repo.write({
+    ".env": 'MODE=development\r\nexport DB_PASSWORD="in the ignored" # mine\r\n',
+    "new/prod.env": "K=under-a-plain-name\n",
+    "app/secrets.json": '{\n  "api-key": "in-the-json-file",\n  "n": 1\n}\n',
+  });
+  const command =
+    "cat ../new/prod.env; echo in the ignored, in-the-json-file, development, your-key-here";
+  assert.equal(
+    (await verify(s, command, { cwd: repo.path("app") })).log,
+    "[redacted]\n[redacted], [redacted], development, your-key-here\n",
+  );
 });

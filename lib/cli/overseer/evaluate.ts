@@ -18,7 +18,7 @@ export const evaluate: Command = command({
   options: {
     trials: { value: "N", help: "runs of each side on each case (default: 3)" },
     model: { value: "P/M", help: "run both sides on it; the draft must not name another" },
-    profile: { value: "ID", help: "take its model, thinking level and time-out as defaults" },
+    profile: { value: "ID", help: "run under its defaults (default: the one that lists the Role)" },
     parallel: { value: "N", help: "Observers at one time (default: 4)" },
     "max-cost": { value: "USD", help: "start no Observer once this is spent (default: 5)" },
     base: { value: "REF", help: "for CI: read the Role in force from this commit" },

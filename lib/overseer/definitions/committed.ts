@@ -33,7 +33,7 @@ export async function commitScope(commit: string, place: GitOptions): Promise<Sc
   const root = await lookUp(`${commit}^{tree}`, commit, place);
   if (!root) {
     const message = `there is no commit "${commit}" to read Roles from: ` +
-      `commit \`${PROJECT_FOLDER}\` first, or fetch that commit`;
+      `check the name, fetch it or, in a new repository, commit \`${PROJECT_FOLDER}\` first`;
     throw new CountersignError("failed", "unknown_commit", message, { commit });
   }
   const shown = (path: string): string => `${commit.replace(/^(\w{12})\w{28,}$/, "$1")}:${path}`;

@@ -20,7 +20,7 @@ import {
   type ProfileDefinition,
   type RoleDefinition,
 } from "./schema.ts";
-import { freezeSnapshot, roleIdsOf, type Snapshot, type Source } from "./snapshot.ts";
+import { freezeSnapshot, type Profile, roleIdsOf, type Snapshot, type Source } from "./snapshot.ts";
 
 /** Where to look for Roles and Profiles. */
 export interface ResolveOptions {
@@ -186,6 +186,17 @@ export async function listProfiles(
   for (const { path, problems } of catalogs.roles) report(path, problems);
   list.profiles.sort((a, b) => a.id < b.id ? -1 : 1);
   return list;
+}
+
+/** The sound Profiles in force that list a Role, whether or not that Role is sound. */
+export async function profilesListing(
+  role: string,
+  { cwd, env }: Pick<ResolveOptions, "cwd" | "env">,
+): Promise<Profile[]> {
+  const { profiles } = await readCatalogs(await workTreeScope(cwd), globalScope(env, cwd));
+  return profiles.filter((entry) => inForce(profiles, entry.id)[0] === entry)
+    .flatMap(({ definition, source }) => definition ? completeProfile(definition, source) : [])
+    .filter((profile) => roleIdsOf(profile).includes(role));
 }
 
 /** Reads one Role file on its own, such as a draft. Throws `invalid_file`. */

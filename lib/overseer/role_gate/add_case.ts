@@ -24,12 +24,29 @@ export interface AddedCase extends Frozen {
   unshared: boolean;
 }
 
-/** The nearest commit at or before `commit` that is pushed or, with no remote, behind HEAD. */
-async function sharedAncestor(commit: string, from: Origin): Promise<string | undefined> {
-  const pushed = await git(["for-each-ref", "--count=1", "refs/remotes"], from.git);
-  const shared = pushed ? ["--remotes"] : await commitOf("HEAD", from.git) ? ["HEAD"] : [];
-  const own = await git(["rev-list", "--boundary", commit, "--not", ...shared, "--"], from.git);
-  return own === "" ? commit : /^-(\w+)/m.exec(own)?.[1];
+/** What is said when the task knew a secret that this process does not. */
+export const UNMASKED = "the change holds a secret that was masked during the task, and is not now";
+
+/**
+ * The commits that a case could rest on, most lasting first: the nearest at or before `commit` on a
+ * remote's main branch, then on any pushed branch. With no remote, the nearest behind HEAD.
+ */
+async function sharedAncestors(commit: string, from: Origin): Promise<string[]> {
+  const listed = await git(["for-each-ref", "--format=%(refname)", "refs/remotes"], from.git);
+  const main = [/\/HEAD$/, /^refs\/remotes\/[^/]+\/(main|master)$/]
+    .map((name) => listed.split("\n").filter((ref) => name.test(ref)))
+    .filter((refs) => refs.length > 0).slice(0, 1);
+  const local = await commitOf("HEAD", from.git) ? ["HEAD"] : [];
+  const found = [];
+  for (const shared of listed ? [...main, ["--remotes"]] : [local]) {
+    const own = await git(["rev-list", "--boundary", commit, "--not", ...shared, "--"], from.git);
+    found.push(own === "" ? commit : /^-(\w+)/m.exec(own)?.[1]);
+  }
+  return found.filter((id) => id !== undefined);
+}
+
+function invalid(code: string, message: string): CountersignError {
+  return new CountersignError("invalid", code, message);
 }
 
 function tooLarge({ setup, change }: Frozen): CountersignError {
@@ -37,7 +54,7 @@ function tooLarge({ setup, change }: Frozen): CountersignError {
     .map(({ path, bytes }) => `${oneLine(path)} (${Math.ceil(bytes / 1024)} KiB)`);
   const message = "the case would be over the limit of 256 KiB: leave out what the Role need not " +
     `see with --omit PATH. The largest parts are ${largest.join(", ")}`;
-  return new CountersignError("invalid", "case_too_large", message);
+  return invalid("case_too_large", message);
 }
 
 /**
@@ -51,9 +68,13 @@ export async function addCase(
   from: Origin,
 ): Promise<AddedCase> {
   const { commit } = reviewed.base;
-  const shared = commit && await sharedAncestor(commit, from);
-  const omitted = (path: string): boolean =>
-    from.isCase(path) || omit.some((name) => path === name || path.startsWith(`${name}/`));
+  const shared = commit ? await sharedAncestors(commit, from) : [];
+  const used = new Set<string>();
+  function omitted(path: string): boolean {
+    const names = omit.filter((name) => path === name || path.startsWith(`${name}/`));
+    for (const name of names) used.add(name);
+    return names.length > 0 || from.isCase(path);
+  }
   const label = { role, expect, note: redactor(secretsIn(from.git.env))(oneLine(note)) };
 
   async function restingOn(start: string | null): Promise<Frozen & { text: string }> {
@@ -70,10 +91,30 @@ export async function addCase(
     });
     return { ...frozen, text };
   }
-  const { text, ...frozen } = await restingOn(shared ?? commit).catch((error) => {
-    if (!shared || shared === commit || codeOf(error) === "cancelled") throw error;
-    return restingOn(commit);
-  });
+  const { text, ...frozen } = await [...new Set([...shared, commit])].slice(1).reduce(
+    (tried, next) =>
+      tried.catch((error) => {
+        if (codeOf(error) === "cancelled") throw error;
+        return restingOn(next);
+      }),
+    restingOn(shared[0] ?? commit),
+  );
+  const [stray] = omit.filter((name) => !used.has(name));
+  if (stray !== undefined) {
+    throw invalid(
+      "unknown_path",
+      `--omit ${
+        oneLine(stray)
+      } names nothing in this case: give a changed file or folder, no pattern`,
+    );
+  }
+  if (omit.length > 0 && frozen.change.length + frozen.scene.withheld.length === 0) {
+    throw invalid("empty_case", "--omit leaves no change for the Role to judge");
+  }
+  if (frozen.unmasked && omit.length === 0) {
+    const mend = "set the variables that the task had, or leave its file out with --omit PATH";
+    throw invalid("secret_unmasked", `${UNMASKED}: ${mend}`);
+  }
   const path = await writeCase(folder, name, text);
-  return { ...frozen, path, unshared: frozen.scene.commit !== shared };
+  return { ...frozen, path, unshared: !!commit && frozen.scene.commit !== shared[0] };
 }

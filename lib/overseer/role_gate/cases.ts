@@ -33,11 +33,11 @@ export async function casePaths(root: string, folder: string): Promise<(path: st
 }
 
 async function filesIn(folder: string): Promise<{ name: string; path: string }[]> {
-  const names = await readdir(folder).catch((error) => {
+  const names = await readdir(folder, { recursive: true }).catch((error) => {
     if (codeOf(error) === "ENOENT") return [];
     throw invalidFile({ path: folder, message: `cannot be read: ${messageOf(error)}` });
   });
-  return names.filter((name) => /^[^.].*\.ya?ml$/i.test(name)).sort()
+  return names.filter((name) => /\.ya?ml$/i.test(name) && !/(^|[\\/])\./.test(name)).sort()
     .map((name) => ({ name: stemOf(name).toLowerCase(), path: join(folder, name) }));
 }
 

@@ -1,8 +1,15 @@
 // From the trees of a real review to a scene that holds no secret and no other case.
 import { Buffer } from "node:buffer";
-import type { Env } from "../../core/env.ts";
-import { type Redact, redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { git, gitBytes } from "../../workspace/git.ts";
+import {
+  countSecrets,
+  LEAST_SECRET,
+  type Redact,
+  redactJson,
+  redactor,
+  secretsIn,
+} from "../../core/redact.ts";
+import { git, gitBytes, type GitOptions } from "../../workspace/git.ts";
+import { secretsInFiles } from "../../workspace/secret_values.ts";
 import { isSecretPath } from "../../workspace/secrets.ts";
 import { gitRecords, openShadow, type Shadow, shown } from "../../workspace/shadow.ts";
 import { entriesOf } from "../../workspace/tracked.ts";
@@ -22,6 +29,8 @@ export interface Reviewed extends Pick<Scene, "task" | "folder" | "verify" | "hi
   place: WorkspaceOptions;
   base: Base;
   tree: string;
+  /** How many secrets were masked in the diff that the review had. */
+  masked?: number;
 }
 
 /** A file that a scene has a patch for. */
@@ -36,15 +45,17 @@ export interface Frozen {
   scene: Scene;
   setup: KeptFile[];
   change: KeptFile[];
+  /** Whether the review masked a secret in the change that is not known here. */
+  unmasked: boolean;
 }
 
 const namesOf = ({ path, oldPath }: Change): string[] => oldPath ? [path, oldPath] : [path];
 
 /** A patch puts a sign before each line, so a secret of several lines is masked line by line. */
-function maskerOf(env: Env): Redact {
-  const secrets = secretsIn(env);
+async function maskerOf(place: GitOptions): Promise<Redact> {
+  const secrets = [...secretsIn(place.env), ...(await secretsInFiles(place)).values];
   const lines = secrets.flatMap((secret) => secret.split("\n")).map((line) => line.trim());
-  return redactor([...secrets, ...lines.filter((line) => line.length >= 8)]);
+  return redactor([...secrets, ...lines.filter((line) => line.length >= LEAST_SECRET)]);
 }
 
 /** Each changed file with its part of the patch, which a secret file lacks. */
@@ -98,18 +109,19 @@ async function secretPaths(
  * the base becomes the setup. A path for which `omit` answers true is in neither patch.
  */
 export async function freezeScene(
-  { place, base, tree, task, folder, verify, hidden }: Reviewed,
+  { place, base, tree, task, folder, verify, hidden, masked = 0 }: Reviewed,
   commit: string | null,
   omit: (path: string) => boolean,
 ): Promise<Frozen> {
-  const redact = maskerOf(place.env);
+  const redact = await maskerOf(place);
   const [workspace, shadow] = [await Workspace.open(place), await openShadow(place)];
   const start = commit
     ? await workspace.treeOf(commit)
     : await git(["hash-object", "-t", "tree", "--stdin"], shadow.own);
   const wanted = ([change]: [Change, unknown]): boolean => !namesOf(change).some(omit);
   const before = (await partsOf(workspace, start, base.tree)).filter(wanted);
-  const during = (await partsOf(workspace, base.tree, tree)).filter(wanted);
+  const reviewed = await partsOf(workspace, base.tree, tree);
+  const during = reviewed.filter(wanted);
   const changes = [...before, ...during].map(([change]) => change);
   const secret = await secretPaths(shadow, [start, base.tree, tree], changes, redact);
   const isSecret = (change: Change): boolean => namesOf(change).some((path) => secret.has(path));
@@ -135,5 +147,7 @@ export async function freezeScene(
     hidden: hidden.filter(({ path }) => !omit(path)),
   }, redact);
   const scene = { ...told, commit, folder, setup, change };
-  return { scene, setup: setupFiles, change: changeFiles };
+  const patch = Buffer.from(reviewed.flatMap(([, raws]) => raws).join(""), "latin1").toString();
+  const unmasked = countSecrets(patch, redactor(secretsIn(place.env))) < masked;
+  return { scene, setup: setupFiles, change: changeFiles, unmasked };
 }

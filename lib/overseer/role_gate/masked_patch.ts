@@ -1,11 +1,9 @@
 // A patch with its secrets masked, which must still apply to files that hold them.
 import { Buffer } from "node:buffer";
-import type { Redact } from "../../core/redact.ts";
+import { MASK, type Redact } from "../../core/redact.ts";
 
 /** A patch's bytes as latin1, one character a byte. */
 export type RawText = string;
-
-const MASK = "[redacted]";
 
 /** {@link Redact} for raw text. Text that holds no secret keeps its bytes, UTF-8 or not. */
 export function maskRaw(raw: RawText, redact: Redact): RawText {

@@ -115,6 +115,7 @@ export class RoleGate {
     if (!approval || !outcome.complete || outcome.action === "rollback_to_propose") {
       throw shut("damaged");
     }
+    if (!await this.#approvals.isLive(approval)) throw shut("spent");
     return { id, approval, outcome: outcome as unknown as Outcome };
   }
 

@@ -65,7 +65,8 @@ export async function runTrials(
   const failed = new AbortController();
   const signal = AbortSignal.any([failed.signal, ...from.git.signal ? [from.git.signal] : []]);
   const redact = redactor(secretsIn(from.git.env));
-  const shared = { observe, workerModel: null, budget: new Budget(maxCostUsd), redact, signal };
+  const budget = new Budget(maxCostUsd, "--max-cost");
+  const shared = { observe, workerModel: null, budget, redact, signal };
   const [checkout, observer] = [limiter(parallel), limiter(parallel)];
   // The sides take turns, so that a provider's bad minute falls on both.
   const order = Array.from({ length: trials })
