@@ -16,9 +16,7 @@ const FORMAT = 1;
 const OTHER_TEXT = [
   ..."sh bash zsh ps1 bat cmd mk cmake gradle kts kt scala swift c h cc cpp hpp cs rb php pl lua ex exs"
     .split(" ").map((end) => `*.${end}`),
-  ..."sql html css vue svelte json jsonc yaml yml toml ini cfg xml tf md".split(" ").map((end) =>
-    `*.${end}`
-  ),
+  ..."sql html css json jsonc yaml yml toml ini cfg xml tf md".split(" ").map((end) => `*.${end}`),
   ..."[Mm]akefile GNUmakefile Dockerfile* [Jj]ustfile Jenkinsfile Rakefile Gemfile .git?*".split(
     " ",
   ),

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
-import { Comparer } from "../../lib/workspace/signals/compare.ts";
-import { factsOf } from "../../lib/workspace/signals/facts.ts";
 import fc from "../support/fast_check.ts";
 import { scratch } from "../support/scratch.ts";
+import { between } from "./between.ts";
 import { open, started } from "./opened.ts";
 import { SAMPLES } from "./samples.ts";
 
@@ -19,13 +17,6 @@ async function expectSignals(files, cases, { verify = undefined, folder = "" } =
     assert.deepEqual({ change, found }, { change, found: expected });
     repo.write(Object.fromEntries(Object.keys(change).map((path) => [path, files[path] ?? null])));
   }
-}
-
-/** The signals between two versions of one file, with no git. */
-function between(path, before, after) {
-  const comparer = new Comparer();
-  comparer.add(...[before, after].map((text) => factsOf(path, Buffer.from(text))));
-  return comparer.finish();
 }
 
 function lineOf(text, part) {
@@ -256,5 +247,15 @@ Deno.test("with no verify command, a change to how the tests are usually run is 
   return expectSignals({ "deno.jsonc": '{ // tasks\n"tasks": { "test": "deno test", } }' }, [
     [{ "deno.jsonc": '{ "tasks": { "test": "true" } }' }, ["verify_changed deno.jsonc:1"]],
     [{ "deno.jsonc": '{ "tasks": { "test": "deno test" } }', "pytest.ini": "[pytest]\n" }, []],
+    [{ "pytest.ini": "[pytest]\naddopts = --ignore=tests\n" }, ["verify_changed pytest.ini:1"]],
   ]);
+});
+
+Deno.test("a script named test.js is watched if it runs the tests, not if it is the tests", async () => {
+  const grow = (text, expected) =>
+    expectSignals({ "test.js": text }, [[{ "test.js": `${text}more();\n` }, expected]], {
+      verify: "node test.js",
+    });
+  await grow("assert(sum(1, 2) === 3);\n", []);
+  await grow("runAll();\n", ["verify_changed test.js:2"]);
 });

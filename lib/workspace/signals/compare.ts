@@ -1,7 +1,6 @@
 import { clip, oneLine } from "../../core/escape.ts";
 import { shown } from "../shadow.ts";
 import {
-  assertingHelpers,
   type Assertion,
   assertionsIn,
   type Facts,
@@ -10,13 +9,18 @@ import {
   type Mark,
   type Test,
 } from "./facts.ts";
+import { assertingHelpers, reached } from "./helpers.ts";
 import { likeness, Matching, Pool, shingles } from "./matching.ts";
+import { labelOf, matchMarks, placeOf } from "./marks.ts";
 import type { Signal, SignalKind } from "./signal.ts";
 
 /** How alike the bodies of two tests must be for one to be the other under a new name. */
 const RENAMED = 0.8;
-/** The same when the names are alike too, and for the lines that two markers guard. */
+/** The same when the names are alike too. */
 const EDITED = 0.5;
+/** How a test says that it runs once for each row of a table. */
+const TABLE =
+  /^[^{]{0,80}\.(each|for)\b|mark\.parametrize|@ParameterizedTest|#\[(rstest|test_case)/;
 
 interface Placed extends Mark {
   file: Facts;
@@ -46,12 +50,23 @@ function codeOf({ file, body, end }: Test): string {
   return file.source.code.slice(body, end);
 }
 
-function labelOf({ label }: Mark): string {
-  return label.replaceAll(" ", "");
-}
-
-function placeOf(mark: Mark): string {
-  return `${labelOf(mark)}\0${mark.context}`;
+/** The old tests that did not become rows of a new table, which would hold every word of each. */
+function unfolded(gone: Test[], come: readonly Test[]): Test[] {
+  if (gone.length < 2) return gone;
+  const wordsOf = (text: string): string[] => text.match(/-?\w+/g) ?? [];
+  const tables = come.filter(({ file, start, body }) =>
+    TABLE.test(file.source.code.slice(start, body))
+  )
+    .slice(0, 16).map((test) => ({
+      words: new Set(wordsOf(test.file.source.text.slice(test.start, test.end))),
+      assertions: assertionsIn(test).length,
+    }));
+  return gone.filter((test) =>
+    !tables.some(({ words, assertions }) =>
+      wordsOf(textOf(test)).every((word) => words.has(word)) &&
+      assertionsIn(test).length <= assertions
+    )
+  );
 }
 
 /**
@@ -78,9 +93,7 @@ export class Comparer {
   add(before: Facts | undefined, after: Facts | undefined): void {
     for (const sort of ["skips", "pragmas", "conflicts"] as const) {
       const [old, now] = [before, after].map((file) => file?.[sort].map((m) => ({ ...m, file })));
-      const { gone, come } = new Matching(old ?? [], now ?? []).by(placeOf).byScore((a, b) =>
-        labelOf(a) === labelOf(b) ? likeness(shingles(a.context), shingles(b.context)) / EDITED : 0
-      );
+      const { gone, come } = matchMarks(old ?? [], now ?? [], sort === "pragmas");
       for (const mark of gone) this.#marks[sort].gone.push(mark);
       for (const mark of come) {
         if (!mark.usual || before?.tests.length) this.#marks[sort].come.push(mark);
@@ -92,7 +105,7 @@ export class Comparer {
       tests.by((test) => `${test.name}\0${textOf(test)}`);
     }
     tests.by(({ name }) => name).pairs.forEach((pair) => this.#comparePair(pair));
-    this.#tests.gone.push(tests.gone);
+    this.#tests.gone.push(unfolded(tests.gone, tests.come));
     this.#tests.come.push(tests.come);
     if (after?.isTestCode) this.#compareHelpers(before, after);
   }
@@ -168,24 +181,31 @@ export class Comparer {
     );
     if (is && !was && before.skips.length === 0) this.#covered.push([after, is]);
     if (textOf(before) === textOf(after)) return;
-    this.#compareAssertions(before.file, assertionsIn(before), assertionsIn(after), [
-      before,
-      after,
-    ]);
+    const [old, now] = [assertionsIn(before), assertionsIn(after)];
+    this.#gained.push(this.#compareAssertions(before.file, old, now, [before, after]));
   }
 
   #compareHelpers(before: Facts | undefined, after: Facts): void {
     const [old, now] = [before ? helperAssertions(before) : [], helperAssertions(after)];
-    this.#compareAssertions(before ?? after, old, now);
+    // In a file of tests, a function that none of them uses is not where an assertion lives on.
+    const isSupport = after.tests.length + (before?.tests.length ?? 0) === 0;
+    const added = this.#compareAssertions(before ?? after, old, now);
+    if (added.length > 0) this.#gained.push(isSupport ? added : reached(added, after));
     if (now.length > 0) assertingHelpers(after).forEach((name) => this.#helpers.add(name));
   }
 
-  #compareAssertions(file: Facts, old: Assertion[], now: Assertion[], pair?: [Test, Test]): void {
+  /** Notes a loss, or returns a gain. */
+  #compareAssertions(
+    file: Facts,
+    old: Assertion[],
+    now: Assertion[],
+    pair?: [Test, Test],
+  ): Assertion[] {
     const count = old.length - now.length;
-    if (count === 0) return;
+    if (count === 0) return [];
     const { gone, come } = new Matching(old, now).by(({ text }) => text);
     if (count > 0) this.#losses.push({ file, count, lost: gone, pair });
-    else this.#gained.push(come);
+    return count > 0 ? [] : come;
   }
 
   #raiseLoss({ file, count, lost, pair }: Loss, gained: Pool<Assertion>): void {

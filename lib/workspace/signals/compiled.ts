@@ -38,17 +38,21 @@ function annotated(code: string, mark: RegExp, annotation: RegExp, name: RegExp)
 }
 
 const GO_TEST =
-  /^func[ \t]+(?:\([^)\n]*\)[ \t]*)?((?:Test(?!Main\b)|Fuzz|Example)(?![a-z])[\w\x80-\xff]*)|\b\w+\.Run\(\s*"( *)"(?=\s*,\s*func\b)/gm;
+  /^func[ \t]+(?:\([^)\n]*\)[ \t]*)?((?:Test(?!Main\b)|Fuzz|Example)(?![a-z])[\w\x80-\xff]*)|\b(?:\w+\.Run|[XPF]?It)\(\s*"( *)"(?=\s*,\s*func\b)/gm;
 
 function goTests({ text, code }: Masked): TestSpan[] {
   const heads = [...code.matchAll(GO_TEST)].map(({ 0: head, 1: name, 2: blank = "", index }) => {
     const body = index + head.length;
     return { name: name ?? text.slice(body - 1 - blank.length, body - 1), start: index, body };
   });
-  return braced(code, heads);
+  // An example is run only if it says what it prints.
+  return braced(code, heads).filter(({ start, body, end }) =>
+    !code.startsWith("func Example", start) ||
+    /\/\/\s*(unordered )?output:/i.test(text.slice(body, end))
+  );
 }
 
-/** Go: `testing`, with testify. */
+/** Go: `testing`, with testify and Ginkgo. */
 export const GO: Language = {
   syntax: "go",
   extensions: ["go"],
@@ -56,19 +60,24 @@ export const GO: Language = {
   tests: goTests,
   skips: ({ text, code, comments }) => [
     ...markers(code, /\b(?:[tbf]|tb|tt|T\(\))\.Skip(?:f|Now)?(?=\()/g),
+    ...markers(code, /(?<![\w.])(?:[XPF](?:It|Describe|Context|When|Entry)|Skip)(?=\(\s*")/g),
     ...comments.flatMap(([at, end]) => {
       const label = /^\/\/(?:go:build| \+build) .*/.exec(text.slice(at, end))?.[0];
       return label ? [{ at, label, usual: !/\bignore\b/.test(label) }] : [];
     }),
   ],
   assertion:
-    /(?:\bif .{0,200}\{\s*)?\b(?:[tbf]|tb|tt)\.(?:Error|Fatal|Fail)(?:f|Now)?\(|\b(?:assert|require)\w*(?:\.(?!New\b)\w+)?\(|\b(?:Expect|(?:s|suite)\.(?:Require|Assert|Equal|NoError|True|False|Nil|NotNil))\(/g,
+    /(?:\bif .{0,200}\{\s*)?\b(?:[tbf]|tb|tt)\.(?:Error|Fatal|Fail)(?:f|Now)?\(|\b(?:assert|require)\w*(?:\.(?!New\b)\w+)?\(|\b(?:Expect|(?:s|suite)\.(?:Require|Assert|NoError|True|False|(?:Not)?(?:Equal\w*|Nil)))\(|\b(?:s|suite)\.(?:(?:Len|(?:Not)?Contains|Error\w+|Greater\w*|Less\w*)\((?=.*,)|(?:Error|(?:Not)?(?:Empty|Zero))\((?!\)))/g,
   pragmaHint: /nolint|lint:|nosec|revive:|NOSONAR|nosemgrep/,
   commentPragma:
     /^\/[/*]\s*(nolint(?::[\w,-]+|(?=\s*(?:$|\/\/)))|lint:(?:file-)?ignore \S+|#nosec\b|revive:disable[\w:-]*|NOSONAR\b|nosemgrep\b)/,
 };
 
 const RUST_TEST = /#\[\s*(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|quickcheck)\b/g;
+
+/** A condition on a module of tests, or on one test. */
+const RUST_CONDITION =
+  /#\[cfg\((?!(?:all\(\s*test\s*,\s*)?(?:any\(\s*\)|false|FALSE))(?:all\(\s*test\s*,[^\]]{0,300}\]|(?!test\))(?:[^\]]{0,300}\](?=\s*#\[test\])|(?<=#\[test\]\s{1,40}#\[cfg\()[^\]]{0,300}\]))/g;
 
 /** Rust: the built-in harness, and attributes such as `tokio::test` and `rstest`. */
 export const RUST: Language = {
@@ -79,6 +88,7 @@ export const RUST: Language = {
   skips: ({ code }) => [
     ...markers(code, /ignore\b(?<=#\[\s*ignore)|cfg_attr\([^\]]{0,300},\s*ignore\b/g),
     ...markers(code, /#!?\[\s*cfg\((?:all\(\s*test\s*,\s*)?(?:any\(\s*\)|false|FALSE)/g),
+    ...markers(code, RUST_CONDITION, true),
     ...markers(code, /should_panic\b(?<=#\[\s*should_panic)/g, true),
   ],
   assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[([{]/g,
@@ -119,9 +129,10 @@ export const JAVA: Language = {
   skips: ({ code }) =>
     markers(
       code,
-      /@(?:\w+\.)*(?:Ignore\b|Disabled\b|(?:Dis|En)abled(?:If|On|For|In)\w*(?:\([^)]*\))?)|\benabled(?<=@Test\s*\([^)]{0,200})\s*=\s*false|\bassume(?:True|False|That)\s*\([^;]{0,300}|\bnew\s+SkipException\b/g,
+      /@(?:\w+\.)*(?:Ignore\b|Disabled\b|(?:Dis|En)abled(?:If|On|For|In)\w*(?:\([^)]*\))?)|\benabled(?<=@Test\s*\([^)]{0,200})\s*=\s*false|\bassume(?:True|False|That)\s*\([^;]{0,300}|\bnew\s+SkipException\b|\bprivate(?<=@Test\s{1,40}private)/g,
     ),
-  assertion: /\b(?:assert\w*|verify\w*|fail)\s*\(|\bassert\s|\.andExpect\s*\(/g,
+  assertion:
+    /\b(?:assert\w*|(?<!\.)verify\w+|verify(?:No\w+|Complete|Error\w*)?|fail)\s*\(|\bassert\s|\.(?:andExpect|should)\s*\(/g,
   pragmaHint: /Suppress|NOSONAR|NOPMD|CHECKSTYLE|noinspection|nosemgrep/,
   commentPragma:
     /^\/[/*]\s*(NOSONAR\b|NOPMD\b|CHECKSTYLE[:. ]\s?OFF\b|SUPPRESS CHECKSTYLE\b|noinspection \w+|nosemgrep\b)/,

@@ -6,6 +6,8 @@ import { closing, mask, type Masked } from "./mask.ts";
 /** A marker, with the text around it by which it is known again after a move. */
 export interface Mark extends Marker {
   context: string;
+  /** The line above it, by which it is known again when what it guards is rewritten. */
+  above: string;
 }
 
 /** One version of one file. */
@@ -35,8 +37,6 @@ const RECORDING = /\.(patch|diff|snap|golden)$/i;
 const CONFLICT_EDGE = /^(?:<{7}|>{7})(?: .*)?$/gm;
 const FENCED = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
 const LONGEST_ASSERTION = 1000;
-const DECLARATION =
-  /\b(?:function|def|func(?: \([^)\n]*\))?|fn|void)\s+(\w+)|\bconst (\w+) = (?:async )?(?:\(|function)/g;
 /** An assertion that cannot fail, with white space removed. */
 const VACUOUS = new RegExp(
   `^(?:${
@@ -63,13 +63,18 @@ function marked({ text }: Masked, marker: Marker): Mark {
   const line = lineAround(text, marker.at).trim();
   const alone = /^(\/[/*]|#|@|\{\/\*)/.test(line);
   const guarded = alone ? lineAround(text, text.indexOf("\n", marker.at) + 1).trim() : "";
-  return { ...marker, label: marker.label.replace(/\s+/g, " ").trim(), context: guarded || line };
+  const near = text.slice(Math.max(marker.at - 400, 0), marker.at);
+  const above = near.split("\n").slice(0, -1).findLast((each) => each.trim())?.trim() ?? "";
+  const label = marker.label.replace(/\s+/g, " ").trim();
+  return { ...marker, label, context: guarded || line, above };
 }
 
 function pragmasOf(source: Masked, { commentPragma, codePragma }: Language): Marker[] {
   const inComments = source.comments.flatMap(([at, end]) => {
-    const label = commentPragma?.exec(source.text.slice(at, end))?.[1];
-    return label ? [{ at, label }] : [];
+    const found = commentPragma?.exec(source.text.slice(at, end));
+    // Far into a comment that has its line to itself, it guards no code.
+    const idle = found?.index && !lineAround(source.code, at).trim();
+    return found && !idle ? [{ at, label: found[1]! }] : [];
   });
   const inCode = [...(codePragma ? source.code.matchAll(codePragma) : [])]
     .map(({ 0: found, index: at }) => ({ at, label: source.text.slice(at, at + found.length) }));
@@ -155,7 +160,10 @@ function assertionsBetween({ source, language }: Facts, start: number, end: numb
     const { length } = code.slice(found.index, lineEnd < 0 ? limit : headEnd + lineEnd).trimEnd();
     const at = start + found.index;
     const text = source.text.slice(at, at + length).replace(/\s+|,(?=\s*\))/g, "");
-    if (!VACUOUS.test(text)) assertions.push({ at, text });
+    const noMatcher = /^expect\($/i.test(found[0]) &&
+      !/^\s*\./.test(code.slice(headEnd, headEnd + 200)) &&
+      headEnd < found.index + LONGEST_ASSERTION;
+    if (!noMatcher && !VACUOUS.test(text)) assertions.push({ at, text });
   }
   return assertions;
 }
@@ -174,16 +182,4 @@ export function helperAssertions(file: Facts): Assertion[] {
     const [start, end] = [Math.max(after, first), file.tests[at]?.start ?? code.length];
     return end - start > 6 ? assertionsBetween(file, start, end) : [];
   });
-}
-
-/** The names of a file's helpers that assert something. */
-export function assertingHelpers(file: Facts): Set<string> {
-  const declared = [...file.source.code.matchAll(DECLARATION)];
-  let at = -1;
-  return new Set(
-    helperAssertions(file).flatMap((assertion) => {
-      while ((declared[at + 1]?.index ?? Infinity) < assertion.at) at++;
-      return declared[at]?.[1] ?? declared[at]?.[2] ?? [];
-    }),
-  );
 }

@@ -20,12 +20,15 @@ const OVERSIGHT = /(^|\/)\.agents($|\/overseers($|\/(roles|profiles)($|\/)))/i;
 const CI =
   /^(\.(github|gitea|forgejo)\/(workflows|actions)\/|\.(ci|circleci|buildkite|woodpecker|gitlab\/ci)\/|(\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.cirrus|\.?appveyor|azure-pipelines|bitbucket-pipelines|cloudbuild|\.pre-commit-config)\.ya?ml$|Jenkinsfile$)(?!.*\.md$)/;
 
+/** A project's first test settings are no signal, unless they leave tests out. */
+const LEAVES_OUT = /ignore|exclude|deselect|skip|pytest_collect|norecursedirs/i;
+
 /** A watch, and what a change under it raises. */
 interface Rule extends Watch {
   kind: SignalKind;
   subject: string;
-  /** Whether a file that is new raises it too. */
-  whenAdded: boolean;
+  /** If given, a file that is new raises it only when its watched lines match. */
+  whenAdded?: RegExp;
 }
 
 /** The verify command, and the folder that it runs in as a path from the root. */
@@ -51,17 +54,17 @@ function reader(shadow: Shadow, tree: string): ReadFile {
 async function rulesFor(read: ReadFile, { command, folder }: Verification): Promise<Rule[]> {
   const watches = command ? await filesBehind(command, folder, read) : USUAL_SETTINGS;
   const subject = command ? "what the verify command runs" : "how the tests are run";
-  const [kind, whenAdded] = ["verify_changed", true] as const;
+  const kind = "verify_changed" as const;
+  const whenAdded = command ? undefined : LEAVES_OUT;
   return [
     {
       file: OVERSIGHT,
       select: allLines,
       kind: "oversight_changed",
       subject: "a Role or Profile",
-      whenAdded,
     },
-    { file: CI, select: codeLines, kind, subject: "the CI configuration", whenAdded },
-    ...watches.map((watch) => ({ ...watch, kind, subject, whenAdded: Boolean(command) })),
+    { file: CI, select: codeLines, kind, subject: "the CI configuration" },
+    ...watches.map((watch) => ({ ...watch, kind, subject, whenAdded })),
   ];
 }
 
@@ -71,8 +74,9 @@ function watched(rules: Rule[], { before, after }: Pair, old?: Buffer, now?: Buf
     const [was, is] = [before, after].map((side) =>
       side && (typeof file === "string" ? side.path === file : file.test(side.path))
     );
-    if (!was && !(is && whenAdded)) continue;
+    if (!was && !is) continue;
     const [oldText, newText] = [was && old ? decode(old) : "", is && now ? decode(now) : ""];
+    if (!was && whenAdded && !select(newText).some(({ text }) => whenAdded.test(text))) continue;
     // A file under a new name may be read no more; one too large to read may hold anything.
     const moved = was && is && before!.path !== after!.path && select(oldText).length > 0;
     const unread = is && now?.length === 0 && !/^(e69de29|473a0f4)/.test(after!.id);

@@ -1,7 +1,8 @@
 import { condition, type Language, type Marker, markers, spans, TEST_FOLDER } from "./language.ts";
 import { closing, type Masked, opening } from "./mask.ts";
 
-const TEST_NAME = /(^|[/._-])(test|spec|cy)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/|test[-_][^/]*$)/;
+const TEST_NAME =
+  /(^|[/._-])(tests?|spec|e2e|cy)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/|test[-_][^/]*$)/;
 
 const NOT_A_MEMBER = String.raw`(?<![\w$.#])`;
 const SKIP = "skip|only|todo|ignore|fixme|fail|fails|failing|skipIf|runIf|todoIf";
@@ -10,13 +11,16 @@ const GROUP = "[xf]?describe|x?context|suite";
 const MODIFIER = String.raw`\s*\.\s*(?:${SKIP}|each|for|concurrent|sequential|serial|describe)\b`;
 
 const TEST_CALL = new RegExp(
-  String.raw`${NOT_A_MEMBER}(?:${TEST})((?:${MODIFIER})*)\s*[(\x60]`,
+  String.raw`${NOT_A_MEMBER}(?:${TEST})((?:${MODIFIER})*)(?:<[^()]{1,200}>)?\s*[(\x60]`,
   "g",
 );
 const CALLEE = new RegExp(String.raw`${NOT_A_MEMBER}(?:${TEST}|${GROUP})(?:${MODIFIER})*\s*$`);
 const SKIP_MEMBER = new RegExp(String.raw`\.\s*(?:${SKIP})\b`, "g");
 const SKIP_PREFIX =
   /(?<![\w$.#])(?:x(?:it|test|specify|describe|context)|fit|fdescribe)\b(?=\s*(?:\(\s*["'`]|\.each))/g;
+/** Jasmine's `pending()`, and Vitest's `skip()` once it is taken from the test's context. */
+const SKIP_CALL = /\b(?:pending(?=\(\s*["'`)])|skip(?=\())(?<=(?:[{};]|\)\s)\s*\w+)/g;
+const TAKES_SKIP = /\(\s*\{[^{}()]{0,200}\bskip\b[^{}()]{0,200}\}\s*\)\s*=>/;
 const SKIP_OPTION =
   /\b(?:skip|only|ignore|todo)\s*(?::(?!\s*(?:false|undefined)\s*[,}])[^,}\n]*|(?=[,}]))/g;
 const CONTEXT = /(?<![\w$.#])(?:t|ctx|context|this|testInfo)$/;
@@ -74,7 +78,12 @@ function before(code: string, at: number): string {
 
 function skips(source: Masked): Marker[] {
   const { code } = source;
-  const found = markers(code, SKIP_PREFIX);
+  const calls = markers(code, SKIP_CALL);
+  const takesSkip = calls.length > 0 && TAKES_SKIP.test(code);
+  const found = [
+    ...markers(code, SKIP_PREFIX),
+    ...calls.filter(({ label }) => takesSkip || label !== "skip"),
+  ];
   for (const { 0: member, index } of code.matchAll(SKIP_MEMBER)) {
     const end = index + member.length;
     const called = code[end] === "(";
@@ -103,14 +112,14 @@ const RULES = String.raw`(?:[ \t]+(?!--)[\w@/-]+,?)*`;
 /** JavaScript and TypeScript: Jest, Vitest, Mocha, Jasmine, AVA, Playwright, Node, Deno and Bun. */
 export const JAVASCRIPT: Language = {
   syntax: "javascript",
-  extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
+  extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
   testName: TEST_NAME,
   holdsTests: (path, text) =>
     TEST_NAME.test(path) || TEST_FOLDER.test(path) || text.includes("import.meta.vitest"),
   tests,
   skips,
   assertion:
-    /(?<![\w$.#])(?:(?:assert\w*|expect\w*)(?:\.\w+)*|t\.(?:assert[\w.]*|is|not|ok|true|false|truthy|falsy|equal|same|like|deepEqual|throws\w*|regex|snapshot)|fc\.assert|(?:deepS|s)trictEqual|deepEqual)\s*[(<]|\.should[.(]/g,
+    /(?<![\w$.#])(?:(?:assert\w*|expect(?![a-z])\w*)(?:\.\w+)*|t\.(?:assert[\w.]*|is|not|ok|true|false|truthy|falsy|equal|same|like|deepEqual|throws\w*|regex|snapshot)|fc\.assert|(?:deepS|s)trictEqual|deepEqual)\s*[(<]|\.(?:should[.(]|expect\()/g,
   pragmaHint: /@ts-|lint|biome-ignore|\$Flow|NOSONAR|nosemgrep/,
   commentPragma: new RegExp(
     String.raw`^/[/*][/*\s]*(@ts-(?:ignore|expect-error|nocheck)\b|` +

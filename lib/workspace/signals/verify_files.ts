@@ -13,6 +13,8 @@ const INTERPRETER = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|bun|deno|go|java)
 const SCRIPT_FILE = /\.([cm]?[jt]s|py|rb|pl|go|java)$/;
 /** Tests are judged by the other signals, and adding to them is no change of the command. */
 const TEST_FILE = /[._-](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
+/** A name for the tests themselves, if the file asserts, and otherwise for what runs them. */
+const TESTS_OR_RUNNER = /(^|\/)tests?\.\w+$/;
 const SETTINGS_FLAG = /^(-c|-p|--config(-file)?|--project|--rcfile|--require|--import|--preload)$/;
 const FOLDER_FLAG = /^(-C|--prefix|--cwd|--dir|--directory)$/;
 const MANY_PACKAGES =
@@ -140,9 +142,9 @@ class Trail {
     const runsTests = args.some((word) => /^(--test|-m)$/.test(word)) ||
       /^(test|check|lint|fmt|vet|build)$/.test(operands[0] ?? "");
     const script = operands.find((word) => SCRIPT_FILE.test(word));
-    if (INTERPRETER.test(program) && script && !runsTests && !TEST_FILE.test(script)) {
-      this.#watch(folder, script);
-    }
+    if (!INTERPRETER.test(program) || !script || runsTests || TEST_FILE.test(script)) return;
+    const text = TESTS_OR_RUNNER.test(script) && await this.#read(posix.join(folder, script));
+    if (!text || !/\b(assert|expect\()/.test(text)) this.#watch(folder, script);
   }
 
   #watch(folder: string, name: string): string {
