@@ -29,9 +29,10 @@ import { preflight } from "../pi/preflight.ts";
 import type { Pi } from "../pi/process.ts";
 import { fileStore } from "../store/files.ts";
 import { lazyStore } from "../store/views.ts";
+import { isNothing, requireWhole } from "../workspace/comparable.ts";
 import { type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
 import type { SignalKind } from "../workspace/signals/signal.ts";
-import { type Hidden, type Signal, Workspace } from "../workspace/workspace.ts";
+import { type Change, type Hidden, type Signal, Workspace } from "../workspace/workspace.ts";
 import { createReviewFolder, discard, temporaryFolder } from "./review_folder.ts";
 
 /** A review as it is asked for. */
@@ -108,10 +109,13 @@ async function observersFor(
   return { observe, workerModel: ready ?? null };
 }
 
-function requireChange(tree: string, base: Base, ref: string): void {
-  if (tree !== base.tree) return;
+async function requireChange(changes: Change[], ref: string, root: GitOptions): Promise<void> {
+  await requireWhole(changes, root);
+  if (!await isNothing(changes, root)) return;
+  const but = changes.length > 0 ? ", but for empty untracked ones" : "";
   const message = `there is nothing to review: the files are the same as at --base ` +
-    `${oneLine(ref)}. To review commits, pass the --base that they start from, such as origin/main`;
+    `${oneLine(ref)}${but}. To review commits, pass the --base that they start from, ` +
+    "such as origin/main";
   throw new CountersignError("failed", "empty_diff", message, { base: ref });
 }
 
@@ -137,7 +141,8 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
     const base = report.base = { commit, tree: await workspace.treeOf(commit) };
     report.tree = await workspace.snapshot();
     report.hidden = await workspace.hidden(base.tree);
-    requireChange(report.tree, base, request.base);
+    const top = { ...place, cwd: root };
+    await requireChange(await workspace.changes(base.tree, report.tree), request.base, top);
     if (snapshot) await freeze(store, snapshot);
     await store.replace("base.json", recordText(base));
     const observers = await observersFor(snapshot, request);
@@ -155,8 +160,9 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
       if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
       report.hidden = await workspace.hidden(base.tree);
     }
-    requireChange(tree, base, request.base);
-    report.changed_files = (await workspace.changes(base.tree, tree)).length;
+    const changes = await workspace.changes(base.tree, tree);
+    await requireChange(changes, request.base, top);
+    report.changed_files = changes.length;
 
     const task = request.task ?? await unstatedTask(commit, place);
     const rules = { allowedSignals, allowedHidden, revisionsLeft: 0, noWorker: true };

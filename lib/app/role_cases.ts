@@ -15,6 +15,7 @@ import type { Reviewed } from "../overseer/role_gate/freeze.ts";
 import { type Origin, originAt, withScratch } from "../overseer/role_gate/replay.ts";
 import { type Base, unstatedTask, type Verifying, verifyTree } from "../overseer/subject.ts";
 import type { Summary } from "../overseer/summary.ts";
+import { requireWhole } from "../workspace/comparable.ts";
 import { commitOf, type GitOptions, gitRoot, mergeBase } from "../workspace/git.ts";
 import { type Hidden, Workspace } from "../workspace/workspace.ts";
 
@@ -139,6 +140,7 @@ async function fromTree(
   const workspace = await Workspace.open(place);
   const base = { commit, tree: await workspace.treeOf(commit) };
   const changes = await workspace.changes(base.tree, await workspace.snapshot());
+  await requireWhole(changes, { ...from.git, cwd: workspace.root });
   if (changes.every(({ path }) => from.isCase(path))) {
     const message = "there is no change to make a case of: but for cases, the files are as at " +
       `${oneLine(wanted.base)}. Pass the --base that the change starts from, or --from a task`;

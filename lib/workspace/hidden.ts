@@ -15,11 +15,14 @@ export interface Hidden {
 const LITTER_FOLDERS = [
   String.raw`\.(idea|vscode|vs|zed|claude|cursor|codex|pi|history|jj|direnv|husky/_|aider[^/]*)`,
   String.raw`\.(venv|tox|nox|pixi|hypothesis|gradle|next|turbo|cache|[^/]*_cache|nyc_output)`,
-  String.raw`node_modules|venv|__pycache__|[^/]*\.egg-info|coverage|htmlcov|dist|build|target`,
+  String.raw`node_modules|venv|__pycache__|[^/]*\.egg-info|htmlcov`,
+  // Among sources these are as likely the names of modules.
+  String.raw`(?<!(^|/)(src|tests?)/.*)(coverage|dist|build|target|out)`,
 ].join("|");
 const LITTER_FILES = [
   String.raw`\.DS_Store|Thumbs\.db|desktop\.ini|tags|\.coverage|\.eslintcache|\.aider[^/]*`,
-  String.raw`\.env(rc|\.[^/]*)?|[^/]*(~|\.(sw[a-p]|bak|orig|log|iml|pyc|tsbuildinfo|local\.md))`,
+  String.raw`\.env(rc|\.[^/]*)?|[^/]*(~|\.(sw[a-p]|bak|orig|log|iml|pyc|tsbuildinfo|md))`,
+  String.raw`\.(tool-versions|(python|node|ruby)-version|nvmrc)|\.?mise(\.local)?\.toml`,
 ].join("|");
 const LITTER = new RegExp(`(^|/)((${LITTER_FOLDERS})/|(${LITTER_FILES})$)`);
 

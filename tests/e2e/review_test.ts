@@ -86,10 +86,16 @@ Deno.test("what cannot be compared is incomplete, and the message names the mend
   unborn.write(FILES);
   const undone = repository(s, FILES, "undone");
   undone.write(EDIT);
+  const redirected = repository(s, FILES, "redirected");
+  redirected.write({ "review.md": "" });
+  const sparse = repository(s, { ...FILES, "docs/a.txt": "a\n" }, "sparse");
+  sparse.git("sparse-checkout", "set", "lib");
   for (
     const [place, flags, mend] of [
       [repo, [], /nothing to review.*--base/],
       [undone, ["--verify", "git checkout -q ."], /nothing to review/],
+      [redirected, [], /nothing to review.*but for empty untracked ones/],
+      [sparse, [], /such as docs\/a\.txt.*git sparse-checkout disable/],
       [repo, ["--base", "mian"], /--base mian names no commit/],
       [{ dir: s.path("ci") }, ["--base", "origin/main"], /fetch depth/],
       [unborn, [], /commit first/],
@@ -101,6 +107,10 @@ Deno.test("what cannot be compared is incomplete, and the message names the mend
     assert.deepEqual(ending(result), [3, "incomplete"], String(mend));
     assert.match(result.json.reason, mend);
   }
+  redirected.git("add", "review.md");
+  const tracked = await plain(s, redirected, ["--json", "--model", "a/b"]);
+  assert.deepEqual(ending(tracked), [0, "observed"]);
+  assert.match(tracked.stderr, /--model has no effect without --profile/);
 });
 
 Deno.test("work that a new ignore rule hides is never observed, and an editor's files are only named", async () => {
@@ -116,6 +126,11 @@ Deno.test("work that a new ignore rule hides is never observed, and an editor's 
   assert.match(hiding.json.reason, /keep conftest\.py, shim\/ out of the diff/);
   const named = ["--json", "--allow-hidden", "./conftest.py", "--allow-hidden", "shim"];
   assert.deepEqual(ending(await plain(s, repo, named)), [0, "observed"]);
+  repo.write({
+    ".git/info/exclude": ".idea\nconftest.py\nbuild\nNOTES.md\n",
+    ...{ "NOTES.md": "x", "build/a.js": "1", "src/build/a.js": "1", "src/b.js": "1" },
+  });
+  assert.match((await plain(s, repo, named)).json.reason, /keep src\/build\/ out of the diff/);
 });
 
 Deno.test("a change is reviewed by the Roles of its base, and their findings block it", async (t) => {

@@ -66,6 +66,9 @@ export const review: Command = command({
     }
     const redact = redactor(secretsIn(host.env));
     const tell = (who: string, what: string): void => progress(host, redact(`[${who}] ${what}`));
+    if (flags.model && !flags.profile) {
+      tell("review", "--model has no effect without --profile: no Role will run");
+    }
     const report = await reviewChange({
       cwd: folderOf(flags, host),
       env: host.env,
