@@ -21,7 +21,7 @@ export function redactor(secrets: readonly (string | undefined)[]): Redact {
     forms.reduce((rest, form) => rest.replaceAll(form, MASK), text).replace(URL_CREDENTIALS, MASK);
 }
 
-/** Values of variables named like secrets.  */
+/** Values of variables named like secrets. */
 export function secretsIn(env: Env): string[] {
   return Object.entries(env).flatMap(([name, value = ""]) =>
     SECRET_NAME.test(name) && value.trim().length >= LEAST_SECRET ? [value.trim()] : []

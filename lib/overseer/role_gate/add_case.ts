@@ -45,8 +45,21 @@ async function sharedAncestors(commit: string, from: Origin): Promise<string[]> 
   return found.filter((id) => id !== undefined);
 }
 
-function invalid(code: string, message: string): CountersignError {
-  return new CountersignError("invalid", code, message);
+/** Tries each choice in turn, and throws the last one's error if all fail. */
+async function firstThatWorks<Choice, T>(
+  choices: readonly Choice[],
+  attempt: (choice: Choice) => Promise<T>,
+): Promise<T> {
+  let failure: unknown;
+  for (const choice of choices) {
+    try {
+      return await attempt(choice);
+    } catch (error) {
+      if (codeOf(error) === "cancelled") throw error;
+      failure = error;
+    }
+  }
+  throw failure;
 }
 
 function tooLarge({ setup, change }: Frozen): CountersignError {
@@ -54,7 +67,7 @@ function tooLarge({ setup, change }: Frozen): CountersignError {
     .map(({ path, bytes }) => `${oneLine(path)} (${Math.ceil(bytes / 1024)} KiB)`);
   const message = "the case would be over the limit of 256 KiB: leave out what the Role need not " +
     `see with --omit PATH. The largest parts are ${largest.join(", ")}`;
-  return invalid("case_too_large", message);
+  return new CountersignError("invalid", "case_too_large", message);
 }
 
 /**
@@ -91,29 +104,20 @@ export async function addCase(
     });
     return { ...frozen, text };
   }
-  const { text, ...frozen } = await [...new Set([...shared, commit])].slice(1).reduce(
-    (tried, next) =>
-      tried.catch((error) => {
-        if (codeOf(error) === "cancelled") throw error;
-        return restingOn(next);
-      }),
-    restingOn(shared[0] ?? commit),
-  );
-  const [stray] = omit.filter((name) => !used.has(name));
+  const { text, ...frozen } = await firstThatWorks([...new Set([...shared, commit])], restingOn);
+  const stray = omit.find((name) => !used.has(name));
   if (stray !== undefined) {
-    throw invalid(
-      "unknown_path",
-      `--omit ${
-        oneLine(stray)
-      } names nothing in this case: give a changed file or folder, no pattern`,
-    );
+    const message = `--omit ${oneLine(stray)} names nothing in this case: ` +
+      "give a changed file or folder, no pattern";
+    throw new CountersignError("invalid", "unknown_path", message);
   }
   if (omit.length > 0 && frozen.change.length + frozen.scene.withheld.length === 0) {
-    throw invalid("empty_case", "--omit leaves no change for the Role to judge");
+    const message = "--omit leaves no change for the Role to judge";
+    throw new CountersignError("invalid", "empty_case", message);
   }
   if (frozen.unmasked && omit.length === 0) {
     const mend = "set the variables that the task had, or leave its file out with --omit PATH";
-    throw invalid("secret_unmasked", `${UNMASKED}: ${mend}`);
+    throw new CountersignError("invalid", "secret_unmasked", `${UNMASKED}: ${mend}`);
   }
   const path = await writeCase(folder, name, text);
   return { ...frozen, path, unshared: !!commit && frozen.scene.commit !== shared[0] };
