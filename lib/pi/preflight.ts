@@ -6,12 +6,12 @@ import { isObject, parseJson } from "../core/json.ts";
 import { suggest } from "../core/problems.ts";
 import { runProcess } from "../core/process.ts";
 import type { Snapshot } from "../overseer/definitions/snapshot.ts";
-import { ISOLATED, type Pi, startRpc } from "./process.ts";
+import { type ChosenPi, ISOLATED, type Pi, startRpc } from "./process.ts";
 
 const OLDEST = [1, 1, 0] as const;
 const PROBE_MS = 60_000;
 
-function install({ namedBy }: Pi): string {
+function install({ namedBy }: ChosenPi): string {
   return 'install it with "npm install -g @earendil-works/pi-coding-agent" ' +
     `(it needs Node 22.19 or later)${namedBy ? `, or name another with ${namedBy}` : ""}`;
 }
@@ -31,7 +31,7 @@ async function ask(pi: Pi, args: string[]): Promise<{ ok: boolean; out: string; 
 }
 
 /** Pi's version. Throws `pi_missing`, `pi_failed` or `pi_too_old`. */
-export async function checkVersion(pi: Pi): Promise<string> {
+export async function checkVersion(pi: ChosenPi): Promise<string> {
   const { ok, out, err } = await ask(pi, ["--version"]).catch((error) => {
     if (codeOf(error) !== "cannot_start") throw error;
     throw failure("pi_missing", `Pi is needed, but ${error.message}: ${install(pi)}`);
@@ -135,7 +135,7 @@ export interface Needs {
  * Checks Pi's version, and each model and its credentials, sending no prompt. Returns the Worker's
  * model. It cannot prove that a provider accepts the key.
  */
-export async function preflight(pi: Pi, needs: Needs): Promise<string | undefined> {
+export async function preflight(pi: ChosenPi, needs: Needs): Promise<string | undefined> {
   const { workerCwd, snapshot } = needs;
   await checkVersion(pi);
   const plain = await observerModels(pi);

@@ -14,14 +14,21 @@ export interface Pi {
   command: string;
   /** What comes before Pi's own arguments: its script, when `command` is Node. */
   args?: readonly string[];
-  /** The flag or variable with which the user names another Pi, for error messages. */
-  namedBy?: string;
   /** Its whole environment, which also says where its configuration and credentials are. */
   env: Readonly<Record<string, string | undefined>>;
 }
 
+/** A Pi as a command chose it. */
+export interface ChosenPi extends Pi {
+  /** The flag or variable with which the user names another, for error messages. */
+  namedBy?: string;
+}
+
 /** The Pi that `--pi` names, seen from `cwd`; by default, the one on the PATH. */
-export function piFrom(named: string | undefined, { cwd, env }: { cwd: string; env: Env }): Pi {
+export function piFrom(
+  named: string | undefined,
+  { cwd, env }: { cwd: string; env: Env },
+): ChosenPi {
   const command = named && /[\\/]/.test(named) ? resolve(cwd, named) : named ?? "pi";
   return { command, env, namedBy: "--pi" };
 }
