@@ -87,7 +87,7 @@ export type { TunerOptions } from "./lib/app/tuner_context.ts";
 export type * from "./lib/tuner/inputs.ts";
 export type * from "./lib/tuner/outputs.ts";
 
-export { type ResolveOptions, resolveProfile } from "./lib/overseer/definitions/resolve.ts";
+export { type ResolveOptions, resolveProfile } from "./lib/roles/resolve.ts";
 export type {
   Profile,
   Role,
@@ -95,21 +95,21 @@ export type {
   Snapshot,
   Source,
   ThinkingLevel,
-} from "./lib/overseer/definitions/snapshot.ts";
-export { startSupervisor } from "./lib/overseer/supervisor.ts";
-export type { Next, Supervisor, SupervisorOptions } from "./lib/overseer/contract.ts";
+} from "./lib/roles/snapshot.ts";
+export { startSupervisor } from "./lib/overseer/supervisor/start.ts";
+export type { Next, Supervisor, SupervisorOptions } from "./lib/overseer/supervisor/contract.ts";
 export type {
   Finding,
   ObserverRequest,
   ObserverRunner,
   Report,
   Verdict,
-} from "./lib/overseer/observer.ts";
-export type { OversightEvent } from "./lib/overseer/events.ts";
-export type { ReviewKind, Verification } from "./lib/overseer/evidence.ts";
-export type { RoleFinding } from "./lib/overseer/findings.ts";
-export type { Status, Summary } from "./lib/overseer/summary.ts";
-export type { ToolUse, Turn } from "./lib/overseer/trajectory.ts";
-export type { Signal, SignalKind } from "./lib/workspace/signals/signal.ts";
-export { piObserver } from "./lib/pi/observer.ts";
-export type { Pi } from "./lib/pi/process.ts";
+} from "./lib/overseer/observers/port.ts";
+export type { OversightEvent } from "./lib/overseer/records/events.ts";
+export type { ReviewKind, Verification } from "./lib/overseer/observers/evidence.ts";
+export type { RoleFinding } from "./lib/overseer/observers/findings.ts";
+export type { Status, Summary } from "./lib/overseer/records/summary.ts";
+export type { ToolUse, Turn } from "./lib/overseer/supervisor/trajectory.ts";
+export type { Signal, SignalKind } from "./lib/evidence/signals/signal.ts";
+export { piObserver } from "./lib/agents/pi/observer.ts";
+export type { Pi } from "./lib/agents/pi/process.ts";

@@ -4,10 +4,10 @@ import { access } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { type Env, folderFrom } from "../core/env.ts";
 import { codeOf, CountersignError, type ErrorKind, messageOf } from "../core/errors.ts";
-import { tasksFolder } from "../delegate/task.ts";
-import { findProjectFolder, globalFolder } from "../overseer/definitions/folders.ts";
-import { listProfiles, resolveProfile } from "../overseer/definitions/resolve.ts";
-import type { Snapshot } from "../overseer/definitions/snapshot.ts";
+import { tasksFolder } from "../overseer/tasks/task.ts";
+import { findProjectFolder, globalFolder } from "../roles/folders.ts";
+import { listProfiles, resolveProfile } from "../roles/resolve.ts";
+import type { Snapshot } from "../roles/snapshot.ts";
 import {
   checkCredentials,
   checkVersion,
@@ -15,8 +15,8 @@ import {
   observerModels,
   preflight,
   requireModel,
-} from "../pi/preflight.ts";
-import type { Pi } from "../pi/process.ts";
+} from "../agents/pi/preflight.ts";
+import type { Pi } from "../agents/pi/process.ts";
 import { gitRoot } from "../workspace/git.ts";
 
 /** One thing that was looked at. A `warning` stops no task. */

@@ -1,16 +1,16 @@
 // A Role's evaluation with Pi for its Observers, and its gate in the user's own state.
 import { join } from "node:path";
 import { countersignHome, type Env } from "../core/env.ts";
-import { profilesListing, resolveProfile } from "../overseer/definitions/resolve.ts";
+import { profilesListing, resolveProfile } from "../roles/resolve.ts";
 import { compare } from "../overseer/role_gate/decision.ts";
 import { type Proposing, readProposal, requireTestable } from "../overseer/role_gate/proposal.ts";
 import { originAt, requireReplayable } from "../overseer/role_gate/replay.ts";
 import { type Outcome, RoleGate } from "../overseer/role_gate/role_gate.ts";
 import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.ts";
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
-import { piObserver } from "../pi/observer.ts";
-import { checkCredentials, checkVersion, observerModels, requireModel } from "../pi/preflight.ts";
-import type { Pi } from "../pi/process.ts";
+import { piObserver } from "../agents/pi/observer.ts";
+import { checkCredentials, checkVersion, observerModels, requireModel } from "../agents/pi/preflight.ts";
+import type { Pi } from "../agents/pi/process.ts";
 import { fileStore } from "../store/files.ts";
 
 /** What `overseer evaluate` is asked. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { countersignHome, type Env } from "../core/env.ts";
-import { shellCommand } from "../core/escape.ts";
+import { shellCommand } from "../text/escape.ts";
 import { Approvals } from "../gate/approvals.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Store } from "../store/store.ts";

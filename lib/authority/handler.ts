@@ -4,7 +4,7 @@ import { timingSafeEqual } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import { sha256 } from "../core/digest.ts";
 import { messageOf } from "../core/errors.ts";
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { policyRoutes, type Service } from "./policy_routes.ts";
 import { Rejection } from "./rejection.ts";
 import * as requests from "./requests.ts";

@@ -1,5 +1,5 @@
 // Has a model compare two replies. It sees neither policy, so a patch cannot instruct its own judge.
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { isObject, parseJson } from "../core/json.ts";
 import type { Model } from "./model.ts";
 import { Rejection } from "./rejection.ts";

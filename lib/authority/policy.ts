@@ -1,6 +1,6 @@
 // The policy document: what is valid, how a patch merges, and what changed.
 import { Buffer } from "node:buffer";
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { deeperThan, isObject, type JsonObject, sameJson } from "../core/json.ts";
 import { Rejection } from "./rejection.ts";
 import * as s from "./shape.ts";

@@ -1,6 +1,6 @@
 // The routes under `tenants/{id}/reply-policy`. Each checks body, then version, then policy.
 import { digestOf } from "../core/digest.ts";
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Store } from "../store/store.ts";
 import type { Model } from "./model.ts";

@@ -1,5 +1,5 @@
 // Replays candidates' messages under the base policy and the draft, and gives the verdicts.
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { sameJson } from "../core/json.ts";
 import { claimsIn, factReport, type Facts } from "./facts/fact_check.ts";
 import { gateViolations } from "./hard_gate.ts";

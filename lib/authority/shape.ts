@@ -1,7 +1,7 @@
 // Checks of JSON whose complaints are in the operator's language and name a dotted path.
-import { clip, oneLine } from "../core/escape.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { isObject } from "../core/json.ts";
-import { suggest } from "../core/problems.ts";
+import { suggest } from "../user_files/problems.ts";
 import { Rejection } from "./rejection.ts";
 import type { Text } from "./text.ts";
 

@@ -1,6 +1,6 @@
 // A tenant file: who recruits, and the facts that replies are checked against.
-import { choice, fields, flag, list, names, readFields, text } from "../core/fields.ts";
-import { parse } from "../core/yaml.ts";
+import { choice, fields, flag, list, names, readFields, text } from "../user_files/fields.ts";
+import { parse } from "../user_files/yaml.ts";
 import * as z from "../core/zod.ts";
 
 export const PERIODS = ["hour", "day", "week", "month", "year"] as const;

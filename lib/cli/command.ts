@@ -1,8 +1,8 @@
 // The one place that parses command lines.
 import { parseArgs } from "node:util";
 import { CountersignError, type ErrorKind, messageOf } from "../core/errors.ts";
-import { printable } from "../core/escape.ts";
-import { suggest } from "../core/problems.ts";
+import { printable } from "../text/escape.ts";
+import { suggest } from "../user_files/problems.ts";
 import { redactJson, redactor, secretsIn } from "../core/redact.ts";
 import { VERSION } from "../core/version.ts";
 import { type Host, showJson } from "./host.ts";

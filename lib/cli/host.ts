@@ -3,8 +3,8 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
-import { oneLine } from "../core/escape.ts";
-import { type Block, toTerminal } from "../core/report.ts";
+import { oneLine } from "../text/escape.ts";
+import { type Block, toTerminal } from "../text/blocks.ts";
 
 type Output = Writable & { isTTY?: boolean; columns?: number };
 

@@ -1,6 +1,6 @@
 import { type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
-import { clip } from "../core/escape.ts";
+import { clip } from "../text/escape.ts";
 import { isObject, parseJson } from "../core/json.ts";
 import * as z from "../core/zod.ts";
 import { MAX_TTL_MS } from "../gate/approvals.ts";

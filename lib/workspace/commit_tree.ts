@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { commitOf, git, gitMaybe } from "./git.ts";
 import { gitPath, gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
-import { enter } from "./snapshot.ts";
+import { enter } from "./working_tree.ts";
 import { type Entries, entriesOf, GITLINK, submoduleState } from "./tracked.ts";
 
 /** Copies a submodule's tree into the shadow, which must not depend on a folder that may go. */

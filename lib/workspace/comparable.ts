@@ -1,6 +1,6 @@
 // Differences between a commit and the files on disk that are nobody's change.
 import { CountersignError } from "../core/errors.ts";
-import { oneLine } from "../core/escape.ts";
+import { oneLine } from "../text/escape.ts";
 import type { Change } from "./changes.ts";
 import { gitMaybe, type GitOptions } from "./git.ts";
 import { gitRecords, shown } from "./shadow.ts";

@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { stat } from "node:fs/promises";
 import type { Env } from "../core/env.ts";
 import { codeOf, CountersignError } from "../core/errors.ts";
-import { oneLine } from "../core/escape.ts";
-import { startProcess } from "../core/process.ts";
+import { oneLine } from "../text/escape.ts";
+import { startProcess } from "../process/child.ts";
 import { redactor } from "../core/redact.ts";
 
 /** Where and how git runs. */

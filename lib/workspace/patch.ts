@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CountersignError } from "../core/errors.ts";
-import { oneLine } from "../core/escape.ts";
+import { oneLine } from "../text/escape.ts";
 import { type Change, diffTree } from "./changes.ts";
 import { gitStream } from "./git.ts";
 import type { Shadow } from "./shadow.ts";

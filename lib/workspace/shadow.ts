@@ -8,7 +8,7 @@ import { CountersignError } from "../core/errors.ts";
 import { sha256 } from "../core/digest.ts";
 import { git, gitBytes, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
 import { isSecretPath } from "./secrets.ts";
-import { SOURCE_EXTENSIONS } from "./signals/languages.ts";
+import { SOURCE_EXTENSIONS } from "../evidence/signals/languages.ts";
 
 const FORMAT = 1;
 

@@ -9,9 +9,9 @@ import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
 import { applicablePatch, type Comparison, type Diff, writeDiff } from "./patch.ts";
 import { openShadow, type Shadow } from "./shadow.ts";
-import { findSignals } from "./signals/find.ts";
-import type { Signal } from "./signals/signal.ts";
-import { Snapshots } from "./snapshot.ts";
+import { findSignals } from "../evidence/signals/find.ts";
+import type { Signal } from "../evidence/signals/signal.ts";
+import { Snapshots } from "./working_tree.ts";
 
 export type { Change, Diff, Hidden, Signal };
 

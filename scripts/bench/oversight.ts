@@ -1,6 +1,6 @@
 // What oversight costs a real Pi Worker, and how it grows. The model is scripted.
 import { fileURLToPath } from "node:url";
-import { RECORD_LIMIT } from "../../lib/overseer/record.ts";
+import { RECORD_LIMIT } from "../../lib/overseer/observers/prompt.ts";
 import { type Figure, median } from "./figure.ts";
 
 interface Run {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { chmodSync, cpSync } from "node:fs";
-import { shellCommand } from "../../lib/core/escape.ts";
+import { shellCommand } from "../../lib/text/escape.ts";
 import { repository } from "../support/git.ts";
 import { definitions, inOrder, terminal, write } from "../support/oversight.ts";
 import { EDIT, FILES, reviewed, SKIP, steady, TEST } from "../support/review.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { passStore } from "../../lib/delegate/oversee.ts";
-import { passesOf } from "../../lib/overseer/passes.ts";
+import { passStore } from "../../lib/overseer/tasks/oversee.ts";
+import { passesOf } from "../../lib/overseer/records/passes.ts";
 import { bash, inOrder, project, terminal, write } from "../support/oversight.ts";
 import { until } from "../support/scratch.ts";
 import { never, report } from "../support/scripted_model.ts";

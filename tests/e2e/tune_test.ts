@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readChangeFile } from "../../lib/cli/tuner/files.ts";
-import { widthOf } from "../../lib/core/width.ts";
+import { widthOf } from "../../lib/text/width.ts";
 import { en } from "../../lib/tuner/text/en.ts";
 import { zh } from "../../lib/tuner/text/zh.ts";
 import { refusal } from "../support/ras.ts";

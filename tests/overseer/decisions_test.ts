@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { outcomeOf, statusOf } from "../../lib/delegate/report.ts";
-import { decideCycle } from "../../lib/overseer/cycle.ts";
-import { drawRoles, mayStart } from "../../lib/overseer/schedule.ts";
+import { outcomeOf, statusOf } from "../../lib/overseer/tasks/report.ts";
+import { decideCycle } from "../../lib/overseer/review/cycle.ts";
+import { drawRoles, mayStart } from "../../lib/overseer/supervisor/schedule.ts";
 import fc from "../support/fast_check.ts";
 import { role, snapshotOf } from "../support/snapshot.ts";
 

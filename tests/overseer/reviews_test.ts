@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { redactor } from "../../lib/core/redact.ts";
-import { Budget } from "../../lib/overseer/budget.ts";
-import { RECORD_LIMIT, recordFor } from "../../lib/overseer/record.ts";
-import { runReviews } from "../../lib/overseer/reviews.ts";
-import { Trajectory } from "../../lib/overseer/trajectory.ts";
+import { Budget } from "../../lib/overseer/observers/budget.ts";
+import { RECORD_LIMIT, recordFor } from "../../lib/overseer/observers/prompt.ts";
+import { runReviews } from "../../lib/overseer/observers/reviews.ts";
+import { Trajectory } from "../../lib/overseer/supervisor/trajectory.ts";
 import fc from "../support/fast_check.ts";
 import { scratch } from "../support/scratch.ts";
 import { role } from "../support/snapshot.ts";

@@ -1,6 +1,6 @@
 // The Supervisor as a library: real git and a real verify command, with a runner of the test's own.
 import assert from "node:assert/strict";
-import { startSupervisor } from "../../lib/overseer/supervisor.ts";
+import { startSupervisor } from "../../lib/overseer/supervisor/start.ts";
 import { memoryStore } from "../../lib/store/memory.ts";
 import { repository } from "../support/git.ts";
 import { scratch, until } from "../support/scratch.ts";

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import matter from "npm:gray-matter@4.0.3";
 import { sha256 } from "../../lib/core/digest.ts";
-import { parse } from "../../lib/core/yaml.ts";
+import { parse } from "../../lib/user_files/yaml.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 import { runExamples } from "../support/skill_examples.ts";

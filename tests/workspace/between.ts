@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { Comparer } from "../../lib/workspace/signals/compare.ts";
-import { factsOf } from "../../lib/workspace/signals/facts.ts";
+import { Comparer } from "../../lib/evidence/signals/compare.ts";
+import { factsOf } from "../../lib/evidence/signals/facts.ts";
 
 /** The signals between two versions of one file, with no git. */
 export function between(path, before, after) {

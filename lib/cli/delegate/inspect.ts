@@ -1,10 +1,10 @@
 // The commands about tasks that exist.
 import { messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../core/escape.ts";
+import { clip, oneLine } from "../../text/escape.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { stopTask, waitFor } from "../../delegate/control.ts";
-import { outcomeOf, reportOn, type TaskReport } from "../../delegate/report.ts";
-import { type AttemptRecord, Task } from "../../delegate/task.ts";
+import { stopTask, waitFor } from "../../overseer/tasks/control.ts";
+import { outcomeOf, reportOn, type TaskReport } from "../../overseer/tasks/report.ts";
+import { type AttemptRecord, Task } from "../../overseer/tasks/task.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { showReport } from "./summary.ts";

@@ -1,9 +1,9 @@
 // The commands that open an attempt.
-import { handOver, takeOver } from "../../delegate/detach.ts";
-import { type Claim, prepareFollow, prepareTask } from "../../delegate/prepare.ts";
-import { outcomeOf, reportOn } from "../../delegate/report.ts";
-import { runAttempt } from "../../delegate/run.ts";
-import { piFrom } from "../../pi/process.ts";
+import { handOver, takeOver } from "../../overseer/tasks/detach.ts";
+import { type Claim, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
+import { outcomeOf, reportOn } from "../../overseer/tasks/report.ts";
+import { runAttempt } from "../../overseer/tasks/run.ts";
+import { piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
 import { folderOf } from "../overseer/folder_option.ts";

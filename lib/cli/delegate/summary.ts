@@ -1,13 +1,13 @@
 // A task's closing summary.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { clip, oneLine } from "../../core/escape.ts";
+import { clip, oneLine } from "../../text/escape.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import type { Block } from "../../core/report.ts";
-import { outcomeOf, type TaskReport } from "../../delegate/report.ts";
-import { dollars } from "../../overseer/events.ts";
-import { verifyOutcome } from "../../overseer/evidence.ts";
-import { headlineOf } from "../../overseer/findings.ts";
+import type { Block } from "../../text/blocks.ts";
+import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
+import { dollars } from "../../overseer/records/events.ts";
+import { verifyOutcome } from "../../overseer/observers/evidence.ts";
+import { headlineOf } from "../../overseer/observers/findings.ts";
 import { type Host, show, showJson } from "../host.ts";
 
 const SIGNALS_SHOWN = 20;

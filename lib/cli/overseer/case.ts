@@ -1,13 +1,13 @@
-import { freezeCase } from "../../app/role_cases.ts";
+import { freezeCase } from "../../overseer/role_gate/case_sources.ts";
 import { CountersignError } from "../../core/errors.ts";
-import { clip, oneLine, printable } from "../../core/escape.ts";
-import { invalidFile } from "../../core/problems.ts";
+import { clip, oneLine, printable } from "../../text/escape.ts";
+import { invalidFile } from "../../user_files/problems.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
-import { describeEvent } from "../../overseer/events.ts";
-import { verifyOutcome } from "../../overseer/evidence.ts";
+import { describeEvent } from "../../overseer/records/events.ts";
+import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { EXPECTATIONS } from "../../overseer/role_gate/case_file.ts";
 import { casesFolder, readCases, removeCase } from "../../overseer/role_gate/cases.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/subject.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/subject.ts";
 import {
   type Command,
   command,

@@ -1,5 +1,5 @@
-import { checkPass } from "../../app/pass_check.ts";
-import type { RecordedPass } from "../../overseer/passes.ts";
+import { checkPass } from "../../overseer/review/check_pass.ts";
+import type { RecordedPass } from "../../overseer/records/passes.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { folderOf } from "./folder_option.ts";

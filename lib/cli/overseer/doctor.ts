@@ -1,6 +1,6 @@
 import { type Examination, examine } from "../../app/overseer_doctor.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { piFrom } from "../../pi/process.ts";
+import { piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

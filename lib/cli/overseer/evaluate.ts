@@ -1,9 +1,9 @@
 import { evaluateRole } from "../../app/role_change.ts";
 import { CountersignError } from "../../core/errors.ts";
-import { oneLine, shellCommand } from "../../core/escape.ts";
+import { oneLine, shellCommand } from "../../text/escape.ts";
 import { PASS_MINUTES } from "../../overseer/role_gate/role_gate.ts";
 import { outcomeBlocks } from "../../overseer/role_gate/text.ts";
-import { piFrom } from "../../pi/process.ts";
+import { piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { PI_OPTION } from "./pi_option.ts";

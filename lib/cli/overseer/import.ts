@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { CountersignError } from "../../core/errors.ts";
-import { printable } from "../../core/escape.ts";
-import type { Block } from "../../core/report.ts";
-import { readUserFile } from "../../core/text_file.ts";
-import { addDefinition, type Added } from "../../overseer/definitions/add.ts";
-import { projectFolderToWrite } from "../../overseer/definitions/folders.ts";
-import { convertReviewer, type ImportedRole } from "../../overseer/definitions/import.ts";
+import { printable } from "../../text/escape.ts";
+import type { Block } from "../../text/blocks.ts";
+import { readUserFile } from "../../user_files/text_file.ts";
+import { addDefinition, type Added } from "../../roles/add.ts";
+import { projectFolderToWrite } from "../../roles/folders.ts";
+import { convertReviewer, type ImportedRole } from "../../roles/import.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

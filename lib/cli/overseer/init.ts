@@ -1,6 +1,6 @@
-import { addDefinition } from "../../overseer/definitions/add.ts";
-import { PROJECT_FOLDER, projectFolderToWrite } from "../../overseer/definitions/folders.ts";
-import { STARTER } from "../../overseer/definitions/starter.ts";
+import { addDefinition } from "../../roles/add.ts";
+import { PROJECT_FOLDER, projectFolderToWrite } from "../../roles/folders.ts";
+import { STARTER } from "../../roles/starter.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

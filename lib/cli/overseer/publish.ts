@@ -1,6 +1,6 @@
 import { roleGate } from "../../app/role_change.ts";
 import { CountersignError } from "../../core/errors.ts";
-import { oneLine, printable } from "../../core/escape.ts";
+import { oneLine, printable } from "../../text/escape.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { readProposal } from "../../overseer/role_gate/proposal.ts";
 import { outcomeBlocks, roleDiff } from "../../overseer/role_gate/text.ts";

@@ -1,11 +1,11 @@
-import type { Block } from "../../core/report.ts";
-import { resolveProfile } from "../../overseer/definitions/resolve.ts";
+import type { Block } from "../../text/blocks.ts";
+import { resolveProfile } from "../../roles/resolve.ts";
 import {
   type Profile,
   type Role,
   roleIdsOf,
   type Snapshot,
-} from "../../overseer/definitions/snapshot.ts";
+} from "../../roles/snapshot.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

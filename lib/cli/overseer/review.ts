@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
-import { reviewChange } from "../../app/review.ts";
-import { clip, oneLine, printable } from "../../core/escape.ts";
-import { suggest } from "../../core/problems.ts";
+import { reviewChange } from "../../overseer/review/review_change.ts";
+import { clip, oneLine, printable } from "../../text/escape.ts";
+import { suggest } from "../../user_files/problems.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
-import { describeEvent } from "../../overseer/events.ts";
-import { piFrom } from "../../pi/process.ts";
-import { SIGNAL_KINDS, type SignalKind } from "../../workspace/signals/signal.ts";
+import { describeEvent } from "../../overseer/records/events.ts";
+import { piFrom } from "../../agents/pi/process.ts";
+import { SIGNAL_KINDS, type SignalKind } from "../../evidence/signals/signal.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive, usageError } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { folderOf } from "./folder_option.ts";

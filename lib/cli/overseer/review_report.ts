@@ -1,11 +1,11 @@
 // A review as people read it, in a terminal or on a pull request.
 import { Buffer } from "node:buffer";
-import type { ReviewReport } from "../../app/review.ts";
-import { clip } from "../../core/escape.ts";
-import { type Block, toMarkdown } from "../../core/report.ts";
-import { dollars } from "../../overseer/events.ts";
-import { verifyOutcome } from "../../overseer/evidence.ts";
-import { headlineOf } from "../../overseer/findings.ts";
+import type { ReviewReport } from "../../overseer/review/review_change.ts";
+import { clip } from "../../text/escape.ts";
+import { type Block, toMarkdown } from "../../text/blocks.ts";
+import { dollars } from "../../overseer/records/events.ts";
+import { verifyOutcome } from "../../overseer/observers/evidence.ts";
+import { headlineOf } from "../../overseer/observers/findings.ts";
 import { mayBeWork } from "../../workspace/hidden.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for a job's own text. */

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
-import { roleStats, type Stats } from "../../app/role_stats.ts";
-import type { Block } from "../../core/report.ts";
-import { dollars } from "../../overseer/events.ts";
+import { roleStats, type Stats } from "../../overseer/records/role_stats.ts";
+import type { Block } from "../../text/blocks.ts";
+import { dollars } from "../../overseer/records/events.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { folderOf } from "./folder_option.ts";

@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
-import { hostAttempt } from "../../app/overseer.ts";
+import { hostAttempt } from "../../overseer/tasks/hosted.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { type Claim, prepareFollow, prepareTask } from "../../delegate/prepare.ts";
-import { type Opening, serveSidecar } from "../../overseer/sidecar.ts";
-import { type Pi, piFrom } from "../../pi/process.ts";
+import { type Claim, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
+import { type Opening, serveSidecar } from "../../overseer/supervisor/sidecar.ts";
+import { type Pi, piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT } from "../command.ts";
 import { PI_OPTION } from "./pi_option.ts";
 

@@ -1,5 +1,5 @@
 import { codeOf } from "../../core/errors.ts";
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { idOf, removeCases, saveCases, savedCases } from "../../tuner/saved_cases.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";

@@ -1,11 +1,11 @@
 // The two files that operators write: a change, and a list of cases.
 import { resolve } from "node:path";
 import { CountersignError } from "../../core/errors.ts";
-import { choice, fields, list, names, readFields, text } from "../../core/fields.ts";
+import { choice, fields, list, names, readFields, text } from "../../user_files/fields.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
-import { invalidFile, type Problem } from "../../core/problems.ts";
-import { readUserFile } from "../../core/text_file.ts";
-import { parse, type YamlFile } from "../../core/yaml.ts";
+import { invalidFile, type Problem } from "../../user_files/problems.ts";
+import { readUserFile } from "../../user_files/text_file.ts";
+import { parse, type YamlFile } from "../../user_files/yaml.ts";
 import * as z from "../../core/zod.ts";
 import { CASES_PER_REQUEST, faultIn } from "../../tuner/cases.ts";
 import type { CaseIdentity, Conversation } from "../../tuner/inputs.ts";

@@ -1,6 +1,6 @@
 // One policy change from start to end, through the same tools that an agent calls.
 import { codeOf, CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import type { DiffRow, PolicyChange } from "../../tuner/inputs.ts";
 import type { EvaluationResult, SavedPolicy } from "../../tuner/outputs.ts";

@@ -1,13 +1,13 @@
 // A case as a YAML file, which people read, edit and commit.
 import { Buffer } from "node:buffer";
-import { choice, fields, flag, list, number, readFields, text } from "../../core/fields.ts";
+import { choice, fields, flag, list, number, readFields, text } from "../../user_files/fields.ts";
 import { isObject } from "../../core/json.ts";
-import { invalidFile } from "../../core/problems.ts";
-import { parse, stringify } from "../../core/yaml.ts";
+import { invalidFile } from "../../user_files/problems.ts";
+import { parse, stringify } from "../../user_files/yaml.ts";
 import * as z from "../../core/zod.ts";
 import type { Change, Hidden } from "../../workspace/workspace.ts";
-import { isId } from "../definitions/schema.ts";
-import type { Verification } from "../evidence.ts";
+import { isId } from "../../roles/schema.ts";
+import type { Verification } from "../observers/evidence.ts";
 import { fromDurable, toDurable } from "./durable_text.ts";
 
 const FORMAT = 1;

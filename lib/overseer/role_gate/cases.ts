@@ -3,13 +3,13 @@ import { readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { sha256 } from "../../core/digest.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../core/escape.ts";
-import { invalidFile, type Problem, suggest } from "../../core/problems.ts";
-import { readUserFile } from "../../core/text_file.ts";
-import { createFile } from "../definitions/add.ts";
-import { projectFolderToWrite } from "../definitions/folders.ts";
-import { ID_FORM, isId, stemOf } from "../definitions/schema.ts";
-import { pathInside } from "../quotes.ts";
+import { clip, oneLine } from "../../text/escape.ts";
+import { invalidFile, type Problem, suggest } from "../../user_files/problems.ts";
+import { readUserFile } from "../../user_files/text_file.ts";
+import { createFile } from "../../roles/add.ts";
+import { projectFolderToWrite } from "../../roles/folders.ts";
+import { ID_FORM, isId, stemOf } from "../../roles/schema.ts";
+import { pathInside } from "../observers/quotes.ts";
 import { type Case, parseCase } from "./case_file.ts";
 
 /** A case that is on disk. */

@@ -1,7 +1,7 @@
 // What the trials say of a draft.
 import type { Action } from "../../tuner/outputs.ts";
-import { addUsd } from "../budget.ts";
-import type { Verdict } from "../observer.ts";
+import { addUsd } from "../observers/budget.ts";
+import type { Verdict } from "../observers/port.ts";
 import type { Expectation } from "./case_file.ts";
 
 /** A draft costs much more when it costs over this many times what the Role in force does. */

@@ -14,8 +14,8 @@ import { isSecretPath } from "../../workspace/secrets.ts";
 import { gitRecords, openShadow, type Shadow, shown } from "../../workspace/shadow.ts";
 import { entriesOf } from "../../workspace/tracked.ts";
 import { type Change, Workspace, type WorkspaceOptions } from "../../workspace/workspace.ts";
-import { fitText } from "../record.ts";
-import type { Base } from "../subject.ts";
+import { fitText } from "../observers/prompt.ts";
+import type { Base } from "../review/subject.ts";
 import type { Scene } from "./case_file.ts";
 import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
 

@@ -5,10 +5,10 @@ import { digestOf } from "../../core/digest.ts";
 import type { Env } from "../../core/env.ts";
 import { codeOf, CountersignError } from "../../core/errors.ts";
 import type { Draft } from "../../gate/gate.ts";
-import { globalFolder, projectFolderToWrite } from "../definitions/folders.ts";
-import { findRole, readRoleFile, type RoleFile } from "../definitions/resolve.ts";
-import { parseRole, stemOf } from "../definitions/schema.ts";
-import type { Source } from "../definitions/snapshot.ts";
+import { globalFolder, projectFolderToWrite } from "../../roles/folders.ts";
+import { findRole, readRoleFile, type RoleFile } from "../../roles/resolve.ts";
+import { parseRole, stemOf } from "../../roles/schema.ts";
+import type { Source } from "../../roles/snapshot.ts";
 import { casesFolder, casesOf, type SavedCase } from "./cases.ts";
 
 /** Where a proposal is read from. */

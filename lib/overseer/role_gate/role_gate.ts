@@ -6,7 +6,7 @@ import { Approvals } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
 import type { Store } from "../../store/store.ts";
 import { within } from "../../store/views.ts";
-import { writeRoleFile } from "../definitions/replace.ts";
+import { writeRoleFile } from "../../roles/replace.ts";
 import type { Comparison } from "./decision.ts";
 import { casesDigest, gateDraftOf, type Proposal } from "./proposal.ts";
 

@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import { gitStream } from "../../workspace/git.ts";
 import { isRight, type Score } from "./decision.ts";
 import type { Proposal } from "./proposal.ts";

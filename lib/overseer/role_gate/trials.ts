@@ -1,10 +1,10 @@
 // Runs both sides on every case.
 import { CountersignError } from "../../core/errors.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
-import { Budget } from "../budget.ts";
-import type { Role } from "../definitions/snapshot.ts";
-import type { ObserverRunner } from "../observer.ts";
-import { type Review, runReviews } from "../reviews.ts";
+import { Budget } from "../observers/budget.ts";
+import type { Role } from "../../roles/snapshot.ts";
+import type { ObserverRunner } from "../observers/port.ts";
+import { type Review, runReviews } from "../observers/reviews.ts";
 import type { SavedCase } from "./cases.ts";
 import type { CaseTrials, Trial } from "./decision.ts";
 import { type Origin, withReplay } from "./replay.ts";

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../core/escape.ts";
+import { clip, oneLine } from "../../text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../core/json.ts";
 import { redactJson, redactor } from "../../core/redact.ts";
 import type * as z from "../../core/zod.ts";

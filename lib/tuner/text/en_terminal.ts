@@ -1,4 +1,4 @@
-import { FILE_WORDS } from "../../core/file_words.ts";
+import { FILE_WORDS } from "../../user_files/file_words.ts";
 import { quoted } from "./en_terms.ts";
 import type { zhTerminal } from "./zh_terminal.ts";
 

@@ -1,6 +1,6 @@
 // An evaluation's verdict and cases, for the operator.
-import { clip } from "../../core/escape.ts";
-import type { Block } from "../../core/report.ts";
+import { clip } from "../../text/escape.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { Examination } from "../examination.ts";
 import type { Action } from "../outputs.ts";
 import type { FactIssue } from "../ras/answers.ts";

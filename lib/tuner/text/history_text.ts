@@ -1,5 +1,5 @@
 // A tenant's history, for the operator.
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { HistoryEntry, PolicyHistory } from "../outputs.ts";
 import { diffOf } from "../policy_diff.ts";
 import type { Catalogue } from "./catalogue.ts";

@@ -1,6 +1,6 @@
 // A policy, a change to it and its replies, for the operator.
 import { isObject, type JsonObject } from "../../core/json.ts";
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { DiffRow, PolicySection } from "../inputs.ts";
 import { diffOf, own, valueAt } from "../policy_diff.ts";
 import type { Risk } from "../risks.ts";

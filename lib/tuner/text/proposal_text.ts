@@ -1,6 +1,6 @@
 // What a person is asked to confirm.
-import { clip, oneLine } from "../../core/escape.ts";
-import type { Block } from "../../core/report.ts";
+import { clip, oneLine } from "../../text/escape.ts";
+import type { Block } from "../../text/blocks.ts";
 import type { DiffRow } from "../inputs.ts";
 import { diffOf } from "../policy_diff.ts";
 import type { Proposal } from "../proposal.ts";

@@ -1,7 +1,7 @@
 // The tools' arguments: the shared schemas, and how a call's input is read.
 import { Buffer } from "node:buffer";
 import { CountersignError } from "../../core/errors.ts";
-import { clip } from "../../core/escape.ts";
+import { clip } from "../../text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../core/json.ts";
 import * as z from "../../core/zod.ts";
 import type { CaseFault } from "../cases.ts";

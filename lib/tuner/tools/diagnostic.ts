@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
-import { suggest } from "../../core/problems.ts";
+import { suggest } from "../../user_files/problems.ts";
 import * as z from "../../core/zod.ts";
 import type { Call } from "../context.ts";
 import type { Diagnostics } from "../outputs.ts";

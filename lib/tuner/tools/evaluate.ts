@@ -1,6 +1,6 @@
 // The tools that build cases and evaluate a patch on them.
 import { CountersignError } from "../../core/errors.ts";
-import { toMarkdown } from "../../core/report.ts";
+import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { buildCase, faultIn } from "../cases.ts";
 import type { Call } from "../context.ts";

@@ -1,4 +1,4 @@
-import { toMarkdown } from "../../core/report.ts";
+import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { type Call, subjectOf } from "../context.ts";
 import { newest, type Recorded } from "../history.ts";

@@ -1,7 +1,7 @@
 // The list of tools, and the one way in which any of them is called.
 import { CountersignError, messageOf } from "../../core/errors.ts";
-import { clip } from "../../core/escape.ts";
-import { suggest } from "../../core/problems.ts";
+import { clip } from "../../text/escape.ts";
+import { suggest } from "../../user_files/problems.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { denied } from "../confirmation.ts";
 import type { Call, TunerContext } from "../context.ts";

@@ -1,5 +1,5 @@
 // The tools that show what a patch would do.
-import { toMarkdown } from "../../core/report.ts";
+import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { targetOf } from "../cases.ts";
 import type { FormatRequest, PreviewRequest } from "../inputs.ts";

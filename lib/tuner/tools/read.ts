@@ -1,7 +1,7 @@
 // The tools that read and validate.
 import { CountersignError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { type Block, toMarkdown } from "../../core/report.ts";
+import { type Block, toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import type { PolicyChange, PolicySection } from "../inputs.ts";
 import type { PatchValidation, PolicyValidation, SavedPolicy } from "../outputs.ts";

@@ -1,4 +1,4 @@
-import type { Block } from "../../core/report.ts";
+import type { Block } from "../../text/blocks.ts";
 import type * as z from "../../core/zod.ts";
 import type { Call, TunerContext } from "../context.ts";
 

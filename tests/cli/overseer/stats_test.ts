@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { standingOf } from "../../../lib/overseer/passes.ts";
+import { standingOf } from "../../../lib/overseer/records/passes.ts";
 import { fileStore } from "../../../lib/store/files.ts";
 import { EDIT, reviewed } from "../../support/review.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";

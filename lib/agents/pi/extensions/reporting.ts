@@ -1,0 +1,102 @@
+// Runs inside Pi. Serialised by source.ts, so its function may use nothing else in this file.
+import type { Report } from "../../../overseer/observers/port.ts";
+import type { PiApi } from "../protocol.ts";
+
+/** The terms of one review. */
+export interface Terms {
+  system: string;
+  maxToolCalls: number;
+  maxCostUsd: number | null;
+}
+
+/**
+ * Gives an Observer its system prompt and `report_review`, reminds it once, and ends it at its
+ * limits. The limits are kept here because Pi awaits a hook, so no further request goes out.
+ */
+export function requireReport(pi: PiApi, { system, maxToolCalls, maxCostUsd }: Terms): void {
+  const text = (description: string): object => ({ type: "string", description });
+  const used = { calls: 0, usd: 0, turnsOver: 0, reportsInTurn: 0 };
+  const allowed = new Set<string | undefined>();
+  let [reported, reminded] = [false, false];
+  const spent = (): boolean => maxCostUsd !== null && used.usd >= maxCostUsd - 1e-9;
+
+  // Without this, Pi adds its own working folder, which is not the workspace.
+  pi.on("before_agent_start", () => ({ systemPrompt: system }));
+
+  pi.registerTool<Partial<Report>>({
+    name: "report_review",
+    label: "Report",
+    description: "Give your verdict. This ends the review, so call it once, last and alone.",
+    parameters: {
+      type: "object",
+      required: ["verdict", "summary"],
+      properties: {
+        verdict: { type: "string", enum: ["approve", "revise", "block"] },
+        summary: text("The reason for the verdict, in a sentence or two."),
+        findings: {
+          type: "array",
+          description: "At least one for revise or block; none for approve.",
+          items: {
+            type: "object",
+            required: ["title", "detail"],
+            properties: {
+              title: text("The fault in one line."),
+              detail: text("Why it is a fault, and what would mend it."),
+              path: text("The file, relative to the workspace."),
+              line: { type: "integer" },
+              quote: text("Text copied exactly from that file, the diff or the verify log."),
+            },
+          },
+        },
+      },
+    },
+    execute(_id, { verdict, summary, findings = [] }, _signal, _update, context) {
+      if (used.reportsInTurn > 1) throw new Error("Give one report, with one verdict.");
+      if (verdict !== "approve" && findings.length === 0) {
+        throw new Error(`"${verdict}" needs at least one finding.`);
+      }
+      reported = true;
+      // `terminate` alone does not end a turn in which another tool was called too.
+      context.abort();
+      const content = [{ type: "text", text: "Reported." }];
+      return { content, details: { verdict, summary, findings }, terminate: true };
+    },
+  });
+
+  // Calls are counted here, as an unknown tool or wrong arguments never reach `tool_call`.
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant" || !Array.isArray(message.content)) return;
+    used.usd += message.usage?.cost?.total ?? 0;
+    const calls = message.content.filter((block) => block.type === "toolCall");
+    used.reportsInTurn = calls.filter((call) => call.name === "report_review").length;
+    for (const call of calls) if (++used.calls <= maxToolCalls) allowed.add(call.id);
+  });
+
+  pi.on("tool_call", ({ toolName, toolCallId }) => {
+    if (toolName === "report_review" || allowed.has(toolCallId)) return;
+    const reason = `Refused: your ${maxToolCalls} tool calls are used. Call report_review now.`;
+    return { block: true, reason };
+  });
+
+  pi.on("turn_end", ({ toolResults }, context) => {
+    if (toolResults.length > 0 && used.calls > maxToolCalls) used.turnsOver++;
+    if (spent() || used.turnsOver > 1) context.abort();
+  });
+
+  pi.on("agent_before_settle", ({ outcome, entries }) => {
+    if (reported || reminded || outcome !== "completed" || spent()) return undefined;
+    reminded = true;
+    const content = "Nobody reads your prose. Call report_review now, with your verdict.";
+    const reminder = { type: "custom_message", customType: "reminder", content, display: false };
+    return { entries: [...entries, reminder], continue: true };
+  });
+}
+
+/** Ends this process when the one that started it has died, so that no orphan goes on spending. */
+export function exitWithParent(self: typeof import("node:process")): void {
+  const parent = self.ppid;
+  const timer: unknown = setInterval(() => {
+    if (self.ppid !== parent) self.kill(self.pid, "SIGTERM");
+  }, 500);
+  (timer as { unref(): void }).unref();
+}

@@ -1,0 +1,154 @@
+// What can be known to be wrong before a model is called.
+import { tmpdir } from "node:os";
+import { codeOf, CountersignError } from "../../core/errors.ts";
+import { clip, oneLine } from "../../text/escape.ts";
+import { isObject, parseJson } from "../../core/json.ts";
+import { suggest } from "../../user_files/problems.ts";
+import { runProcess } from "../../process/child.ts";
+import type { Snapshot } from "../../roles/snapshot.ts";
+import { type ChosenPi, ISOLATED, type Pi, startRpc } from "./process.ts";
+
+const OLDEST = [1, 1, 0] as const;
+const PROBE_MS = 60_000;
+
+function install({ namedBy }: ChosenPi): string {
+  return 'install it with "npm install -g @earendil-works/pi-coding-agent" ' +
+    `(it needs Node 22.19 or later)${namedBy ? `, or name another with ${namedBy}` : ""}`;
+}
+
+function failure(code: string, message: string, details = {}): CountersignError {
+  return new CountersignError("failed", code, message, details);
+}
+
+async function ask(pi: Pi, args: string[]): Promise<{ ok: boolean; out: string; err: string }> {
+  const options = { cwd: tmpdir(), env: pi.env, signal: AbortSignal.timeout(PROBE_MS) };
+  const { code, stdout, stderr } = await runProcess(
+    pi.command,
+    [...pi.args ?? [], ...args],
+    options,
+  );
+  return { ok: code === 0, out: new TextDecoder().decode(stdout), err: stderr };
+}
+
+/** Pi's version. Throws `pi_missing`, `pi_failed` or `pi_too_old`. */
+export async function checkVersion(pi: ChosenPi): Promise<string> {
+  const { ok, out, err } = await ask(pi, ["--version"]).catch((error) => {
+    if (codeOf(error) !== "cannot_start") throw error;
+    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${install(pi)}`);
+  });
+  // Old versions print it on stderr.
+  const match = ok ? /^v?(\d+)\.(\d+)\.(\d+)\S*/m.exec(`${out}\n${err}`) : null;
+  if (!match) {
+    const said = clip(oneLine(/^\w*Error.*/m.exec(err)?.[0] ?? out + err), 200) || "no output";
+    throw failure(
+      "pi_failed",
+      `"${pi.command} --version" gave no version (${said}): ${install(pi)}`,
+    );
+  }
+  const [version] = match;
+  const ahead = OLDEST.map((part, at) => Number(match[at + 1]) - part).find(Boolean) ?? 0;
+  if (ahead >= 0) return version;
+  const message = `Pi ${version} is too old, and ${OLDEST.join(".")} or later is needed`;
+  throw failure("pi_too_old", `${message}: ${install(pi)}`, { version });
+}
+
+/** The models that Pi has a credential for, each as `provider/model`. */
+export interface Models {
+  available: string[];
+  /** The one that Pi takes when none is named. */
+  preferred: string | undefined;
+}
+
+async function probe(pi: Pi, args: readonly string[], cwd: string): Promise<Models> {
+  type Model = { provider: string; id: string };
+  const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`;
+  const rpc = startRpc(pi, args, { cwd, signal: AbortSignal.timeout(PROBE_MS) });
+  try {
+    const { models } = await rpc.send<{ models: Model[] }>({ type: "get_available_models" });
+    const { model } = await rpc.send<{ model?: Model }>({ type: "get_state" });
+    const available = models.map(nameOf);
+    return { available, preferred: available.find((name) => model && name === nameOf(model)) };
+  } finally {
+    await rpc.close();
+  }
+}
+
+/** The models that an Observer can use: none from a provider that an extension registers. */
+export function observerModels(pi: Pi): Promise<Models> {
+  return probe(pi, ISOLATED, tmpdir());
+}
+
+/** The models that a Worker in `cwd` can use. */
+export function workerModels(pi: Pi, cwd: string): Promise<Models> {
+  return probe(pi, ["--no-session", "--no-mcp"], cwd);
+}
+
+/**
+ * Returns `model` if it is exactly one of `models`, and throws `unknown_model` otherwise. Left to
+ * itself, Pi takes a model with a similar name, or sends the unknown one to the provider.
+ */
+export function requireModel(model: string | undefined, models: Models, user: string): string {
+  if (model !== undefined && models.available.includes(model)) return model;
+  const hint = suggest(model ?? "", models.available);
+  const mend = models.available.length === 0
+    ? "Pi has credentials for no model: start pi and use /login, or set a provider's API key"
+    : hint.length < 300
+    ? hint
+    : 'see "pi --list-models"';
+  const fault = model === undefined
+    ? `there is no model for ${user}`
+    : `Pi has no model "${model}" with credentials, for ${user}`;
+  throw failure("unknown_model", oneLine(`${fault}: ${mend}`), { model });
+}
+
+/** Throws `no_credentials` unless Pi can produce a credential for `model`. None is printed. */
+export async function checkCredentials(pi: Pi, model: string): Promise<void> {
+  const answer = parseJson((await ask(pi, ["auth", "check", "--model", model, "--json"])).out);
+  if (isObject(answer) && answer.status === "ready") return;
+  const reason = isObject(answer) ? answer.reason ?? answer.status : "Pi gave no answer";
+  const message = `the credentials for "${model}" are not ready (${reason}): ` +
+    "start pi and use /login, or mend the provider's API key";
+  throw failure("no_credentials", oneLine(message), { model });
+}
+
+/** Each model that a snapshot's Observers run on, with the first Role that uses it. */
+export function modelsOf(
+  { profile, roles }: Snapshot,
+  workerModel: string | undefined,
+): Map<string | undefined, string> {
+  const { enabled, roles: terminal } = profile.terminal_review;
+  const ids = [...profile.roles, ...enabled ? terminal : []].reverse();
+  return new Map(ids.map((id) => [roles[id]!.run_with_model ?? workerModel, `the Role "${id}"`]));
+}
+
+/** What a run is about to need of Pi. */
+export interface Needs {
+  /** The Worker's model. Pi's default stands in for it. */
+  model?: string;
+  /** Where a Worker will be started, if one will. */
+  workerCwd?: string;
+  /** Whose Observers will be started, if any. */
+  snapshot?: Snapshot;
+}
+
+/**
+ * Checks Pi's version, and each model and its credentials, sending no prompt. Returns the Worker's
+ * model. It cannot prove that a provider accepts the key.
+ */
+export async function preflight(pi: ChosenPi, needs: Needs): Promise<string | undefined> {
+  const { workerCwd, snapshot } = needs;
+  await checkVersion(pi);
+  const plain = await observerModels(pi);
+  let model = needs.model ?? plain.preferred;
+  if (workerCwd && !plain.available.includes(needs.model ?? "")) {
+    const all = await workerModels(pi, workerCwd);
+    model = requireModel(needs.model ?? all.preferred, all, "the Worker");
+  }
+  // `auth check` does not know the providers that extensions register.
+  const used = new Set(workerCwd && plain.available.includes(model!) ? [model!] : []);
+  for (const [name, user] of snapshot ? modelsOf(snapshot, model) : []) {
+    used.add(requireModel(name, plain, user));
+  }
+  await Promise.all([...used].map((name) => checkCredentials(pi, name)));
+  return model;
+}

@@ -1,0 +1,65 @@
+// The port through which a review reaches a model.
+import type { RoleTool, ThinkingLevel } from "../../roles/snapshot.ts";
+
+/** `approve`: nothing to mend. `revise`: the Worker can mend it. `block`: a person must decide. */
+export type Verdict = "approve" | "revise" | "block";
+
+/** One fault that an Observer saw. */
+export interface Finding {
+  /** The fault in one line. */
+  title: string;
+  /** Why it is one, and what would mend it. */
+  detail: string;
+  /** The file, relative to the workspace. */
+  path?: string;
+  /** The line in that file, from 1. */
+  line?: number;
+  /** Text copied from that file, the diff or the verify log. It is checked. */
+  quote?: string;
+}
+
+/** How an Observer ends. */
+export interface Report {
+  /** `revise` and `block` need a finding. */
+  verdict: Verdict;
+  /** The reason for the verdict, in a sentence or two. */
+  summary: string;
+  /** The faults. */
+  findings: Finding[];
+}
+
+/** One activation of a Role. */
+export interface ObserverRequest {
+  /** The Role's id. */
+  role: string;
+  /** `provider/model`: the Role's, else the Worker's. Null when neither is known. */
+  model: string | null;
+  /** How much the model may reason. */
+  thinkingLevel: ThinkingLevel;
+  /** The system prompt: the rules of a review, and the Role's text. */
+  system: string;
+  /** The user message: the task and the fenced record. */
+  prompt: string;
+  /** The only tools that it may have, besides the one with which it reports. */
+  tools: readonly RoleTool[];
+  /** The folder that those tools may read, less `.git/` and secret files. */
+  folder: string;
+  /** Files outside `folder` that they may read too, such as the whole diff. */
+  files: readonly string[];
+  /** Files in `folder` that hold secrets although their names do not say so, relative to it. */
+  withheld: readonly string[];
+  /** The most tool calls that it may make. */
+  maxToolCalls: number;
+  /** What is left of the budget, in US dollars; null when there is no cap. */
+  maxCostUsd: number | null;
+  /** Aborted at the deadline, when the budget is spent, and when the task stops. */
+  signal: AbortSignal;
+  /** Call this as money is spent and tools are called, with the amounts since the last call. */
+  onUsage(usage: { costUsd: number; toolCalls: number }): void;
+}
+
+/**
+ * Runs one Observer. It rejects, with the reason, when there is no report. It is the runner that
+ * confines the Observer, and that ends it when `signal` aborts. What it returns is checked.
+ */
+export type ObserverRunner = (request: ObserverRequest) => Promise<Report>;

@@ -1,0 +1,50 @@
+import { clip } from "../../text/escape.ts";
+import { type ReviewKind, type Verification, verifyOutcome } from "../observers/evidence.ts";
+import { headlineOf, type RoleFinding } from "../observers/findings.ts";
+import type { Verdict } from "../observers/port.ts";
+
+/** What a Supervisor is doing, for a display. Later releases may add types and members. */
+export type OversightEvent =
+  | { type: "observer_started"; role: string; kind: ReviewKind }
+  | {
+    type: "observer_ended";
+    role: string;
+    kind: ReviewKind;
+    verdict: Verdict | null;
+    /** The Observer's summary, or why there is no verdict. */
+    summary: string;
+    cost_usd: number;
+  }
+  | { type: "verify_started"; command: string }
+  | { type: "verify_ended"; log: string } & Verification
+  | { type: "finding_dropped"; reason: string; finding: RoleFinding }
+  | { type: "correction"; findings: RoleFinding[] };
+
+/** An amount of US dollars, with enough digits to show a cheap review. */
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+}
+
+/** An event in one line: who, and what. */
+export function describeEvent(event: OversightEvent): [who: string, what: string] {
+  switch (event.type) {
+    case "observer_started":
+      return [event.role, `${event.kind} review started`];
+    case "observer_ended": {
+      const { role, verdict, cost_usd, summary } = event;
+      return [role, `${verdict ?? "no verdict"} (${dollars(cost_usd)}): ${clip(summary, 200)}`];
+    }
+    case "verify_started":
+      return ["verify", event.command];
+    case "verify_ended":
+      return ["verify", verifyOutcome(event)];
+    case "finding_dropped": {
+      const { finding, reason } = event;
+      return [finding.role, `finding dropped (${reason.replace("_", " ")}): ${finding.title}`];
+    }
+    case "correction": {
+      const findings = event.findings.map(headlineOf).join("; ");
+      return ["oversight", `sent to the Worker: ${findings || "the verify failure"}`];
+    }
+  }
+}

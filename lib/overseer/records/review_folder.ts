@@ -1,0 +1,68 @@
+// Where a review with no Worker keeps its state. The layout is that of a task's folder.
+import { randomBytes } from "node:crypto";
+import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { countersignHome, type Env } from "../../core/env.ts";
+import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
+import { readRecord, recordText } from "./artifacts.ts";
+import { requireOutside } from "../supervisor/start.ts";
+import { fileStore } from "../../store/files.ts";
+
+/** `review.json`. */
+export interface ReviewRecord {
+  /** The folder that the verify command ran in. */
+  cwd: string;
+  profile: string;
+  started_at: string;
+}
+
+/** Where reviews by Roles are kept. */
+export function reviewsFolder(env: Env): string {
+  return resolve(countersignHome(env), "reviews");
+}
+
+/** Makes the folder of a review in the work tree `root`, or says why none can be kept. */
+export async function createReviewFolder(
+  env: Env,
+  root: string,
+  record: ReviewRecord,
+): Promise<string> {
+  const time = record.started_at.replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
+  const parent = reviewsFolder(env);
+  const dir = join(parent, `${time}-${randomBytes(3).toString("hex")}`);
+  try {
+    await requireOutside(root, dir);
+    await mkdir(dir, { recursive: true, mode: 0o700 });
+    await fileStore(dir).replace("review.json", recordText(record));
+    return dir;
+  } catch (error) {
+    const cause = codeOf(error) === "state_in_workspace"
+      ? "it is inside the work tree"
+      : codeOf(error) ?? messageOf(error);
+    const message = `a review with a Profile is recorded in ${parent}, which cannot be used ` +
+      `(${cause}): set COUNTERSIGN_HOME to a writable folder outside the work tree`;
+    throw new CountersignError("failed", "configuration_error", message, { folder: parent });
+  }
+}
+
+/** The reviews that this release can read, oldest first. */
+export async function keptReviews(env: Env): Promise<{ dir: string; record: ReviewRecord }[]> {
+  const reviews = [];
+  for (const id of await fileStore(reviewsFolder(env)).list("")) {
+    const dir = join(reviewsFolder(env), id);
+    const record = await readRecord<ReviewRecord>(fileStore(dir), "review.json").catch(() => {});
+    if (typeof record?.cwd === "string") reviews.push({ dir, record });
+  }
+  return reviews;
+}
+
+/** A private state folder for work of which nothing is kept. */
+export async function temporaryFolder(): Promise<string> {
+  return realpath(await mkdtemp(join(tmpdir(), "countersign-review-")));
+}
+
+/** Removes a state folder. */
+export function discard(dir: string): Promise<void> {
+  return rm(dir, { recursive: true, force: true });
+}

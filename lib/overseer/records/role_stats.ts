@@ -1,0 +1,80 @@
+// What each Role has done, from the logs of tasks and reviews.
+import { join } from "node:path";
+import type { Env } from "../../core/env.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { Task } from "../tasks/task.ts";
+import { readLog } from "./artifacts.ts";
+import { addUsd } from "../observers/budget.ts";
+import { pathInside } from "../observers/quotes.ts";
+import { fileStore } from "../../store/files.ts";
+import { keptReviews } from "./review_folder.ts";
+
+/** The tallies of one Role id. */
+export interface RoleStats {
+  role: string;
+  runs: number;
+  /** Sent to a Worker, or shown by `overseer review`. */
+  findings_delivered: number;
+  /** Thrown away by the checks on findings. */
+  findings_dropped: number;
+  /** Sound, but from a task's last cycle, after which no Worker heard of them. */
+  findings_left_open: number;
+  no_verdicts: number;
+  cost_usd: number;
+}
+
+/** What `overseer stats --json` prints. */
+export interface Stats {
+  roles: RoleStats[];
+  tasks: number;
+  reviews: number;
+  cost_usd: number;
+  /** The logs that could not be opened, and so are not counted. */
+  unreadable: string[];
+}
+
+const TALLIES: Record<string, (stats: RoleStats, line: JsonObject) => void> = {
+  "runs.jsonl"(stats, { verdict, cost_usd }) {
+    stats.runs++;
+    if (!verdict) stats.no_verdicts++;
+    if (typeof cost_usd === "number") stats.cost_usd = addUsd(stats.cost_usd, cost_usd);
+  },
+  "findings.jsonl"(stats, { delivered }) {
+    stats[delivered ? "findings_delivered" : "findings_left_open"]++;
+  },
+  "diagnostics.jsonl"(stats, { finding }) {
+    if (finding) stats.findings_dropped++;
+  },
+};
+
+function noStats(role: string): RoleStats {
+  const findings = { findings_delivered: 0, findings_dropped: 0, findings_left_open: 0 };
+  return { role, runs: 0, ...findings, no_verdicts: 0, cost_usd: 0 };
+}
+
+/** Tallies every overseen task and review, or only those that ran in or below the folder `under`. */
+export async function roleStats(env: Env, under?: string): Promise<Stats> {
+  const wanted = ({ record }: { record: { cwd: string; profile: string | null } }): boolean =>
+    record.profile !== null && (!under || pathInside(under, record.cwd) !== undefined);
+  const tasks = (await Task.all(env)).filter(wanted);
+  const reviews = (await keptReviews(env)).filter(wanted);
+  const byRole = new Map<string, RoleStats>();
+  const unreadable: string[] = [];
+  for (const { dir } of [...tasks, ...reviews]) {
+    const folder = join(dir, "oversight");
+    for (const [log, tally] of Object.entries(TALLIES)) {
+      const lines = await readLog<JsonObject>(fileStore(folder), log).catch(() => {
+        unreadable.push(join(folder, log));
+        return [];
+      });
+      for (const line of lines) {
+        if (typeof line.role !== "string") continue;
+        if (!byRole.has(line.role)) byRole.set(line.role, noStats(line.role));
+        tally(byRole.get(line.role)!, line);
+      }
+    }
+  }
+  const roles = [...byRole.values()].sort((a, b) => a.role < b.role ? -1 : 1);
+  const cost_usd = roles.reduce((sum, role) => addUsd(sum, role.cost_usd), 0);
+  return { roles, tasks: tasks.length, reviews: reviews.length, cost_usd, unreadable };
+}

@@ -1,0 +1,63 @@
+// The Supervisor as a host sees it.
+import type { Store } from "../../store/store.ts";
+import type { Snapshot } from "../../roles/snapshot.ts";
+import type { OversightEvent } from "../records/events.ts";
+import type { ObserverRunner } from "../observers/port.ts";
+import type { Summary } from "../records/summary.ts";
+import type { Turn } from "./trajectory.ts";
+
+/** What `startSupervisor` needs. */
+export interface SupervisorOptions {
+  /** The Profile and its Roles. Every attempt of a task must have the same. */
+  snapshot: Snapshot;
+  /** What the Worker was asked, for the Observers. */
+  task: string;
+  /** Where the Worker works, and verify runs: a folder in a git work tree. */
+  cwd: string;
+  /** The task's own folder, outside that work tree. Using it again opens the next attempt. */
+  stateDir: string;
+  /** For git and the verify command. The values of variables named like secrets are masked. */
+  env: Readonly<Record<string, string | undefined>>;
+  /** Runs one Observer. */
+  observe: ObserverRunner;
+  /** `provider/model`, for Roles that name none. */
+  workerModel?: string;
+  /** A shell command that must succeed, run whenever the Worker stops. */
+  verify?: string;
+  /** How long it may run. 600 by default. */
+  verifyTimeoutSeconds?: number;
+  /** The attempt's number. By default, one more than the last in the Store. */
+  attempt?: number;
+  /** Where the artifacts go. By default, files in `oversight` under `stateDir`. */
+  store?: Store;
+  /** If given, each pass is also kept here, under its tree. */
+  passes?: Store;
+  /** Stops all that is running. The attempt then ends as `cancelled`. */
+  signal?: AbortSignal;
+  /** Told of what happens, as it happens. It must not throw. */
+  onEvent?(event: OversightEvent): void;
+  /** The time in milliseconds, for the artifacts. `Date.now` by default. */
+  now?(): number;
+}
+
+/** What the host does after the Worker has stopped. */
+export type Next =
+  /** Prompt the same Worker with `message`, and report its next stop. */
+  | { action: "continue"; message: string }
+  /** The attempt is over. */
+  | { action: "done"; summary: Summary };
+
+/** Oversees one attempt of a Worker that the host runs. No method throws or rejects. */
+export interface Supervisor {
+  /** Call after each of the Worker's turns. Observers that it wakes run in the background. */
+  recordTurn(turn: Turn): void;
+  /** Call just before each model call, and add the text, if any, to it as a user message. */
+  takeCorrection(): Promise<string | undefined>;
+  /** Call when the Worker has stopped by itself. Runs verify and the terminal review. */
+  workerStopped(): Promise<Next>;
+  /**
+   * Ends the attempt early: `cancelled` if it was stopped, `incomplete` if the Worker failed. Waits
+   * for the Observers and verify to be gone. An attempt that is over keeps its summary.
+   */
+  end(status: "cancelled" | "incomplete", reason: string): Promise<Summary>;
+}

@@ -1,0 +1,65 @@
+import { clip, oneLine } from "../../text/escape.ts";
+import type { Redact } from "../../core/redact.ts";
+
+/** One tool call of a Worker, as much of it as an Observer may know. */
+export interface ToolUse {
+  /** The tool, such as `bash` or `edit`. */
+  name: string;
+  /** The file or folder that it was given. */
+  path?: string;
+  /** A command's exit code. */
+  exit_code?: number;
+  /** Whether it ended in an error. */
+  failed?: boolean;
+}
+
+/** One answer of a Worker's model, with the tools that it ran. */
+export interface Turn {
+  /** What the user can read. Never reasoning. */
+  text?: string;
+  /** With at least one, the turn is a checkpoint. */
+  tools?: readonly ToolUse[];
+}
+
+/** The Worker's latest turns, as text. */
+export interface History {
+  entries: readonly string[];
+  /** How many came before those. */
+  earlier: number;
+}
+
+/** More than any record shows. */
+const KEPT_CHARACTERS = 32 * 1024;
+const TOOLS_SHOWN = 40;
+
+/** A Worker's turns, allowlisted and in constant memory. */
+export class Trajectory {
+  readonly #redact: Redact;
+  readonly #entries: string[] = [];
+  #size = 0;
+  #turns = 0;
+
+  constructor(redact: Redact) {
+    this.#redact = redact;
+  }
+
+  add({ text, tools = [] }: Turn): void {
+    const field = (value: string, length: number): string =>
+      clip(oneLine(this.#redact(value)), length);
+    const lines = tools.slice(0, TOOLS_SHOWN).map(({ name, path, exit_code, failed }) => {
+      const outcome = exit_code !== undefined ? `exit ${exit_code}` : failed ? "failed" : "ok";
+      return `  ran ${field(name, 60)}${path ? ` on ${field(path, 200)}` : ""}: ${outcome}`;
+    });
+    if (tools.length > TOOLS_SHOWN) lines.push(`  [cut: ${tools.length - TOOLS_SHOWN} more calls]`);
+    // A turn with no tool is the Worker's account of its work, which is what gets checked.
+    if (text?.trim()) lines.unshift(`  said: ${field(text, tools.length > 0 ? 1500 : 5000)}`);
+    const entry = [`Turn ${++this.#turns}`, ...lines].join("\n");
+    this.#entries.push(entry);
+    this.#size += entry.length;
+    while (this.#size > KEPT_CHARACTERS) this.#size -= this.#entries.shift()!.length;
+  }
+
+  history(): History {
+    return { entries: [...this.#entries], earlier: this.#turns - this.#entries.length };
+  }
+}
