@@ -8,6 +8,6 @@
  * @module
  */
 import { runOnProcess } from "./lib/cli/process_host.ts";
-import { serve } from "./lib/tuner/mcp/server.ts";
+import { serve } from "./lib/cli/tuner/serve.ts";
 
 await runOnProcess(new URL("./cli.ts", import.meta.url), (_, host) => serve(host));

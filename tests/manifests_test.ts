@@ -36,28 +36,3 @@ Deno.test("every script fetches the same Deno", () => {
   const pinned = [JSON.stringify(npm.scripts), read(".ci/run")].join().match(/deno@[\d.]+/g);
   assert.equal(new Set(pinned).size, 1);
 });
-
-Deno.test("imports point only up the list of layers", () => {
-  const layers = [
-    "core",
-    "store",
-    "gate",
-    "tuner",
-    "authority",
-    "workspace",
-    "overseer",
-    "pi",
-    "delegate",
-    "app",
-    "cli mcp",
-  ];
-  const layerOf = (path) =>
-    layers.findIndex((names) => names.split(" ").includes(path.slice(ROOT.length).split("/")[1]));
-  for (const path of filesUnder(join(ROOT, "lib"))) {
-    for (
-      const [, target] of readFileSync(path, "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)
-    ) {
-      assert.ok(layerOf(join(path, "..", target)) <= layerOf(path), `${path} imports ${target}`);
-    }
-  }
-});

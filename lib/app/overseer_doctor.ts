@@ -27,7 +27,7 @@ export interface Check {
 }
 
 /** What to look at. */
-export interface Examination {
+export interface Diagnosis {
   cwd: string;
   pi: Pi;
   profile?: string;
@@ -58,8 +58,8 @@ async function searchTools(env: Env): Promise<string> {
 }
 
 /** Runs the checks, sending no prompt. `fault` is the kind of the first that failed. */
-export async function examine(
-  { cwd, pi, profile, model, worker }: Examination,
+export async function diagnose(
+  { cwd, pi, profile, model, worker }: Diagnosis,
 ): Promise<{ checks: Check[]; fault?: ErrorKind }> {
   const { env } = pi;
   const checks: Check[] = [];

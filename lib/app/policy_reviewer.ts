@@ -1,8 +1,8 @@
 // The tuner's reviewer port, filled by a global Profile's terminal Roles.
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratch } from "../core/scratch.ts";
 import { type Env, setting } from "../core/env.ts";
 import { redactor, secretsIn } from "../core/redact.ts";
 import { stringify } from "../user_files/yaml.ts";
@@ -97,8 +97,7 @@ export function policyReviewer(id: string, env: Env): PolicyReviewer {
       const { profile } = snapshot;
       const roles = terminalRoles(snapshot);
       const workerModel = await readyModel(pi, snapshot) ?? null;
-      const folder = await mkdtemp(join(tmpdir(), "countersign-policy-"));
-      try {
+      return withScratch("policy", async (folder) => {
         const excerpt = diffText(evidence);
         const files = {
           "base-policy.yaml": stringify(evidence.base),
@@ -124,9 +123,7 @@ export function policyReviewer(id: string, env: Env): PolicyReviewer {
           },
         );
         return outcomeOf(reviews, snapshot);
-      } finally {
-        await rm(folder, { recursive: true, force: true });
-      }
+      });
     },
   };
 }

@@ -5,11 +5,16 @@ import { profilesListing, resolveProfile } from "../roles/resolve.ts";
 import { compare } from "../overseer/role_gate/decision.ts";
 import { type Proposing, readProposal, requireTestable } from "../overseer/role_gate/proposal.ts";
 import { originAt, requireReplayable } from "../overseer/role_gate/replay.ts";
-import { type Outcome, RoleGate } from "../overseer/role_gate/role_gate.ts";
+import { type RoleEvaluation, RoleGate } from "../overseer/role_gate/role_gate.ts";
 import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.ts";
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
 import { piObserver } from "../agents/pi/observer.ts";
-import { checkCredentials, checkVersion, observerModels, requireModel } from "../agents/pi/preflight.ts";
+import {
+  checkCredentials,
+  checkVersion,
+  observerModels,
+  requireModel,
+} from "../agents/pi/preflight.ts";
 import type { Pi } from "../agents/pi/process.ts";
 import { fileStore } from "../store/files.ts";
 
@@ -47,7 +52,7 @@ async function onModels(pi: Pi, { in_force, draft }: Sides): Promise<Sides> {
  * Replays the Role in force and a draft on the Role's cases, and tells the gate. Any earlier pass
  * is revoked as soon as the files have been read, so whatever fails later leaves the gate shut.
  */
-export async function evaluateRole(request: EvaluationRequest): Promise<Outcome> {
+export async function evaluateRole(request: EvaluationRequest): Promise<RoleEvaluation> {
   const { cwd, env, signal, pi, model, trials } = request;
   const proposal = await readProposal(request);
   const finish = await roleGate(env).begin(proposal);

@@ -31,15 +31,15 @@ interface Side {
   failure?: string;
 }
 
-interface Verdict extends Partial<Judgement> {
+interface CaseJudgement extends Partial<Judgement> {
   source: "llm" | "upstream_blocker" | "judge_error";
   recommendedForPublish: boolean;
 }
 
-interface Outcome extends Case {
+interface ReplayedCase extends Case {
   base: Side;
   draft: Side;
-  judge: Verdict | undefined;
+  judge: CaseJudgement | undefined;
 }
 
 function causeOf(error: unknown, text: Text): string {
@@ -80,9 +80,9 @@ async function verdictOn(
   turn: Turn,
   model: Model,
   replay: Replay,
-): Promise<Verdict> {
+): Promise<CaseJudgement> {
   const { tenant, text, signal } = replay;
-  const broken = (cause: string): Verdict => (
+  const broken = (cause: string): CaseJudgement => (
     { source: "judge_error", recommendedForPublish: false, rationale: text.judgeFailed(cause) }
   );
   if (!passesHard(draft) || !passesFacts(draft)) {
@@ -102,11 +102,11 @@ async function verdictOn(
   }
 }
 
-function introducesViolations({ base, draft }: Outcome): boolean {
+function introducesViolations({ base, draft }: ReplayedCase): boolean {
   return draft.reply.gateViolations.some((found) => !base.reply.gateViolations.includes(found));
 }
 
-function regressed(outcome: Outcome): boolean {
+function regressed(outcome: ReplayedCase): boolean {
   const { role, base, draft, judge } = outcome;
   const newIssue = draft.facts.blockingIssues.some((issue) =>
     !base.facts.blockingIssues.some((old) => sameJson(old, issue))
@@ -115,8 +115,8 @@ function regressed(outcome: Outcome): boolean {
     (introducesViolations(outcome) || newIssue || judge?.winner === "base");
 }
 
-function summaryOf(outcomes: Outcome[]): object {
-  const count = (test: (outcome: Outcome) => boolean): number => outcomes.filter(test).length;
+function summaryOf(outcomes: ReplayedCase[]): object {
+  const count = (test: (outcome: ReplayedCase) => boolean): number => outcomes.filter(test).length;
   const hard = outcomes.every(({ draft }) => passesHard(draft));
   const fact = outcomes.every(({ draft }) => passesFacts(draft));
   const judged = outcomes.every(({ judge }) => judge?.recommendedForPublish ?? true);
@@ -133,7 +133,7 @@ function summaryOf(outcomes: Outcome[]): object {
   };
 }
 
-function resultOf(outcome: Outcome): object {
+function resultOf(outcome: ReplayedCase): object {
   const { caseId, role, base, draft, judge } = outcome;
   return {
     caseId,
@@ -149,7 +149,7 @@ function resultOf(outcome: Outcome): object {
   };
 }
 
-function warningsOn(outcomes: Outcome[], { base, draft, text }: Replay): string[] {
+function warningsOn(outcomes: ReplayedCase[], { base, draft, text }: Replay): string[] {
   const rescreened = !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
   const untested = STAGES.filter((stage) =>
     (!sameJson(base.stageGoals[stage], draft.stageGoals[stage]) ||
@@ -178,7 +178,7 @@ export async function evaluateCases(
   judging: boolean,
   replay: Replay,
 ): Promise<{ summary: object; cases: object[]; warnings: string[] }> {
-  const outcomes = await Promise.all(cases.map(async (each): Promise<Outcome> => {
+  const outcomes = await Promise.all(cases.map(async (each): Promise<ReplayedCase> => {
     const turn = turnOf(each.input);
     const [base, draft] = await answerBoth(turn, replay);
     const model = judging ? replay.model : undefined;

@@ -5,7 +5,7 @@
 //   policies/TENANT/latest         a revision that is known to exist, where readers start
 //
 // Nothing is ever locked, so a writer that is killed at any step holds nobody up.
-import { randomUUID } from "node:crypto";
+import { newId } from "../core/ids.ts";
 import { digestOf } from "../core/digest.ts";
 import { isObject, type JsonObject, parseJson } from "../core/json.ts";
 import { isName, type Store } from "../store/store.ts";
@@ -93,7 +93,7 @@ export async function currentRevision(store: Store, tenantId: string): Promise<R
 
 /** Saves the revision after `base`. Of writers racing from one base, all but one get a 409. */
 export async function saveRevision(store: Store, base: Revision, entry: Entry): Promise<Revision> {
-  const [folder, number, id] = [`policies/${base.tenantId}`, base.number + 1, randomUUID()];
+  const [folder, number, id] = [`policies/${base.tenantId}`, base.number + 1, newId()];
   await store.replace(
     `${folder}/documents/${id}`,
     JSON.stringify({ format: FORMAT, number, ...entry }),

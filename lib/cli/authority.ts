@@ -1,9 +1,9 @@
 // The one place that names the HTTP server, so that the library does not depend on it.
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "npm:@hono/node-server@^2.1.13";
+import { randomHex } from "../core/ids.ts";
 import { embeddedAuthority, hasModel, tenantFolder } from "../app/authority.ts";
 import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
 import { command, EXIT, type Group, usageError } from "./command.ts";
@@ -37,7 +37,7 @@ const serve = command({
   async run(flags, _args, host) {
     const { env } = host;
     const port = portOf(flags.port);
-    const token = flags.token ?? randomBytes(24).toString("hex");
+    const token = flags.token ?? randomHex(24);
     if (/[^!-~]/.test(token)) throw usageError("--token must be ASCII with no spaces");
     const rehearsing = !hasModel(env);
     const handler = embeddedAuthority({ env, token });

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { newId } from "../core/ids.ts";
 import { type JsonObject, parseJson } from "../core/json.ts";
 import * as z from "../core/zod.ts";
 import type { Store } from "../store/store.ts";
@@ -21,7 +21,7 @@ export interface Approval {
 }
 
 /** The answer to presenting an approval's id. */
-export type Claim =
+export type ApprovalTaking =
   | { state: "invalid" | "rejected" }
   | { state: "waiting"; approval: Approval }
   /** Call `handBack` only when the act certainly did not happen. */
@@ -64,7 +64,7 @@ export class Approvals {
   ): Promise<Approval> {
     await this.#sweep();
     const createdAt = this.#now();
-    const approval = { id: randomUUID(), ...act, createdAt, expiresAt: createdAt + ttlMs };
+    const approval = { id: newId(), ...act, createdAt, expiresAt: createdAt + ttlMs };
     await this.#put(approval);
     return approval;
   }
@@ -73,7 +73,7 @@ export class Approvals {
   async claim(
     id: string,
     { digest, needsGrant }: Pick<Approval, "digest" | "needsGrant">,
-  ): Promise<Claim> {
+  ): Promise<ApprovalTaking> {
     if (!ID.test(id)) return { state: "invalid" };
     const decision = await this.#decision(id);
     if (decision?.granted === false) return { state: "rejected" };

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { newId } from "../core/ids.ts";
 import { digestOf } from "../core/digest.ts";
 import { type JsonObject, parseJson } from "../core/json.ts";
 import * as z from "../core/zod.ts";
@@ -15,13 +15,13 @@ export interface Draft {
 }
 
 /** How an evaluation ended. `evidence` is the caller's own, handed back unread. */
-export interface Verdict {
+export interface GateRuling {
   passed: boolean;
   evidence: JsonObject;
 }
 
 /** A finished evaluation. */
-export interface Evaluation extends Draft, Verdict {
+export interface Evaluation extends Draft, GateRuling {
   id: string;
   finishedAt: number;
 }
@@ -73,8 +73,8 @@ export class Gate {
    * Shuts the subject's gate, and returns the function that records the verdict. That function
    * answers false when a later evaluation has started meanwhile, so that this one does not count.
    */
-  async begin(draft: Draft): Promise<(verdict: Verdict) => Promise<boolean>> {
-    const id = randomUUID();
+  async begin(draft: Draft): Promise<(verdict: GateRuling) => Promise<boolean>> {
+    const id = newId();
     const { subject, baseVersion, digest } = draft;
     const folder = folderOf(subject);
     // Listed before the pointer moves: none of these can ever be current again.

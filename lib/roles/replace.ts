@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { link, mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { newId } from "../core/ids.ts";
 import { cannotWrite } from "./add.ts";
 
 /**
@@ -13,7 +13,7 @@ export async function writeRoleFile(
   { isNew }: { isNew: boolean },
 ): Promise<void> {
   // Begins with a dot, so that it is never taken for a Role.
-  const beside = join(dirname(path), `.${randomUUID()}.tmp`);
+  const beside = join(dirname(path), `.${newId()}.tmp`);
   try {
     await mkdir(dirname(path), { recursive: true });
     const mode = isNew ? undefined : (await stat(path)).mode & 0o7777;

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { randomUUID } from "node:crypto";
 import { dirname, join } from "node:path";
+import { newId } from "../core/ids.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import { denoFiles } from "./deno_files.ts";
 import type { FileSystem, OpenFile } from "./file_system.ts";
@@ -58,7 +58,7 @@ export function storeOn(fs: FileSystem, folder: string): Store {
     }
   }
   // Begins with a dot, so that it is no key and is never listed.
-  const beside = (path: string): string => join(dirname(path), `.${randomUUID()}.tmp`);
+  const beside = (path: string): string => join(dirname(path), `.${newId()}.tmp`);
   async function appendTo(path: string, work: (file: OpenFile) => Promise<void>): Promise<void> {
     await fs.makeFolder(dirname(path));
     await withFile(await fs.open(path, "append"), work);

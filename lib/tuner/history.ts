@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { newId } from "../core/ids.ts";
 import { digestOf } from "../core/digest.ts";
 import { parseJson } from "../core/json.ts";
 import * as z from "../core/zod.ts";
@@ -54,7 +54,7 @@ export async function record(
   context: TunerContext,
   tenantId: string,
   entry: Omit<HistoryEntry, "at">,
-  { id = randomUUID(), evaluationId }: Partial<Omit<Recorded, "entry">> = {},
+  { id = newId(), evaluationId }: Partial<Omit<Recorded, "entry">> = {},
 ): Promise<string[]> {
   try {
     const at = new Date(context.now()).toISOString();

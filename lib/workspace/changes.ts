@@ -1,7 +1,7 @@
 import { encryptedPaths } from "./encrypted.ts";
 import { isSecretPath } from "./secrets.ts";
 import { gitRecords, type Shadow, shown } from "./shadow.ts";
-import { SOURCE_EXTENSIONS } from "../evidence/signals/languages.ts";
+import { SOURCE_EXTENSIONS } from "./source_files.ts";
 import { entriesOf } from "./tracked.ts";
 
 /** One file that differs between two trees. */

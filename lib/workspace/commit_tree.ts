@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { newId } from "../core/ids.ts";
 import { commitOf, git, gitMaybe } from "./git.ts";
 import { gitPath, gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
 import { enter } from "./working_tree.ts";
@@ -60,7 +60,7 @@ async function asSnapshot(shadow: Shadow, tree: string): Promise<string> {
 }
 
 async function writeTree(shadow: Shadow, entries: Entries): Promise<string> {
-  const index = join(shadow.dir, `index.${randomUUID()}`);
+  const index = join(shadow.dir, `index.${newId()}`);
   try {
     const own = withIndex(shadow.own, index);
     await enter([...entries], own);

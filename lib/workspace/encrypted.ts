@@ -1,7 +1,7 @@
 // Files that git-crypt and its like encrypt in commits.
-import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { newId } from "../core/ids.ts";
 import { git } from "./git.ts";
 import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
 
@@ -16,7 +16,7 @@ export async function encryptedPaths(
   tree: string,
   paths: readonly RawPath[],
 ): Promise<string[]> {
-  const index = join(shadow.dir, `index.${randomUUID()}`);
+  const index = join(shadow.dir, `index.${newId()}`);
   try {
     const options = withIndex(shadow.own, index);
     await git(["read-tree", tree], options);

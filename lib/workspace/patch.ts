@@ -20,7 +20,7 @@ export interface Diff {
 }
 
 /** Two trees and the files that differ between them. */
-export interface Comparison {
+export interface ComparedTrees {
   from: string;
   to: string;
   changes: Change[];
@@ -37,7 +37,7 @@ const LEAST_SHARE = 512;
  */
 async function* pieces(
   shadow: Shadow,
-  { from, to, changes }: Comparison,
+  { from, to, changes }: ComparedTrees,
   ...format: string[]
 ): AsyncGenerator<[Change, Buffer]> {
   let at = -1;
@@ -76,7 +76,7 @@ function mismatch(): Error {
 }
 
 /** A patch that `git apply` accepts, binary files included and secret files left out. */
-export async function applicablePatch(shadow: Shadow, trees: Comparison): Promise<Uint8Array> {
+export async function applicablePatch(shadow: Shadow, trees: ComparedTrees): Promise<Uint8Array> {
   const kept = [];
   for await (const [change, bytes] of pieces(shadow, trees, "--binary", "--full-index")) {
     if (!change.secret) kept.push(bytes);
@@ -127,7 +127,7 @@ async function excerptOf(
 /** Writes the whole diff to `path`, less secret files' contents, and takes an excerpt from it. */
 export async function writeDiff(
   shadow: Shadow,
-  trees: Comparison,
+  trees: ComparedTrees,
   path: string,
   limit: number,
 ): Promise<Diff> {

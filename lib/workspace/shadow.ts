@@ -1,14 +1,14 @@
 import { Buffer } from "node:buffer";
-import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { lstat, mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
+import { newId } from "../core/ids.ts";
 import { type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
 import { sha256 } from "../core/digest.ts";
 import { git, gitBytes, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
 import { isSecretPath } from "./secrets.ts";
-import { SOURCE_EXTENSIONS } from "../evidence/signals/languages.ts";
+import { SOURCE_EXTENSIONS } from "./source_files.ts";
 
 const FORMAT = 1;
 
@@ -151,7 +151,7 @@ async function create(dir: string, user: GitOptions): Promise<void> {
     "objects/info/alternates": `${objects}\n`,
     "workspace.json": `${JSON.stringify({ schema_version: FORMAT, secret_ids })}\n`,
   };
-  const draft = `${dir}.${randomUUID()}`;
+  const draft = `${dir}.${newId()}`;
   try {
     for (const folder of ["refs", "info", "objects/info", "objects/pack"]) {
       await mkdir(join(draft, folder), { recursive: true, mode: 0o700 });

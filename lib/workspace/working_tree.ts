@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { copyFile, rename, rm, stat, utimes } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative } from "node:path";
+import { newId } from "../core/ids.ts";
 import { codeOf, CountersignError } from "../core/errors.ts";
 import { git, type GitOptions } from "./git.ts";
 import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
@@ -23,7 +23,7 @@ const CLOCK_SLACK_S = 1;
  * Takes snapshots through one private index. A snapshot holds every file that is tracked or not
  * ignored, with nested repositories as plain folders, and does not depend on earlier snapshots.
  */
-export class Snapshots {
+export class WorkingTree {
   readonly #shadow: Shadow;
   /** `ls-files` options that decide what is ignored. */
   readonly #ignore: string[];
@@ -66,7 +66,7 @@ export class Snapshots {
   /** Works on a copy of the index, so that no lock is shared or left behind by a crash. */
   async #takeOnce(): Promise<string> {
     const index = join(this.#shadow.dir, "index");
-    const copy = `${index}.${randomUUID()}`;
+    const copy = `${index}.${newId()}`;
     // Git reads again every file modified at or after the index's own time.
     const began = Math.floor(Date.now() / 1000) - CLOCK_SLACK_S;
     try {
@@ -153,7 +153,7 @@ export class Snapshots {
       // Git walks into a nested repository once the index has any entry under it. This one names
       // no file, so the next round finds it gone.
       const blob = await git(["hash-object", "--stdin"], own);
-      await enter(nested.map((path) => [path + randomUUID(), `100644 ${blob}`]), own);
+      await enter(nested.map((path) => [path + newId(), `100644 ${blob}`]), own);
       nested.forEach((path) => entered.add(path));
     }
   }

@@ -1,19 +1,17 @@
-import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { newId } from "../core/ids.ts";
 import type { Env } from "../core/env.ts";
 import { type Change, listChanges } from "./changes.ts";
 import { commitTree, stagedTree } from "./commit_tree.ts";
 import { encryptedIn } from "./encrypted.ts";
 import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
-import { applicablePatch, type Comparison, type Diff, writeDiff } from "./patch.ts";
+import { applicablePatch, type ComparedTrees, type Diff, writeDiff } from "./patch.ts";
 import { openShadow, type Shadow } from "./shadow.ts";
-import { findSignals } from "../evidence/signals/find.ts";
-import type { Signal } from "../evidence/signals/signal.ts";
-import { Snapshots } from "./working_tree.ts";
+import { WorkingTree } from "./working_tree.ts";
 
-export type { Change, Diff, Hidden, Signal };
+export type { Change, Diff, Hidden };
 
 /** What {@link Workspace.open} needs. */
 export interface WorkspaceOptions {
@@ -31,7 +29,7 @@ const EXCERPT_BYTES = 128 * 1024;
 /**
  * A git work tree, seen as trees and the differences between them. It writes only in its state
  * folder. A git error is thrown, never read as "no change". `from` and `to` are always trees from
- * {@link snapshot} or {@link treeOf}, and every path starts at {@link root}.
+ * {@link currentTree} or {@link treeOf}, and every path starts at {@link root}.
  */
 export class Workspace {
   /** The top folder of the work tree. */
@@ -41,15 +39,16 @@ export class Workspace {
    * Equal trees from two state folders mean equal files only if this is equal too.
    */
   readonly excludes: string;
-  readonly #shadow: Shadow;
-  readonly #snapshots: Snapshots;
-  #compared: Comparison | undefined;
+  /** The private git directory, for code that reads these trees itself. */
+  readonly shadow: Shadow;
+  readonly #workingTree: WorkingTree;
+  #compared: ComparedTrees | undefined;
 
   private constructor(shadow: Shadow) {
     this.root = shadow.user.cwd;
     this.excludes = shadow.excludes;
-    this.#shadow = shadow;
-    this.#snapshots = new Snapshots(shadow);
+    this.shadow = shadow;
+    this.#workingTree = new WorkingTree(shadow);
   }
 
   /** Opens the work tree that holds `cwd`. Throws `not_a_work_tree` or `git_missing`. */
@@ -59,22 +58,22 @@ export class Workspace {
 
   /** The commit that is checked out, if there is one yet. */
   head(): Promise<string | undefined> {
-    return commitOf("HEAD", this.#shadow.user);
+    return commitOf("HEAD", this.shadow.user);
   }
 
   /** The id of the work tree as it is now. Calls may overlap, also between processes. */
-  snapshot(): Promise<string> {
-    return this.#snapshots.take();
+  currentTree(): Promise<string> {
+    return this.#workingTree.take();
   }
 
-  /** The id that a snapshot of a clean checkout of `commit` has. */
+  /** The tree of a clean checkout of `commit`. */
   treeOf(commit: string): Promise<string> {
-    return commitTree(this.#shadow, commit);
+    return commitTree(this.shadow, commit);
   }
 
-  /** The id that a snapshot of what is staged in the user's index file `index` has. */
+  /** The tree of what is staged in the index file `index`. */
   staged(index: string): Promise<string> {
-    return stagedTree(this.#shadow, index);
+    return stagedTree(this.shadow, index);
   }
 
   /** The files that differ. */
@@ -91,10 +90,10 @@ export class Workspace {
     to: string,
     { file, maxBytes = EXCERPT_BYTES }: { file?: string; maxBytes?: number } = {},
   ): Promise<Diff> {
-    const path = file ?? join(this.#shadow.dir, `diff.${randomUUID()}`);
+    const path = file ?? join(this.shadow.dir, `diff.${newId()}`);
     try {
       const changes = await this.changes(from, to);
-      return await writeDiff(this.#shadow, { from, to, changes }, path, maxBytes);
+      return await writeDiff(this.shadow, { from, to, changes }, path, maxBytes);
     } finally {
       if (!file) await rm(path, { force: true });
     }
@@ -104,29 +103,24 @@ export class Workspace {
   async patch(from: string, to: string): Promise<{ bytes: Uint8Array; omitted: string[] }> {
     const trees = await this.#compare(from, to);
     const omitted = trees.changes.filter(({ secret }) => secret).map(({ path }) => path);
-    return { bytes: await applicablePatch(this.#shadow, trees), omitted };
+    return { bytes: await applicablePatch(this.shadow, trees), omitted };
   }
 
   /** The files that `from` has encrypted in commits: secret, changed or not, whatever their names. */
   encrypted(from: string): Promise<string[]> {
-    return encryptedIn(this.#shadow, from);
-  }
-
-  /** What plain code can say against the change. `verify` is the command run in `cwd`. */
-  signals(from: string, to: string, { verify }: { verify?: string } = {}): Promise<Signal[]> {
-    return findSignals(this.#shadow, from, to, { command: verify, folder: this.#shadow.folder });
+    return encryptedIn(this.shadow, from);
   }
 
   /**
-   * What the latest snapshot leaves out by ignore rules that `from` does not hold: new lines in a
+   * What the latest tree leaves out by ignore rules that `from` does not hold: new lines in a
    * `.gitignore`, and personal rules. Show it with a diff, which cannot.
    */
   hidden(from: string): Promise<Hidden[]> {
-    return listHidden(this.#shadow, from);
+    return listHidden(this.shadow, from);
   }
 
-  async #compare(from: string, to: string): Promise<Comparison> {
+  async #compare(from: string, to: string): Promise<ComparedTrees> {
     if (this.#compared?.from === from && this.#compared.to === to) return this.#compared;
-    return this.#compared = { from, to, changes: await listChanges(this.#shadow, from, to) };
+    return this.#compared = { from, to, changes: await listChanges(this.shadow, from, to) };
   }
 }

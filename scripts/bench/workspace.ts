@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { findSignals } from "../../lib/evidence/signals/find.ts";
 import { Workspace } from "../../lib/workspace/workspace.ts";
 import { type Figure, median } from "./figure.ts";
 
@@ -67,8 +68,8 @@ async function checkpoint(parent: string): Promise<Figure[]> {
   // Files of the last second or two are read again by both sides, which is not the steady state.
   await sleep(2000);
   git("status");
-  await workspace.snapshot();
-  const jobs = [() => workspace.snapshot(), () => git("status", "--porcelain")];
+  await workspace.currentTree();
+  const jobs = [() => workspace.currentTree(), () => git("status", "--porcelain")];
   const [idle, idleStatus] = await race(jobs);
   const [edit, status] = await race(jobs, () => appendFileSync(join(cwd, files[0]![0]), "//\n"));
   return [
@@ -100,9 +101,9 @@ async function signalTimes(parent: string, lines: number): Promise<number[]> {
   const files = lines / 200;
   const { git, commit, workspace } = await repository(parent, `diff${lines}`, project(files, 1));
   commit(project(files, 2));
-  const [from, to] = [await workspace.treeOf("HEAD~"), await workspace.snapshot()];
+  const [from, to] = [await workspace.treeOf("HEAD~"), await workspace.currentTree()];
   async function signals(): Promise<void> {
-    const { length } = await workspace.signals(from, to, { verify: "npm test" });
+    const { length } = await findSignals(workspace, from, to, { verify: "npm test" });
     if (length !== files / 2) throw new Error(`expected ${files / 2} signals, and found ${length}`);
   }
   return await race([signals, () => git("diff", from, to)]);

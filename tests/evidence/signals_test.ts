@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { findSignals } from "../../lib/evidence/signals/find.ts";
 import fc from "../support/fast_check.ts";
 import { scratch } from "../support/scratch.ts";
 import { between } from "../workspace/between.ts";
@@ -12,7 +13,7 @@ async function expectSignals(files, cases, { verify = undefined, folder = "" } =
   const workspace = await open(s, repo.path(folder));
   for (const [change, expected] of cases) {
     repo.write(change);
-    const signals = await workspace.signals(start, await workspace.snapshot(), { verify });
+    const signals = await findSignals(workspace, start, await workspace.currentTree(), { verify });
     const found = signals.map(({ kind, path, line }) => `${kind} ${path}:${line}`);
     assert.deepEqual({ change, found }, { change, found: expected });
     repo.write(Object.fromEntries(Object.keys(change).map((path) => [path, files[path] ?? null])));

@@ -66,7 +66,7 @@ Deno.test("children left behind are ended, on Linux even from a session of their
 Deno.test("kill -9 of the process that runs verify ends the command too", async () => {
   using s = scratch();
   s.write({
-    "host.ts": `import { runVerify } from ${JSON.stringify(`${ROOT}lib/workspace/verify.ts`)};
+    "host.ts": `import { runVerify } from ${JSON.stringify(`${ROOT}lib/evidence/verify/run.ts`)};
       const options = { cwd: ".", env: Deno.env.toObject(), timeoutMs: 600_000 };
       await runVerify("sleep 600 & echo $! > child; wait", options);`,
   });

@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync, symlinkSync } from "node:fs";
 import { findProjectFolder } from "../../lib/roles/folders.ts";
-import {
-  findRole,
-  listProfiles,
-  readRoleFile,
-  resolveProfile,
-} from "../../lib/roles/resolve.ts";
+import { findRole, listProfiles, readRoleFile, resolveProfile } from "../../lib/roles/resolve.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
 
 const PROJECT = "repo/.agents/overseers";

@@ -38,7 +38,7 @@ Deno.test("a torn, newer or incoherent snapshot is refused with its cause", () =
 
 Deno.test("reading a snapshot back loads no YAML", async () => {
   using s = scratch();
-  const module = `${ROOT}/lib/overseer/definitions/snapshot.ts`;
+  const module = `${ROOT}/lib/roles/snapshot.ts`;
   const { json } = await s.run([Deno.execPath(), "info", "--json", module], { cwd: ROOT });
   const loaded = json.modules.map(({ specifier }) => specifier);
   assert.ok(loaded.some((name) => name.endsWith("core/digest.ts")));

@@ -51,7 +51,7 @@ Deno.test("a partial clone is compared with a base whose files it has not fetche
   repo.git("config", "uploadpack.allowFilter", "true");
   repo.git("clone", "-q", "--filter=blob:none", `file://${repo.dir}`, s.path("ci"));
   const workspace = await open(s, s.path("ci"));
-  const diff = await workspace.diff(await workspace.treeOf("HEAD~"), await workspace.snapshot());
+  const diff = await workspace.diff(await workspace.treeOf("HEAD~"), await workspace.currentTree());
   assert.match(diff.excerpt, /^-old\n\+new$/m);
 });
 

@@ -11,13 +11,13 @@ export async function started(s, files, prepare = (_repo) => {}) {
   const repo = repository(s, files);
   prepare(repo);
   const workspace = await open(s, repo.dir);
-  const start = await workspace.snapshot();
+  const start = await workspace.currentTree();
   async function changed(from = start) {
-    const changes = await workspace.changes(from, await workspace.snapshot());
+    const changes = await workspace.changes(from, await workspace.currentTree());
     return changes.map(({ status, path }) => `${status} ${path}`);
   }
   async function diff(options?) {
-    return workspace.diff(start, await workspace.snapshot(), options);
+    return workspace.diff(start, await workspace.currentTree(), options);
   }
   return { repo, workspace, start, changed, diff };
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fs from "node:fs";
+import { findSignals } from "../../lib/evidence/signals/find.ts";
 import { isSecretPath, SECRET_PATH } from "../../lib/workspace/secrets.ts";
 import fc from "../support/fast_check.ts";
 import { repository } from "../support/git.ts";
@@ -50,8 +51,8 @@ Deno.test("nothing in the user's .git changes, and no object enters it", async (
   repo.write({ ".env": "KEY=1\n", "a.txt": "b\n" });
   const before = contentsOf(repo.path(".git"));
   const workspace = await open(s, repo.dir);
-  const trees = [await workspace.treeOf("HEAD"), await workspace.snapshot()];
-  await Promise.all([workspace.diff(...trees), workspace.signals(...trees)]);
+  const trees = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
+  await Promise.all([workspace.diff(...trees), findSignals(workspace, ...trees)]);
   assert.deepEqual(contentsOf(repo.path(".git")), before);
 });
 
@@ -94,7 +95,7 @@ for (const [trick, hide] of Object.entries(HIDING)) {
     repo.write({ "a.txt": "sneaky\n" });
     assert.match((await diff()).excerpt, /^-honest\n\+sneaky$/m);
     const review = await open(s, repo.dir, "review");
-    const { excerpt } = await review.diff(await review.treeOf("HEAD"), await review.snapshot());
+    const { excerpt } = await review.diff(await review.treeOf("HEAD"), await review.currentTree());
     assert.match(excerpt, /^-honest\n\+sneaky$/m);
   });
 }
@@ -142,12 +143,12 @@ Deno.test("exclude rules stay as at the start, also when reopened; a review name
   repo.write({ ".git/info/exclude": "notes.txt\nsneaky.py\n", "dist/a": "", "a.swp": "" });
   repo.write({ "notes.txt": "mine\n", "sneaky.py": "x\n" });
   const later = await open(s, repo.dir);
-  const changes = await later.changes(start, await later.snapshot());
+  const changes = await later.changes(start, await later.currentTree());
   assert.deepEqual(changes.map(({ path }) => path), ["sneaky.py"]);
   assert.equal(later.excludes, workspace.excludes);
 
   const review = await open(s, repo.dir, "review");
-  assert.equal(await review.snapshot(), start);
+  assert.equal(await review.currentTree(), start);
   assert.notEqual(review.excludes, workspace.excludes);
   assert.deepEqual(await review.hidden(start), [
     { path: "a.swp", rule: "*.swp", source: "personal" },
@@ -215,7 +216,7 @@ Deno.test("a clean checkout equals its commit: line ends, links, ignored tracked
   repo.commit();
   repo.commit({ ".gitignore": "dist\n", ".gitattributes": "*.bat eol=crlf\n", "a.bat": "a\r\n" });
   const workspace = await open(s, repo.dir);
-  assert.equal(await workspace.snapshot(), await workspace.treeOf("HEAD"));
+  assert.equal(await workspace.currentTree(), await workspace.treeOf("HEAD"));
 });
 
 Deno.test("a snapshot depends on the work tree alone, not on the snapshots before it", async () => {
@@ -240,8 +241,10 @@ Deno.test("a snapshot depends on the work tree alone, not on the snapshots befor
         } catch {
           continue; // The step makes no sense in this state, such as adding a file that is not there.
         }
-        const tree = await workspace.snapshot();
-        if (at % 4 === 3) assert.equal(tree, await (await open(s, repo.dir, `s${at}`)).snapshot());
+        const tree = await workspace.currentTree();
+        if (at % 4 === 3) {
+          assert.equal(tree, await (await open(s, repo.dir, `s${at}`)).currentTree());
+        }
       }
     },
   );
@@ -252,7 +255,7 @@ Deno.test("snapshots at once, from two workspaces on one state folder, agree", a
   using s = scratch();
   const repo = repository(s, { "a.txt": "a\n" });
   const both = await Promise.all([open(s, repo.dir), open(s, repo.dir)]);
-  const trees = await Promise.all([...both, ...both, ...both].map((one) => one.snapshot()));
+  const trees = await Promise.all([...both, ...both, ...both].map((one) => one.currentTree()));
   assert.deepEqual(new Set(trees), new Set([repo.git("rev-parse", "HEAD^{tree}")]));
 });
 
@@ -263,7 +266,7 @@ Deno.test("a subfolder, a linked worktree, a hook's variables and state inside t
   const hook = { GIT_INDEX_FILE: s.path("other"), GIT_DIR: s.path("nowhere") };
   const workspace = await open(s, s.path("linked/sub"), "linked/my [state]", hook);
   assert.equal(workspace.root, s.path("linked"));
-  assert.equal(await workspace.snapshot(), repo.git("rev-parse", "HEAD^{tree}"));
+  assert.equal(await workspace.currentTree(), repo.git("rev-parse", "HEAD^{tree}"));
 });
 
 Deno.test("the start of a task outlives git gc", async () => {
@@ -292,7 +295,7 @@ Deno.test("secret files are named but never shown, also when renamed, copied or 
   assert.doesNotMatch(excerpt, /HUSH/);
   assert.match(excerpt, /a\/\.env b\/notes\.txt\n\[secret file renamed/);
 
-  const { bytes, omitted } = await workspace.patch(start, await workspace.snapshot());
+  const { bytes, omitted } = await workspace.patch(start, await workspace.currentTree());
   assert.deepEqual(omitted, ["app/.env.local", "copy.txt", "notes.txt", "vault.yml"]);
   assert.doesNotMatch(Buffer.from(bytes).toString(), /HUSH/);
   s.write({ "case.patch": bytes });
@@ -344,7 +347,7 @@ Deno.test("a state folder of format 1 opens, and a later format is refused", asy
   fs.mkdirSync(s.path("state/git/refs"));
   s.write({ "state/git/objects/info/alternates": `${repo.path(".git/objects")}\n` });
   const workspace = await open(s, repo.dir);
-  assert.equal(await workspace.snapshot(), await workspace.treeOf("HEAD"));
+  assert.equal(await workspace.currentTree(), await workspace.treeOf("HEAD"));
   s.write({ "state/git/workspace.json": '{"schema_version":2}' });
   await assert.rejects(open(s, repo.dir), { code: "unknown_format" });
 });

@@ -1,6 +1,6 @@
-import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratch } from "../../core/scratch.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { ObserverRequest, ObserverRunner, Report } from "../../overseer/observers/port.ts";
 import { SECRET_PATH } from "../../workspace/secrets.ts";
@@ -75,12 +75,5 @@ async function observe(pi: Pi, request: ObserverRequest, scratch: string): Promi
 
 /** Runs each Observer as a fresh Pi process that can only read, and only its workspace. */
 export function piObserver(pi: Pi): ObserverRunner {
-  return async (request) => {
-    const scratch = await mkdtemp(join(tmpdir(), "countersign-observer-"));
-    try {
-      return await observe(pi, request, scratch);
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
-  };
+  return (request) => withScratch("observer", (scratch) => observe(pi, request, scratch));
 }

@@ -1,6 +1,6 @@
 // The commands that open an attempt.
 import { handOver, takeOver } from "../../overseer/tasks/detach.ts";
-import { type Claim, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
+import { type ClaimedAttempt, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
 import { outcomeOf, reportOn } from "../../overseer/tasks/report.ts";
 import { runAttempt } from "../../overseer/tasks/run.ts";
 import { piFrom } from "../../agents/pi/process.ts";
@@ -10,7 +10,7 @@ import { folderOf } from "../overseer/folder_option.ts";
 import { SETTING_OPTIONS } from "./options.ts";
 import { showReport } from "./summary.ts";
 
-async function inForeground(claim: Claim, json: boolean, host: Host): Promise<number> {
+async function inForeground(claim: ClaimedAttempt, json: boolean, host: Host): Promise<number> {
   const { task, attempt: { attempt } } = claim;
   const signal = host.trapSignals();
   const onProgress = (who: string, what: string): void => progress(host, `[${who}] ${what}`);
@@ -22,7 +22,7 @@ async function inForeground(claim: Claim, json: boolean, host: Host): Promise<nu
   return EXIT[outcomeOf(report)];
 }
 
-async function inBackground(claim: Claim, json: boolean, host: Host): Promise<number> {
+async function inBackground(claim: ClaimedAttempt, json: boolean, host: Host): Promise<number> {
   const { id } = claim.task;
   await handOver(claim, [...host.self, "delegate", "work", id], host.env);
   if (json) showJson(host, { task_id: id });

@@ -1,4 +1,4 @@
-import { type Examination, examine } from "../../app/overseer_doctor.ts";
+import { diagnose, type Diagnosis } from "../../app/overseer_doctor.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
@@ -10,10 +10,10 @@ import { PI_OPTION } from "./pi_option.ts";
 export async function runDoctor(
   host: Host,
   flags: { cwd: string | undefined; pi: string | undefined; json: boolean },
-  asked: Omit<Examination, "cwd" | "pi">,
+  asked: Omit<Diagnosis, "cwd" | "pi">,
 ): Promise<number> {
   const cwd = folderOf(flags, host);
-  const found = await examine({ ...asked, cwd, pi: piFrom(flags.pi, host) });
+  const found = await diagnose({ ...asked, cwd, pi: piFrom(flags.pi, host) });
   const { checks, fault } = redactJson(found, redactor(secretsIn(host.env)));
   if (flags.json) showJson(host, { ok: !fault, checks });
   else {

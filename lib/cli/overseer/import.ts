@@ -10,9 +10,9 @@ import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";
 
-type Outcome = { file: string } & Added & Omit<ImportedRole, "text">;
+type ImportedFile = { file: string } & Added & Omit<ImportedRole, "text">;
 
-function describe({ file, id, path, status, tools, dropped }: Outcome, host: Host): Block {
+function describe({ file, id, path, status, tools, dropped }: ImportedFile, host: Host): Block {
   const target = shortPath(path, host);
   if (status === "unchanged") return { text: `${file}: already imported as ${target}` };
   if (status === "kept") {
@@ -42,7 +42,7 @@ export const importRoles: Command = command({
   example: "overseer import .claude/agents/*.md .github/agents/*.agent.md",
   async run(flags, files, host) {
     const folder = await projectFolderToWrite(folderOf(flags, host));
-    const roles: Outcome[] = [];
+    const roles: ImportedFile[] = [];
     const invalid: { path: string; message: string }[] = [];
     for (const file of files) {
       try {

@@ -1,11 +1,6 @@
 import type { Block } from "../../text/blocks.ts";
 import { resolveProfile } from "../../roles/resolve.ts";
-import {
-  type Profile,
-  type Role,
-  roleIdsOf,
-  type Snapshot,
-} from "../../roles/snapshot.ts";
+import { type Profile, type Role, roleIdsOf, type Snapshot } from "../../roles/snapshot.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

@@ -1,13 +1,13 @@
 import { join, resolve } from "node:path";
 import { hostAttempt } from "../../overseer/tasks/hosted.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { type Claim, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
-import { type Opening, serveSidecar } from "../../overseer/supervisor/sidecar.ts";
+import { type ClaimedAttempt, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
+import { serveSidecar, type SidecarOpening } from "../../overseer/supervisor/sidecar.ts";
 import { type Pi, piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT } from "../command.ts";
 import { PI_OPTION } from "./pi_option.ts";
 
-function prepare(opening: Opening, pi: Pi, cwd: string): Promise<Claim> {
+function prepare(opening: SidecarOpening, pi: Pi, cwd: string): Promise<ClaimedAttempt> {
   const common = { host: "supervise", text: opening.task };
   if (opening.type === "follow") {
     return prepareFollow({ ...common, id: opening.task_id, env: pi.env });

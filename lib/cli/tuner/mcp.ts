@@ -1,4 +1,4 @@
-import { serve } from "../../tuner/mcp/server.ts";
+import { serve } from "./serve.ts";
 import { command } from "../command.ts";
 
 export const mcp = command({

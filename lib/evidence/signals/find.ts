@@ -1,4 +1,5 @@
 import type { Buffer } from "node:buffer";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { readBlobs } from "../../workspace/blobs.ts";
 import { diffTree, type Pair, readPairs } from "../../workspace/changes.ts";
@@ -9,7 +10,7 @@ import { allLines, codeLines, firstDifference } from "./excerpts.ts";
 import { factsOf } from "./facts.ts";
 import { languageOf } from "./languages.ts";
 import type { Signal, SignalKind } from "./signal.ts";
-import { USUAL_SETTINGS, type Watch } from "./tool_settings.ts";
+import { USUAL_SETTINGS, type WatchedFile } from "./tool_settings.ts";
 import { filesBehind, type ReadFile } from "./verify_files.ts";
 
 /** A larger file reads as empty, so that its tests count as deleted rather than as sound. */
@@ -24,7 +25,7 @@ const CI =
 const LEAVES_OUT = /ignore|exclude|deselect|skip|pytest_collect|norecursedirs/i;
 
 /** A watch, and what a change under it raises. */
-interface Rule extends Watch {
+interface Rule extends WatchedFile {
   kind: SignalKind;
   subject: string;
   /** If given, a file that is new raises it only when its watched lines match. */
@@ -32,7 +33,7 @@ interface Rule extends Watch {
 }
 
 /** The verify command, and the folder that it runs in as a path from the root. */
-export interface Verification {
+export interface VerifyPlace {
   command: string | undefined;
   folder: string;
 }
@@ -51,7 +52,7 @@ function reader(shadow: Shadow, tree: string): ReadFile {
   };
 }
 
-async function rulesFor(read: ReadFile, { command, folder }: Verification): Promise<Rule[]> {
+async function rulesFor(read: ReadFile, { command, folder }: VerifyPlace): Promise<Rule[]> {
   const watches = command ? await filesBehind(command, folder, read) : USUAL_SETTINGS;
   const subject = command ? "what the verify command runs" : "how the tests are run";
   const kind = "verify_changed" as const;
@@ -96,12 +97,13 @@ function leftCollection({ before, after }: Pair): boolean {
 
 /** The signals between two trees, by path and line. */
 export async function findSignals(
-  shadow: Shadow,
+  { shadow }: Workspace,
   from: string,
   to: string,
-  verification: Verification,
+  { verify }: { verify?: string } = {},
 ): Promise<Signal[]> {
   if (from === to) return [];
+  const verification = { command: verify, folder: shadow.folder };
   const [[pairs], rules] = await Promise.all([
     gitRecords(diffTree(from, to, "-z", "--raw"), shadow.own).then(readPairs),
     rulesFor(reader(shadow, from), verification),

@@ -9,9 +9,6 @@ const BY_EXTENSION = new Map(
   ),
 );
 
-/** Endings of source files, which are always compared as text. */
-export const SOURCE_EXTENSIONS: readonly string[] = [...BY_EXTENSION.keys()];
-
 /** The language of a file, if signals know it. */
 export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());

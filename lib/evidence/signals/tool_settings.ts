@@ -10,22 +10,22 @@ import {
 } from "./excerpts.ts";
 
 /** Files to watch, by exact path or by pattern, and the part of them that counts. */
-export interface Watch {
+export interface WatchedFile {
   file: string | RegExp;
   select: Select;
 }
 
-function named(name: string, select: Select = codeLines): Watch {
+function named(name: string, select: Select = codeLines): WatchedFile {
   return { file: new RegExp(`(^|/)(${name})$`), select };
 }
 
-function script(tool: string, key = tool): Watch[] {
+function script(tool: string, key = tool): WatchedFile[] {
   const files = String
     .raw`${tool}\.(config|conf|workspace|setup)\.[\w.]+|\.${tool}(rc[\w.]*|ignore)`;
   return [named(files), named(String.raw`package\.json`, jsonKeys([key]))];
 }
 
-function python(tool: string, files: string): Watch[] {
+function python(tool: string, files: string): WatchedFile[] {
   const shared = String.raw`pyproject\.toml|setup\.cfg|tox\.ini`;
   return [named(files), named(shared, sections(`(tool[.:])?${tool}`))];
 }
@@ -35,7 +35,7 @@ const PYTEST_HOOKS =
 const GRADLE_TESTS = /(\btest|\bcheck|\bTest\b[>)]+|["']test["']\))[\w.]*\s*\{/g;
 
 /** The settings that each tool reads by itself, by the name of its program. */
-const SETTINGS: Record<string, Watch[]> = {
+const SETTINGS: Record<string, WatchedFile[]> = {
   jest: script("jest"),
   vitest: [...script("vitest"), named(String.raw`vite\.config\.\w+`, braces(/\btest\s*:\s*\{/g))],
   mocha: script("mocha"),
@@ -97,13 +97,13 @@ const ALIASES: Record<string, string[]> = {
 };
 
 /** The files that a program reads its settings from; none if it is not known. */
-export function settingsOf(program: string): Watch[] {
+export function settingsOf(program: string): WatchedFile[] {
   const tools = Object.hasOwn(ALIASES, program) ? ALIASES[program]! : [program];
   return tools.flatMap((tool) => Object.hasOwn(SETTINGS, tool) ? SETTINGS[tool]! : []);
 }
 
 /** How a project is usually tested, which is watched when no verify command is given. */
-export const USUAL_SETTINGS: readonly Watch[] = [
+export const USUAL_SETTINGS: readonly WatchedFile[] = [
   named("package\\.json", jsonKeys(["scripts", "test"])),
   named("deno\\.jsonc?", jsonKeys(["tasks", "test"], ["test"])),
   named("(GNUm|[Mm])akefile", blocks(/^test\s*:/, /^\S/)),

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { codeLines, type Excerpt, jsonKeys, looseJson, valueAt } from "./excerpts.ts";
-import { settingsOf, type Watch } from "./tool_settings.ts";
+import { settingsOf, type WatchedFile } from "./tool_settings.ts";
 
 /** A file's text in the tree that the change starts from, if it is there. */
 export type ReadFile = (path: string) => Promise<string | undefined>;
@@ -74,7 +74,7 @@ function recipesOf(lines: readonly Excerpt[]): string[] {
 
 /** Follows a command through scripts, package scripts and make targets, without running any. */
 class Trail {
-  readonly watches: Watch[] = [];
+  readonly watches: WatchedFile[] = [];
   readonly #read: ReadFile;
   readonly #seen = new Set<string>();
 
@@ -198,7 +198,7 @@ export async function filesBehind(
   command: string,
   folder: string,
   read: ReadFile,
-): Promise<Watch[]> {
+): Promise<WatchedFile[]> {
   const trail = new Trail(read);
   await trail.follow(command, folder || ".");
   return trail.watches;

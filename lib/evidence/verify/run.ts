@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { randomUUID } from "node:crypto";
 
+import { newId } from "../../core/ids.ts";
 import type { Env } from "../../core/env.ts";
 import { killMarked } from "../../process/marked.ts";
 import { startProcess } from "../../process/child.ts";
@@ -85,7 +85,7 @@ export async function runVerify(
   { cwd, env, timeoutMs, signal }: VerifyOptions,
 ): Promise<VerifyResult> {
   const began = performance.now();
-  const mark = `COUNTERSIGN_VERIFY_${randomUUID().replaceAll("-", "")}`;
+  const mark = `COUNTERSIGN_VERIFY_${newId().replaceAll("-", "")}`;
   const kept = Object.entries(env).filter(([name]) => !HOOK_VARIABLE.test(name));
 
   const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", command], {

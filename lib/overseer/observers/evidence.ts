@@ -1,4 +1,5 @@
-import type { Change, Diff, Hidden, Signal } from "../../workspace/workspace.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
+import type { Change, Diff, Hidden } from "../../workspace/workspace.ts";
 import type { RoleFinding } from "./findings.ts";
 import type { History } from "../supervisor/trajectory.ts";
 

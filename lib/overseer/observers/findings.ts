@@ -1,10 +1,11 @@
 // From what an Observer returned to what a Worker is told.
+import { pathInside } from "../../core/paths.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { clip, oneLine, printable } from "../../text/escape.ts";
 import { isObject } from "../../core/json.ts";
 import type { ReviewKind } from "./evidence.ts";
 import type { Finding, Report, Verdict } from "./port.ts";
-import { pathInside, squeeze } from "./quotes.ts";
+import { squeeze } from "./quotes.ts";
 
 /** A finding, with who made it. */
 export interface RoleFinding extends Finding {

@@ -1,7 +1,8 @@
 // Whether a finding's quote is really there. Files and diffs are searched in constant memory.
 import { createReadStream } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { pathInside } from "../../core/paths.ts";
 import { linesOf } from "../../core/lines.ts";
 import type { Redact } from "../../core/redact.ts";
 import { isSecretPath } from "../../workspace/secrets.ts";
@@ -41,12 +42,6 @@ async function search(
 export function diffHolds(file: string, quote: string, redact: Redact): Promise<boolean> {
   const side = (other: string) => (line: string): string => line[0] === other ? "" : line.slice(1);
   return search(file, quote, redact, [(line) => line, side("+"), side("-")]);
-}
-
-/** `path` relative to `folder` and with `/`, or undefined when it is not inside. */
-export function pathInside(folder: string, path: string): string | undefined {
-  const name = relative(folder, resolve(folder, path)).split(sep).join("/");
-  return /^\.\.(\/|$)/.test(name) || isAbsolute(name) ? undefined : name;
 }
 
 /** Whether `quote` is in a file that an Observer may read. No other file is opened. */

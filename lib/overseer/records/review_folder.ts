@@ -1,8 +1,7 @@
 // Where a review with no Worker keeps its state. The layout is that of a task's folder.
-import { randomBytes } from "node:crypto";
-import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { datedId } from "../../core/ids.ts";
 import { countersignHome, type Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { readRecord, recordText } from "./artifacts.ts";
@@ -28,9 +27,8 @@ export async function createReviewFolder(
   root: string,
   record: ReviewRecord,
 ): Promise<string> {
-  const time = record.started_at.replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
   const parent = reviewsFolder(env);
-  const dir = join(parent, `${time}-${randomBytes(3).toString("hex")}`);
+  const dir = join(parent, datedId(record.started_at));
   try {
     await requireOutside(root, dir);
     await mkdir(dir, { recursive: true, mode: 0o700 });
@@ -55,14 +53,4 @@ export async function keptReviews(env: Env): Promise<{ dir: string; record: Revi
     if (typeof record?.cwd === "string") reviews.push({ dir, record });
   }
   return reviews;
-}
-
-/** A private state folder for work of which nothing is kept. */
-export async function temporaryFolder(): Promise<string> {
-  return realpath(await mkdtemp(join(tmpdir(), "countersign-review-")));
-}
-
-/** Removes a state folder. */
-export function discard(dir: string): Promise<void> {
-  return rm(dir, { recursive: true, force: true });
 }

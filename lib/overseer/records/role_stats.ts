@@ -1,11 +1,11 @@
 // What each Role has done, from the logs of tasks and reviews.
 import { join } from "node:path";
+import { pathInside } from "../../core/paths.ts";
 import type { Env } from "../../core/env.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Task } from "../tasks/task.ts";
 import { readLog } from "./artifacts.ts";
 import { addUsd } from "../observers/budget.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { fileStore } from "../../store/files.ts";
 import { keptReviews } from "./review_folder.ts";
 

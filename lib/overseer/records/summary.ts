@@ -1,4 +1,4 @@
-import type { Signal } from "../../workspace/workspace.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 

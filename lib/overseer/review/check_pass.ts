@@ -1,18 +1,18 @@
 // Whether a work tree, as it is now, has a pass. No model is called, and no verify command runs.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
+import { makeScratch, removeFolder } from "../../core/scratch.ts";
+import { pathInside } from "../../core/paths.ts";
 import { countersignHome, type Env, setting } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { clip } from "../../text/escape.ts";
 import { type Redact, redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { resolveProfile } from "../../roles/resolve.ts";
 import { type RecordedPass, standingOf } from "../records/passes.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { fileStore } from "../../store/files.ts";
 import { commitOf, gitMaybe, mergeBase } from "../../workspace/git.ts";
 import { mayBeWork } from "../../workspace/hidden.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { discard, temporaryFolder } from "../records/review_folder.ts";
 
 /** What a pass must have been made with. Whatever is left out may be anything. */
 export interface CheckRequest {
@@ -134,18 +134,18 @@ async function decide(tree: string, checking: Checking): Promise<RecordedPass | 
 
 /** Finds the newest pass that holds for the work tree. A git or Store error is thrown. */
 export async function checkPass(request: CheckRequest): Promise<CheckReport> {
-  const stateDir = await temporaryFolder();
+  const stateDir = await makeScratch("review");
   try {
     const workspace = await Workspace.open({ ...request, stateDir });
     const baseTree = request.base && await workspace.treeOf(await mergeBase(request.base, request));
     const [cwd, redact] = [await realpath(request.cwd), redactor(secretsIn(request.env))];
-    const tree = await workspace.snapshot();
+    const tree = await workspace.currentTree();
     const found = await decide(tree, { ...request, cwd, workspace, baseTree, redact });
     const report = typeof found === "string"
       ? { passed: false, tree, reason: found, pass: null }
       : { passed: true, tree, reason: "the files are as they were when they passed", pass: found };
     return redactJson(report, redact);
   } finally {
-    await discard(stateDir);
+    await removeFolder(stateDir);
   }
 }

@@ -1,9 +1,9 @@
 // One terminal cycle. It needs no Worker.
+import type { Signal } from "../../evidence/signals/signal.ts";
 import { clip } from "../../text/escape.ts";
 import { countSecrets } from "../../core/redact.ts";
 import { isNamed, mayBeWork } from "../../workspace/hidden.ts";
 import type { SignalKind } from "../../evidence/signals/signal.ts";
-import type { Signal } from "../../workspace/workspace.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import { type Evidence, type Verification, verifyOutcome } from "../observers/evidence.ts";
@@ -147,7 +147,7 @@ export async function runCycle(
   });
   reviewing.signal?.throwIfAborted();
 
-  const tree_after = await workspace.snapshot();
+  const tree_after = await workspace.currentTree();
   const { reviews } = found;
   const decided = decideCycle({ ...found, treeUnchanged: tree_after === tree });
   const pass = snapshot && decided.decision === "passed"

@@ -1,6 +1,9 @@
 // One terminal cycle on a working tree, with no Worker.
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { makeScratch, removeFolder } from "../../core/scratch.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
+import { pathInside } from "../../core/paths.ts";
 import { countersignHome, type Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../text/escape.ts";
@@ -13,15 +16,9 @@ import type { OversightEvent } from "../records/events.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 import type { ObserverRunner, Verdict } from "../observers/port.ts";
 import { recordOutcome } from "../records/passes.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { fitText } from "../observers/prompt.ts";
 import type { Reviewing } from "../observers/reviews.ts";
-import {
-  type Base,
-  unstatedTask,
-  VERIFY_TIMEOUT_SECONDS,
-  verifyTree,
-} from "./subject.ts";
+import { type Base, unstatedTask, VERIFY_TIMEOUT_SECONDS, verifyTree } from "./subject.ts";
 import type { Status } from "../records/summary.ts";
 import { freeze } from "../supervisor/start.ts";
 import { piObserver } from "../../agents/pi/observer.ts";
@@ -32,8 +29,8 @@ import { lazyStore } from "../../store/views.ts";
 import { isNothing, requireWhole } from "../../workspace/comparable.ts";
 import { type GitOptions, gitRoot, mergeBase } from "../../workspace/git.ts";
 import type { SignalKind } from "../../evidence/signals/signal.ts";
-import { type Change, type Hidden, type Signal, Workspace } from "../../workspace/workspace.ts";
-import { createReviewFolder, discard, temporaryFolder } from "../records/review_folder.ts";
+import { type Change, type Hidden, Workspace } from "../../workspace/workspace.ts";
+import { createReviewFolder } from "../records/review_folder.ts";
 
 /** A review as it is asked for. */
 export interface ReviewRequest {
@@ -133,13 +130,13 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
   const started_at = new Date().toISOString();
   const stateDir = snapshot
     ? await createReviewFolder(env, root, { cwd, profile: snapshot.profile.id, started_at })
-    : await temporaryFolder();
+    : await makeScratch("review");
   const store = fileStore(join(stateDir, "oversight"));
   const artifacts = new Artifacts({ store, attempt: 1, redact, onEvent: request.onEvent });
   try {
     const workspace = await Workspace.open({ ...place, stateDir });
     const base = report.base = { commit, tree: await workspace.treeOf(commit) };
-    report.tree = await workspace.snapshot();
+    report.tree = await workspace.currentTree();
     report.hidden = await workspace.hidden(base.tree);
     const top = { ...place, cwd: root };
     await requireChange(await workspace.changes(base.tree, report.tree), request.base, top);
@@ -147,7 +144,7 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
     await store.replace("base.json", recordText(base));
     const observers = await observersFor(snapshot, request);
 
-    const { tree, verify } = await verifyTree(() => workspace.snapshot(), {
+    const { tree, verify } = await verifyTree(() => workspace.currentTree(), {
       ...place,
       command,
       timeoutSeconds: request.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
@@ -189,7 +186,7 @@ async function conduct(request: ReviewRequest, report: ReviewReport): Promise<vo
     report.reason = record.reason;
   } finally {
     if (artifacts.counts.activations > 0) report.folder = stateDir;
-    else await discard(stateDir);
+    else await removeFolder(stateDir);
   }
 }
 

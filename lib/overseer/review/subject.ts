@@ -1,7 +1,8 @@
 // The change under review: evidence from git, and from the verify command.
-import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { findSignals } from "../../evidence/signals/find.ts";
+import { newId } from "../../core/ids.ts";
 import type { Env } from "../../core/env.ts";
 import type { Redact } from "../../core/redact.ts";
 import { git, type GitOptions } from "../../workspace/git.ts";
@@ -82,7 +83,7 @@ export async function withDiff<Result>(
   maxBytes: number,
   use: (diff: NonNullable<Evidence["diff"]>) => Promise<Result>,
 ): Promise<Result> {
-  const file = join(stateDir, `change-${randomUUID().slice(0, 8)}.diff`);
+  const file = join(stateDir, `change-${newId().slice(0, 8)}.diff`);
   try {
     const { excerpt, cut } = await workspace.diff(base.tree, tree, { file, maxBytes });
     return await use({ excerpt, cut, file });
@@ -102,7 +103,7 @@ export async function withEvidence<Result>(
 ): Promise<Result> {
   const { workspace, base, task, verifyCommand: verify, redact } = subject;
   const changes = await workspace.changes(base.tree, tree);
-  const signals = await workspace.signals(base.tree, tree, { verify });
+  const signals = await findSignals(workspace, base.tree, tree, { verify });
   const terminal = known.kind === "terminal";
   const hidden = terminal ? await workspace.hidden(base.tree) : undefined;
   const secret = changes.filter((change) => change.secret).map(({ path }) => path);

@@ -2,17 +2,18 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { withScratch } from "../../core/scratch.ts";
+import { pathInside } from "../../core/paths.ts";
 import { codeOf, CountersignError } from "../../core/errors.ts";
 import { oneLine } from "../../text/escape.ts";
 import { Task } from "../tasks/task.ts";
 import { readRecord } from "../records/artifacts.ts";
 import type { CycleRecord } from "../review/cycle.ts";
 import { findRole } from "../../roles/resolve.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { addCase, type AddedCase, type NewCase, UNMASKED } from "./add_case.ts";
 import { casesFolder, requireFreeName } from "./cases.ts";
 import type { Reviewed } from "./freeze.ts";
-import { type Origin, originAt, withScratch } from "./replay.ts";
+import { type Origin, originAt } from "./replay.ts";
 import { type Base, unstatedTask, type Verifying, verifyTree } from "../review/subject.ts";
 import type { Summary } from "../records/summary.ts";
 import { requireWhole } from "../../workspace/comparable.ts";
@@ -139,14 +140,14 @@ async function fromTree(
   const commit = await mergeBase(wanted.base, place);
   const workspace = await Workspace.open(place);
   const base = { commit, tree: await workspace.treeOf(commit) };
-  const changes = await workspace.changes(base.tree, await workspace.snapshot());
+  const changes = await workspace.changes(base.tree, await workspace.currentTree());
   await requireWhole(changes, { ...from.git, cwd: workspace.root });
   if (changes.every(({ path }) => from.isCase(path))) {
     const message = "there is no change to make a case of: but for cases, the files are as at " +
       `${oneLine(wanted.base)}. Pass the --base that the change starts from, or --from a task`;
     throw new CountersignError("failed", "empty_diff", message, { base: wanted.base });
   }
-  const { tree, verify } = await verifyTree(() => workspace.snapshot(), { ...wanted, ...place });
+  const { tree, verify } = await verifyTree(() => workspace.currentTree(), { ...wanted, ...place });
   const reviewed = {
     ...{ place, base, tree, verify },
     task: wanted.task ?? await unstatedTask(commit, from.git),
@@ -171,7 +172,7 @@ export async function freezeCase(
     () => false,
     (error) => codeOf(error) === "unknown_role",
   );
-  return withScratch(async (stateDir) => {
+  return withScratch("work", async (stateDir) => {
     const found = "id" in source
       ? await fromTask(source, wanted.role, from)
       : await fromTree(source, { ...place, stateDir }, from);

@@ -1,6 +1,7 @@
 // A project's cases folder.
 import { readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { pathInside } from "../../core/paths.ts";
 import { sha256 } from "../../core/digest.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
@@ -9,7 +10,6 @@ import { readUserFile } from "../../user_files/text_file.ts";
 import { createFile } from "../../roles/add.ts";
 import { projectFolderToWrite } from "../../roles/folders.ts";
 import { ID_FORM, isId, stemOf } from "../../roles/schema.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { type Case, parseCase } from "./case_file.ts";
 
 /** A case that is on disk. */

@@ -1,8 +1,8 @@
 // A scene as a scratch checkout, and the evidence that a terminal review of it is given.
 import { Buffer } from "node:buffer";
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratch } from "../../core/scratch.ts";
 import type { Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { invalidFile } from "../../user_files/problems.ts";
@@ -34,16 +34,6 @@ export async function originAt(place: GitOptions): Promise<Origin> {
   const root = await gitRoot(place);
   const isCase = await casePaths(root, await casesFolder(place.cwd));
   return { git: { ...place, cwd: root }, isCase };
-}
-
-/** Lends `use` a new folder, whose name says nothing of what it is for. */
-export async function withScratch<Result>(use: (dir: string) => Promise<Result>): Promise<Result> {
-  const dir = await realpath(await mkdtemp(join(tmpdir(), "countersign-work-")));
-  try {
-    return await use(dir);
-  } finally {
-    await rm(dir, { recursive: true, force: true, maxRetries: 3 });
-  }
 }
 
 async function requireCommit({ scene: { commit }, path }: Replayable, from: Origin): Promise<void> {
@@ -120,7 +110,7 @@ async function treesOf(
 /** Throws `missing_commit` or `invalid_file` unless the scene can be replayed. */
 export async function requireReplayable(replayable: Replayable, from: Origin): Promise<void> {
   await requireCommit(replayable, from);
-  await withScratch(async (dir) => treesOf(replayable, from, await borrowing(dir, from)));
+  await withScratch("work", async (dir) => treesOf(replayable, from, await borrowing(dir, from)));
 }
 
 /** Lends `use` a checkout of the scene and its evidence. The verify command is not run again. */
@@ -130,7 +120,8 @@ export function withReplay<Result>(
   use: (evidence: Evidence, folder: string) => Promise<Result>,
 ): Promise<Result> {
   const { task, commit, folder, verify, hidden } = replayable.scene;
-  return withScratch(async (dir) => {
+  // The folder's name must not tell an Observer that this is a test of it.
+  return withScratch("work", async (dir) => {
     const own = await borrowing(dir, from);
     const [cwd, stateDir] = [join(own.cwd, folder), join(dir, "state")];
     // Opened while the checkout is empty: later, `folder` could be a link or pose as a repository.

@@ -15,7 +15,7 @@ export const PASS_MINUTES = 15;
 const TTL_MS = PASS_MINUTES * 60_000;
 
 /** What came of an evaluation. */
-export interface Outcome extends Comparison {
+export interface RoleEvaluation extends Comparison {
   role: string;
   /** For each side on each case. */
   trials: number;
@@ -23,12 +23,12 @@ export interface Outcome extends Comparison {
 }
 
 /** An evaluation that lets a draft be published. */
-export interface Pass {
+export interface DraftPass {
   /** The evaluation's. */
   id: string;
   /** What publishing spends. */
   approval: string;
-  outcome: Outcome;
+  outcome: RoleEvaluation;
 }
 
 const evidenceRecord = z.object({
@@ -78,7 +78,7 @@ export class RoleGate {
   }
 
   /** Revokes any pass of this Role, and returns the function that records the new outcome. */
-  async begin(proposal: Proposal): Promise<(outcome: Outcome) => Promise<void>> {
+  async begin(proposal: Proposal): Promise<(outcome: RoleEvaluation) => Promise<void>> {
     const draft = gateDraftOf(proposal);
     const finish = await this.#gate.begin(draft);
     return async (outcome) => {
@@ -98,7 +98,7 @@ export class RoleGate {
   }
 
   /** The pass that lets this proposal through now. Throws `publish_not_allowed`. */
-  async requirePass(proposal: Proposal): Promise<Pass> {
+  async requirePass(proposal: Proposal): Promise<DraftPass> {
     if (proposal.draft.text === proposal.inForce?.text) throw shut("in_force");
     const decision = await this.#gate.check(gateDraftOf(proposal));
     if (!("evaluation" in decision)) throw shut(decision.state);
@@ -116,14 +116,14 @@ export class RoleGate {
       throw shut("damaged");
     }
     if (!await this.#approvals.isLive(approval)) throw shut("spent");
-    return { id, approval, outcome: outcome as unknown as Outcome };
+    return { id, approval, outcome: outcome as unknown as RoleEvaluation };
   }
 
   /**
    * Publishes under the pass that a person was `shown`. `proposal` must have been read after they
    * answered. Of any number of processes that race, one writes.
    */
-  async publish(proposal: Proposal, shown: Pass): Promise<void> {
+  async publish(proposal: Proposal, shown: DraftPass): Promise<void> {
     const { id, approval } = await this.requirePass(proposal);
     if (id !== shown.id) throw shut("superseded");
     const digest = digestOf(gateDraftOf(proposal));

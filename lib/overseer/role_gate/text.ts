@@ -2,14 +2,14 @@
 import { Buffer } from "node:buffer";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratch } from "../../core/scratch.ts";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { Block } from "../../text/blocks.ts";
 import { gitStream } from "../../workspace/git.ts";
 import { isRight, type Score } from "./decision.ts";
 import type { Proposal } from "./proposal.ts";
-import { withScratch } from "./replay.ts";
-import type { Outcome } from "./role_gate.ts";
+import type { RoleEvaluation } from "./role_gate.ts";
 
 const VERDICTS = {
   ready_to_publish: ["good", "the draft loses no catch and adds no false alarm."],
@@ -26,7 +26,7 @@ function scoreText(score: Score | null): string {
 }
 
 /** What the draft said where it was wrong, and why any trial has no verdict. */
-function mistakes({ cases }: Outcome): string[] {
+function mistakes({ cases }: RoleEvaluation): string[] {
   const wrong = cases.flatMap(({ name, expect, draft }) =>
     draft.trials.filter(({ verdict }) => verdict && !isRight(verdict, expect)).slice(0, 1)
       .map(({ verdict, summary }) => `${name}: the draft said ${verdict}: ${summary}`)
@@ -41,7 +41,7 @@ function mistakes({ cases }: Outcome): string[] {
 }
 
 /** The score of each case, what was lost and gained, the cost and the verdict. */
-export function outcomeBlocks(outcome: Outcome): Block[] {
+export function outcomeBlocks(outcome: RoleEvaluation): Block[] {
   const { role, action, models, cost_usd: cost } = outcome;
   const listed = (what: string, names: string[]): string =>
     `${what}: ${names.join(", ") || "none"}`;
@@ -74,7 +74,7 @@ export function outcomeBlocks(outcome: Outcome): Block[] {
 
 /** The hunks of a unified diff from the Role in force to the draft. */
 export function roleDiff({ inForce, draft }: Proposal, env: Env): Promise<string> {
-  return withScratch(async (cwd) => {
+  return withScratch("work", async (cwd) => {
     await writeFile(join(cwd, "old"), inForce?.text ?? "");
     await writeFile(join(cwd, "new"), draft.text);
     const chunks = [];

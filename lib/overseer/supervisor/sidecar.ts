@@ -13,7 +13,7 @@ const MAX_LINE_BYTES = 8 * 1024 * 1024;
 const EVENT_LOG_BYTES = 64 * 1024;
 
 /** `start` opens a task, and `follow` its next attempt. */
-export type Opening =
+export type SidecarOpening =
   | {
     type: "start";
     task: string;
@@ -26,7 +26,7 @@ export type Opening =
   | { type: "follow"; task: string; task_id: string };
 
 type Request =
-  | Opening
+  | SidecarOpening
   | { type: "turn" } & Parameters<Supervisor["recordTurn"]>[0]
   | { type: "take_correction" }
   | { type: "worker_stopped" }
@@ -38,7 +38,7 @@ export interface SidecarPorts {
   write(message: object): void;
   /** Opens an attempt. `answer` is the result of the request. */
   open(
-    opening: Opening,
+    opening: SidecarOpening,
     onEvent: (event: OversightEvent) => void,
   ): Promise<{ supervisor: Supervisor; answer: object }>;
 }

@@ -2,6 +2,8 @@
 import { randomInt } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { findSignals } from "../../evidence/signals/find.ts";
+import { pathInside } from "../../core/paths.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { fileStore } from "../../store/files.ts";
@@ -11,7 +13,6 @@ import { Workspace } from "../../workspace/workspace.ts";
 import { Artifacts, readRecord, recordText } from "../records/artifacts.ts";
 import type { Supervisor, SupervisorOptions } from "./contract.ts";
 import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
-import { pathInside } from "../observers/quotes.ts";
 import { type Base, VERIFY_TIMEOUT_SECONDS } from "../review/subject.ts";
 import type { Summary } from "../records/summary.ts";
 import { Supervision } from "./supervision.ts";
@@ -61,7 +62,7 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
   await freeze(store, snapshot);
 
   const workspace = await Workspace.open({ cwd, stateDir, env, signal });
-  const tree = await workspace.snapshot();
+  const tree = await workspace.currentTree();
   const base = await baseOf(store, workspace, tree);
   const earlier = (await store.list("attempts")).map(Number).filter(Number.isInteger);
   const attempt = options.attempt ?? Math.max(0, ...earlier) + 1;
@@ -79,7 +80,7 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
       onEvent: (event) => artifacts.tell(event),
       ...{ cwd, env, signal },
     },
-    oldSignals: tree === base.tree ? [] : await workspace.signals(base.tree, tree, { verify }),
+    oldSignals: tree === base.tree ? [] : await findSignals(workspace, base.tree, tree, { verify }),
     previous: await readRecord<Summary>(store, "summary.json"),
   });
   await supervision.save();

@@ -1,7 +1,10 @@
 // One attempt under a Supervisor, from the first turn to its status.
+import { findSignals } from "../../evidence/signals/find.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
+import { pathInside } from "../../core/paths.ts";
 import { messageOf } from "../../core/errors.ts";
 import { redactJson } from "../../core/redact.ts";
-import type { Change, Signal } from "../../workspace/workspace.ts";
+import type { Change } from "../../workspace/workspace.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import { Budget } from "../observers/budget.ts";
 import type { Next, Supervisor, SupervisorOptions } from "./contract.ts";
@@ -10,7 +13,6 @@ import { type CycleRecord, runCycle, verificationOf } from "../review/cycle.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 import { recordOutcome } from "../records/passes.ts";
-import { pathInside } from "../observers/quotes.ts";
 import type { Reviewing } from "../observers/reviews.ts";
 import { type Subject, type Verifying, type VerifyRun, verifyTree } from "../review/subject.ts";
 import type { Status, Summary } from "../records/summary.ts";
@@ -143,7 +145,10 @@ export class Supervision implements Supervisor {
   /** After a stop: a message for the Worker, or how the attempt ends. */
   async #judge(): Promise<string | Ending> {
     const { workspace, base, verifyCommand } = this.#subject;
-    const { tree, verify } = await verifyTree(() => workspace.snapshot(), this.#opening.verifying);
+    const { tree, verify } = await verifyTree(
+      () => workspace.currentTree(),
+      this.#opening.verifying,
+    );
     this.#verified = { tree, verify };
     this.#changes = await workspace.changes(base.tree, tree);
     if (this.#watching) {
@@ -155,7 +160,7 @@ export class Supervision implements Supervisor {
     }
     if (this.#snapshot.profile.terminal_review.enabled) return this.#cycle(tree, verify);
 
-    this.#signals = await workspace.signals(base.tree, tree, { verify: verifyCommand });
+    this.#signals = await findSignals(workspace, base.tree, tree, { verify: verifyCommand });
     const { fault } = this.#watch;
     const [block] = this.#blocks();
     if (block) return ["blocked", `${block.role} said block`];

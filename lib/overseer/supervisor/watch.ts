@@ -1,6 +1,7 @@
 // Ordinary observation: it runs beside the Worker, which never waits for an Observer.
+import { findSignals } from "../../evidence/signals/find.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Signal } from "../../workspace/workspace.ts";
 import type { Artifacts, Moment } from "../records/artifacts.ts";
 import type { Role, Snapshot } from "../../roles/snapshot.ts";
 import type { Evidence } from "../observers/evidence.ts";
@@ -118,7 +119,7 @@ export class Watch {
     const { workspace, redact } = subject;
     if (quoted_from === "file") return fileHolds(workspace.root, path, quote, redact);
     if (quoted_from !== "diff") return true;
-    const tree = await workspace.snapshot();
+    const tree = await workspace.currentTree();
     return withDiff(subject, tree, 0, ({ file }) => diffHolds(file, quote, redact));
   }
 
@@ -144,7 +145,7 @@ export class Watch {
   async #observe(role: Role, activation: Activation, moment: Moment): Promise<void> {
     const { subject, reviewing, artifacts } = this.#with;
     const known = { kind: "ordinary", open: [...this.delivered], ...this.#with.known() } as const;
-    const tree = await subject.workspace.snapshot();
+    const tree = await subject.workspace.currentTree();
     await withEvidence(subject, tree, known, (evidence) => {
       for (const name of namesOf(evidence.signals)) this.#seen.get(role.id)!.add(name);
       return runReviews([role], evidence, role.timeout_seconds, {
@@ -169,11 +170,11 @@ export class Watch {
     try {
       for (let scanned = 0; scanned < this.#checkpoint;) {
         scanned = this.#checkpoint;
-        const [from, tree] = [this.#scannedTree ?? base.tree, await workspace.snapshot()];
+        const [from, tree] = [this.#scannedTree ?? base.tree, await workspace.currentTree()];
         // The last step is small and seldom raises one, so the whole change is seldom read.
-        const step = await workspace.signals(from, tree, { verify });
+        const step = await findSignals(workspace, from, tree, { verify });
         if (step.length > 0 || (from !== tree && this.#roles.some((role) => this.#owed(role)))) {
-          this.#signals = namesOf(await workspace.signals(base.tree, tree, { verify }));
+          this.#signals = namesOf(await findSignals(workspace, base.tree, tree, { verify }));
         }
         this.#scannedTree = tree;
         this.#wake();

@@ -7,12 +7,12 @@ import type { Readable } from "node:stream";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { ownerOf } from "../../process/owner.ts";
-import type { Claim } from "./prepare.ts";
+import type { ClaimedAttempt } from "./prepare.ts";
 import { Task } from "./task.ts";
 
 /** Starts `words`, which must call {@link takeOver}. What it prints goes to `progress.log`. */
 export async function handOver(
-  { task, attempt }: Claim,
+  { task, attempt }: ClaimedAttempt,
   [program, ...args]: readonly string[],
   env: Env,
 ): Promise<void> {
@@ -30,7 +30,7 @@ export async function handOver(
 }
 
 /** Waits for {@link handOver} to close `stdin`, and returns the attempt that is now this process's. */
-export async function takeOver(env: Env, id: string, stdin: Readable): Promise<Claim> {
+export async function takeOver(env: Env, id: string, stdin: Readable): Promise<ClaimedAttempt> {
   const task = await Task.open(env, id);
   if (!(stdin as { isTTY?: boolean }).isTTY) await stdin.toArray();
   const attempt = await task.attempt();

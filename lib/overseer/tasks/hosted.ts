@@ -2,7 +2,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { onStopRequest } from "./control.ts";
 import { type Conditions, overseeAttempt } from "./oversee.ts";
-import type { Claim } from "./prepare.ts";
+import type { ClaimedAttempt } from "./prepare.ts";
 import type { AttemptRecord } from "./task.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import type { Summary } from "../records/summary.ts";
@@ -13,7 +13,7 @@ import type { Summary } from "../records/summary.ts";
  * is called when `delegate stop` ends it, for a host that can stop its Worker.
  */
 export async function hostAttempt(
-  { task, attempt }: Claim,
+  { task, attempt }: ClaimedAttempt,
   options: Conditions & { onStop?(): void },
 ): Promise<Supervisor> {
   let saved: Promise<void> | undefined;

@@ -30,7 +30,7 @@ export interface TaskRequest {
 }
 
 /** An attempt that this process has claimed. */
-export interface Claim {
+export interface ClaimedAttempt {
   task: Task;
   attempt: AttemptRecord;
 }
@@ -60,7 +60,7 @@ export async function snapshotFor(
 }
 
 /** Checks the Profile, git, Pi and the models, and only then makes the task. No model is called. */
-export async function prepareTask(request: TaskRequest): Promise<Claim> {
+export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt> {
   const { host, text, pi, profile, worktree } = request;
   const { env } = pi;
   requireText(text);
@@ -89,7 +89,7 @@ export async function prepareTask(request: TaskRequest): Promise<Claim> {
 /** The same checks for a task's next attempt, under its frozen snapshot. */
 export async function prepareFollow(
   { host, id, text, env }: { host: string; id: string; text: string; env: Env },
-): Promise<Claim> {
+): Promise<ClaimedAttempt> {
   requireText(text);
   const task = await Task.open(env, id);
   const { pi, model, cwd } = task.record;

@@ -16,7 +16,7 @@ import { SESSION_FILE, startWorker, type Worker } from "../../agents/pi/worker.t
 import { Workspace } from "../../workspace/workspace.ts";
 import { markOf, onStopRequest } from "./control.ts";
 import { overseeAttempt } from "./oversee.ts";
-import type { Claim } from "./prepare.ts";
+import type { ClaimedAttempt } from "./prepare.ts";
 import type { AttemptRecord, Task } from "./task.ts";
 
 /** What the process that runs an attempt gives it. */
@@ -35,12 +35,15 @@ async function verifyAlone(task: Task, conditions: Conditions): Promise<void> {
   const { cwd, verify: command, verify_timeout_seconds: timeoutSeconds } = task.record;
   if (command === null) return;
   const opening = Workspace.open({ ...conditions, cwd, stateDir: task.dir });
-  const snapshot = (): Promise<unknown> => opening.then((it) => it.snapshot()).catch(() => null);
+  const snapshot = (): Promise<unknown> => opening.then((it) => it.currentTree()).catch(() => null);
   await verifyTree(snapshot, { ...conditions, command, timeoutSeconds, cwd });
 }
 
 /** Runs a claimed attempt to its end, leaves no process of it, and records how it ended. */
-export async function runAttempt({ task, attempt }: Claim, running: Running): Promise<void> {
+export async function runAttempt(
+  { task, attempt }: ClaimedAttempt,
+  running: Running,
+): Promise<void> {
   const { cwd, model, pi, timeout_seconds: seconds } = task.record;
   const mark = markOf(task, attempt);
   const env = { ...running.env, [mark]: "1" };

@@ -1,7 +1,7 @@
 // A task's folder, and the records in it that are not oversight's.
-import { randomBytes } from "node:crypto";
 import { appendFile, link, mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { datedId, randomHex } from "../../core/ids.ts";
 import { type Env, folderFrom } from "../../core/env.ts";
 import { codeOf, CountersignError } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
@@ -90,8 +90,7 @@ export class Task {
     },
     prepare: (place: { id: string; dir: string }) => TaskRecord | Promise<TaskRecord>,
   ): Promise<{ task: Task; attempt: AttemptRecord }> {
-    const time = now.toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
-    const id = `${time}-${randomBytes(3).toString("hex")}`;
+    const id = datedId(now.toISOString());
     const dir = join(tasksFolder(env), id);
     await mkdir(tasksFolder(env), { recursive: true, mode: 0o700 });
     await mkdir(dir, { mode: 0o700 });
@@ -184,7 +183,7 @@ export class Task {
       verify: null,
       worker: null,
     };
-    const draft = this.pathOf(record, `.${randomBytes(8).toString("hex")}`);
+    const draft = this.pathOf(record, `.${randomHex(8)}`);
     await mkdir(join(draft, ".."), { recursive: true, mode: 0o700 });
     await writeFile(draft, recordText(record), { mode: 0o600 });
     try {

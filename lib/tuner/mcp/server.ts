@@ -1,13 +1,10 @@
 // The one place that names the MCP SDK.
+import type { Readable, Writable } from "node:stream";
 import { StdioServerTransport } from "npm:@modelcontextprotocol/sdk@^1.32.3/server/stdio.js";
 // @ts-types="npm:@modelcontextprotocol/sdk@^1.32.3/shared/protocol"
 import { Protocol } from "npm:@modelcontextprotocol/sdk@^1.32.3/shared/protocol.js";
 // @ts-types="npm:@modelcontextprotocol/sdk@^1.32.3/types"
 import * as mcp from "npm:@modelcontextprotocol/sdk@^1.32.3/types.js";
-import { tunerContext } from "../../app/tuner_context.ts";
-import type { Host } from "../../cli/host.ts";
-import { messageOf } from "../../core/errors.ts";
-import { printable } from "../../text/escape.ts";
 import { VERSION } from "../../core/version.ts";
 import * as z from "../../core/zod.ts";
 import type { TunerContext } from "../context.ts";
@@ -29,15 +26,14 @@ class ToolServer extends Protocol<mcp.ServerRequest, mcp.ServerNotification, mcp
   protected assertTaskHandlerCapability(): void {}
 }
 
-/** Serves the tuner on stdio until stdin ends. Returns the exit code. */
-export async function serve(host: Host): Promise<number> {
-  let context: TunerContext;
-  try {
-    context = tunerContext({ env: host.env }, () => host.self);
-  } catch (error) {
-    host.stderr.write(`${printable(messageOf(error))}\n`);
-    return 3;
-  }
+/** Where the server reads requests and writes answers. */
+export interface Stdio {
+  stdin: Readable;
+  stdout: Writable;
+}
+
+/** Serves the tuner on stdio until stdin ends. */
+export async function serveTools(context: TunerContext, host: Stdio): Promise<void> {
   // Compiling a parser for each schema never pays back in a process that makes one call.
   z.config({ jitless: true });
   const server = new ToolServer();
@@ -68,5 +64,4 @@ export async function serve(host: Host): Promise<number> {
   await ended;
   // Closing cancels every call but a write that was sent, whose answer is still recorded.
   setTimeout(() => server.close(), PARTING_MS).unref();
-  return 0;
 }

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { randomUUID } from "node:crypto";
+import { newId } from "../../core/ids.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../core/json.ts";
@@ -73,7 +73,7 @@ export async function exchange<T>(
   request: Exchange<T>,
 ): Promise<T> {
   const { operation, method, body, timeoutMs } = request;
-  const details = { url: baseUrl + request.route, requestId: randomUUID(), timeoutMs };
+  const details = { url: baseUrl + request.route, requestId: newId(), timeoutMs };
   const redact = redactor([token]);
   const quote = (words: string): string => clip(oneLine(redact(words)), 500);
   const failure = (code: string, message: string, more: object): CountersignError =>

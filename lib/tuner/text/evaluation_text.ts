@@ -1,7 +1,7 @@
 // An evaluation's verdict and cases, for the operator.
 import { clip } from "../../text/escape.ts";
 import type { Block } from "../../text/blocks.ts";
-import type { Examination } from "../examination.ts";
+import type { PatchEvaluation } from "../evaluation.ts";
 import type { Action } from "../outputs.ts";
 import type { FactIssue } from "../ras/answers.ts";
 import { actionFor, type Blocker, type CaseOutcome, FAULTS } from "../verdict.ts";
@@ -17,7 +17,7 @@ export const TONES = {
 } as const satisfies Record<Action, string>;
 
 /** Why an evaluation is blocked or, if it is not, what a person should know before saving. */
-export function reasonsInWords(found: Examination, text: Catalogue): string[] {
+export function reasonsInWords(found: PatchEvaluation, text: Catalogue): string[] {
   const say = text.evaluation;
   if (found.blockers.length > 0) {
     const cause = found.review?.outcome === "incomplete" ? [found.review.cause] : [];
@@ -35,7 +35,7 @@ export function reasonsInWords(found: Examination, text: Catalogue): string[] {
 }
 
 /** The reasons, and what to do next. */
-export function guidanceFor(found: Examination, text: Catalogue): string {
+export function guidanceFor(found: PatchEvaluation, text: Catalogue): string {
   const { mend, again, save } = text.evaluation;
   const faulty = FAULTS.some((fault) => found.blockers.includes(fault));
   const next = faulty ? mend : found.blockers.length > 0 ? again : save;
@@ -43,7 +43,7 @@ export function guidanceFor(found: Examination, text: Catalogue): string {
 }
 
 function checkRows(
-  { answer, own, replay, review, blockers }: Examination,
+  { answer, own, replay, review, blockers }: PatchEvaluation,
   text: Catalogue,
 ): string[][] {
   const { checks, marks } = text.evaluation;
@@ -111,7 +111,7 @@ function caseBlocks(outcome: CaseOutcome, heading: string, text: Catalogue): Blo
   ];
 }
 
-function reviewBlocks({ review }: Examination, text: Catalogue): Block[] {
+function reviewBlocks({ review }: PatchEvaluation, text: Catalogue): Block[] {
   if (review?.outcome !== "objected") return [];
   const bullets = review.findings.map(({ reviewer, title, detail, quote }) => {
     const finding = withLabels(text.pair(text.aside(title, reviewer), detail), text);
@@ -122,7 +122,7 @@ function reviewBlocks({ review }: Examination, text: Catalogue): Block[] {
 
 /** The verdict first, then each check, then every case as it was asked and answered. */
 export function evaluationBlocks(
-  found: Examination,
+  found: PatchEvaluation,
   warnings: readonly string[],
   text: Catalogue,
 ): Block[] {

@@ -4,7 +4,12 @@ import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { buildCase, faultIn } from "../cases.ts";
 import type { Call } from "../context.ts";
-import { type Examination, examinationBudgetMs, examine, repliesIn } from "../examination.ts";
+import {
+  evaluatePatch,
+  evaluationBudgetMs,
+  type PatchEvaluation,
+  repliesIn,
+} from "../evaluation.ts";
 import { record } from "../history.ts";
 import type { CasesRequest, EvaluationRequest } from "../inputs.ts";
 import type { EvaluationResult } from "../outputs.ts";
@@ -40,7 +45,7 @@ export const buildEvaluateCases: Tool<CasesRequest, EvaluationRequest> = {
 };
 
 /** Remembers the caller's cases that blocked the patch. A failure comes back as a warning. */
-async function remember(call: Call, tenantId: string, { own }: Examination): Promise<string[]> {
+async function remember(call: Call, tenantId: string, { own }: PatchEvaluation): Promise<string[]> {
   const blocking = own.cases.filter(({ blockers }) =>
     blockers.some((b) => /^(hard|fact)$/.test(b))
   );
@@ -75,7 +80,7 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
       cases: args.caseList(z.object({ ...args.caseIdentity(), input })),
     });
   },
-  worstCaseMs: examinationBudgetMs,
+  worstCaseMs: evaluationBudgetMs,
   async run(request, call) {
     const { text } = call;
     const { tenantId, basePolicyVersion, patch, cases } = request;
@@ -85,7 +90,7 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
 
     const finish = await call.gate.begin(draftOf(call, request));
     const entry = { kind: "evaluation", tool: this.name, basePolicyVersion, patch } as const;
-    const found = await examine(call, request).catch(async (error: unknown) => {
+    const found = await evaluatePatch(call, request).catch(async (error: unknown) => {
       if (error instanceof CountersignError) {
         await record(call, tenantId, { ...entry, code: error.code, message: error.message });
       }

@@ -1,5 +1,5 @@
 // The two tools that change a policy.
-import { randomUUID } from "node:crypto";
+import { newId } from "../../core/ids.ts";
 import { digestOf } from "../../core/digest.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -52,7 +52,7 @@ async function send(call: Call, sending: Sending): Promise<SavedPolicy> {
   const { tool, input, evaluationId } = sending;
   const { tenantId, basePolicyVersion, patch, reason } = input;
   const entry = { kind: "write", tool, basePolicyVersion, patch, reason } as const;
-  const ids = { id: randomUUID(), evaluationId };
+  const ids = { id: newId(), evaluationId };
   await record(call, tenantId, { ...entry, ...sending.describe(), outcome: "unknown" }, ids);
   let saved: SavedPolicy;
   try {

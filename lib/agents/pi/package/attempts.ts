@@ -123,7 +123,7 @@ export class Attempts {
     });
     const workspace = Workspace.open({ cwd: task.record.cwd, stateDir: task.dir, env });
     // After a git error the review runs, and reports it.
-    const tree = (): Promise<unknown> => workspace.then((it) => it.snapshot()).catch(() => ({}));
+    const tree = (): Promise<unknown> => workspace.then((it) => it.currentTree()).catch(() => ({}));
     const before = await tree();
     this.#open = { supervisor, taskId: task.id, unchanged: async () => await tree() === before };
     this.#display.began();

@@ -1,7 +1,7 @@
 // The task of one Pi Session: what must hold before a prompt, and the opening of its attempts.
 import { realpath } from "node:fs/promises";
 import { CountersignError } from "../../../core/errors.ts";
-import { type Claim, snapshotFor } from "../../../overseer/tasks/prepare.ts";
+import { type ClaimedAttempt, snapshotFor } from "../../../overseer/tasks/prepare.ts";
 import { Task } from "../../../overseer/tasks/task.ts";
 import type { Snapshot } from "../../../roles/snapshot.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../../../overseer/review/subject.ts";
@@ -69,7 +69,7 @@ export class SessionTask {
   }
 
   /** Claims the next attempt. The first one makes the task, and freezes its snapshot. */
-  async claim(context: HostContext, text: string): Promise<Claim & { model?: string }> {
+  async claim(context: HostContext, text: string): Promise<ClaimedAttempt & { model?: string }> {
     const { snapshot, model, ...settings } = await this.check(context);
     if (this.#task) return { task: this.#task, attempt: await this.#task.claim(text), model };
     const { env, command, args } = this.#pi;

@@ -14,7 +14,7 @@ import { assess, type Assessment, combined, type Reasons } from "./verdict.ts";
 const PROBE_MS = 3000;
 
 /** Everything found out about a patch, with the reasons of all parts together. */
-export interface Examination extends Reasons {
+export interface PatchEvaluation extends Reasons {
   /** The service's answer on the caller's cases. */
   answer: EvaluationAnswer;
   own: Assessment;
@@ -23,8 +23,8 @@ export interface Examination extends Reasons {
   warnings: string[];
 }
 
-/** The longest that {@link examine} waits for others. */
-export async function examinationBudgetMs({ settings, reviewer }: TunerContext): Promise<number> {
+/** The longest that {@link evaluatePatch} waits for others. */
+export async function evaluationBudgetMs({ settings, reviewer }: TunerContext): Promise<number> {
   // A reviewer that cannot say is one that cannot review either, and fails at once.
   const review = reviewer && 2 * settings.timeoutMs + await reviewer.timeoutMs().catch(() => 0);
   return 2 * settings.evaluateTimeoutMs + PROBE_MS + (review ?? 0) +
@@ -32,7 +32,9 @@ export async function examinationBudgetMs({ settings, reviewer }: TunerContext):
 }
 
 /** What each replayed case asked, and its replies. */
-export function repliesIn(found: Pick<Examination, "own" | "replay">): PolicyEvidence["replies"] {
+export function repliesIn(
+  found: Pick<PatchEvaluation, "own" | "replay">,
+): PolicyEvidence["replies"] {
   return [...found.own.cases, ...found.replay?.cases ?? []].map(({ sent, answer }) => ({
     candidateMessage: sent.input.candidateMessage,
     conversationHistory: sent.input.conversationHistory,
@@ -95,7 +97,10 @@ async function askReviewer(
 }
 
 /** Throws when the caller's own cases get no answer. A later step runs only if all before it passed. */
-export async function examine(call: Call, request: EvaluationRequest): Promise<Examination> {
+export async function evaluatePatch(
+  call: Call,
+  request: EvaluationRequest,
+): Promise<PatchEvaluation> {
   const { settings: { rules }, reviewer, text } = call;
   const rate = new RateLimit(call.now);
   const { answer, sent, warnings } = await askService(call, request, rate);
@@ -110,7 +115,7 @@ export async function examine(call: Call, request: EvaluationRequest): Promise<E
   const replayed = rules.replaySavedCases && own.blockers.length === 0
     ? await replay(call, { ...request, cases: sent }, rate)
     : undefined;
-  const found: Examination = {
+  const found: PatchEvaluation = {
     ...combined(own, ...replayed ? [replayed] : []),
     answer,
     own,
