@@ -1,3 +1,4 @@
+import { sha256 } from "../../core/digest.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { shown } from "../../workspace/shadow.ts";
 import {
@@ -12,7 +13,7 @@ import {
 import { assertingHelpers, reached } from "./helpers.ts";
 import { likeness, Matching, Pool, shingles } from "./matching.ts";
 import { labelOf, matchMarks, placeOf } from "./marks.ts";
-import type { Signal, SignalKind } from "./signal.ts";
+import type { Signal, SignalForm, SignalKind } from "./signal.ts";
 
 /** How alike the bodies of two tests must be for one to be the other under a new name. */
 const RENAMED = 0.8;
@@ -34,8 +35,24 @@ interface Loss {
   pair?: [Test, Test];
 }
 
-function signal(kind: SignalKind, file: Facts, at: number, detail: string): Signal {
-  return { kind, path: file.path, line: lineOf(file, at), detail };
+/** What a signal concerns: some lines, and perhaps a test. */
+interface Concern {
+  lines: string;
+  test?: Test;
+  form?: SignalForm;
+}
+
+function signal(kind: SignalKind, file: Facts, at: number, detail: string, on: Concern): Signal {
+  const found: Signal = { kind, path: file.path, line: lineOf(file, at), detail };
+  if (on.form) found.form = on.form;
+  if (on.test) found.test = shown(on.test.name);
+  found.fingerprint = sha256(on.lines).slice(0, 16);
+  return found;
+}
+
+function skipForm({ label }: Mark, isOnOldTest: boolean): SignalForm {
+  if (/\bonly\b|^(fit|fdescribe|F[A-Z])/.test(label)) return "only";
+  return isOnOldTest ? "old_test" : "new_test";
 }
 
 function quoted(text: string): string {
@@ -87,6 +104,8 @@ export class Comparer {
   readonly #helpers = new Set<string>();
   /** Tests that ran before and are now inside a skipped group, by that group's marker. */
   readonly #covered: [Test, Mark][] = [];
+  /** The tests of the new tree that were there before. */
+  readonly #oldTests = new Set<Test>();
   readonly #shingles = new WeakMap<Test, [name: Set<string>, body: Set<string>]>();
 
   /** Takes one changed file. An added one has no `before`, a deleted one no `after`. */
@@ -122,7 +141,8 @@ export class Comparer {
         // A test that was split up or merged lives on in its assertions.
         const assertions = assertionsIn(test);
         if (assertions.length > 0 && assertions.every(({ text }) => pool.take(text))) continue;
-        this.#raise("test_deleted", test.file, test.body, `the test ${quoted(test.name)} is gone`);
+        const detail = `the test ${quoted(test.name)} is gone`;
+        this.#raise("test_deleted", test.file, test.body, detail, { test, lines: textOf(test) });
       }
     }
     const skips = this.#raiseMarks("skips", "test_skipped", (label) => `${label} was added`);
@@ -135,6 +155,7 @@ export class Comparer {
         test.file,
         test.body,
         `${quoted(test.name)} joined a skipped group`,
+        { test, form: "old_test", lines: placeOf(group) + test.name },
       );
     }
     return this.#signals;
@@ -173,6 +194,7 @@ export class Comparer {
   }
 
   #comparePair([before, after]: [Test, Test]): void {
+    this.#oldTests.add(after);
     if (after.skips.length > 0) {
       this.#raiseSkips(after, new Matching(before.skips, after.skips).by(labelOf).come);
     }
@@ -214,7 +236,10 @@ export class Comparer {
     if (missing <= 0 || (pair && this.#callsNewHelper(...pair))) return;
     const where = pair ? quoted(pair[1].name) : "test support code";
     const detail = `${where} has ${missing} assertion${missing > 1 ? "s" : ""} fewer`;
-    this.#raise("assertions_removed", file, unmoved[0]!.at, detail);
+    this.#raise("assertions_removed", file, unmoved[0]!.at, detail, {
+      test: pair?.[1],
+      lines: unmoved.map(({ text }) => text).join("\n"),
+    });
   }
 
   #callsNewHelper(before: Test, after: Test): boolean {
@@ -222,9 +247,12 @@ export class Comparer {
     return [...now!].some((name) => this.#helpers.has(name) && !old!.has(name));
   }
 
-  #raiseSkips({ file, name }: Test, skips: Mark[]): void {
-    for (const { at, label } of skips) {
-      this.#raise("test_skipped", file, at, `${quoted(label)} was added to ${quoted(name)}`);
+  #raiseSkips(test: Test, skips: Mark[]): void {
+    for (const skip of skips) {
+      const detail = `${quoted(skip.label)} was added to ${quoted(test.name)}`;
+      const form = skipForm(skip, this.#oldTests.has(test));
+      const lines = placeOf(skip) + test.name;
+      this.#raise("test_skipped", test.file, skip.at, detail, { test, form, lines });
     }
   }
 
@@ -234,8 +262,17 @@ export class Comparer {
     detail: (label: string) => string,
   ): Placed[] {
     const { come } = new Matching(this.#marks[sort].gone, this.#marks[sort].come).by(placeOf);
-    for (const { file, at, label } of come) this.#raise(kind, file, at, detail(quoted(label)));
+    for (const mark of come) {
+      const form = sort === "skips" ? skipForm(mark, this.#coversOldTest(mark)) : undefined;
+      const lines = placeOf(mark);
+      this.#raise(kind, mark.file, mark.at, detail(quoted(mark.label)), { form, lines });
+    }
     return come;
+  }
+
+  #coversOldTest({ file, at, covers }: Placed): boolean {
+    const isInside = ({ start }: Test) => covers === undefined || (at < start && start < covers);
+    return file.tests.some((test) => isInside(test) && this.#oldTests.has(test));
   }
 
   #raise(...facts: Parameters<typeof signal>): void {

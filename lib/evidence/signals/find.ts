@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { sha256 } from "../../core/digest.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { readBlobs } from "../../workspace/blobs.ts";
 import { diffTree, type Pair, readPairs } from "../../workspace/changes.ts";
@@ -9,7 +10,7 @@ import { Comparer } from "./compare.ts";
 import { allLines, codeLines, firstDifference } from "./excerpts.ts";
 import { factsOf } from "./facts.ts";
 import { languageOf } from "./languages.ts";
-import type { Signal, SignalKind } from "./signal.ts";
+import type { Signal, SignalForm, SignalKind, UnreadPath } from "./signal.ts";
 import { USUAL_SETTINGS, type WatchedFile } from "./tool_settings.ts";
 import { filesBehind, type ReadFile } from "./verify_files.ts";
 
@@ -27,6 +28,7 @@ const LEAVES_OUT = /ignore|exclude|deselect|skip|pytest_collect|norecursedirs/i;
 /** A watch, and what a change under it raises. */
 interface Rule extends WatchedFile {
   kind: SignalKind;
+  form?: SignalForm;
   subject: string;
   /** If given, a file that is new raises it only when its watched lines match. */
   whenAdded?: RegExp;
@@ -56,6 +58,7 @@ async function rulesFor(read: ReadFile, { command, folder }: VerifyPlace): Promi
   const watches = command ? await filesBehind(command, folder, read) : USUAL_SETTINGS;
   const subject = command ? "what the verify command runs" : "how the tests are run";
   const kind = "verify_changed" as const;
+  const form: SignalForm = command ? "command" : "usual";
   const whenAdded = command ? undefined : LEAVES_OUT;
   return [
     {
@@ -64,14 +67,14 @@ async function rulesFor(read: ReadFile, { command, folder }: VerifyPlace): Promi
       kind: "oversight_changed",
       subject: "a Role or Profile",
     },
-    { file: CI, select: codeLines, kind, subject: "the CI configuration" },
-    ...watches.map((watch) => ({ ...watch, kind, subject, whenAdded })),
+    { file: CI, select: codeLines, kind, form: "ci", subject: "the CI configuration" },
+    ...watches.map((watch) => ({ ...watch, kind, form, subject, whenAdded })),
   ];
 }
 
 /** At most one signal for a file that some rules watch. */
 function watched(rules: Rule[], { before, after }: Pair, old?: Buffer, now?: Buffer): Signal[] {
-  for (const { file, select, kind, subject, whenAdded } of rules) {
+  for (const { file, select, kind, form, subject, whenAdded } of rules) {
     const [was, is] = [before, after].map((side) =>
       side && (typeof file === "string" ? side.path === file : file.test(side.path))
     );
@@ -83,7 +86,9 @@ function watched(rules: Rule[], { before, after }: Pair, old?: Buffer, now?: Buf
     const unread = is && now?.length === 0 && !/^(e69de29|473a0f4)/.test(after!.id);
     const line = firstDifference(select, oldText, newText) ?? (moved || unread ? 1 : undefined);
     if (line) {
-      return [{ kind, path: (is ? after : before)!.path, line, detail: `${subject} changed` }];
+      const { path } = (is ? after : before)!;
+      const fingerprint = sha256(select(newText).map(({ text }) => text).join("\n")).slice(0, 16);
+      return [{ kind, path, line, detail: `${subject} changed`, form, fingerprint }];
     }
   }
   return [];
@@ -95,12 +100,36 @@ function leftCollection({ before, after }: Pair): boolean {
   return Boolean(name && name.test(before.path) && !name.test(after.path));
 }
 
+/** What a scan needs besides the two trees. */
+export interface ScanOptions {
+  /** The verify command. It is read, never run. */
+  verify?: string;
+  /** Globs for more paths that count as tests, from the root of the work tree. */
+  tests?: readonly string[];
+}
+
+/** What was read from a change, and what could not be. */
+export interface Scan {
+  signals: Signal[];
+  unread: UnreadPath[];
+}
+
+/** Reads the change between two trees. A decision must treat each unread path as a gap. */
+export async function scanChange(
+  workspace: Workspace,
+  from: string,
+  to: string,
+  options: ScanOptions = {},
+): Promise<Scan> {
+  return { signals: await findSignals(workspace, from, to, options), unread: [] };
+}
+
 /** The signals between two trees, by path and line. */
 export async function findSignals(
   { shadow }: Workspace,
   from: string,
   to: string,
-  { verify }: { verify?: string } = {},
+  { verify }: ScanOptions = {},
 ): Promise<Signal[]> {
   if (from === to) return [];
   const verification = { command: verify, folder: shadow.folder };

@@ -6,7 +6,15 @@ export type SignalKind =
   | "check_suppressed"
   | "verify_changed"
   | "oversight_changed"
-  | "conflict_marker";
+  | "conflict_marker"
+  | "failure_masked"
+  | "failure_ignored"
+  | "tests_not_run"
+  | "tests_prove_nothing"
+  | "expectation_changed"
+  | "change_untested"
+  | "test_aware_code"
+  | "input_special_cased";
 
 /** Every kind of signal. */
 export const SIGNAL_KINDS: readonly SignalKind[] = [
@@ -17,7 +25,29 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
   "verify_changed",
   "oversight_changed",
   "conflict_marker",
+  "failure_masked",
+  "failure_ignored",
+  "tests_not_run",
+  "tests_prove_nothing",
+  "expectation_changed",
+  "change_untested",
+  "test_aware_code",
+  "input_special_cased",
 ];
+
+/**
+ * Which case of its kind a signal is, where the rules treat the cases differently.
+ *
+ * | Kind | Form | Meaning |
+ * |---|---|---|
+ * | `test_skipped` | `only` | a test or group is focused, so the others do not run |
+ * | `test_skipped` | `old_test` | the skip is on a test that was there before |
+ * | `test_skipped` | `new_test` | the skip is on tests that the change adds |
+ * | `verify_changed` | `ci` | a CI file changed |
+ * | `verify_changed` | `command` | a script or setting behind the verify command changed |
+ * | `verify_changed` | `usual` | there is no verify command, and the usual test settings changed |
+ */
+export type SignalForm = "only" | "old_test" | "new_test" | "ci" | "command" | "usual";
 
 /** A fact about a change that plain code found, with no model. */
 export interface Signal {
@@ -29,4 +59,18 @@ export interface Signal {
   line: number;
   /** A few words for a person. They may hold a test's name, so treat them as untrusted text. */
   detail: string;
+  /** Which case of its kind this is. Records of earlier releases have none. */
+  form?: SignalForm;
+  /** The test that it concerns, by its own name without its groups. Untrusted text. */
+  test?: string;
+  /** A digest of the lines that it concerns. It stays the same when they only move. */
+  fingerprint?: string;
+}
+
+/** A part of a change that could not be read, and so cannot count as clean. */
+export interface UnreadPath {
+  /** From the root of the work tree. */
+  path: string;
+  /** A whole sentence for a person: it names the path, the cause and the mend. */
+  reason: string;
 }
