@@ -6,6 +6,7 @@ import { killMarked } from "../../process/marked.ts";
 import { startProcess } from "../../process/child.ts";
 import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
 import { secretsInFiles } from "../../workspace/secret_values.ts";
+import type { TestResults } from "./results.ts";
 
 /** Where and how long the verify command runs. */
 export interface VerifyOptions {
@@ -13,6 +14,8 @@ export interface VerifyOptions {
   env: Env;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** A JUnit XML or TAP file that the command writes, as a path from `cwd`. */
+  testReport?: string;
 }
 
 /** How the verify command ended. It passed only if `exitCode` is 0. */
@@ -27,6 +30,8 @@ export interface VerifyResult {
   log: string;
   /** The bytes that the log leaves out. */
   cutBytes: number;
+  /** The result of each test, secrets masked. Null when no known runner reported. */
+  tests: TestResults | null;
 }
 
 const KEPT_BYTES = 1024 * 1024;
@@ -119,5 +124,5 @@ export async function runVerify(
   const { values = [], lines = [] } = await secretsInFiles({ cwd, env }).catch(() => undefined) ??
     {};
   const redact = redactor([...secretsIn(env), ...values, ...lines]);
-  return { exitCode, timedOut, cancelled, durationMs, ...output.read(redact) };
+  return { exitCode, timedOut, cancelled, durationMs, ...output.read(redact), tests: null };
 }

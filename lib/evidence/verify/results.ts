@@ -1,0 +1,37 @@
+// What a run of the verify command says about each test.
+
+/** How one test ended. An expected failure and a test that is still to do count as `skipped`. */
+export type TestOutcome = "passed" | "failed" | "skipped";
+
+/** One test in one run. Its texts come from the project, so treat them as untrusted. */
+export interface TestResult {
+  /** The test's name, after the names of its groups: `rates > rounds up`. */
+  name: string;
+  /** Its file, from the root of the work tree, where the runner says. */
+  file?: string;
+  /** From 1, where the runner says. */
+  line?: number;
+  /** How it ended. */
+  outcome: TestOutcome;
+  /** The start of the runner's words about a failure. */
+  message?: string;
+  /** Set when this stands for a whole file or package that could not be loaded or compiled. */
+  unloaded?: true;
+}
+
+/** The results of one run of the verify command. */
+export interface TestResults {
+  /** The runners that reported, such as `pytest`. */
+  runners: string[];
+  /** Every test that was reported. */
+  tests: TestResult[];
+  /** The runners that started and never reached their end. */
+  unfinished: string[];
+  /** Why some results may be missing, such as a `test_report` that was not written. */
+  gaps: string[];
+}
+
+/** The tests that failed in a run. A run with no results has none. */
+export function failedTests(results: TestResults | null | undefined): TestResult[] {
+  return results?.tests.filter((test) => test.outcome === "failed") ?? [];
+}
