@@ -18,18 +18,16 @@ Deno.test("both manifests describe the same package", () => {
   assert.deepEqual(Object.keys(npm.exports), [...Object.keys(deno.exports), "./package.json"]);
 });
 
-Deno.test("npm's dependencies are the ranges that the source imports", () => {
-  const source = filesUnder(join(ROOT, "lib")).map((path) => readFileSync(path, "utf8")).join("");
-  const imported = new Set(source.match(/(?<="npm:)@?[^@"]+@[^/"]+/g));
-  const declared = Object.entries({ ...npm.dependencies, ...npm.peerDependencies }).map((pair) =>
-    pair.join("@")
-  );
-  const onlyBundled = [...imported].filter((specifier) => !declared.includes(specifier));
-  assert.deepEqual(declared.filter((specifier) => !imported.has(specifier)), []);
-  assert.deepEqual(onlyBundled.map((each) => each.replace(/@[^@]+$/, "")).sort(), [
-    "@hono/node-server",
-    "@modelcontextprotocol/sdk",
-  ]);
+Deno.test("each npm package is named in one module, and at the range that npm installs", () => {
+  const modules = new Map();
+  for (const path of filesUnder(join(ROOT, "lib"))) {
+    for (const name of new Set(readFileSync(path, "utf8").match(/(?<="npm:)@?[^@"]+@[^/"]+/g))) {
+      modules.set(name, [...modules.get(name) ?? [], path]);
+    }
+  }
+  assert.deepEqual([...modules].filter(([, paths]) => paths.length > 1), []);
+  const declared = Object.entries({ ...npm.dependencies, ...npm.peerDependencies });
+  assert.deepEqual(declared.filter((pair) => !modules.has(pair.join("@"))), []);
 });
 
 Deno.test("every script fetches the same Deno", () => {

@@ -7,7 +7,7 @@ import { git, gitBytes, type GitOptions } from "../workspace/git.ts";
 import {
   type DefinitionFile,
   isDefinitionName,
-  type Kind,
+  isProjectFileName,
   PROJECT_FOLDER,
   type Scope,
 } from "./folders.ts";
@@ -47,21 +47,30 @@ export async function commitScope(commit: string, place: GitOptions): Promise<Sc
     checkSize(file.size, shown(path));
     return decodeUserFile(await gitBytes(["cat-file", "blob", file.id], place), shown(path));
   }
-  async function files(folder: string, kind: Kind): Promise<DefinitionFile[]> {
-    const tree = await at(`${folder}/${kind}`);
+  async function filesIn(
+    folder: string,
+    isWanted: (name: string) => boolean,
+  ): Promise<DefinitionFile[]> {
+    const tree = await at(folder);
     if (tree?.type !== "tree") return [];
     const names = await git(["ls-tree", "--full-tree", "--name-only", "-z", tree.id], place);
-    return names.split("\0").filter((name) => isDefinitionName(kind, name)).sort()
-      .map((name) => `${folder}/${kind}/${name}`)
-      .map((path) => ({ path: shown(path), read: () => read(path) }));
+    const paths = names.split("\0").filter(isWanted).sort().map((name) => `${folder}/${name}`);
+    return paths.map((path) => ({ path: shown(path), read: () => read(path) }));
   }
 
   const prefix = await git(["rev-parse", "--show-prefix"], place);
-  for (const parts = prefix.split("/").slice(0, -1);; parts.pop()) {
-    const folder = posix.join(...parts, PROJECT_FOLDER);
-    if ((await at(folder))?.type === "tree") {
-      return { source: "project", folder: shown(folder), files: (kind) => files(folder, kind) };
-    }
-    if (parts.length === 0) return undefined;
+  const parts = prefix.split("/").slice(0, -1);
+  for (let depth = parts.length; depth >= 0; depth--) {
+    const owner = parts.slice(0, depth).join("/");
+    const folder = posix.join(owner, PROJECT_FOLDER);
+    if ((await at(folder))?.type !== "tree") continue;
+    return {
+      source: "project",
+      folder: shown(folder),
+      files: (kind) => filesIn(`${folder}/${kind}`, (name) => isDefinitionName(kind, name)),
+      projectFiles: () => filesIn(folder, isProjectFileName),
+      owner: () => Promise.resolve(owner),
+    };
   }
+  return undefined;
 }

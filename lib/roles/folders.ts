@@ -3,12 +3,16 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { type Env, folderFrom, setting } from "../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
+import { pathInside } from "../core/paths.ts";
 import { invalidFile } from "../user_files/problems.ts";
 import { readUserFile } from "../user_files/text_file.ts";
 import type { Source } from "./snapshot.ts";
 
 /** The folder of a project's definitions, below the folder that they apply to. */
 export const PROJECT_FOLDER = ".agents/overseers";
+
+/** The name under which `overseer init` writes the project file. */
+export const PROJECT_FILE = "config.yaml";
 
 /** The two kinds of definition, named as their folders are. */
 export type Kind = "roles" | "profiles";
@@ -27,6 +31,15 @@ export interface Scope {
   /** How messages name its folder. */
   folder: string;
   files(kind: Kind): Promise<DefinitionFile[]>;
+  /** The files that are named like the project file. More than one is a mistake. */
+  projectFiles(): Promise<DefinitionFile[]>;
+  /** The folder that holds a project's `.agents`, from the git root. "" is the root itself. */
+  owner(): Promise<string>;
+}
+
+/** Whether a name in the project's folder is that of the project file. */
+export function isProjectFileName(name: string): boolean {
+  return /^config\.ya?ml$/i.test(name);
 }
 
 /** Whether a name in a `kind` folder is a definition, and not a README or an editor's leavings. */
@@ -80,12 +93,23 @@ export function globalFolder(env: Env, cwd: string): string | undefined {
 
 /** The definitions in a folder on disk. */
 export function folderScope(source: Source, folder: string): Scope {
-  async function files(kind: Kind): Promise<DefinitionFile[]> {
-    const parent = join(folder, kind);
+  async function filesIn(
+    parent: string,
+    isWanted: (name: string) => boolean,
+  ): Promise<DefinitionFile[]> {
     const names = await readdir(parent).catch(unlessAbsent(parent)) ?? [];
-    return names.filter((name) => isDefinitionName(kind, name)).sort()
-      .map((name) => join(parent, name))
-      .map((path) => ({ path, read: () => readUserFile(path) }));
+    const paths = names.filter(isWanted).sort().map((name) => join(parent, name));
+    return paths.map((path) => ({ path, read: () => readUserFile(path) }));
   }
-  return { source, folder, files };
+  async function owner(): Promise<string> {
+    const { folders, gitRoot } = await ancestry(dirname(dirname(folder)));
+    return gitRoot === undefined ? "" : pathInside(gitRoot, folders[0]!)!;
+  }
+  return {
+    source,
+    folder,
+    files: (kind) => filesIn(join(folder, kind), (name) => isDefinitionName(kind, name)),
+    projectFiles: () => filesIn(folder, isProjectFileName),
+    owner,
+  };
 }
