@@ -1,4 +1,5 @@
-// An OpenAI-compatible model on loopback that says what a test tells it to, and logs each request.
+// A model on loopback that says what a test tells it to, and logs each request.
+import { WIRES } from "./model_wires.ts";
 
 /** Tokens billed for each answer, unless it has a `usage`. */
 const USAGE = { prompt_tokens: 1000, completion_tokens: 0 };
@@ -13,54 +14,40 @@ export const report = (verdict, ...findings) =>
 /** An answer that never comes. */
 export const never = () => new Promise(() => {});
 
-const textOf = ({ content }) =>
-  typeof content === "string" ? content : (content ?? []).map((part) => part.text).join("\n");
+/** An answer that runs a command, with the shell tool of whichever agent asked. */
+export const shell = (command) => ({ shell: command });
 
-function requestOf(body) {
-  const said = (...roles) => body.messages.filter(({ role }) => roles.includes(role)).map(textOf);
-  const tools = (body.tools ?? []).map((tool) => tool.function.name);
-  const system = said("system", "developer").join("\n");
+function requestOf(wire, body) {
+  const { tools, system, turn, prompts, results, latest } = wire.read(body);
+  const isWorker = tools.includes(wire.shell("")[0]) && !tools.includes("report_review");
+  const instructions = [system, ...prompts].join("\n");
   return {
     body,
     model: body.model,
     tools,
     system,
     /** The id of the Observer's Role; undefined for the Worker. */
-    role: tools.includes("report_review") ? /^# Role: (\S+)/m.exec(system)[1] : undefined,
+    role: isWorker ? undefined : /^# Role: (\S+)/m.exec(instructions)?.[1],
     /** How many answers this conversation has had. */
-    turn: said("assistant").length,
-    prompts: said("user"),
-    results: said("tool"),
+    turn,
+    prompts,
+    results,
+    /** What came after the model's last answer, as JSON. A hook's text is somewhere in it. */
+    news: JSON.stringify(latest),
     /** All that the model was sent, to search for what must not be there. */
     raw: JSON.stringify(body),
   };
 }
 
-function streamOf({ text, thinking, tools = [], usage = USAGE }, serial) {
-  const tool_calls = tools.map(([name, args], index) => ({
-    index,
-    id: `call_${serial}_${index}`,
-    type: "function",
-    function: { name, arguments: JSON.stringify(args) },
-  }));
-  const deltas = [
-    { role: "assistant" },
-    thinking && { reasoning_content: thinking },
-    text && { content: text },
-    tools.length > 0 && { tool_calls },
-  ];
-  const finish_reason = tools.length > 0 ? "tool_calls" : "stop";
-  const chunks = [
-    ...deltas.filter(Boolean).map((delta) => ({ choices: [{ index: 0, delta }] })),
-    { choices: [{ index: 0, delta: {}, finish_reason }], usage },
-  ];
-  return [...chunks.map((chunk) => JSON.stringify({ id: `answer_${serial}`, ...chunk })), "[DONE]"]
-    .map((data) => `data: ${data}\n\n`).join("");
+function streamOf(wire, reply, serial) {
+  const answer = typeof reply === "string" ? { text: reply } : reply;
+  const tools = answer.shell ? [wire.shell(answer.shell)] : answer.tools ?? [];
+  return wire.stream({ usage: USAGE, ...answer, tools }, serial);
 }
 
 /**
  * Use as `await using model = scriptedModel(answer)`. `answer(request)` gives, or promises, a text,
- * `{text, thinking, tools: [[name, args]], usage}` or `{status}` for an HTTP error.
+ * `{text, thinking, tools: [[name, args]], usage, finish}` or `{status}` for an HTTP error.
  */
 export function scriptedModel(answer) {
   const requests = [];
@@ -68,8 +55,10 @@ export function scriptedModel(answer) {
   const closing = Promise.withResolvers();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (incoming) => {
     const body = await incoming.json().catch(() => undefined);
+    const wire = WIRES[new URL(incoming.url).pathname];
+    if (!wire) return new Response(null, { status: 404 });
     if (!body) return new Response(null, { status: 400 });
-    const request = requestOf(body);
+    const request = requestOf(wire, body);
     const serial = requests.push(request);
     let reply;
     try {
@@ -82,7 +71,7 @@ export function scriptedModel(answer) {
       const error = { message: reply.text ?? `scripted ${reply.status}` };
       return Response.json({ error }, { status: reply.status });
     }
-    const stream = streamOf(typeof reply === "string" ? { text: reply } : reply, serial);
+    const stream = streamOf(wire, reply, serial);
     return new Response(stream, { headers: { "content-type": "text/event-stream" } });
   });
   return {
