@@ -1,0 +1,27 @@
+// Lets requests take turns at a server that refuses to work on many at once.
+
+/** Counts the requests in flight, and lowers their limit when the server says that it is busy. */
+export class RequestQueue {
+  #limit = Infinity;
+  #running = 0;
+  #waiting: (() => void)[] = [];
+
+  /** Runs `request` as soon as there is room. `alone` says whether the limit was one by then. */
+  async run<T>(request: (alone: boolean) => Promise<T>): Promise<T> {
+    while (this.#running >= this.#limit) {
+      await new Promise<void>((wake) => this.#waiting.push(wake));
+    }
+    this.#running++;
+    try {
+      return await request(this.#limit === 1 && this.#running === 1);
+    } finally {
+      this.#running--;
+      for (const wake of this.#waiting.splice(0)) wake();
+    }
+  }
+
+  /** Called by a request that was turned away: no more may run than those that still do. */
+  slowDown(): void {
+    this.#limit = Math.max(1, Math.min(this.#limit, this.#running) - 1);
+  }
+}
