@@ -26,8 +26,8 @@ function filesIn(folder: string, ending: string): string[] {
   return names.filter((name) => name.endsWith(ending)).sort().map((name) => join(folder, name));
 }
 
-/** The library: the modules that `mod.ts` reaches, with their types. */
-function buildLibrary(stage: string): void {
+/** The types of the modules that `mod.ts` reaches. */
+function buildTypes(stage: string): void {
   const { name, version, license, compilerOptions } = JSON.parse(
     readFileSync(join(ROOT, "deno.json"), "utf8"),
   );
@@ -39,23 +39,51 @@ function buildLibrary(stage: string): void {
   run(Deno.execPath(), ["pack", "--allow-dirty", "--no-source-maps", "-o", "library.tgz"], stage);
   run("tar", ["-xzf", "library.tgz"], stage);
   const packed = join(stage, "package");
-  for (const file of [...filesIn(packed, ".js"), ...filesIn(packed, ".d.ts")]) {
+  for (const file of filesIn(packed, ".d.ts")) {
     cpSync(file, join(DIST, "library", file.slice(packed.length)));
   }
 }
 
-/** Bundles entries of `scripts/npm`, and returns the folders of the npm packages that went in. */
-function bundle(stage: string, entries: string[]): string[] {
-  const out = join(stage, entries.join("-"));
+/** Entries that are bundled together. */
+interface Bundle {
+  entries: string[];
+  /** Where its files go. */
+  folder: string;
+  /** Packages that stay imports, under their plain names. */
+  external: string[];
+  minify: boolean;
+}
+
+/** Programs, by the names of their entries in `scripts/npm`. Redis is the user's optional peer. */
+function programs(...names: string[]): Bundle {
+  const entries = names.map((name) => join("scripts", "npm", `${name}.ts`));
+  return { entries, folder: DIST, external: ["redis"], minify: true };
+}
+
+/** The library stays readable, and shares the packages that npm installs with its caller. */
+const LIBRARY: Bundle = {
+  entries: ["mod.ts"],
+  folder: join(DIST, "library"),
+  external: ["redis", "yaml", "zod"],
+  minify: false,
+};
+
+/** Writes one bundle, and returns the folders of the npm packages that went in. */
+function bundle(stage: string, { entries, folder, external, minify }: Bundle): string[] {
+  const out = Deno.makeTempDirSync({ dir: stage });
   run(Deno.execPath(), [
-    ...["bundle", "--minify", "--code-splitting", "--sourcemap=external", "--outdir", out],
-    "--external=npm:redis@*",
-    ...entries.map((entry) => join("scripts", "npm", `${entry}.ts`)),
+    "bundle",
+    ...minify ? ["--minify"] : [],
+    "--code-splitting",
+    "--sourcemap=external",
+    `--outdir=${out}`,
+    ...external.map((name) => `--external=npm:${name}@*`),
+    ...entries,
   ]);
+  const specifier = new RegExp(`"npm:(${external.join("|")})@[^"/]*`, "g");
   for (const file of filesIn(out, ".js")) {
-    // The Redis client is the user's own optional peer, under its plain name.
-    const code = readFileSync(file, "utf8").replace(/"npm:redis@[^"]*"/g, '"redis"');
-    writeFileSync(join(DIST, file.slice(out.length)), code);
+    const code = readFileSync(file, "utf8").replace(specifier, '"$1');
+    writeFileSync(join(folder, file.slice(out.length)), code);
   }
   return filesIn(out, ".map").flatMap((map) => {
     const { sources } = JSON.parse(readFileSync(map, "utf8")) as { sources: string[] };
@@ -78,11 +106,11 @@ const stage = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "countersign-buil
 try {
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST, { recursive: true });
-  buildLibrary(stage);
+  buildTypes(stage);
   // The server is bundled alone, so that what every start needs is not cut into many files.
   // So is the Pi package, whose entry every Pi loads.
-  const groups = [["index"], ["pi"], EXECUTABLES];
-  const bundled = new Set(groups.flatMap((entries) => bundle(stage, entries)));
+  const groups = [programs("index"), programs("pi"), programs(...EXECUTABLES), LIBRARY];
+  const bundled = new Set(groups.flatMap((group) => bundle(stage, group)));
   const licences = [...bundled].sort().map(licenceOf);
   writeFileSync(
     join(DIST, "THIRD_PARTY_LICENSES.md"),
