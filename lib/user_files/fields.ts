@@ -2,15 +2,14 @@
 import { clip } from "../text/escape.ts";
 import { FILE_WORDS, type FileWords } from "./file_words.ts";
 import { isObject } from "../core/json.ts";
-import { invalidFile, type Problem, suggest } from "./problems.ts";
+import { invalidFile, MAX_PROBLEMS, type Problem, suggest } from "./problems.ts";
 import type { YamlFile } from "./yaml.ts";
 import * as z from "../core/zod.ts";
 
-/** More than an error shows. Finding the line of each of thousands would take seconds. */
-const MAX_PROBLEMS = 100;
 const DECIMAL = /^[+-]?(\d+(\.\d+)?|\.\d+)$/;
-const FLAGS = new Map([["true", true], ["yes", true], ["on", true]])
-  .set("false", false).set("no", false).set("off", false);
+const WIDE = /[，、；]/;
+const YES = ["true", "yes", "on", "是", "有", "对"];
+const NO = ["false", "no", "off", "否", "无", "没有", "不是"];
 
 function shown(input: unknown): string {
   return clip(typeof input === "number" ? String(input) : JSON.stringify(input), 60);
@@ -30,6 +29,7 @@ function faultOf(issue: z.core.$ZodRawIssue, words: FileWords): string | undefin
       : wanted(words.mapping(known[0]!), input, words);
   }
   if (inst instanceof z.ZodEnum) return wanted(words.oneOf(inst.options.map(String)), input, words);
+  if (inst instanceof z.ZodBoolean) return wanted(words.flag, input, words);
   if (inst instanceof z.ZodArray) return wanted(words.list, input, words);
   if (inst instanceof z.ZodString) {
     return input === undefined ? words.missing(words.text) : words.notQuoted(shown(input));
@@ -58,12 +58,14 @@ export function text({ blank = false } = {}): z.ZodType<string> {
   );
 }
 
-/** `true` or `false`, also spelled `yes`, `no`, `on` or `off`, in any case. */
+/** `true` or `false`, also spelled as yes and no in English or Chinese, in any case. */
 export function flag(): z.ZodType<boolean> {
-  return z.preprocess(
-    (value) => typeof value === "string" ? FLAGS.get(value.trim().toLowerCase()) ?? value : value,
-    z.boolean({ error: ({ input }) => wanted("true or false", input) }),
-  );
+  function read(value: unknown): unknown {
+    const word = typeof value === "string" ? value.trim().toLowerCase() : "";
+    if (YES.includes(word)) return true;
+    return NO.includes(word) ? false : value;
+  }
+  return z.preprocess(read, z.boolean());
 }
 
 /** A number within bounds, quoted or not. */
@@ -73,10 +75,13 @@ export function number(
   const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
   const what = `a ${whole ? "whole " : ""}number ${range}`;
   const error = { error: ({ input }: { input?: unknown }) => wanted(what, input) };
-  return z.preprocess(
-    (value) => typeof value === "string" && DECIMAL.test(value.trim()) ? +value : value,
-    z.number(error).refine((n) => n >= min && n <= max && (!whole || Number.isInteger(n)), error),
-  );
+  function read(value: unknown): unknown {
+    // NFKC turns the digits of a Chinese input method into ordinary ones.
+    const digits = typeof value === "string" ? value.normalize("NFKC").trim() : "";
+    return DECIMAL.test(digits) ? Number(digits) : value;
+  }
+  const fits = (n: number): boolean => n >= min && n <= max && (!whole || Number.isInteger(n));
+  return z.preprocess(read, z.number(error).refine(fits, error));
 }
 
 /** One of these lower-case words, in any case. */
@@ -94,13 +99,16 @@ export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
 
 /** A list of names, which may also be typed on one line with commas. */
 export function names<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z.preprocess(
-    (value) =>
-      typeof value === "string" || typeof value === "number"
-        ? String(value).split(/[,，、;；]/).map((name) => name.trim()).filter(Boolean)
-        : value,
-    list(item),
-  );
+  function split(line: unknown, commas: RegExp): unknown {
+    if (typeof line !== "string" && typeof line !== "number") return line;
+    return String(line).split(commas).map((name) => name.trim()).filter(Boolean);
+  }
+  function read(value: unknown): unknown {
+    if (!Array.isArray(value)) return split(value, /[,，、;；]/);
+    const holdsSeveral = (line: unknown): boolean => typeof line === "string" && WIDE.test(line);
+    return value.flatMap((line) => holdsSeveral(line) ? split(line, WIDE) : [line]);
+  }
+  return z.preprocess(read, list(item));
 }
 
 function mendForKey(key: string, known: string[], words: FileWords): string {

@@ -15,8 +15,18 @@ export const FILE_WORDS = {
   severalDocuments: 'the file holds several YAML documents: remove this "---"',
   tabs: "YAML does not allow tabs here: indent with spaces",
   fence: 'remove the "```" lines',
-  specialSpace: "retype the special space after the colon",
+  specialSpace: (isFullWidth: boolean): string =>
+    `this line has a ${isFullWidth ? "full-width" : "no-break or invisible"} space ` +
+    "in its indentation or beside its key: retype it as an ordinary space",
   colon: 'write ": " after the key, with the space',
+  colonOrQuote:
+    'write ": " after the key, with the space; if this is all one text, put it in quotes',
+  listComma:
+    'a Chinese comma does not part the items of a list: use ",", or put one item in quotes',
+  mergedItem: 'this "-" is indented further than the one above, so it would join that item: ' +
+    "line them up",
+  cutAtHash: 'all from "#" on would be dropped as a comment: put the value in quotes, ' +
+    'or begin a comment with "# "',
   tooDeep: (levels: number): string => `values nest past the limit of ${levels} levels`,
   aliasInside: "this alias stands inside the value that it names",
   aliasesTooLarge: "aliases expand past the limit of 256 KiB",
@@ -29,6 +39,7 @@ export const FILE_WORDS = {
   notQuoted: (given: string): string => `must be text, not ${given}: put it in quotes`,
   empty: "must not be empty",
   text: "text",
+  flag: "true or false",
   list: 'a list, each item on a line that begins with "- "',
   mapping: (key: string): string => `a mapping with keys such as "${key}"`,
   oneOf: (words: readonly string[]): string => `one of ${words.join(", ")}`,

@@ -10,6 +10,8 @@ export interface Problem {
 }
 
 const MAX_LINES = 50;
+/** More than an error shows. Finding the line of each of thousands would take seconds. */
+export const MAX_PROBLEMS = 100;
 
 /** The error for mistakes in users' files: one `path:line: message` line for each. */
 export function invalidFile(...problems: Problem[]): CountersignError {

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import {
   type Alias,
-  type Document,
+  Document,
   isAlias,
   isMap,
   isNode,
@@ -11,14 +11,15 @@ import {
   LineCounter,
   parseDocument,
   type Scalar,
-  stringify as stringifyYaml,
+  visit,
   type YAMLError,
 } from "npm:yaml@^2.9.1";
 import { CountersignError, messageOf } from "../core/errors.ts";
 import { clip } from "../text/escape.ts";
 import { FILE_WORDS, type FileWords } from "./file_words.ts";
-import { invalidFile } from "./problems.ts";
+import { invalidFile, MAX_PROBLEMS, type Problem } from "./problems.ts";
 import { checkSize, MAX_FILE_BYTES } from "./text_file.ts";
+import { slipIn, slipOnLine, type Unquoted } from "./typing_slips.ts";
 
 /** A parsed YAML text that still knows where its values stand. */
 export interface YamlFile {
@@ -31,6 +32,8 @@ export interface YamlFile {
 }
 
 const MAX_DEPTH = 100;
+/** How far to look, in characters, for what stands before and after a value on its line. */
+const NEARBY = 200;
 
 // Only what JSON can hold, whatever tags or directives the file has. `link` finds repeated keys.
 const OPTIONS = {
@@ -121,10 +124,28 @@ function losesDigits({ value, source = "" }: Scalar): boolean {
   return !Number.isSafeInteger(value) || String(value) !== source;
 }
 
-function mendFor(error: YAMLError, line: string, words: FileWords): string {
-  if (line.startsWith("```")) return words.fence;
-  if (/^\s*[\w-]+:[\u00a0\u3000]/.test(line)) return words.specialSpace;
-  if (/^\s*[\w-]+(：|:[^\s/])/.test(line)) return words.colon;
+/** Each key and value that has no quotes, with the offset at which it begins. */
+function unquotedIn(document: Document, text: string): (Unquoted & { offset: number })[] {
+  const found: (Unquoted & { offset: number })[] = [];
+  visit(document, {
+    Scalar(key, { type, range }, ancestors): void {
+      if (type !== "PLAIN" || !range) return;
+      const [offset, end] = range;
+      const parent = ancestors.at(-1);
+      const inList = isSeq(parent) && parent.flow ? "bracketed" : "item";
+      found.push({
+        offset,
+        source: text.slice(offset, end),
+        place: typeof key === "number" ? inList : key ?? "value",
+        beginsLine: /(^|\n) *$/.test(text.slice(Math.max(0, offset - NEARBY), offset)),
+        after: text.slice(end, end + NEARBY).split("\n", 1)[0]!,
+      });
+    },
+  });
+  return found;
+}
+
+function mendFor(error: YAMLError, words: FileWords): string {
   const mends: Record<string, string> = {
     BAD_SCALAR_START: words.quoteSymbol,
     BLOCK_AS_IMPLICIT_KEY: words.indentOrQuote,
@@ -136,11 +157,39 @@ function mendFor(error: YAMLError, line: string, words: FileWords): string {
   return mends[error.code] ?? words.syntax(error.message);
 }
 
-/** Parses YAML that begins on line `firstLine` of the file at `path`. Throws `invalid_file`. */
+/**
+ * The index of the line to mend after a syntax error on line `at`, and how.
+ * The parser often notices a mistyped key only on the line before or after it.
+ */
+function explain(
+  error: YAMLError,
+  lines: readonly string[],
+  at: number,
+  words: FileWords,
+): { at: number; mend: string } {
+  if (lines[at]?.startsWith("```")) return { at, mend: words.fence };
+  for (const near of [at, at - 1, at + 1]) {
+    const mend = slipOnLine(lines[near] ?? "", words);
+    const isListText = near !== at && mend === words.colon && /^\s*- /.test(lines[near]!);
+    if (mend && !isListText) return { at: near, mend };
+  }
+  return { at, mend: mendFor(error, words) };
+}
+
+/** How to read a YAML text. */
+export interface ParseOptions {
+  /** The line of the file on which the text begins. */
+  firstLine?: number;
+  words?: FileWords;
+  /** A program wrote it, so nothing in it is a slip of the keyboard. */
+  generated?: boolean;
+}
+
+/** Parses the YAML of the file at `path`. Throws `invalid_file`. */
 export function parse(
   text: string,
   path: string,
-  { firstLine = 1, words = FILE_WORDS }: { firstLine?: number; words?: FileWords } = {},
+  { firstLine = 1, words = FILE_WORDS, generated = false }: ParseOptions = {},
 ): YamlFile {
   checkSize(Buffer.byteLength(text), path, words);
   const lineCounter = new LineCounter();
@@ -149,11 +198,17 @@ export function parse(
   // Later syntax errors mostly follow from the first, and would only mislead.
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
-    const line = lineAt(error.pos[0]);
-    const mend = mendFor(error, text.split("\n")[line - firstLine] ?? "", words);
-    throw invalidFile({ path, line, message: words.notYaml(mend) });
+    const { at, mend } = explain(error, text.split("\n"), lineAt(error.pos[0]) - firstLine, words);
+    throw invalidFile({ path, line: firstLine + at, message: words.notYaml(mend) });
   }
   try {
+    const typed = generated ? [] : unquotedIn(document, text);
+    const slips = typed.flatMap((each): Problem[] => {
+      const slip = slipIn(each, words);
+      if (!slip) return [];
+      return [{ path, line: lineAt(each.offset) + slip.linesBelow, message: slip.message }];
+    });
+    if (slips.length > 0) throw invalidFile(...slips.slice(0, MAX_PROBLEMS));
     link(document.contents, words, (node, message) => {
       const line = isNode(node) && node.range ? lineAt(node.range[0]) : undefined;
       throw invalidFile({ path, line, message });
@@ -202,5 +257,15 @@ export function extract(text: string, path: string): YamlFile & { body: string }
 
 /** A value as YAML that people can read and diff: no folded lines, no aliases. */
 export function stringify(value: unknown): string {
-  return stringifyYaml(value, { lineWidth: 0, aliasDuplicateObjects: false });
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    // What would look like a slip when it is read again gets quotes.
+    Scalar(key, node): void {
+      if (typeof node.value !== "string" || node.value.includes("\n")) return;
+      const place = typeof key === "number" ? "item" : key ?? "value";
+      const text = { source: node.value, place, beginsLine: key === null, after: "" } as const;
+      if (slipIn(text, FILE_WORDS)) node.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString({ lineWidth: 0 });
 }

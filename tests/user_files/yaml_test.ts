@@ -54,7 +54,7 @@ Deno.test("a slip in the YAML is named with its line and its mend", () => {
   refuses("a: 1\n---\nb: 2", /:2: .*several YAML documents/);
   refuses("a: 1\nb：2\nc: 3", /:2: .*write ": " after the key/);
   refuses("a: 1\nb:2\nc: 3", /:2: .*write ": " after the key/);
-  refuses("a:\u00a01\nb: 2", /:1: .*special space after the colon/);
+  refuses("a:\u00a01\nb: 2", /:1: .*no-break or invisible space/);
   refuses("```yaml\na: 1\n```", /:1: .*remove the "```" lines/);
   for (const value of ["*bold*", "!urgent", "@me", "{{name}}", "!!binary aGk="]) {
     refuses(`a: 1\nb: ${value}`, /:2: .*in quotes/);

@@ -68,7 +68,7 @@ function patch(): z.ZodType<Uint8Array> {
 
 /** Reads the text of a case, which errors name as `path`. Throws `invalid_file`. */
 export function parseCase(source: string, path: string): Case {
-  const file = parse(source, path);
+  const file = parse(source, path, { generated: true });
   if (isObject(file.attrs) && Number(file.attrs.schema_version) > FORMAT) {
     const message = "this case was written by a later release of Countersign: upgrade to use it";
     throw invalidFile({ path, line: file.lineOf(["schema_version"]), message });

@@ -16,8 +16,17 @@ export const zhFiles: FileWords = {
   severalDocuments: "一个文件只能写一份内容，请删去这一行“---”",
   tabs: "缩进不能用 Tab，请改用空格",
   fence: "请删去“```”所在的行",
-  specialSpace: "冒号后面是全角或特殊空格，请改成普通空格",
+  specialSpace: (isFullWidth) =>
+    `这一行的缩进里或名称旁边有${
+      isFullWidth ? "全角空格" : "不换行空格等特殊空格"
+    }，请改成普通空格`,
   colon: "名称后面请写英文冒号，再加一个空格",
+  colonOrQuote: "名称后面请写英文冒号，再加一个空格；如果这一整行都是内容，请加上英文引号",
+  listComma:
+    "中文逗号、顿号和分号不能分隔列表里的各项，请改用英文逗号“,”；如果这只是一项，请加上英文引号",
+  mergedItem: "这一行的“-”比上一项缩进得多，会被并入上一项，请把它们对齐",
+  cutAtHash:
+    "“#”及其后的文字会被当作注释丢掉，请给内容加上英文引号；如果确实是注释，请在“#”后加一个空格",
   tooDeep: (levels) => `嵌套超过了 ${levels} 层的上限`,
   aliasInside: "这处引用写在了它所引用的内容里面",
   aliasesTooLarge: "引用展开后超过了 256 KiB 的上限",
@@ -29,6 +38,7 @@ export const zhFiles: FileWords = {
   notQuoted: (given) => `应当是文字，现在是 ${given}，请加上英文引号`,
   empty: "不能为空",
   text: "文字",
+  flag: "“是”或“否”",
   list: "列表（每项一行，以“- ”开头）",
   mapping: (key) => `若干行“名称: 内容”（名称如“${key}”）`,
   oneOf: (words) => `“${words.join("”“")}”之一`,
