@@ -1,5 +1,5 @@
 // Scratch folders, and the product as a real process that sees nothing of the user's environment.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,9 +12,19 @@ const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
 /** The words that run one of the project's modules. */
 export const denoRun = (module) => [Deno.execPath(), "run", "-A", join(ROOT, module)];
 
+/** Whether `folder` is in a git repository or a project, which the product would take for ours. */
+function isInProject(folder) {
+  if ([".git", ".agents"].some((name) => existsSync(join(folder, name)))) return true;
+  return dirname(folder) !== folder && isInProject(dirname(folder));
+}
+
+const TEMP = [tmpdir(), "/tmp", "/var/tmp", "/dev/shm"].filter(existsSync)
+  .map((folder) => realpathSync(folder)).find((folder) => !isInProject(folder));
+if (!TEMP) throw new Error("every temporary folder is in a git repository: set TMPDIR to another");
+
 /** Use as `using s = scratch()`: the folder goes when the test ends. */
 export function scratch() {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), "countersign-")));
+  const dir = mkdtempSync(join(TEMP, "countersign-"));
   const home = join(dir, "home");
   mkdirSync(home);
   const env = { PATH: Deno.env.get("PATH"), HOME: home, DENO_DIR, DENO_NO_UPDATE_CHECK: "1" };
