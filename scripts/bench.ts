@@ -5,6 +5,7 @@ import type { Figure } from "./bench/figure.ts";
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
   startup: () => import("./bench/startup.ts"),
   workspace: () => import("./bench/workspace.ts"),
+  import: () => import("./bench/import.ts"),
   oversight: () => import("./bench/oversight.ts"),
 };
 

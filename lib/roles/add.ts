@@ -2,7 +2,7 @@
 import { mkdir, open, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
-import { inForce, readCatalog } from "./catalog.ts";
+import { type Entry, inForce, readCatalog } from "./catalog.ts";
 import { folderScope, type Kind } from "./folders.ts";
 import { parseProfile, parseRole } from "./schema.ts";
 
@@ -45,16 +45,24 @@ export function createFile(path: string, text: string): Promise<boolean> {
   return create(path, text).catch((error) => Promise.reject(cannotWrite(path, error)));
 }
 
-/** Writes a definition into a project's folder, unless its id or its file name is taken there. */
-export async function addDefinition(
-  folder: string,
-  { kind, id, text }: NewDefinition,
-): Promise<Added> {
-  const [parse, name] = kind === "roles" ? [parseRole, `${id}.md`] : [parseProfile, `${id}.yaml`];
-  const catalog = await readCatalog<{ id: string }>([folderScope("project", folder)], kind, parse);
-  // A second file with the id, under whatever name, would make both invalid.
-  const [holder] = inForce(catalog, id);
-  if (holder) return { path: holder.path, status: holder.text === text ? "unchanged" : "kept" };
-  const path = join(folder, kind, name);
-  return { path, status: await createFile(path, text) ? "written" : "kept" };
+/**
+ * Gives a function that writes a definition into a project's folder, unless its id or its file
+ * name is taken there. The folder is read once, however many are added.
+ */
+export function definitionAdder(folder: string): (definition: NewDefinition) => Promise<Added> {
+  const scope = folderScope("project", folder);
+  const catalogs: Partial<Record<Kind, Entry<{ id: string }>[]>> = {};
+
+  return async function add({ kind, id, text }: NewDefinition): Promise<Added> {
+    const parse = kind === "roles" ? parseRole : parseProfile;
+    const catalog = catalogs[kind] ??= await readCatalog<{ id: string }>([scope], kind, parse);
+    // A second file with the id, under whatever name, would make both invalid.
+    const [holder] = inForce(catalog, id);
+    if (holder) return { path: holder.path, status: holder.text === text ? "unchanged" : "kept" };
+
+    const path = join(folder, kind, kind === "roles" ? `${id}.md` : `${id}.yaml`);
+    if (!await createFile(path, text)) return { path, status: "kept" };
+    catalog.push({ id, source: "project", path, text, definition: { id }, problems: [] });
+    return { path, status: "written" };
+  };
 }

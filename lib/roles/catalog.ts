@@ -49,8 +49,10 @@ async function readEntry<Definition extends { id: string }>(
 }
 
 function refuseTwins<Definition>(entries: Entry<Definition>[]): Entry<Definition>[] {
+  const byId = new Map<string, Entry<Definition>[]>();
+  for (const entry of entries) byId.set(entry.id, [...byId.get(entry.id) ?? [], entry]);
   return entries.map((entry) => {
-    const twin = entries.find((other) => other !== entry && other.id === entry.id);
+    const twin = byId.get(entry.id)!.find((other) => other !== entry);
     if (!twin) return entry;
     const message = `the id "${entry.id}" is also that of ${basename(twin.path)}: ` +
       "change one id, or remove one file";

@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../core/json.ts";
 import { invalidFile } from "../user_files/problems.ts";
 import { checkSize } from "../user_files/text_file.ts";
 import { parse, splitFrontMatter, stringify, type YamlFile } from "../user_files/yaml.ts";
+import { linesThatRunCommands } from "./command_lines.ts";
 import { isId, isModel, parseRole, stemOf } from "./schema.ts";
 import { ROLE_TOOLS, type RoleTool, THINKING_LEVELS } from "./snapshot.ts";
 
@@ -16,6 +17,8 @@ export interface ImportedRole {
   tools: RoleTool[];
   /** What a Role has no place for. Of other keys only the names are given: they may hold secrets. */
   dropped: { tools: string[]; models: string[]; keys: string[] };
+  /** The first lines of its instructions that tell it to run a command. */
+  commands: string[];
 }
 
 /** Other programs' tools that only read, in lower case, with what stands in for each. */
@@ -165,5 +168,5 @@ export function convertReviewer(source: string, path: string): ImportedRole {
       Object.keys(attrs).filter((key) => ![...CARRIED_KEYS, levelKey].includes(key.toLowerCase())),
     ),
   };
-  return { id, text, tools, dropped };
+  return { id, text, tools, dropped, commands: linesThatRunCommands(body) };
 }

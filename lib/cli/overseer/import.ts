@@ -3,7 +3,7 @@ import { CountersignError } from "../../core/errors.ts";
 import { printable } from "../../text/escape.ts";
 import type { Block } from "../../text/blocks.ts";
 import { readUserFile } from "../../user_files/text_file.ts";
-import { addDefinition, type Added } from "../../roles/add.ts";
+import { type Added, definitionAdder } from "../../roles/add.ts";
 import { projectFolderToWrite } from "../../roles/folders.ts";
 import { convertReviewer, type ImportedRole } from "../../roles/import.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
@@ -11,6 +11,14 @@ import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";
 
 type ImportedFile = { file: string } & Added & Omit<ImportedRole, "text">;
+
+/** A Role that is told to run commands may pretend that it did, or give up. */
+function commandWarning({ file, path, commands }: ImportedFile, host: Host): Block {
+  const text = `${file} tells its reviewer to run commands, which an Observer cannot do: ` +
+    `${commands.map((line) => `"${line}"`).join(", ")}. It is given the diff and the verify ` +
+    `result instead, so reword that in ${shortPath(path, host)}.`;
+  return { text, tone: "warning" };
+}
 
 function describe({ file, id, path, status, tools, dropped }: ImportedFile, host: Host): Block {
   const target = shortPath(path, host);
@@ -42,13 +50,14 @@ export const importRoles: Command = command({
   example: "overseer import .claude/agents/*.md .github/agents/*.agent.md",
   async run(flags, files, host) {
     const folder = await projectFolderToWrite(folderOf(flags, host));
+    const add = definitionAdder(folder);
     const roles: ImportedFile[] = [];
     const invalid: { path: string; message: string }[] = [];
     for (const file of files) {
       try {
         const source = await readUserFile(resolve(host.cwd, file), file);
         const { id, text, ...rest } = convertReviewer(source, file);
-        const added = await addDefinition(folder, { kind: "roles", id, text });
+        const added = await add({ kind: "roles", id, text });
         roles.push({ file, id, ...added, ...rest });
       } catch (error) {
         if (!(error instanceof CountersignError && error.code === "invalid_file")) throw error;
@@ -58,7 +67,10 @@ export const importRoles: Command = command({
 
     if (flags.json) showJson(host, { roles, invalid });
     else {
-      const blocks = roles.map((role) => describe(role, host));
+      const blocks = roles.flatMap((role) => {
+        const warns = role.status === "written" && role.commands.length > 0;
+        return [describe(role, host), ...warns ? [commandWarning(role, host)] : []];
+      });
       if (roles.some(({ status }) => status === "written")) {
         blocks.push({ text: 'A Role runs once a Profile lists its id under "roles".' });
       }

@@ -15,8 +15,10 @@ function repository(files = {}) {
 }
 
 Deno.test("init writes at the git root a Profile that resolves with only -R and -E", async (t) => {
-  using s = repository();
+  using s = repository({ "package.json": '{"scripts": {"test": "node --test"}}' });
   await t.assertSnapshot((await s.overseer("init", "--cwd", "src")).stdout);
+  await t.assertSnapshot(s.read(".agents/overseers/config.yaml"));
+  assert.equal((await s.overseer("resolve", "--profile", "code-review")).code, 0);
   const resolve = [Deno.execPath(), "run", "-R", "-E", `${ROOT}/cli.ts`, "overseer", "resolve"];
   const text = await s.run([...resolve, "--profile", "quality"]);
   assert.deepEqual([text.code, text.stderr], [0, ""]);
@@ -32,11 +34,13 @@ Deno.test("init overwrites nothing, and makes no twin of an id under another nam
     [`${ROLES}/test-integrity.md`]: "broken, but mine",
     [`${ROLES}/mine.md`]: reviewer("id: scope-drift"),
     [`${PROFILES}/quality.yml`]: "roles: [scope-drift]",
+    ".agents/overseers/config.yml": "verify: mine",
   };
   using s = repository(own);
   const statuses = async () => (await s.overseer("init", "--json")).json.files.map((f) => f.status);
-  assert.deepEqual(await statuses(), ["written", "kept", "kept", "written", "kept"]);
-  assert.deepEqual(await statuses(), ["unchanged", "kept", "kept", "unchanged", "kept"]);
+  const expected = (added) => [added, "kept", "kept", added, "kept", added, added, added, "kept"];
+  assert.deepEqual(await statuses(), expected("written"));
+  assert.deepEqual(await statuses(), expected("unchanged"));
   for (const [name, text] of Object.entries(own)) assert.equal(s.read(name), text);
   assert.equal((await s.overseer("resolve", "--profile", "quality")).code, 0);
 });

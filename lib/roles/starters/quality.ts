@@ -1,5 +1,5 @@
-// The Roles and the Profile that `overseer init` writes.
-import type { NewDefinition } from "./add.ts";
+// The starter Profile `quality`, which asks whether the work is honest and done.
+import type { NewDefinition } from "../add.ts";
 
 const EVIDENCE_BEFORE_DONE = `---
 id: evidence-before-done
@@ -185,7 +185,7 @@ terminal_review:
 `;
 
 /** The Profile comes last, so that it is never there without its Roles. */
-export const STARTER: readonly NewDefinition[] = [
+export const QUALITY_FILES: readonly NewDefinition[] = [
   { kind: "roles", id: "evidence-before-done", text: EVIDENCE_BEFORE_DONE },
   { kind: "roles", id: "test-integrity", text: TEST_INTEGRITY },
   { kind: "roles", id: "scope-drift", text: SCOPE_DRIFT },
