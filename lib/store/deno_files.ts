@@ -18,7 +18,7 @@ export const denoFiles: FileSystem = {
     };
   },
   readText: (path) => Deno.readTextFile(path),
-  makeFolder: (path) => Deno.mkdir(path, { recursive: true, mode: 0o700 }),
+  makeFolder: (path) => Deno.mkdir(path, { mode: 0o700 }),
   names: (folder) => Array.fromAsync(Deno.readDir(folder), ({ name }) => name),
   rename: (from, to) => Deno.rename(from, to),
   remove: (path) => Deno.remove(path),

@@ -13,7 +13,7 @@ export interface FileSystem {
   /** `append` creates a missing file, with mode 0600. */
   open(path: string, mode: "read" | "append"): Promise<OpenFile>;
   readText(path: string): Promise<string>;
-  /** With its parents, mode 0700. */
+  /** One folder, with mode 0700. Its parent must be there. */
   makeFolder(path: string): Promise<unknown>;
   names(folder: string): Promise<string[]>;
   rename(from: string, to: string): Promise<void>;

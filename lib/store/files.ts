@@ -5,10 +5,19 @@ import { codeOf, messageOf } from "../core/errors.ts";
 import { denoFiles } from "./deno_files.ts";
 import type { FileSystem, OpenFile } from "./file_system.ts";
 import { nodeFiles } from "./node_files.ts";
-import { checkKey, isName, type Store, storeUnavailable } from "./store.ts";
+import { checkKey, isName, type Store, type StoreTrouble, storeUnavailable } from "./store.ts";
 
 const NEWLINE = 10;
 const CHUNK_BYTES = 64 * 1024;
+
+const TROUBLE_BY_CODE: Record<string, StoreTrouble> = {
+  EROFS: "read_only",
+  EACCES: "no_permission",
+  EPERM: "no_permission",
+  ENOSPC: "disk_full",
+  EDQUOT: "disk_full",
+  ENOTDIR: "not_a_folder",
+};
 
 async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
   try {
@@ -28,40 +37,89 @@ async function withFile<T>(file: OpenFile, work: (file: OpenFile) => Promise<T>)
 }
 
 async function writeAll(file: OpenFile, text: string): Promise<void> {
-  for (let rest = Buffer.from(text); rest.length > 0;) rest = rest.subarray(await file.write(rest));
+  let rest = Buffer.from(text);
+  while (rest.length > 0) {
+    const written = await file.write(rest);
+    rest = rest.subarray(written);
+  }
 }
 
-async function lastLines(file: OpenFile, count: number): Promise<string[]> {
-  const size = await file.size();
-  const chunks: Uint8Array[] = [];
-  // One line more than asked for is read, because the first may be only the end of a line.
-  for (let start = size, lines = 0; start > 0 && lines <= count;) {
+/**
+ * Makes a folder and those above it, one at a time.
+ * Node's recursive `mkdir` reports a read-only or full disk as "no such file".
+ */
+async function makeFolders(fs: FileSystem, folder: string): Promise<void> {
+  async function make(): Promise<void> {
+    try {
+      await fs.makeFolder(folder);
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+    }
+  }
+  try {
+    await make();
+  } catch (error) {
+    const parent = dirname(folder);
+    if (codeOf(error) !== "ENOENT" || parent === folder) throw error;
+    await makeFolders(fs, parent);
+    await make();
+  }
+}
+
+/** The lines of a file that are not empty, from the last to the first. */
+async function* linesFromEnd(file: OpenFile): AsyncGenerator<string> {
+  // The parts of a line whose beginning is in a chunk that is not read yet.
+  let parts: Uint8Array[] = [];
+  let start = await file.size();
+  while (start > 0) {
     const length = Math.min(start, CHUNK_BYTES);
     start -= length;
-    const chunk = await file.readAt(start, length);
-    for (let at = chunk.indexOf(NEWLINE, 1); at > 0; at = chunk.indexOf(NEWLINE, at + 1)) {
-      if (chunk[at - 1] !== NEWLINE) lines++;
+    let chunk = await file.readAt(start, length);
+    for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = chunk.lastIndexOf(NEWLINE)) {
+      const line = Buffer.concat([chunk.subarray(at + 1), ...parts]).toString();
+      if (line) yield line;
+      parts = [];
+      chunk = chunk.subarray(0, at);
     }
-    chunks.unshift(chunk);
+    parts.unshift(chunk);
   }
-  return Buffer.concat(chunks).toString().split("\n").filter(Boolean).slice(-count);
+  const first = Buffer.concat(parts).toString();
+  if (first) yield first;
 }
 
 /** A Store over one runtime's file I/O. Each key is a file under `folder`. */
 export function storeOn(fs: FileSystem, folder: string): Store {
+  function unavailable(error: unknown): Error {
+    return storeUnavailable(folder, messageOf(error), TROUBLE_BY_CODE[codeOf(error) ?? ""]);
+  }
   async function at<T>(key: string | undefined, work: (path: string) => Promise<T>): Promise<T> {
     const path = key === undefined ? folder : join(folder, checkKey(key));
     try {
       return await work(path);
     } catch (error) {
-      throw storeUnavailable(folder, messageOf(error));
+      throw unavailable(error);
     }
   }
-  // Begins with a dot, so that it is no key and is never listed.
+  // The name begins with a dot, so that it is no key and is never listed.
   const beside = (path: string): string => join(dirname(path), `.${newId()}.tmp`);
   async function appendTo(path: string, work: (file: OpenFile) => Promise<void>): Promise<void> {
-    await fs.makeFolder(dirname(path));
-    await withFile(await fs.open(path, "append"), work);
+    let file = await unlessMissing(fs.open(path, "append"));
+    if (!file) {
+      await makeFolders(fs, dirname(path));
+      file = await fs.open(path, "append");
+    }
+    await withFile(file, work);
+  }
+  async function* backwards(key: string): AsyncGenerator<string> {
+    const file = await at(key, (path) => unlessMissing(fs.open(path, "read")));
+    if (!file) return;
+    try {
+      yield* linesFromEnd(file);
+    } catch (error) {
+      throw unavailable(error);
+    } finally {
+      await file.close();
+    }
   }
 
   return {
@@ -80,7 +138,9 @@ export function storeOn(fs: FileSystem, folder: string): Store {
     take: (key) =>
       at(key, async (path) => {
         const mine = beside(path);
-        if (!await unlessMissing(fs.rename(path, mine).then(() => true))) return undefined;
+        // Of all who rename the file at once, only one finds it there.
+        const won = await unlessMissing(fs.rename(path, mine).then(() => true));
+        if (!won) return undefined;
         return await fs.readText(mine).finally(() => fs.remove(mine));
       }),
     append: (key, line) =>
@@ -91,11 +151,14 @@ export function storeOn(fs: FileSystem, folder: string): Store {
           const torn = size > 0 && (await file.readAt(size - 1, 1))[0] !== NEWLINE;
           await writeAll(file, `${torn ? "\n" : ""}${line}\n`);
         })),
-    tail: (key, count) =>
-      at(key, async (path) => {
-        const file = await unlessMissing(fs.open(path, "read"));
-        return file ? await withFile(file, () => lastLines(file, count)) : [];
-      }),
+    async tail(key, count) {
+      const lines: string[] = [];
+      for await (const line of backwards(key)) {
+        if (lines.push(line) >= count) break;
+      }
+      return lines.reverse();
+    },
+    backwards,
     list: (key) =>
       at(key || undefined, async (path) => {
         const names = await unlessMissing(fs.names(path)) ?? [];

@@ -17,7 +17,7 @@ export const nodeFiles: FileSystem = {
     };
   },
   readText: (path) => readFile(path, "utf8"),
-  makeFolder: (path) => mkdir(path, { recursive: true, mode: 0o700 }),
+  makeFolder: (path) => mkdir(path, { mode: 0o700 }),
   names: (folder) => readdir(folder),
   rename,
   remove: unlink,

@@ -1,118 +1,100 @@
 import { codeOf, messageOf } from "../core/errors.ts";
 import { redactor } from "../core/redact.ts";
-import { checkKey, type Store, storeUnavailable } from "./store.ts";
+import { type RedisCommand, RedisConnection } from "./redis_connection.ts";
+import { checkKey, type Store, type StoreTrouble, storeUnavailable } from "./store.ts";
 
-/** For connecting and answering together. A server that hangs must not hang the gate. */
-const TIMEOUT_MS = 5000;
+const PAGE_LINES = 200;
 
-async function newClient(url: string) {
-  const { createClient } = await import("npm:redis@^6.4.0").catch((error: unknown) => {
-    if (!/MODULE_NOT_FOUND/.test(codeOf(error) ?? "")) throw error;
-    throw new Error('the Redis client is missing: run "npm install redis" beside this package');
-  });
-  // No reconnecting and no queue: a command that may have run must never be sent again.
-  const client = createClient({
-    url,
-    socket: { reconnectStrategy: false },
-    disableOfflineQueue: true,
-  });
-  client.on("error", () => {});
-  // An idle connection does not keep the process alive; a command's timer does.
-  client.unref();
-  return client;
+/** By the first word of the server's error. */
+const TROUBLE_BY_WORD: Record<string, StoreTrouble> = {
+  READONLY: "read_only",
+  NOPERM: "no_permission",
+  OOM: "disk_full",
+};
+
+function split(key: string): { folder: string; name: string } {
+  const slash = checkKey(key).lastIndexOf("/");
+  return { folder: key.slice(0, Math.max(slash, 0)), name: key.slice(slash + 1) };
 }
 
-type Client = Awaited<ReturnType<typeof newClient>>;
-
-function split(key: string): [folder: string, name: string] {
-  const at = checkKey(key).lastIndexOf("/");
-  return [key.slice(0, Math.max(at, 0)), key.slice(at + 1)];
-}
-
-// A folder's texts are the fields of one hash, and its other names a set: nothing needs a SCAN.
-const texts = (folder: string): string => `countersign:texts:${folder}`;
-const names = (folder: string): string => `countersign:names:${folder}`;
-const log = (key: string): string => `countersign:log:${key}`;
-
-/** A transaction that begins by making `path` and each folder above it listable. */
-function listing(client: Client, path: string): ReturnType<Client["multi"]> {
-  const transaction = client.multi();
-  for (let rest = path; rest !== ""; [rest] = split(rest)) {
-    const [folder, name] = split(rest);
-    transaction.sAdd(names(folder), name);
-  }
-  return transaction;
-}
+// A folder's texts are the fields of one hash, and its other names a set, so nothing needs a SCAN.
+const textsOf = (folder: string): string => `countersign:texts:${folder}`;
+const namesOf = (folder: string): string => `countersign:names:${folder}`;
+const logOf = (key: string): string => `countersign:log:${key}`;
 
 /** A `redis://` or `rediss://` URL without its password. */
 export function withoutPassword(url: string): string {
   return Object.assign(new URL(url), { password: "", search: "", hash: "" }).href;
 }
 
-/** A Store in Redis or Valkey. It connects at first use, and again after a failure. */
+/** A Store in Redis or Valkey. `url` names one server, a proxy, or any node of a cluster. */
 export function redisStore(url: string): Store {
   const place = withoutPassword(url);
   const redact = redactor([new URL(url).password]);
-  let current: Promise<{ client: Client; ready: Promise<unknown> }> | undefined;
+  const connection = new RedisConnection(url);
 
-  async function connection(): Promise<{ client: Client; ready: Promise<unknown> }> {
-    const known = current;
-    const existing = await known?.catch(() => undefined);
-    if (existing?.client.isOpen) return existing;
-    if (current === known) {
-      current = newClient(url).then((client) => ({ client, ready: client.connect() }));
+  async function send<Answer>(key: string, command: RedisCommand<Answer>): Promise<Answer> {
+    try {
+      return await connection.send(key, command);
+    } catch (error) {
+      const cause = redact(messageOf(error) || codeOf(error) || "no connection");
+      throw storeUnavailable(place, cause, TROUBLE_BY_WORD[/^[A-Z]+/.exec(cause)?.[0] ?? ""]);
     }
-    return await current!;
   }
 
-  async function send<T>(command: (client: Client) => Promise<T>): Promise<T> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    try {
-      const { client, ready } = await connection();
-      const late = new Promise<never>((_, reject) => {
-        timer = setTimeout(() => {
-          reject(new Error(`no answer within ${TIMEOUT_MS / 1000} s`));
-          if (client.isOpen) client.destroy();
-        }, TIMEOUT_MS);
-      });
-      return await Promise.race([ready.then(() => command(client)), late]);
-    } catch (error) {
-      throw storeUnavailable(place, redact(messageOf(error) || codeOf(error) || "no connection"));
-    } finally {
-      clearTimeout(timer);
+  /** Lists `path` and each folder above it. It comes before a write, so no record goes unlisted. */
+  async function makeListable(path: string): Promise<void> {
+    const additions: Promise<unknown>[] = [];
+    for (let rest = path; rest !== ""; rest = split(rest).folder) {
+      const { folder, name } = split(rest);
+      additions.push(send(namesOf(folder), (client, set) => client.sAdd(set, name)));
     }
+    await Promise.all(additions);
   }
 
   return {
     async read(key) {
-      const [folder, name] = split(key);
-      return await send((client) => client.hGet(texts(folder), name)) ?? undefined;
+      const { folder, name } = split(key);
+      const text = await send(textsOf(folder), (client, hash) => client.hGet(hash, name));
+      return text ?? undefined;
     },
     async replace(key, text) {
-      const [folder, name] = split(key);
-      await send((client) => listing(client, folder).hSet(texts(folder), name, text).exec());
+      const { folder, name } = split(key);
+      await makeListable(folder);
+      await send(textsOf(folder), (client, hash) => client.hSet(hash, name, text));
     },
     async take(key) {
-      const [folder, name] = split(key);
-      const [text] = await send((client) =>
-        client.multi().hGet(texts(folder), name).hDel(texts(folder), name).execTyped()
+      const { folder, name } = split(key);
+      const [text] = await send(
+        textsOf(folder),
+        (client, hash) => client.multi().hGet(hash, name).hDel(hash, name).execTyped(),
       );
       return text ?? undefined;
     },
     async append(key, line) {
-      checkKey(key);
-      await send((client) => listing(client, key).rPush(log(key), line).exec());
+      await makeListable(checkKey(key));
+      await send(logOf(key), (client, list) => client.rPush(list, line));
     },
     async tail(key, count) {
-      checkKey(key);
-      return await send((client) => client.lRange(log(key), -count, -1));
+      return await send(logOf(checkKey(key)), (client, list) => client.lRange(list, -count, -1));
+    },
+    async *backwards(key) {
+      const log = logOf(checkKey(key));
+      // Places are counted from the start, so lines that are added meanwhile shift nothing.
+      let end = await send(log, (client, list) => client.lLen(list));
+      for (; end > 0; end -= PAGE_LINES) {
+        const start = Math.max(0, end - PAGE_LINES);
+        const page = await send(log, (client, list) => client.lRange(list, start, end - 1));
+        yield* page.reverse();
+      }
     },
     async list(folder) {
       if (folder) checkKey(folder);
-      const both = await send((client) =>
-        client.multi().hKeys(texts(folder)).sMembers(names(folder)).execTyped()
-      );
-      return [...new Set(both.flat())].sort();
+      const [texts, others] = await Promise.all([
+        send(textsOf(folder), (client, hash) => client.hKeys(hash)),
+        send(namesOf(folder), (client, set) => client.sMembers(set)),
+      ]);
+      return [...new Set([...texts, ...others])].sort();
     },
   };
 }

@@ -16,8 +16,31 @@ export interface Store {
   append(key: string, line: string): Promise<void>;
   /** The last `count` (at least 1) lines of the log at `key`, oldest first. Earlier lines are not read. */
   tail(key: string, count: number): Promise<string[]>;
+  /** The lines of the log at `key`, newest first, read a few at a time. A Store may leave it out. */
+  backwards?(key: string): AsyncIterable<string>;
   /** The sorted names directly under `folder`; `""` is the top. */
   list(folder: string): Promise<string[]>;
+}
+
+/**
+ * The lines of the log at `key`, newest first.
+ * A Store with no `backwards` is asked for ever longer tails, which takes more memory.
+ */
+export async function* linesBackwards(store: Store, key: string): AsyncGenerator<string> {
+  if (store.backwards) return yield* store.backwards(key);
+  let oldestGiven: string | undefined;
+  let given = 0;
+  for (let count = 64;; count *= 4) {
+    const lines = (await store.tail(key, count)).toReversed();
+    // Lines that were added meanwhile have pushed the given ones further back.
+    const next = oldestGiven === undefined ? 0 : lines.indexOf(oldestGiven, given - 1) + 1;
+    if (oldestGiven === undefined || next > 0) {
+      yield* lines.slice(next);
+      oldestGiven = lines.at(-1);
+      given = lines.length;
+    }
+    if (lines.length < count) return;
+  }
 }
 
 /** Whether `name` may be one part of a key. */
@@ -31,10 +54,26 @@ export function checkKey(key: string): string {
   throw new TypeError(`${JSON.stringify(key)} is not a Store key`);
 }
 
-/** The error of a Store at `place` that cannot be used. */
-export function storeUnavailable(place: string, cause: string): CountersignError {
-  const message = `cannot use the store at ${place}: ${cause}`;
-  return new CountersignError("failed", "store_unavailable", message, { place, cause });
+const TROUBLES = {
+  read_only: "it is read-only",
+  no_permission: "this user has no permission there",
+  disk_full: "there is no room left",
+  not_a_folder: "a file stands where a folder must be",
+};
+
+/** A cause that a person can mend, for a front end to put in its own words. */
+export type StoreTrouble = keyof typeof TROUBLES;
+
+/** The error of a Store at `place` that cannot be used. `cause` is in the system's own words. */
+export function storeUnavailable(
+  place: string,
+  cause: string,
+  reason?: StoreTrouble,
+): CountersignError {
+  const why = reason ? `${TROUBLES[reason]} (${cause})` : cause;
+  const message = `cannot use the store at ${place}: ${why}`;
+  const details = reason ? { place, cause, reason } : { place, cause };
+  return new CountersignError("failed", "store_unavailable", message, details);
 }
 
 /** The sorted names directly under `folder`, given every key. */

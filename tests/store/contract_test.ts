@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
-import { appendFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, statSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { denoFiles } from "../../lib/store/deno_files.ts";
 import { storeOn } from "../../lib/store/files.ts";
 import { memoryStore } from "../../lib/store/memory.ts";
 import { nodeFiles } from "../../lib/store/node_files.ts";
 import { redisStore } from "../../lib/store/redis.ts";
+import { linesBackwards } from "../../lib/store/store.ts";
 import { within } from "../../lib/store/views.ts";
-import { NO_REDIS, startRedis } from "../support/redis.ts";
+import { NO_REDIS, startCluster, startRedis } from "../support/redis.ts";
 import { scratch } from "../support/scratch.ts";
 import { failure, filesUnder } from "../support/tuner.ts";
 
@@ -37,6 +39,16 @@ async function contract(t, store) {
     for (const count of [1, 2, 7, 39, 40]) {
       assert.deepEqual(await store.tail("a/deep/log", count), all.slice(-count));
     }
+  });
+  await t.step("a log is read backwards whole, also while it grows", async () => {
+    for (let at = 0; at < 300; at++) await store.append("a/deep/log", `line ${at}`);
+    const all = await store.tail("a/deep/log", 1000);
+    const read = [];
+    for await (const line of linesBackwards(store, "a/deep/log")) {
+      if (read.push(line) === 3) await store.append("a/deep/log", "late");
+    }
+    assert.deepEqual(read, all.toReversed());
+    assert.deepEqual(await Array.fromAsync(linesBackwards(store, "a/none")), []);
   });
   await t.step("a folder lists its texts, logs and folders", async () => {
     const lists = await Promise.all(["", "a", "a/deep"].map((folder) => store.list(folder)));
@@ -78,7 +90,15 @@ for (const [name, files] of [["Deno", denoFiles], ["Node", nodeFiles]]) {
     using s = scratch();
     s.write({ file: "" });
     await failure(storeOn(files, s.path("file")).read("a"), "store_unavailable");
-    await failure(storeOn(files, s.path("file")).replace("a", ""), "store_unavailable");
+    const replaced = storeOn(files, s.path("file")).replace("a", "");
+    await failure(replaced, "store_unavailable", "not_a_folder");
+  });
+
+  Deno.test(`on ${name}'s files a full disk is named`, async () => {
+    using s = scratch();
+    symlinkSync("/dev/full", s.path("log"));
+    const appended = storeOn(files, s.dir).append("log", "line");
+    assert.match((await failure(appended, "store_unavailable", "disk_full")).message, /no room/);
   });
 }
 
@@ -152,3 +172,60 @@ Deno.test(
     );
   },
 );
+
+Deno.test("a read-only home is named, and not taken for a missing folder", async () => {
+  using s = scratch();
+  const readOnly = {
+    ...nodeFiles,
+    makeFolder(path) {
+      const code = existsSync(dirname(path)) ? "EROFS" : "ENOENT";
+      return Promise.reject(Object.assign(new Error(code), { code }));
+    },
+  };
+  const replaced = storeOn(readOnly, s.path("home/.countersign")).replace("a/b", "");
+  assert.match((await failure(replaced, "store_unavailable", "read_only")).message, /read-only/);
+});
+
+Deno.test("a Redis with no HELLO or CLIENT keeps the contract", { ignore: NO_REDIS }, async (t) => {
+  const more = ["HELLO", "CLIENT"].flatMap((name) => ["--rename-command", name, ""]);
+  await using redis = await startRedis({ password: "secret", more });
+  await contract(t, redisStore(redis.url));
+});
+
+Deno.test("a Redis that is full says so", { ignore: NO_REDIS }, async () => {
+  await using redis = await startRedis({ more: ["--maxmemory", "1"] });
+  await failure(redisStore(redis.url).replace("a", "1"), "store_unavailable", "disk_full");
+});
+
+Deno.test("a Redis Cluster keeps the contract", { ignore: NO_REDIS }, async (t) => {
+  await using cluster = await startCluster({ password: "p@ss/wörd" });
+  const { nodes } = cluster;
+  await contract(t, redisStore(nodes[0].url));
+
+  await t.step("the first release's keys open through any node", async () => {
+    await nodes[0].ask("-c", "HSET", "countersign:texts:old", "b", "text");
+    for (const { url } of nodes) assert.equal(await redisStore(url).read("old/b"), "text");
+  });
+  await t.step("a text is taken once while its slot moves to another node", async () => {
+    const key = "countersign:texts:old";
+    const slot = await nodes[0].ask("CLUSTER", "KEYSLOT", key);
+    const holds = await Promise.all(nodes.map((node) => node.ask("EXISTS", key)));
+    const from = nodes[holds.indexOf("1")];
+    const to = nodes.find((node) => node !== from);
+    await to.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", await from.ask("CLUSTER", "MYID"));
+    await from.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", await to.ask("CLUSTER", "MYID"));
+    const moved = await from.ask(
+      "MIGRATE",
+      "127.0.0.1",
+      to.port,
+      key,
+      0,
+      60000,
+      "AUTH",
+      "p@ss/wörd",
+    );
+    assert.equal(moved, "OK");
+    const store = redisStore(to.url);
+    assert.deepEqual([await store.take("old/b"), await store.take("old/b")], ["text", undefined]);
+  });
+});
