@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { countersignHome, type Env } from "../core/env.ts";
+import { fetchFor } from "../process/fetch.ts";
 import { shellCommand } from "../text/escape.ts";
 import { Approvals } from "../gate/approvals.ts";
 import { Gate } from "../gate/gate.ts";
@@ -19,7 +20,7 @@ export interface TunerOptions {
   env: Readonly<Record<string, string | undefined>>;
   /** Keeps everything, the embedded authority's policies too. By default `env` says where. */
   store?: Store;
-  /** Makes every HTTP request. By default the global `fetch`. */
+  /** Makes every HTTP request. By default the global `fetch`, or the proxy that `env` names. */
   fetch?: typeof fetch;
   /** The time in milliseconds. By default `Date.now`. */
   now?: () => number;
@@ -64,7 +65,7 @@ export function tunerContext(
   const text = catalogueFor(env);
   const stores = tunerStores(env, text, options.store);
   const local = settings.local ? embedded({ ...options, env }) : undefined;
-  const send: Fetch = (url, init) => (options.fetch ?? fetch)(url, init);
+  const send: Fetch = (url, init) => (options.fetch ?? fetchFor(env))(url, init);
   const language = text.locale === "zh" ? [] : ["--locale", text.locale];
   const localName = (): string =>
     options.store ? "local" : `local:${resolve(countersignHome(env))}`;

@@ -3,7 +3,8 @@ import { newId } from "../../core/ids.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../core/json.ts";
-import { redactJson, redactor } from "../../core/redact.ts";
+import { type Redact, redactJson, redactor } from "../../core/redact.ts";
+import { ProxyError } from "../../process/fetch.ts";
 import type * as z from "../../core/zod.ts";
 import type { Catalogue } from "../text/catalogue.ts";
 import { type Operation, statusError } from "./status_errors.ts";
@@ -51,97 +52,167 @@ async function readBody(response: Response): Promise<string | undefined> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+/** An error's message, followed by those of its causes. */
+function causeOf(error: unknown): string {
+  const messages: string[] = [];
+  for (let each = error; each && messages.length < 4; each = (each as Error).cause) {
+    messages.push(messageOf(each));
+  }
+  return messages.join(": ");
+}
+
 /** Whether the connection was never made, so that the service cannot have seen the request. */
-function neverConnected(error: unknown, cause: string): boolean {
+function neverConnected(error: unknown): boolean {
   const code = codeOf((error as Error).cause) ?? "";
-  return /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(code) || cause.includes("error (Connect)");
+  const onNode = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(code);
+  const onDeno = causeOf(error).includes("error (Connect)");
+  const atProxy = error instanceof ProxyError && causeOf(error).includes("when HTTP Tunneling");
+  return onNode || onDeno || atProxy;
 }
 
 /** The wait that a 429 asks for, in seconds. */
 function waitOf(headers: Headers, message: string): number | undefined {
-  const header = ["retry-after", "x-ratelimit-reset"].map((name) => headers.get(name) ?? "")
-    .find((value) => /^\d{1,5}$/.test(value));
-  if (header) return Number(header);
+  for (const name of ["retry-after", "x-ratelimit-reset"]) {
+    const value = headers.get(name) ?? "";
+    if (/^\d{1,5}$/.test(value)) return Number(value);
+  }
   const [, amount, unit = ""] = /(\d{1,5})\s*(min|分|s|秒)/i.exec(message) ?? [];
-  return amount ? Number(amount) * (/^(m|分)/i.test(unit) ? 60 : 1) : undefined;
+  if (!amount) return undefined;
+  const isMinutes = /^(m|分)/i.test(unit);
+  return Number(amount) * (isMinutes ? 60 : 1);
+}
+
+/** What the service sent. `body` is undefined when it was too large, or never came. */
+interface Received {
+  response: Response;
+  body: string | undefined;
+}
+
+/** One request on its way, in the steps of {@link exchange}. */
+class Trip<T> {
+  readonly #connection: Connection;
+  readonly #text: Catalogue;
+  readonly #request: Exchange<T>;
+  /** In every error. */
+  readonly #details: { url: string; requestId: string; timeoutMs: number };
+  readonly #redact: Redact;
+
+  constructor(connection: Connection, text: Catalogue, request: Exchange<T>) {
+    this.#connection = connection;
+    this.#text = text;
+    this.#request = request;
+    const url = connection.baseUrl + request.route;
+    this.#details = { url, requestId: newId(), timeoutMs: request.timeoutMs };
+    this.#redact = redactor([connection.token]);
+  }
+
+  async send(): Promise<Received> {
+    const { method, body, timeoutMs, signal: cancel } = this.#request;
+    const { errors } = this.#text;
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), timeoutMs);
+    const signal = cancel ? AbortSignal.any([limit.signal, cancel]) : limit.signal;
+    let response: Response | undefined;
+    try {
+      response = await this.#connection.fetch(this.#details.url, {
+        method,
+        headers: this.#headers(),
+        body: JSON.stringify(body),
+        redirect: "manual",
+        signal,
+      });
+      return { response, body: await readBody(response) };
+    } catch (error) {
+      if (cancel?.aborted) throw new CountersignError("cancelled", "cancelled", errors.cancelled);
+      if (error instanceof CountersignError) throw error;
+      // A refusal's status stands even when its body never comes.
+      if (response && !response.ok) return { response, body: undefined };
+      if (signal.aborted) throw this.#failure("ras_timeout", errors.timeout(timeoutMs / 1000));
+      throw this.#unreachable(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The error for an answer whose status is no success. */
+  refusal({ response, body }: Received): CountersignError {
+    const { status, headers } = response;
+    const json = parseJson(body ?? "");
+    const said = isObject(json) && typeof json.message === "string" ? json.message : "";
+    const serviceMessage = this.#quote(said);
+    const retryAfterSeconds = status === 429 ? waitOf(headers, serviceMessage) : undefined;
+    const facts = { ...this.#details, status, serviceMessage, retryAfterSeconds };
+    return statusError(this.#request.operation, facts, this.#text);
+  }
+
+  /** The answer, if it is what was asked for. */
+  check({ response: { status }, body }: Received): T {
+    const { errors } = this.#text;
+    const garbled = (cause: string): CountersignError =>
+      this.#failure("ras_bad_answer", errors.garbled, { status, cause: this.#quote(cause) });
+    if (body === undefined) {
+      throw this.#failure("ras_bad_answer", errors.hugeAnswer, { status, cause: "over 8 MiB" });
+    }
+    const json = parseJson(body);
+    if (json === undefined) throw garbled("the answer is not JSON");
+    if (deeperThan(json, MAX_ANSWER_LEVELS)) throw garbled("the answer is nested too deeply");
+
+    const { token = "" } = this.#connection;
+    const echoesToken = token.length >= DISTINCT_TOKEN_LENGTH && body.includes(token);
+    const safe = echoesToken ? redactJson(json, this.#redact) : json;
+    const { data, error } = this.#request.schema.safeParse(safe);
+    if (error) {
+      const issues = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+      throw garbled(issues.join("; "));
+    }
+    const mismatch = this.#request.mismatch?.(data);
+    if (mismatch) throw garbled(`the answer does not match the request's ${mismatch}`);
+    return data;
+  }
+
+  #headers(): Record<string, string> {
+    const headers: Record<string, string> = {
+      // Deno's fetch sends a request again, a write too, when a reused connection drops.
+      connection: "close",
+      "x-request-id": this.#details.requestId,
+    };
+    if (this.#request.operation !== "health") {
+      headers.authorization = `Bearer ${this.#connection.token ?? "local"}`;
+      headers["content-type"] = "application/json; charset=utf-8";
+    }
+    return headers;
+  }
+
+  #unreachable(error: unknown): CountersignError {
+    const { unreachable } = this.#text.errors;
+    const message = error instanceof ProxyError
+      ? this.#text.aside(unreachable, error.advice)
+      : unreachable;
+    const cause = this.#quote(causeOf(error));
+    return this.#failure("ras_unreachable", message, { cause, sent: !neverConnected(error) });
+  }
+
+  #quote(words: string): string {
+    return clip(oneLine(this.#redact(words)), 500);
+  }
+
+  #failure(code: string, message: string, more: object = {}): CountersignError {
+    return new CountersignError("failed", code, message, { ...this.#details, ...more });
+  }
 }
 
 /** Sends a request once, follows no redirect, and throws a {@link CountersignError} on any failure. */
 export async function exchange<T>(
-  { baseUrl, token, fetch }: Connection,
+  connection: Connection,
   text: Catalogue,
   request: Exchange<T>,
 ): Promise<T> {
-  const { operation, method, body, timeoutMs } = request;
-  const details = { url: baseUrl + request.route, requestId: newId(), timeoutMs };
-  const redact = redactor([token]);
-  const quote = (words: string): string => clip(oneLine(redact(words)), 500);
-  const failure = (code: string, message: string, more: object): CountersignError =>
-    new CountersignError("failed", code, message, { ...details, ...more });
-
-  // Deno's fetch sends a request again, a write too, when a reused connection drops.
-  const headers: Record<string, string> = {
-    connection: "close",
-    "x-request-id": details.requestId,
-  };
-  if (operation !== "health") {
-    headers.authorization = `Bearer ${token ?? "local"}`;
-    headers["content-type"] = "application/json; charset=utf-8";
-  }
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), timeoutMs);
-  const signal = AbortSignal.any([limit.signal, ...request.signal ? [request.signal] : []]);
-  let response: Response | undefined;
-  let raw: string | undefined;
-  try {
-    const init = {
-      method,
-      headers,
-      body: JSON.stringify(body),
-      redirect: "manual",
-      signal,
-    } as const;
-    response = await fetch(details.url, init);
-    raw = await readBody(response);
-  } catch (error) {
-    if (request.signal?.aborted) {
-      throw new CountersignError("cancelled", "cancelled", text.errors.cancelled);
-    }
-    if (error instanceof CountersignError) throw error;
-    // A refusal's status stands even when its body never comes.
-    if (!response || response.ok) {
-      if (signal.aborted) throw failure("ras_timeout", text.errors.timeout(timeoutMs / 1000), {});
-      const cause = [error, (error as Error).cause].filter(Boolean).map(messageOf).join(": ");
-      const sent = !neverConnected(error, cause);
-      throw failure("ras_unreachable", text.errors.unreachable, { cause: quote(cause), sent });
-    }
-  } finally {
-    clearTimeout(timer);
-  }
-
-  const { status } = response;
-  const [remaining, resetSeconds] = ["remaining", "reset"]
-    .map((name) => parseInt(response.headers.get(`x-ratelimit-${name}`) ?? "")) as [number, number];
+  const trip = new Trip(connection, text, request);
+  const received = await trip.send();
+  const { headers, ok } = received.response;
+  const remaining = parseInt(headers.get("x-ratelimit-remaining") ?? "");
+  const resetSeconds = parseInt(headers.get("x-ratelimit-reset") ?? "");
   if (remaining >= 0 && resetSeconds >= 0) request.onRateLimit?.({ remaining, resetSeconds });
-  const json = parseJson(raw ?? "");
-  if (!response.ok) {
-    const said = isObject(json) && typeof json.message === "string" ? quote(json.message) : "";
-    const retryAfterSeconds = status === 429 ? waitOf(response.headers, said) : undefined;
-    const facts = { ...details, status, serviceMessage: said, retryAfterSeconds };
-    throw statusError(operation, facts, text);
-  }
-
-  const garbled = (cause: string): CountersignError =>
-    failure("ras_bad_answer", text.errors.garbled, { status, cause: quote(cause) });
-  if (raw === undefined) {
-    throw failure("ras_bad_answer", text.errors.hugeAnswer, { status, cause: "over 8 MiB" });
-  }
-  if (json === undefined) throw garbled("the answer is not JSON");
-  if (deeperThan(json, MAX_ANSWER_LEVELS)) throw garbled("the answer is nested too deeply");
-  const echoed = token && token.length >= DISTINCT_TOKEN_LENGTH && raw.includes(token);
-  const { data, error } = request.schema.safeParse(echoed ? redactJson(json, redact) : json);
-  if (error) throw garbled(error.issues.map((i) => `${i.path.join(".")}: ${i.message}`).join("; "));
-  const mismatch = request.mismatch?.(data);
-  if (mismatch) throw garbled(`the answer does not match the request's ${mismatch}`);
-  return data;
+  if (!ok) throw trip.refusal(received);
+  return trip.check(received);
 }
