@@ -1,20 +1,14 @@
 // The one place that parses command lines.
 import { parseArgs } from "node:util";
-import { CountersignError, type ErrorKind, messageOf } from "../core/errors.ts";
+import { CountersignError, messageOf } from "../core/errors.ts";
 import { printable } from "../text/escape.ts";
 import { suggest } from "../user_files/problems.ts";
 import { redactJson, redactor, secretsIn } from "../core/redact.ts";
 import { VERSION } from "../core/version.ts";
+import { EXIT } from "./exit.ts";
 import { type Host, showJson } from "./host.ts";
 
-/** The exit code for each way that a command can end. */
-export const EXIT: Record<"done" | ErrorKind, number> = {
-  done: 0,
-  refused: 1,
-  invalid: 2,
-  failed: 3,
-  cancelled: 4,
-};
+export { EXIT };
 
 /** A flag. One with a `value` (its name in the help, such as `DIR`) takes text. */
 export interface Option {
