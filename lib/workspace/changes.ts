@@ -64,6 +64,12 @@ async function secretIds(shadow: Shadow, tree: string): Promise<Set<string | und
   return new Set([...entriesOf(secret).values()].map((entry) => entry.split(" ")[1]));
 }
 
+function statusOf({ before, after }: Pair): Change["status"] {
+  if (!before) return "added";
+  if (!after) return "deleted";
+  return before.path === after.path ? "modified" : "renamed";
+}
+
 /** The files that differ between two trees, in git's order. */
 export async function listChanges(shadow: Shadow, from: string, to: string): Promise<Change[]> {
   if (from === to) return [];
@@ -75,25 +81,27 @@ export async function listChanges(shadow: Shadow, from: string, to: string): Pro
     encryptedPaths(shadow, from, names).then((paths) => new Set(paths)),
   ]);
   let at = 0;
-  return pairs.map(({ before, after }) => {
-    const renamed = before && after && before.path !== after.path;
-    const [added, removed] = counts[at]!.split("\t");
-    at += renamed ? 3 : 1;
+  const isSecret = (side?: Side) => side && (isSecretPath(side.path) || encrypted.has(side.path));
+  function isCopyOfSecret({ id, path }: Side): boolean {
     // Anyone can put code in an ignored `.env` before a review, so that must not withhold the code.
-    const ofIgnored = after && shadow.secretIds.includes(after.id) &&
-      !SOURCE_EXTENSIONS.some((end) => after.path.endsWith(`.${end}`));
-    const copied = added !== "0" && (secrets.has(after?.id) || ofIgnored);
+    const isCode = SOURCE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`));
+    return secrets.has(id) || (!isCode && shadow.secretIds.includes(id));
+  }
+  return pairs.map((pair) => {
+    const { before, after } = pair;
+    const status = statusOf(pair);
+    const [added, removed] = counts[at]!.split("\t");
+    // The counts of a renamed file are followed by its two paths.
+    at += status === "renamed" ? 3 : 1;
+    const isCopy = after && added !== "0" && isCopyOfSecret(after);
     return {
       path: (after ?? before)!.path,
-      ...(renamed && { oldPath: before.path }),
-      status: renamed ? "renamed" : !before ? "added" : !after ? "deleted" : "modified",
+      ...(status === "renamed" && { oldPath: before!.path }),
+      status,
       added: Number(added) || 0,
       removed: Number(removed) || 0,
       binary: added === "-",
-      secret: copied ||
-        [before, after].some((side) =>
-          side && (isSecretPath(side.path) || encrypted.has(side.path))
-        ),
+      secret: Boolean(isCopy || isSecret(before) || isSecret(after)),
     };
   });
 }

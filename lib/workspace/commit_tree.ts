@@ -1,15 +1,19 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { newId } from "../core/ids.ts";
-import { commitOf, git, gitMaybe } from "./git.ts";
+import { commitOf, git, gitMaybe, type GitOptions } from "./git.ts";
 import { gitPath, gitRecords, type RawPath, type Shadow, shown, withIndex } from "./shadow.ts";
 import { enter } from "./working_tree.ts";
 import { type Entries, entriesOf, GITLINK, submoduleState } from "./tracked.ts";
 
+function inSubmodule({ user }: Shadow, cwd: string): GitOptions {
+  return { ...user, cwd, gitEnv: { GIT_DIR: join(cwd, ".git") } };
+}
+
 /** Copies a submodule's tree into the shadow, which must not depend on a folder that may go. */
 async function borrow(shadow: Shadow, cwd: string, commit: string): Promise<string | undefined> {
   if (submoduleState(cwd) !== "checked_out") return undefined;
-  const inner = { ...shadow.user, cwd, gitEnv: { GIT_DIR: join(cwd, ".git") } };
+  const inner = inSubmodule(shadow, cwd);
   if (!await commitOf(commit, inner)) return undefined;
   const tree = await git(["rev-parse", `${commit}^{tree}`], inner);
   const objects = JSON.stringify(await gitPath("objects", inner));
@@ -46,6 +50,12 @@ export async function commitTree(shadow: Shadow, commit: string): Promise<string
     await git(["diff", "--shortstat", tree, "HEAD"], user);
   }
   return asSnapshot(shadow, tree);
+}
+
+/** Whether the submodule at `path` is checked out but lacks `commit`, as after a shallow fetch. */
+export async function lacksCommit(shadow: Shadow, path: string, commit: string): Promise<boolean> {
+  const cwd = join(shadow.user.cwd, path);
+  return submoduleState(cwd) === "checked_out" && !await commitOf(commit, inSubmodule(shadow, cwd));
 }
 
 /** The tree that committing the user's index file `index` would make, in the same shape. */

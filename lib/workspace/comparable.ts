@@ -13,9 +13,9 @@ async function tagsOf(root: GitOptions): Promise<Map<string, string>> {
 
 /** Whether there is no change but empty untracked files, as `review > report.md` makes one. */
 export async function isNothing(changes: readonly Change[], root: GitOptions): Promise<boolean> {
-  if (changes.some(({ status, added, binary }) => status !== "added" || added || binary)) {
-    return false;
-  }
+  const isNewAndEmpty = ({ status, added, binary }: Change) =>
+    status === "added" && added === 0 && !binary;
+  if (!changes.every(isNewAndEmpty)) return false;
   const tags = await tagsOf(root);
   return changes.every(({ path }) => !tags.has(path));
 }

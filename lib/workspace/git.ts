@@ -1,10 +1,12 @@
+// Runs git, and asks it about commits.
 import { Buffer } from "node:buffer";
-import { stat } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import type { Env } from "../core/env.ts";
 import { codeOf, CountersignError } from "../core/errors.ts";
-import { oneLine } from "../text/escape.ts";
 import { startProcess } from "../process/child.ts";
-import { redactor } from "../core/redact.ts";
+import { oneLine } from "../text/escape.ts";
+import { gitFailure, gitNotStarted, gitOmission } from "./git_errors.ts";
 
 /** Where and how git runs. */
 export interface GitOptions {
@@ -15,7 +17,12 @@ export interface GitOptions {
   gitEnv?: Env;
   input?: string | Uint8Array;
   signal?: AbortSignal;
+  /** Fail if git left something out. For a folder that it cannot read, git itself only warns. */
+  strict?: boolean;
 }
+
+/** The oldest git that works. Before it, `rev-parse` does not know `--end-of-options`. */
+const LEAST_VERSION = "2.30";
 
 /** Variables that say where git and its settings are, or how it reaches a remote. */
 const KEPT =
@@ -33,7 +40,22 @@ const SETTINGS = [
   "log.showSignature=false",
 ].flatMap((setting) => ["-c", setting]);
 
+const FIXED_VARIABLES = {
+  LC_ALL: "C",
+  GIT_NO_REPLACE_OBJECTS: "1",
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_TERMINAL_PROMPT: "0",
+};
+
 const PRINTS_DIFFS = new Set(["diff", "log", "show"]);
+const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color"];
+
+/** The branches whose commits count as already accepted, when a branch merges them in. */
+const MAIN_LINES = ["main", "master", "trunk"].flatMap((name) => [name, `origin/${name}`])
+  .concat("origin/HEAD", "@{upstream}");
+
+/** The version of the git that each PATH leads to. */
+const versions = new Map<string | undefined, string>();
 
 /** `env` less the variables that tie git to one repository or index, as inside a git hook. */
 export function withoutGitVariables(env: Env): Env {
@@ -44,65 +66,49 @@ export function withoutGitVariables(env: Env): Env {
 
 /** Containers grant `safe.directory` through `GIT_CONFIG_COUNT`, which is otherwise dropped. */
 function safeDirectories(env: Env): string[] {
-  return Object.entries(env).flatMap(([name, key]) =>
-    name.startsWith("GIT_CONFIG_KEY_") && key?.toLowerCase() === "safe.directory"
-      ? ["-c", `safe.directory=${env[name.replace("KEY", "VALUE")] ?? ""}`]
-      : []
-  );
-}
-
-function failure(command: string, cwd: string, code: number | null, stderr: string): Error {
-  if (/not a git repository|must be run in a work tree/.test(stderr)) {
-    const message = `${cwd} is not in a git work tree: run "git init" there, or pass --cwd`;
-    return new CountersignError("failed", "not_a_work_tree", message, { cwd });
-  }
-  const cause = oneLine(redactor([])(stderr).trim()) || `exit code ${code}`;
-  const message = `git ${command} failed in ${cwd}: ${cause}`;
-  return new CountersignError("failed", "git_failed", message, { command, exit_code: code });
-}
-
-async function cannotStart(cwd: string): Promise<Error> {
-  if ((await stat(cwd).catch(() => undefined))?.isDirectory()) {
-    const message = "git could not be started: install it and put it on the PATH";
-    return new CountersignError("failed", "git_missing", message);
-  }
-  return new CountersignError("invalid", "no_such_folder", `${cwd} is not a folder`, { cwd });
+  return Object.entries(env).flatMap(([name, key]) => {
+    if (!name.startsWith("GIT_CONFIG_KEY_") || key?.toLowerCase() !== "safe.directory") return [];
+    const folder = env[name.replace("KEY", "VALUE")] ?? "";
+    return ["-c", `safe.directory=${folder}`];
+  });
 }
 
 /**
  * Git's output as it comes. The error, if any, follows the last chunk: `git_missing`,
- * `no_such_folder`, `not_a_work_tree`, `cancelled` or `git_failed` (with `details.exit_code`).
+ * `no_such_folder`, `not_a_work_tree`, `unreadable_path`, `cancelled` or `git_failed` (with
+ * `details.exit_code`).
  */
 export async function* gitStream(
   [command = "", ...rest]: readonly string[],
-  { cwd, env, gitEnv, input, signal }: GitOptions,
+  { cwd, env, gitEnv, input, signal, strict }: GitOptions,
 ): AsyncGenerator<Buffer> {
-  const plain = PRINTS_DIFFS.has(command) ? ["--no-ext-diff", "--no-textconv", "--no-color"] : [];
+  const plain = PRINTS_DIFFS.has(command) ? PLAIN_DIFF : [];
   const words = ["--no-pager", ...SETTINGS, ...safeDirectories(env), command, ...plain, ...rest];
-  const fixed = { LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0" };
-  const all = { ...withoutGitVariables(env), ...fixed, GIT_TERMINAL_PROMPT: "0", ...gitEnv };
+  const variables = { ...withoutGitVariables(env), ...FIXED_VARIABLES, ...gitEnv };
   let child;
   try {
-    child = startProcess("git", words, { cwd, env: all, signal });
+    child = startProcess("git", words, { cwd, env: variables, signal });
   } catch {
-    throw await cannotStart(cwd);
+    throw await gitNotStarted(cwd);
   }
-  const exited = child.exited.catch(() => undefined);
-  if (child.pid === undefined) throw await cannotStart(cwd);
+  const exited = child.exited.catch(() => null);
+  if (child.pid === undefined) throw await gitNotStarted(cwd);
   const stderr = child.stderr.toArray();
   child.stdin.end(input);
-  let whole = false;
+  let wasReadWhole = false;
   try {
     yield* child.stdout;
-    whole = true;
+    wasReadWhole = true;
   } finally {
-    if (!whole) child.stop();
+    if (!wasReadWhole) child.stop();
     await Promise.all([exited, stderr]);
   }
-  const code = await exited;
   if (signal?.aborted) throw new CountersignError("cancelled", "cancelled", "git was stopped");
-  if (code === 0) return;
-  throw failure(command, cwd, code ?? null, Buffer.concat(await stderr).toString());
+  const exitCode = await exited;
+  const run = { command, cwd, exitCode, stderr: Buffer.concat(await stderr).toString() };
+  const omission = strict && gitOmission(run);
+  if (omission) throw omission;
+  if (exitCode !== 0) throw gitFailure(run);
 }
 
 /** Git's whole output as bytes. Throws as {@link gitStream} does. */
@@ -125,15 +131,34 @@ export async function gitMaybe(
   try {
     return await git(args, options);
   } catch (error) {
-    if (codeOf(error) === "git_failed" && (error as CountersignError).details.exit_code === 1) {
-      return undefined;
-    }
+    const failed = codeOf(error) === "git_failed";
+    if (failed && (error as CountersignError).details.exit_code === 1) return undefined;
     throw error;
   }
 }
 
-/** The top folder of the work tree that holds `cwd`. */
-export function gitRoot(options: GitOptions): Promise<string> {
+async function gitVersion(options: GitOptions): Promise<string> {
+  const known = versions.get(options.env.PATH);
+  if (known) return known;
+  const version = (await git(["version"], options)).replace(/^git version /, "");
+  versions.set(options.env.PATH, version);
+  return version;
+}
+
+/** Whether the git on the PATH is older than `version`, such as "2.32". */
+export async function gitIsBefore(version: string, options: GitOptions): Promise<boolean> {
+  const [major = 0, minor = 0] = (await gitVersion(options)).split(".").map(Number);
+  const [leastMajor = 0, leastMinor = 0] = version.split(".").map(Number);
+  return major < leastMajor || (major === leastMajor && minor < leastMinor);
+}
+
+/** The top folder of the work tree that holds `cwd`. Throws `git_too_old`, as all work starts here. */
+export async function gitRoot(options: GitOptions): Promise<string> {
+  if (await gitIsBefore(LEAST_VERSION, options)) {
+    const version = oneLine(await gitVersion(options));
+    const message = `git ${version} is too old: install git ${LEAST_VERSION} or later`;
+    throw new CountersignError("failed", "git_too_old", message, { version });
+  }
   return git(["rev-parse", "--show-toplevel"], options);
 }
 
@@ -142,11 +167,39 @@ export function commitOf(ref: string, options: GitOptions): Promise<string | und
   return gitMaybe(["rev-parse", "-q", "--verify", "--end-of-options", `${ref}^{commit}`], options);
 }
 
-/** The merge base of `ref` and HEAD. Throws `no_merge_base`, naming the mend. */
+/** The commits that a merge in progress brings in. */
+async function incomingCommits(options: GitOptions): Promise<string[]> {
+  const file = await git(["rev-parse", "--git-path", "MERGE_HEAD"], options);
+  // With no merge in progress there is no such file.
+  const text = await readFile(resolve(options.cwd, file), "utf8").catch(() => "");
+  return text.match(/^[0-9a-f]{40,64}$/gm) ?? [];
+}
+
+async function isOnMainLine(commit: string, options: GitOptions): Promise<boolean> {
+  for (const name of MAIN_LINES) {
+    // A branch with no upstream is an error to git.
+    const tip = await commitOf(name, options).catch(() => undefined);
+    if (tip && await gitMaybe(["merge-base", commit, tip], options) === commit) return true;
+  }
+  return false;
+}
+
+/**
+ * Where the work in hand starts, compared with `ref`: their merge base. A merge in progress counts
+ * as made, so what it brings in from `ref` is not blamed on the branch. Throws `no_merge_base`.
+ */
 export async function mergeBase(ref: string, options: GitOptions): Promise<string> {
-  const [head, base] = await Promise.all([commitOf("HEAD", options), commitOf(ref, options)]);
-  const found = head && base && await gitMaybe(["merge-base", base, head], options);
+  const [head, base, incoming] = await Promise.all([
+    commitOf("HEAD", options),
+    commitOf(ref, options),
+    incomingCommits(options),
+  ]);
+  // HEAD is the default base. Work that comes in from any other branch is itself to be reviewed.
+  const [merged] = incoming;
+  if (ref === "HEAD" && merged && await isOnMainLine(merged, options)) return merged;
+  const found = head && base && await gitMaybe(["merge-base", base, head, ...incoming], options);
   if (found) return found;
+
   const named = `--base ${oneLine(ref)}`;
   let message = `${named} shares no history with HEAD: pass a --base that does`;
   if (!head) {

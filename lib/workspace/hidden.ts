@@ -51,15 +51,16 @@ export async function listHidden(shadow: Shadow, from: string): Promise<Hidden[]
     (await gitRecords(["ls-tree", "-r", "-z", "--name-only", from], own))
       .filter((path) => path.endsWith(".gitignore")).map(shown),
   );
-  const rules = new Map<string, string[]>();
+  const rules = new Map<string, Set<string>>();
   const hidden = [];
+  // Git answers with four fields for each path: the file of rules, the line, the rule and the path.
   for (let at = 0; at + 3 < fields.length; at += 4) {
     const [file = "", , rule = "", path = ""] = fields.slice(at, at + 4);
     if (inBase.has(file) && !rules.has(file)) {
       const text = (await gitBytes(["cat-file", "blob", `${from}:${file}`], own)).toString();
-      rules.set(file, text.split("\n").map((line) => line.trim()));
+      rules.set(file, new Set(text.split("\n").map((line) => line.trim())));
     }
-    if (rule.startsWith("!") || rules.get(file)?.includes(rule.trim())) continue;
+    if (rule.startsWith("!") || rules.get(file)?.has(rule.trim())) continue;
     hidden.push({
       path: path.slice(2),
       rule,

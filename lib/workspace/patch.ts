@@ -95,6 +95,27 @@ function fairShare(sizes: readonly number[], room: number): number {
   return Infinity;
 }
 
+/** The whole lines of `bytes` that fit in `room` together with the note that says so. */
+function cutToFit(bytes: Buffer, room: number): string {
+  const lastPlace = Math.max(room - CUT_NOTE.length - 1, 0);
+  const end = bytes.lastIndexOf("\n", lastPlace) + 1;
+  return end > 0 ? bytes.toString("utf8", 0, end) + CUT_NOTE : "";
+}
+
+/** As much as fits in `room` of one file's part, which is `size` bytes at `position`. */
+async function readPart(
+  file: FileHandle,
+  { position, size, room }: { position: number; size: number; room: number },
+): Promise<{ text: string; isWhole: boolean }> {
+  if (size > room && room < LEAST_SHARE) return { text: "", isWhole: false };
+  const wanted = Math.min(size, room);
+  const { buffer } = await file.read(Buffer.alloc(wanted), 0, wanted, position);
+  // It is measured after decoding, since a byte that is not UTF-8 grows to three.
+  const bytes = Buffer.from(buffer.toString());
+  const isWhole = size <= room && bytes.length <= room;
+  return { text: isWhole ? bytes.toString() : cutToFit(bytes, room), isWhole };
+}
+
 async function excerptOf(
   file: FileHandle,
   sizes: Map<Change, number>,
@@ -104,21 +125,12 @@ async function excerptOf(
   const cut = [];
   let excerpt = "";
   let position = 0;
+  let left = limit;
   for (const [{ path }, size] of sizes) {
-    const room = Math.min(share, limit);
-    const wanted = Math.min(size, room);
-    let text = "";
-    if (size <= room || room >= LEAST_SHARE) {
-      const { buffer } = await file.read(Buffer.alloc(wanted), 0, wanted, position);
-      // Decoded first, since a byte that is not UTF-8 grows to three.
-      const bytes = Buffer.from(buffer.toString());
-      const whole = size <= room && bytes.length <= room;
-      const end = bytes.lastIndexOf("\n", Math.max(room - CUT_NOTE.length - 1, 0)) + 1;
-      text = whole ? bytes.toString() : end ? bytes.toString("utf8", 0, end) + CUT_NOTE : "";
-      if (!whole) cut.push(path);
-    } else cut.push(path);
+    const { text, isWhole } = await readPart(file, { position, size, room: Math.min(share, left) });
+    if (!isWhole) cut.push(path);
     excerpt += text;
-    limit -= Buffer.byteLength(text);
+    left -= Buffer.byteLength(text);
     position += size;
   }
   return { excerpt, cut };

@@ -1,26 +1,26 @@
 import { Buffer } from "node:buffer";
 import { existsSync, statSync } from "node:fs";
-import { lstat, mkdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import {
+  access,
+  constants,
+  lstat,
+  mkdir,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  writeFile,
+} from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { newId } from "../core/ids.ts";
 import { type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
 import { sha256 } from "../core/digest.ts";
-import { git, gitBytes, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
+import { git, gitBytes, gitIsBefore, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
 import { isSecretPath } from "./secrets.ts";
-import { SOURCE_EXTENSIONS } from "./source_files.ts";
+import { TEXT_FILES } from "./source_files.ts";
 
 const FORMAT = 1;
-
-/** Scripts, settings and other languages: shown as lines whatever bytes they hold, as source code is. */
-const OTHER_TEXT = [
-  ..."sh bash zsh ps1 bat cmd mk cmake gradle kts kt scala swift c h cc cpp hpp cs rb php pl lua ex exs"
-    .split(" ").map((end) => `*.${end}`),
-  ..."sql html css json jsonc yaml yml toml ini cfg xml tf md".split(" ").map((end) => `*.${end}`),
-  ..."[Mm]akefile GNUmakefile Dockerfile* [Jj]ustfile Jenkinsfile Rakefile Gemfile .git?*".split(
-    " ",
-  ),
-];
 
 /**
  * A git directory of our own over the user's work tree. It borrows the user's objects and nothing
@@ -28,7 +28,7 @@ const OTHER_TEXT = [
  */
 export interface Shadow {
   dir: string;
-  /** Runs git on this directory. */
+  /** Runs git on this directory. Whatever git leaves out there is an error. */
   own: GitOptions;
   /** Runs git on the user's repository, at its root. Only for reading. */
   user: GitOptions;
@@ -78,25 +78,29 @@ async function personalExcludes(user: GitOptions): Promise<string> {
   return (await Promise.all(texts)).map((text) => text.replace(/^\uFEFF/, "")).join("\n");
 }
 
-/** The object ids of the secret files that git ignores, such as `.env`. No object is written. */
-async function ignoredSecretIds(user: GitOptions): Promise<string[]> {
-  const ignored = await gitRecords(
-    ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"],
-    user,
-  );
-  const ids = ignored.map(shown).filter(isSecretPath).map(async (path) => {
-    try {
-      const isFile = (await lstat(join(user.cwd, path))).isFile();
-      return isFile ? await git(["hash-object", "--no-filters", "--", path], user) : [];
-    } catch {
-      // What cannot be read cannot be copied either.
-      return [];
-    }
-  });
-  return (await Promise.all(ids)).flat();
+async function isReadableFile(path: string): Promise<boolean> {
+  try {
+    await access(path, constants.R_OK);
+    return (await lstat(path)).isFile();
+  } catch {
+    return false;
+  }
 }
 
-/** What the file system can do is probed, since a setting that denies it would hide changes. */
+/** The object ids of the secret files that git ignores, such as `.env`. No object is written. */
+async function ignoredSecretIds(user: GitOptions): Promise<string[]> {
+  const listIgnored = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"];
+  const secret = (await gitRecords(listIgnored, user)).map(shown).filter(isSecretPath);
+  const ids = [];
+  // One at a time, since a file may vanish. What cannot be read cannot be copied either.
+  for (const path of secret) {
+    if (!await isReadableFile(join(user.cwd, path))) continue;
+    ids.push(await git(["hash-object", "--no-filters", "--", path], user).catch(() => ""));
+  }
+  return ids.filter(Boolean);
+}
+
+/** The shadow's settings. The file system is probed, as the user's settings could hide a change. */
 async function settingsFor(user: GitOptions): Promise<string> {
   const head = await gitPath("HEAD", user);
   const [format, autocrlf, lfs] = await Promise.all([
@@ -105,12 +109,18 @@ async function settingsFor(user: GitOptions): Promise<string> {
     gitMaybe(["config", "filter.lfs.clean"], user),
   ]);
   const lfsStorage = JSON.stringify(join(await gitPath("objects", user), "..", "lfs"));
+  const lfsSettings =
+    `[filter "lfs"]\nprocess = git-lfs filter-process\n[lfs]\nstorage = ${lfsStorage}`;
+  // HEAD is never executable and has no twin in another case, unless the file system makes it so.
+  const keepsModes = (statSync(head).mode & 0o100) === 0;
+  const ignoresCase = existsSync(head.replace(/HEAD$/, "hEAD"));
+  const convertsLineEnds = /^(true|input|yes|on|1)$/i.test(autocrlf ?? "");
   return [
     "[core]",
     "repositoryFormatVersion = 1",
-    `fileMode = ${(statSync(head).mode & 0o100) === 0}`,
-    `ignoreCase = ${existsSync(head.replace(/HEAD$/, "hEAD"))}`,
-    `autocrlf = ${/^(true|input|yes|on|1)$/i.test(autocrlf ?? "") ? "input" : "false"}`,
+    `fileMode = ${keepsModes}`,
+    `ignoreCase = ${ignoresCase}`,
+    `autocrlf = ${convertsLineEnds ? "input" : "false"}`,
     "sharedRepository = 0600",
     "safecrlf = false",
     "precomposeUnicode = true",
@@ -121,14 +131,12 @@ async function settingsFor(user: GitOptions): Promise<string> {
     "bigFileThreshold = 32m",
     "[index]\nskipHash = true",
     `[extensions]\nobjectFormat = ${format}`,
-    ...(lfs
-      ? [`[filter "lfs"]\nprocess = git-lfs filter-process\n[lfs]\nstorage = ${lfsStorage}`]
-      : []),
+    ...(lfs ? [lfsSettings] : []),
     "",
   ].join("\n");
 }
 
-/** Built beside its place and renamed, so that a crash or a rival process leaves no half of one. */
+/** Builds the directory beside its place and renames it, so that a crash leaves no half of one. */
 async function create(dir: string, user: GitOptions): Promise<void> {
   const [config, exclude, objects, secret_ids] = await Promise.all([
     settingsFor(user),
@@ -137,10 +145,9 @@ async function create(dir: string, user: GitOptions): Promise<void> {
     ignoredSecretIds(user),
   ]);
   // These outrank every .gitattributes. One NUL byte must not turn source code into a binary.
-  const text = [...SOURCE_EXTENSIONS.map((end) => `*.${end}`), ...OTHER_TEXT];
   const attributes = [
     "* !diff -ident !working-tree-encoding",
-    ...text.map((name) => `${name} diff`),
+    ...TEXT_FILES.map((name) => `${name} diff`),
     "",
   ];
   const files = {
@@ -188,6 +195,8 @@ export async function openShadow(
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_ATTR_NOSYSTEM: "1",
   };
+  // An older git does not know GIT_CONFIG_GLOBAL, and would run the user's filters.
+  if (await gitIsBefore("2.32", user)) Object.assign(gitEnv, { HOME: dir, XDG_CONFIG_HOME: dir });
   const rules = (await readFile(join(dir, "info", "exclude"), "utf8")).split(/\r?\n/)
     .filter((line) => line && !line.startsWith("#"));
   const folder = relative(user.cwd, await realpath(cwd));
@@ -196,7 +205,7 @@ export async function openShadow(
     folder,
     user,
     secretIds,
-    own: { ...user, gitEnv },
+    own: { ...user, gitEnv, strict: true },
     excludes: sha256(rules.join("\n")),
   };
 }

@@ -31,7 +31,9 @@ export function entriesOf(records: readonly string[], prefix: RawPath = ""): Ent
   return new Map(records.map((record) => {
     const tab = record.indexOf("\t");
     const [mode, second, third] = record.slice(0, tab).split(" ");
-    return [prefix + record.slice(tab + 1), `${mode} ${third?.length === 1 ? second : third}`];
+    // `ls-files` gives the id and then a one-digit stage. `ls-tree` gives the type and then the id.
+    const id = third?.length === 1 ? second : third;
+    return [prefix + record.slice(tab + 1), `${mode} ${id}`];
   }));
 }
 

@@ -9,11 +9,11 @@ import { entriesOf, GITLINK, readTracked, statOf, type Tracked } from "./tracked
 
 /** Folders in which tools put a `.gitignore` that ignores everything, itself included. */
 const TOOL_FOLDERS = [
-  ...[".*_cache", ".venv", "venv", ".tox", ".nox", ".hypothesis", "htmlcov", "*.egg-info"],
-  ...[".husky/_", ".idea", ".jj", ".pixi", ".pdm-build", ".direnv"],
-];
+  ".*_cache .venv venv .tox .nox .hypothesis htmlcov *.egg-info",
+  ".husky/_ .idea .jj .pixi .pdm-build .direnv",
+].join(" ").split(" ");
 
-/** A file may vanish or grow while git reads it. */
+/** A snapshot is tried again, since a file may vanish or grow while git reads it. */
 const TRIES = 3;
 
 /** Git compares times by the second, and a file system's clock may lag the process's. */
@@ -72,7 +72,7 @@ export class WorkingTree {
     try {
       const kept = statOf(index);
       if (kept) await copyFile(index, copy).then(() => utimes(copy, kept.mtime, kept.mtime));
-      // Looked at after the copy, so that a replacement at any time before it shows.
+      // The index is looked at after the copy, so that any replacement before then shows.
       const now = statOf(index);
       if (now?.ino !== this.#last?.inode || now?.mtimeMs !== this.#last?.time) {
         this.#tracked = this.#last = undefined;
@@ -89,7 +89,8 @@ export class WorkingTree {
   }
 
   async #update(own: GitOptions, began: number): Promise<string> {
-    const known = this.#tracked?.isCurrent() && !this.#absent.some((path) => this.#statOf(path));
+    const hasReturned = this.#absent.some((path) => this.#statOf(path));
+    const known = this.#tracked?.isCurrent() && !hasReturned;
     if (!known) await this.#reconcile(own);
     let { gone, changed } = await this.#scan(own);
     if (known && this.#last && gone.length + changed.length === 0) return this.#last.tree;

@@ -9,6 +9,7 @@ import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
 import { applicablePatch, type ComparedTrees, type Diff, writeDiff } from "./patch.ts";
 import { openShadow, type Shadow } from "./shadow.ts";
+import { shelve } from "./shelf.ts";
 import { WorkingTree } from "./working_tree.ts";
 
 export type { Change, Diff, Hidden };
@@ -51,7 +52,7 @@ export class Workspace {
     this.#workingTree = new WorkingTree(shadow);
   }
 
-  /** Opens the work tree that holds `cwd`. Throws `not_a_work_tree` or `git_missing`. */
+  /** Opens the work tree that holds `cwd`. Throws `not_a_work_tree`, `git_missing` or `git_too_old`. */
   static async open(options: WorkspaceOptions): Promise<Workspace> {
     return new Workspace(await openShadow(options));
   }
@@ -119,8 +120,18 @@ export class Workspace {
     return listHidden(this.shadow, from);
   }
 
+  /**
+   * Makes the state folder small once the work is over: what stays follows the change, and is
+   * stored once for all folders under `home`. The folder can still be opened.
+   */
+  shelve(home: string): Promise<void> {
+    return shelve(this.shadow, home);
+  }
+
   async #compare(from: string, to: string): Promise<ComparedTrees> {
     if (this.#compared?.from === from && this.#compared.to === to) return this.#compared;
-    return this.#compared = { from, to, changes: await listChanges(this.shadow, from, to) };
+    const compared = { from, to, changes: await listChanges(this.shadow, from, to) };
+    this.#compared = compared;
+    return compared;
   }
 }
