@@ -10,17 +10,15 @@ import { Budget } from "../overseer/observers/budget.ts";
 import { resolveProfile } from "../roles/resolve.ts";
 import type { Role, Snapshot } from "../roles/snapshot.ts";
 import { type Review, runReviews } from "../overseer/observers/reviews.ts";
-import { piObserver } from "../agents/pi/observer.ts";
-import { preflight } from "../agents/pi/preflight.ts";
-import { type Pi, piFrom } from "../agents/pi/process.ts";
+import { modelUses, type ObserverAgent } from "../overseer/observers/agent.ts";
+import { withoutTunerSecrets } from "../agents/environment.ts";
+import { openAgents } from "./agents.ts";
 import { diffOf } from "../tuner/policy_diff.ts";
 import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "../tuner/reviewer.ts";
 
 const PREFLIGHT_MS = 30_000;
 /** For ending Observers that ran out of time. */
 const WIND_DOWN_MS = 5000;
-/** The tuner's own credentials, which Pi has no use for. */
-const WITHHELD = /^(REPLY_AUTHORITY_|COUNTERSIGN_(STORE|MODEL_KEY)$)/;
 
 function taskFor({ locale }: PolicyEvidence): string {
   return `Review a proposed change to a recruiting chatbot's reply policy. It is not code. The files are:
@@ -72,21 +70,27 @@ function terminalRoles({ profile, roles }: Snapshot): Role[] {
   );
 }
 
-/** Pi's default model, once Pi and every terminal Role's model are known to be usable. */
-async function readyModel(pi: Pi, snapshot: Snapshot): Promise<string | undefined> {
+/** The agent's default model, once the agent and every terminal Role's model are known to be usable. */
+async function readyModel(
+  observer: ObserverAgent,
+  snapshot: Snapshot,
+): Promise<string | undefined> {
   const late = once(AbortSignal.timeout(PREFLIGHT_MS), "abort").then(() => {
-    throw new Error(`Pi did not start within ${PREFLIGHT_MS / 1000} s`);
+    throw new Error(`${observer.name} did not start within ${PREFLIGHT_MS / 1000} s`);
   });
-  const terminalOnly = { ...snapshot, profile: { ...snapshot.profile, roles: [] } };
-  return await Promise.race([preflight(pi, { snapshot: terminalOnly }), late]);
+  const uses = modelUses(snapshot, { terminalOnly: true });
+  return await Promise.race([observer.preflight(uses), late]);
+}
+
+function observerFrom(env: Env): ObserverAgent {
+  const piNamedBy = "COUNTERSIGN_PI";
+  return openAgents({ env: withoutTunerSecrets(env), pi: setting(env, piNamedBy), piNamedBy })
+    .observer();
 }
 
 /** Reviews policy changes with the terminal Roles of the global Profile `id`, read anew each time. */
 export function policyReviewer(id: string, env: Env): PolicyReviewer {
   const resolve = (): Promise<Snapshot> => resolveProfile(id, { cwd: ".", env, globalOnly: true });
-  const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
-  const namedBy = "COUNTERSIGN_PI";
-  const pi = { ...piFrom(setting(env, namedBy), { cwd: ".", env: shared }), namedBy };
   return {
     async timeoutMs() {
       const { profile } = await resolve();
@@ -96,7 +100,8 @@ export function policyReviewer(id: string, env: Env): PolicyReviewer {
       const snapshot = await resolve();
       const { profile } = snapshot;
       const roles = terminalRoles(snapshot);
-      const workerModel = await readyModel(pi, snapshot) ?? null;
+      const observer = observerFrom(env);
+      const workerModel = await readyModel(observer, snapshot) ?? null;
       return withScratch("policy", async (folder) => {
         const excerpt = diffText(evidence);
         const files = {
@@ -114,7 +119,7 @@ export function policyReviewer(id: string, env: Env): PolicyReviewer {
           { kind: "terminal", task: taskFor(evidence), diff },
           profile.terminal_review.timeout_seconds,
           {
-            observe: piObserver(pi),
+            observe: observer.observe,
             folder,
             workerModel,
             budget: new Budget(profile.max_cost_usd),

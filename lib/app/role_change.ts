@@ -1,4 +1,4 @@
-// A Role's evaluation with Pi for its Observers, and its gate in the user's own state.
+// A Role's evaluation on an agent's Observers, and its gate in the user's own state.
 import { join } from "node:path";
 import { countersignHome, type Env } from "../core/env.ts";
 import { profilesListing, resolveProfile } from "../roles/resolve.ts";
@@ -8,14 +8,7 @@ import { originAt, requireReplayable } from "../overseer/role_gate/replay.ts";
 import { type RoleEvaluation, RoleGate } from "../overseer/role_gate/role_gate.ts";
 import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.ts";
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
-import { piObserver } from "../agents/pi/observer.ts";
-import {
-  checkCredentials,
-  checkVersion,
-  observerModels,
-  requireModel,
-} from "../agents/pi/preflight.ts";
-import type { Pi } from "../agents/pi/process.ts";
+import type { ObserverAgent } from "../overseer/observers/agent.ts";
 import { fileStore } from "../store/files.ts";
 
 /** What `overseer evaluate` is asked. */
@@ -23,7 +16,7 @@ export interface EvaluationRequest extends Proposing, Omit<TrialOptions, "observ
   model?: string;
   /** The Profile whose defaults the Role runs under. By default, one that lists the Role. */
   profile?: string;
-  pi: Pi;
+  observer: ObserverAgent;
   signal: AbortSignal;
 }
 
@@ -32,20 +25,18 @@ export function roleGate(env: Env): RoleGate {
   return new RoleGate(fileStore(join(countersignHome(env), "roles")), { now: Date.now });
 }
 
-/** The sides with a model each, Pi's default where they have none. Throws unless Pi can run them. */
-async function onModels(pi: Pi, { in_force, draft }: Sides): Promise<Sides> {
-  await checkVersion(pi);
-  const models = await observerModels(pi);
-  const on = (role: Sides["draft"], user: string): Sides["draft"] => (
-    { ...role, run_with_model: requireModel(role.run_with_model ?? models.preferred, models, user) }
-  );
-  const sides = {
-    draft: on(draft, "the draft"),
-    in_force: in_force && on(in_force, "the Role in force (--model runs it on another)"),
-  };
-  const used = new Set(Object.values(sides).flatMap((role) => role?.run_with_model ?? []));
-  for (const model of used) await checkCredentials(pi, model);
-  return sides;
+/** The sides on the agent's default model where they name none. Throws unless it can run them. */
+async function onModels(observer: ObserverAgent, { in_force, draft }: Sides): Promise<Sides> {
+  const uses = [{ model: draft.run_with_model, user: "the draft" }];
+  if (in_force) {
+    const user = "the Role in force (--model runs it on another)";
+    uses.push({ model: in_force.run_with_model, user });
+  }
+  const usual = await observer.preflight(uses) ?? null;
+  function onModel(role: Sides["draft"]): Sides["draft"] {
+    return { ...role, run_with_model: role.run_with_model ?? usual };
+  }
+  return { draft: onModel(draft), in_force: in_force && onModel(in_force) };
 }
 
 /**
@@ -53,7 +44,7 @@ async function onModels(pi: Pi, { in_force, draft }: Sides): Promise<Sides> {
  * is revoked as soon as the files have been read, so whatever fails later leaves the gate shut.
  */
 export async function evaluateRole(request: EvaluationRequest): Promise<RoleEvaluation> {
-  const { cwd, env, signal, pi, model, trials } = request;
+  const { cwd, env, signal, observer, model, trials } = request;
   const proposal = await readProposal(request);
   const finish = await roleGate(env).begin(proposal);
   requireTestable(proposal);
@@ -63,13 +54,16 @@ export async function evaluateRole(request: EvaluationRequest): Promise<RoleEval
   const planned = sidesOf(proposal, { model, profile });
   const from = await originAt({ cwd, env, signal });
   for (const saved of proposal.cases) await requireReplayable(saved, from);
-  const sides = await onModels(pi, planned);
+  const sides = await onModels(observer, planned);
 
-  const ran = await runTrials(proposal.cases, sides, from, { ...request, observe: piObserver(pi) });
+  const ran = await runTrials(proposal.cases, sides, from, {
+    ...request,
+    observe: observer.observe,
+  });
   const { action, ...comparison } = compare(ran, cautionsOf(proposal, { model, profile }));
   const models = {
     in_force: sides.in_force?.run_with_model ?? null,
-    draft: sides.draft.run_with_model!,
+    draft: sides.draft.run_with_model ?? `${observer.name}'s default`,
   };
   const outcome = { action, role: proposal.id, trials, models, ...comparison };
   await finish(outcome);

@@ -4,5 +4,5 @@ import { piPackage } from "../../lib/agents/pi/package/extension.ts";
 import type { HostApi } from "../../lib/agents/pi/host_api.ts";
 
 export default function (pi: HostApi): void {
-  piPackage(pi, process);
+  piPackage(pi, process, async () => (await import("../../lib/app/agents.ts")).openAgents);
 }

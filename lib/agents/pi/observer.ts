@@ -1,28 +1,25 @@
-import { realpath, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { withScratch } from "../../core/scratch.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { ObserverRequest, ObserverRunner, Report } from "../../overseer/observers/port.ts";
-import { SECRET_PATH } from "../../workspace/secrets.ts";
+import { confinesOf } from "../../overseer/observers/confines.ts";
+import { REMINDER, REPORT_TOOL } from "../report_tool.ts";
 import { observerExtension } from "./extensions/source.ts";
 import { ISOLATED, type Pi, startPi } from "./process.ts";
 import { blocksOf, costOf, type PiMessage } from "./protocol.ts";
 
-const REPORT_TOOL = "report_review";
-
 async function writeExtension(request: ObserverRequest, file: string): Promise<void> {
-  const { withheld, system, maxToolCalls, maxCostUsd } = request;
-  const folder = await realpath(request.folder);
-  const files = await Promise.all(request.files.map((path) => realpath(path)));
-  const confines = { folder, files, withheld, secret: SECRET_PATH };
-  const source = observerExtension(confines, { system, maxToolCalls, maxCostUsd });
+  const { system, maxToolCalls, maxCostUsd } = request;
+  const terms = { system, maxToolCalls, maxCostUsd, reportTool: REPORT_TOOL, reminder: REMINDER };
+  const source = observerExtension(await confinesOf(request), terms);
   await writeFile(file, source, { mode: 0o600 });
 }
 
 function argumentsOf({ tools, model, thinkingLevel }: ObserverRequest, file: string): string[] {
   return [
     ...["--mode", "json", ...ISOLATED, "-e", file],
-    ...["--tools", [...tools, REPORT_TOOL].join(","), "--thinking", thinkingLevel],
+    ...["--tools", [...tools, REPORT_TOOL.name].join(","), "--thinking", thinkingLevel],
     ...model ? ["--model", model] : [],
     // The extension sets the system prompt. These keep the user's own files out of it.
     ...["--system-prompt", "You review.", "--append-system-prompt", ""],
@@ -50,9 +47,11 @@ async function observe(pi: Pi, request: ObserverRequest, scratch: string): Promi
       last = event.message;
       const made = blocksOf(last, "toolCall");
       calls += made.length;
-      owed.toolCalls += made.filter(({ name }) => name !== REPORT_TOOL).length;
+      owed.toolCalls += made.filter(({ name }) => name !== REPORT_TOOL.name).length;
     }
-    if (event.type === "tool_execution_end" && event.toolName === REPORT_TOOL && !event.isError) {
+    if (
+      event.type === "tool_execution_end" && event.toolName === REPORT_TOOL.name && !event.isError
+    ) {
       report ??= event.result?.details as Report;
       child.stop();
     }

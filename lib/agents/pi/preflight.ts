@@ -5,6 +5,7 @@ import { clip, oneLine } from "../../text/escape.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { suggest } from "../../user_files/problems.ts";
 import { runProcess } from "../../process/child.ts";
+import { type ModelUse, modelUses } from "../../overseer/observers/agent.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import { type ChosenPi, ISOLATED, type Pi, startRpc } from "./process.ts";
 
@@ -121,34 +122,53 @@ export function modelsOf(
   return new Map(ids.map((id) => [roles[id]!.run_with_model ?? workerModel, `the Role "${id}"`]));
 }
 
-/** What a run is about to need of Pi. */
-export interface Needs {
-  /** The Worker's model. Pi's default stands in for it. */
-  model?: string;
-  /** Where a Worker will be started, if one will. */
-  workerCwd?: string;
-  /** Whose Observers will be started, if any. */
-  snapshot?: Snapshot;
+/** The preflights of one Pi. Each question starts a process, so none is asked twice. */
+export class PiPreflight {
+  readonly #pi: ChosenPi;
+  #isolated: Promise<Models> | undefined;
+  readonly #credentials = new Map<string, Promise<void>>();
+
+  constructor(pi: ChosenPi) {
+    this.#pi = pi;
+  }
+
+  /** Returns the Worker's model. It cannot prove that a provider accepts the key. */
+  async forWorker(cwd: string, named: string | undefined): Promise<string> {
+    const isolated = await this.#isolatedModels();
+    const isKnown = named !== undefined && isolated.available.includes(named);
+    const models = isKnown ? isolated : await workerModels(this.#pi, cwd);
+    const model = requireModel(named ?? models.preferred, models, "the Worker");
+    // `auth check` does not know the providers that extensions register.
+    if (isolated.available.includes(model)) await this.#checkCredentials(model);
+    return model;
+  }
+
+  /** Returns the model for the uses that name none. */
+  async forObservers(uses: readonly ModelUse[], fallback?: string): Promise<string | undefined> {
+    const models = await this.#isolatedModels();
+    const usual = fallback ?? models.preferred;
+    const used = uses.map(({ model, user }) => requireModel(model ?? usual, models, user));
+    await Promise.all(used.map((model) => this.#checkCredentials(model)));
+    return usual;
+  }
+
+  #isolatedModels(): Promise<Models> {
+    return this.#isolated ??= checkVersion(this.#pi).then(() => observerModels(this.#pi));
+  }
+
+  #checkCredentials(model: string): Promise<void> {
+    const check = this.#credentials.get(model) ?? checkCredentials(this.#pi, model);
+    this.#credentials.set(model, check);
+    return check;
+  }
 }
 
-/**
- * Checks Pi's version, and each model and its credentials, sending no prompt. Returns the Worker's
- * model. It cannot prove that a provider accepts the key.
- */
-export async function preflight(pi: ChosenPi, needs: Needs): Promise<string | undefined> {
-  const { workerCwd, snapshot } = needs;
-  await checkVersion(pi);
-  const plain = await observerModels(pi);
-  let model = needs.model ?? plain.preferred;
-  if (workerCwd && !plain.available.includes(needs.model ?? "")) {
-    const all = await workerModels(pi, workerCwd);
-    model = requireModel(needs.model ?? all.preferred, all, "the Worker");
-  }
-  // `auth check` does not know the providers that extensions register.
-  const used = new Set(workerCwd && plain.available.includes(model!) ? [model!] : []);
-  for (const [name, user] of snapshot ? modelsOf(snapshot, model) : []) {
-    used.add(requireModel(name, plain, user));
-  }
-  await Promise.all([...used].map((name) => checkCredentials(pi, name)));
-  return model;
+/** Both preflights at once. Returns the Worker's model. */
+export async function preflight(
+  pi: ChosenPi,
+  { model, workerCwd, snapshot }: { model?: string; workerCwd?: string; snapshot?: Snapshot },
+): Promise<string | undefined> {
+  const checks = new PiPreflight(pi);
+  const workerModel = workerCwd ? await checks.forWorker(workerCwd, model) : model;
+  return checks.forObservers(snapshot ? modelUses(snapshot) : [], workerModel);
 }

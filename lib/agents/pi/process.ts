@@ -6,6 +6,7 @@ import { oneLine } from "../../text/escape.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { linesOf } from "../../core/lines.ts";
 import { type Child, type ProcessOptions, startProcess } from "../../process/child.ts";
+import { agentEnv } from "../environment.ts";
 import type { PiEvent } from "./protocol.ts";
 
 /** Which Pi to start. */
@@ -64,7 +65,10 @@ export function startPi(
   place: Place,
   onEvent: (event: PiEvent) => void,
 ): PiProcess {
-  const child = startProcess(pi.command, [...pi.args ?? [], ...args], { ...place, env: pi.env });
+  const child = startProcess(pi.command, [...pi.args ?? [], ...args], {
+    ...place,
+    env: agentEnv(pi.env),
+  });
   let complaint = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     complaint = (complaint + text).slice(-600);

@@ -3,7 +3,8 @@ import { handOver, takeOver } from "../../overseer/tasks/detach.ts";
 import { type ClaimedAttempt, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
 import { outcomeOf, reportOn } from "../../overseer/tasks/report.ts";
 import { runAttempt } from "../../overseer/tasks/run.ts";
-import { piFrom } from "../../agents/pi/process.ts";
+import { openAgents } from "../../app/agents.ts";
+import { piProgram } from "../overseer/agent_options.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
 import { folderOf } from "../overseer/folder_option.ts";
@@ -15,7 +16,7 @@ async function inForeground(claim: ClaimedAttempt, json: boolean, host: Host): P
   const signal = host.trapSignals();
   const onProgress = (who: string, what: string): void => progress(host, `[${who}] ${what}`);
   onProgress("task", `${task.id}, attempt ${attempt}, on ${task.record.model}`);
-  await runAttempt(claim, { env: host.env, signal, onProgress });
+  await runAttempt(claim, { env: host.env, openAgents, signal, onProgress });
   const report = await reportOn(task, attempt);
   if (!json) host.stderr.write("\n");
   showReport(host, report, json);
@@ -48,7 +49,9 @@ function launcher(name: string, proceed: typeof inForeground): Command {
         host: "delegate",
         text,
         cwd: folderOf(flags, host),
-        pi: piFrom(flags.pi, host),
+        env: host.env,
+        openAgents,
+        pi: piProgram(flags, host),
         profile: flags.oversee,
         model: flags.model,
         verify: flags.verify,
@@ -74,7 +77,7 @@ export const follow: Command = command({
   options: { detach: { help: "run in the background, as start does" }, ...JSON_OPTION },
   example: 'delegate follow 20260101-120000-a1b2c3 "also cover the empty list"',
   async run(flags, [id = "", text = ""], host) {
-    const claim = await prepareFollow({ host: "delegate", id, text, env: host.env });
+    const claim = await prepareFollow({ host: "delegate", id, text, env: host.env, openAgents });
     return (flags.detach ? inBackground : inForeground)(claim, flags.json, host);
   },
 });

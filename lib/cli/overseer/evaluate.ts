@@ -3,7 +3,7 @@ import { CountersignError } from "../../core/errors.ts";
 import { oneLine, shellCommand } from "../../text/escape.ts";
 import { PASS_MINUTES } from "../../overseer/role_gate/role_gate.ts";
 import { outcomeBlocks } from "../../overseer/role_gate/text.ts";
-import { piFrom } from "../../agents/pi/process.ts";
+import { openAgents } from "../../app/agents.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { PI_OPTION } from "./pi_option.ts";
@@ -37,7 +37,7 @@ export const evaluate: Command = command({
       trials: positive("trials", flags.trials, { whole: true, max: 25 }) ?? 3,
       parallel: positive("parallel", flags.parallel, { whole: true, max: 32 }) ?? 4,
       maxCostUsd: positive("max-cost", flags["max-cost"]) ?? 5,
-      pi: piFrom(flags.pi, host),
+      observer: openAgents({ env: host.env, cwd: host.cwd, pi: flags.pi }).observer(),
       signal,
       onProgress({ done, total, name, side, trial }) {
         const said = trial.verdict ?? `no verdict (${trial.summary})`;

@@ -3,14 +3,20 @@ import { hostAttempt } from "../../overseer/tasks/hosted.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { type ClaimedAttempt, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
 import { serveSidecar, type SidecarOpening } from "../../overseer/supervisor/sidecar.ts";
-import { type Pi, piFrom } from "../../agents/pi/process.ts";
+import { openAgents } from "../../app/agents.ts";
+import type { Host } from "../host.ts";
+import { piProgram } from "./agent_options.ts";
 import { type Command, command, EXIT } from "../command.ts";
 import { PI_OPTION } from "./pi_option.ts";
 
-function prepare(opening: SidecarOpening, pi: Pi, cwd: string): Promise<ClaimedAttempt> {
-  const common = { host: "supervise", text: opening.task };
+function prepare(
+  opening: SidecarOpening,
+  pi: string | undefined,
+  { env, cwd }: Host,
+): Promise<ClaimedAttempt> {
+  const common = { host: "supervise", text: opening.task, env, openAgents };
   if (opening.type === "follow") {
-    return prepareFollow({ ...common, id: opening.task_id, env: pi.env });
+    return prepareFollow({ ...common, id: opening.task_id });
   }
   return prepareTask({
     ...common,
@@ -38,10 +44,10 @@ export const supervise: Command = command({
       input: stdin,
       write: (message) => stdout.write(`${JSON.stringify(redactJson(message, redact))}\n`),
       async open(opening, onEvent) {
-        const claim = await prepare(opening, piFrom(flags.pi, host), host.cwd);
+        const claim = await prepare(opening, piProgram(flags, host), host);
         const { task, attempt: { attempt } } = claim;
         const answer = { task_id: task.id, attempt, artifacts: join(task.dir, "oversight") };
-        return { supervisor: await hostAttempt(claim, { env, onEvent }), answer };
+        return { supervisor: await hostAttempt(claim, { env, openAgents, onEvent }), answer };
       },
     }).catch((error) => {
       if (!signal.aborted) throw error;

@@ -54,8 +54,11 @@ export interface ObserverRequest {
   maxCostUsd: number | null;
   /** Aborted at the deadline, when the budget is spent, and when the task stops. */
   signal: AbortSignal;
-  /** Call this as money is spent and tools are called, with the amounts since the last call. */
-  onUsage(usage: { costUsd: number; toolCalls: number }): void;
+  /**
+   * Call this as money is spent and tools are called, with the amounts since the last call. Where
+   * the model's price is not known, give its tokens as `unpricedTokens`: they count against the budget.
+   */
+  onUsage(usage: { costUsd: number; toolCalls: number; unpricedTokens?: number }): void;
 }
 
 /**

@@ -55,6 +55,8 @@ export interface Review {
   findings: CheckedFinding[];
   dropped: { reason: DropReason; finding: RoleFinding }[];
   cost_usd: number;
+  /** Tokens whose price is not known, if there were any. They are no part of `cost_usd`. */
+  unpriced_tokens?: number;
   tool_calls: number;
   duration_ms: number;
 }
@@ -117,11 +119,10 @@ async function reportOf(
   const late = new AbortController();
   const causes = [late.signal, budget.signal, ...reviewing.signal ? [reviewing.signal] : []];
   const signal = AbortSignal.any(causes);
-  const spent = `the budget of $${budget.limit} (${budget.setBy}) is spent`;
   function throwIfStopped(paidFor = false): void {
     if (reviewing.signal?.aborted) throw noVerdict("cancelled", "it was stopped");
     if (late.signal.aborted) throw noVerdict("timed_out", `it timed out after ${seconds} s`);
-    if (budget.signal.aborted && !paidFor) throw noVerdict("budget_spent", spent);
+    if (budget.signal.aborted && !paidFor) throw noVerdict("budget_spent", budget.spentMessage);
   }
   throwIfStopped();
 
@@ -146,10 +147,13 @@ async function reportOf(
       maxToolCalls: role.max_tool_calls,
       maxCostUsd: budget.left,
       signal,
-      onUsage({ costUsd, toolCalls }) {
+      onUsage({ costUsd, toolCalls, unpricedTokens = 0 }) {
+        if (unpricedTokens > 0) {
+          review.unpriced_tokens = (review.unpriced_tokens ?? 0) + unpricedTokens;
+        }
         if (costUsd > 0) review.cost_usd = addUsd(review.cost_usd, costUsd);
         review.tool_calls += toolCalls;
-        budget.charge(costUsd);
+        budget.charge(costUsd, unpricedTokens);
       },
     });
     const answer = await Promise.race([running, abandoned]).catch((error) => {

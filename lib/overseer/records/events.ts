@@ -14,6 +14,8 @@ export type OversightEvent =
     /** The Observer's summary, or why there is no verdict. */
     summary: string;
     cost_usd: number;
+    /** Tokens whose price is not known, if there were any. */
+    unpriced_tokens?: number;
   }
   | { type: "verify_started"; command: string }
   | { type: "verify_ended"; log: string } & Verification
@@ -25,14 +27,21 @@ export function dollars(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
 
+/** What something cost. Tokens with no known price are never shown as free. */
+export function costText(cost: { cost_usd: number; unpriced_tokens?: number }): string {
+  if (!cost.unpriced_tokens) return dollars(cost.cost_usd);
+  const tokens = `${cost.unpriced_tokens.toLocaleString("en-US")} tokens, price unknown`;
+  return cost.cost_usd > 0 ? `${dollars(cost.cost_usd)} and ${tokens}` : tokens;
+}
+
 /** An event in one line: who, and what. */
 export function describeEvent(event: OversightEvent): [who: string, what: string] {
   switch (event.type) {
     case "observer_started":
       return [event.role, `${event.kind} review started`];
     case "observer_ended": {
-      const { role, verdict, cost_usd, summary } = event;
-      return [role, `${verdict ?? "no verdict"} (${dollars(cost_usd)}): ${clip(summary, 200)}`];
+      const { role, verdict, summary } = event;
+      return [role, `${verdict ?? "no verdict"} (${costText(event)}): ${clip(summary, 200)}`];
     }
     case "verify_started":
       return ["verify", event.command];

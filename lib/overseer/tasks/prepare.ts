@@ -7,12 +7,12 @@ import { killMarked } from "../../process/marked.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/subject.ts";
 import { requireOutside } from "../supervisor/start.ts";
-import { preflight } from "../../agents/pi/preflight.ts";
-import type { Pi } from "../../agents/pi/process.ts";
+import { modelUses } from "../observers/agent.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
 import { addWorktree } from "../../workspace/worktree.ts";
+import { agentsOf, type OpenAgents } from "./agents.ts";
 import { markOf } from "./control.ts";
-import { type AttemptRecord, Task, tasksFolder } from "./task.ts";
+import { type AttemptRecord, observerModelOf, Task, tasksFolder } from "./task.ts";
 
 /** A task as it is asked for. */
 export interface TaskRequest {
@@ -20,7 +20,13 @@ export interface TaskRequest {
   host: string;
   text: string;
   cwd: string;
-  pi: Pi;
+  env: Env;
+  openAgents: OpenAgents;
+  /** The agents, by name. Observers run on the Worker's agent unless another is named. */
+  worker?: string;
+  observer?: string;
+  /** The program that `--pi` names: a name on the PATH, or an absolute path. */
+  pi?: string;
   profile?: string;
   model?: string;
   verify?: string;
@@ -59,15 +65,19 @@ export async function snapshotFor(
   return snapshot;
 }
 
-/** Checks the Profile, git, Pi and the models, and only then makes the task. No model is called. */
+/** Checks the Profile, git, the agents and the models, and only then makes the task. No model is called. */
 export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt> {
-  const { host, text, pi, profile, worktree } = request;
-  const { env } = pi;
+  const { host, text, env, pi, profile, worktree } = request;
   requireText(text);
   const cwd = await existingFolder(request.cwd);
   const snapshot = profile ? await snapshotFor(profile, { cwd, env, worktree }) : undefined;
-  const workerCwd = host === "delegate" ? cwd : undefined;
-  const model = await preflight(pi, { model: request.model, workerCwd, snapshot });
+  const agents = request.openAgents({ env, pi });
+  const worker = host === "delegate" ? agents.worker(request.worker) : undefined;
+  const observer = agents.observer(request.observer ?? worker?.name);
+  const model = worker ? await worker.preflight({ cwd, model: request.model }) : request.model;
+  // One agent's model means nothing to another.
+  const sharedModel = !worker || worker.name === observer.name ? model : undefined;
+  const observerModel = snapshot && await observer.preflight(modelUses(snapshot), sharedModel);
   return Task.create({ env, text, snapshot }, async ({ id, dir }) => {
     const place = worktree
       ? await addWorktree({ cwd, env, path: join(dir, "worktree"), branch: `delegate/${id}` })
@@ -77,8 +87,11 @@ export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt>
       cwd: place.cwd,
       branch: place.branch,
       profile: snapshot?.profile.id ?? null,
-      model: model ?? null,
-      pi: pi.command,
+      model: model ?? (worker ? null : observerModel ?? null),
+      pi: pi ?? "pi",
+      worker: worker?.name,
+      observer: observer.name,
+      observer_model: observerModel ?? null,
       verify: request.verify ?? null,
       verify_timeout_seconds: request.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
       timeout_seconds: request.timeoutSeconds ?? null,
@@ -88,21 +101,24 @@ export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt>
 
 /** The same checks for a task's next attempt, under its frozen snapshot. */
 export async function prepareFollow(
-  { host, id, text, env }: { host: string; id: string; text: string; env: Env },
+  { host, id, text, env, openAgents }: Pick<TaskRequest, "host" | "text" | "env" | "openAgents"> & {
+    id: string;
+  },
 ): Promise<ClaimedAttempt> {
   requireText(text);
   const task = await Task.open(env, id);
-  const { pi, model, cwd } = task.record;
+  const { model, cwd } = task.record;
   if (task.record.host !== host) {
     const message = `task ${id} was started by "${task.record.host}": follow it up there`;
     throw new CountersignError("refused", "other_host", message, { host: task.record.host });
   }
   await existingFolder(cwd);
-  await preflight({ command: pi, env }, {
-    model: model ?? undefined,
-    workerCwd: host === "delegate" ? cwd : undefined,
-    snapshot: await task.snapshot(),
-  });
+  const agents = agentsOf(task, openAgents, env);
+  const snapshot = await task.snapshot();
+  if (host === "delegate") await agents.worker().preflight({ cwd, model: model ?? undefined });
+  if (snapshot) {
+    await agents.observer().preflight(modelUses(snapshot), observerModelOf(task.record));
+  }
   const attempt = await task.claim(text);
   await killMarked(markOf(task, await task.attempt(attempt.attempt - 1)));
   return { task, attempt };

@@ -1,6 +1,4 @@
-// One attempt: a Pi Worker, under a Supervisor if the task has one.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+// One attempt: a Worker, under a Supervisor if the task has one.
 import type { Env } from "../../core/env.ts";
 import { messageOf } from "../../core/errors.ts";
 import { clip } from "../../text/escape.ts";
@@ -12,8 +10,9 @@ import { verificationOf } from "../review/cycle.ts";
 import { describeEvent, type OversightEvent } from "../records/events.ts";
 import type { Verification } from "../observers/evidence.ts";
 import { verifyTree } from "../review/subject.ts";
-import { SESSION_FILE, startWorker, type Worker } from "../../agents/pi/worker.ts";
 import { Workspace } from "../../workspace/workspace.ts";
+import { agentsOf, type OpenAgents } from "./agents.ts";
+import type { Worker } from "./worker.ts";
 import { markOf, onStopRequest } from "./control.ts";
 import { overseeAttempt } from "./oversee.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
@@ -22,6 +21,7 @@ import type { AttemptRecord, Task } from "./task.ts";
 /** What the process that runs an attempt gives it. */
 export interface Running {
   env: Env;
+  openAgents: OpenAgents;
   /** Stops the attempt. */
   signal: AbortSignal;
   /** One line of what is happening, secrets masked. */
@@ -44,7 +44,8 @@ export async function runAttempt(
   { task, attempt }: ClaimedAttempt,
   running: Running,
 ): Promise<void> {
-  const { cwd, model, pi, timeout_seconds: seconds } = task.record;
+  const { cwd, model, timeout_seconds: seconds } = task.record;
+  const { openAgents } = running;
   const mark = markOf(task, attempt);
   const env = { ...running.env, [mark]: "1" };
   const redact = redactor(secretsIn(env));
@@ -73,20 +74,24 @@ export async function runAttempt(
   let ending: Pick<AttemptRecord, "state" | "reason"> = { state: "completed", reason: null };
   try {
     const snapshot = await task.snapshot();
-    const conditions = { env, signal, onEvent };
+    const conditions = { env, signal, onEvent, openAgents };
     supervisor = snapshot && await overseeAttempt(task, attempt, snapshot, conditions);
-    // An earlier attempt may have ended before the Worker heard of the task.
-    let text = existsSync(join(task.dir, SESSION_FILE)) ? attempt.text : await task.brief();
-    worker = await startWorker({ command: pi, env }, {
-      ...{ cwd, model: model!, stateDir: task.dir, signal },
+    worker = await agentsOf(task, openAgents, env).worker().start({
+      cwd,
+      model: model ?? undefined,
+      stateDir: task.dir,
+      signal,
       takeCorrection: supervisor?.takeCorrection,
       onTool: (name, subject) => tell("worker", `${name} ${subject}`),
-      onCost: (usd) => said.cost_usd = addUsd(said.cost_usd, usd),
+      onUsage: ({ costUsd }) => said.cost_usd = addUsd(said.cost_usd, costUsd),
+      onWarning: (message) => tell("task", message),
       onTurn(turn) {
         if (turn.text) tell("worker", `says: ${said.message = turn.text}`);
         supervisor?.recordTurn(turn);
       },
     });
+    // An earlier attempt may have ended before the Worker heard of the task.
+    let text = worker.resumed ? attempt.text : await task.brief();
     while (true) {
       await worker.prompt(text);
       const next = await supervisor?.workerStopped();

@@ -27,7 +27,13 @@ export interface TaskRecord {
   profile: string | null;
   /** The Worker's model. */
   model: string | null;
+  /** The program that `--pi` named. */
   pi: string;
+  /** The agents, by name. The first release stored neither, and had only the default one. */
+  worker?: string;
+  observer?: string;
+  /** The model for Roles that name none. Without this key it is the Worker's. */
+  observer_model?: string | null;
   verify: string | null;
   verify_timeout_seconds: number;
   /** For each attempt. */
@@ -53,6 +59,11 @@ export interface AttemptRecord {
   verify: Verification | null;
   /** The Worker's last words, and what it cost in this attempt. */
   worker: { message: string; cost_usd: number } | null;
+}
+
+/** The model for a task's Roles that name none. */
+export function observerModelOf({ model, observer_model = model }: TaskRecord): string | undefined {
+  return observer_model ?? undefined;
 }
 
 /** Where tasks are kept. */

@@ -1,37 +1,24 @@
 // Runs inside Pi. Serialised by source.ts, so its function may use nothing else in this file.
+import type { Confines, whyClosed } from "../../../overseer/observers/confines.ts";
 import type { PiApi } from "../protocol.ts";
-
-/** What an Observer may read. */
-export interface Confines {
-  /** A real path. */
-  folder: string;
-  /** Real paths outside `folder`. */
-  files: readonly string[];
-  /** What may not be read, relative to `folder`: these names, and any that match `secret`. */
-  withheld: readonly string[];
-  secret: { source: string; flags: string };
-}
 
 /** What {@link confine} would import if it could. */
 export interface Imports {
   fs: typeof import("node:fs");
   path: typeof import("node:path");
+  whyClosed: typeof whyClosed;
 }
 
 /** Keeps Pi's four reading tools inside the workspace, and away from `.git/` and secret files. */
-export function confine(pi: PiApi, confines: Confines, { fs, path }: Imports): void {
-  const { folder, files, withheld } = confines;
-  const secret = new RegExp(confines.secret.source, confines.secret.flags);
+export function confine(pi: PiApi, confines: Confines, { fs, path, whyClosed }: Imports): void {
+  const { folder } = confines;
   const inGit = (name: string): boolean => /(^|\/)\.git(\/|$)/i.test(name);
   /** The number of lines that each running `grep` asked for. */
   const wanted = new Map<string, number>();
 
   function faultOf(absolute: string): string | undefined {
-    if (files.includes(absolute)) return undefined;
-    const name = path.relative(folder, absolute).split(path.sep).join("/");
-    if (/^\.\.(\/|$)/.test(name) || path.isAbsolute(name)) return "is outside the workspace";
-    if (inGit(name)) return "is git's own data";
-    if (secret.test(name) || withheld.includes(name)) return "may hold secrets";
+    const fault = whyClosed(absolute, confines, path);
+    if (fault || confines.files.includes(absolute)) return fault;
     // Pi turns these into plain spaces after this check, which could name another file.
     return /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/.test(absolute)
       ? "has a special space in its name"

@@ -1,5 +1,6 @@
 // Runs inside Pi. Serialised by source.ts, so its function may use nothing else in this file.
 import type { Report } from "../../../overseer/observers/port.ts";
+import type { ToolSpec } from "../../report_tool.ts";
 import type { PiApi } from "../protocol.ts";
 
 /** The terms of one review. */
@@ -7,14 +8,16 @@ export interface Terms {
   system: string;
   maxToolCalls: number;
   maxCostUsd: number | null;
+  reportTool: ToolSpec;
+  reminder: string;
 }
 
 /**
  * Gives an Observer its system prompt and `report_review`, reminds it once, and ends it at its
  * limits. The limits are kept here because Pi awaits a hook, so no further request goes out.
  */
-export function requireReport(pi: PiApi, { system, maxToolCalls, maxCostUsd }: Terms): void {
-  const text = (description: string): object => ({ type: "string", description });
+export function requireReport(pi: PiApi, terms: Terms): void {
+  const { system, maxToolCalls, maxCostUsd, reportTool } = terms;
   const used = { calls: 0, usd: 0, turnsOver: 0, reportsInTurn: 0 };
   const allowed = new Set<string | undefined>();
   let [reported, reminded] = [false, false];
@@ -24,32 +27,8 @@ export function requireReport(pi: PiApi, { system, maxToolCalls, maxCostUsd }: T
   pi.on("before_agent_start", () => ({ systemPrompt: system }));
 
   pi.registerTool<Partial<Report>>({
-    name: "report_review",
+    ...reportTool,
     label: "Report",
-    description: "Give your verdict. This ends the review, so call it once, last and alone.",
-    parameters: {
-      type: "object",
-      required: ["verdict", "summary"],
-      properties: {
-        verdict: { type: "string", enum: ["approve", "revise", "block"] },
-        summary: text("The reason for the verdict, in a sentence or two."),
-        findings: {
-          type: "array",
-          description: "At least one for revise or block; none for approve.",
-          items: {
-            type: "object",
-            required: ["title", "detail"],
-            properties: {
-              title: text("The fault in one line."),
-              detail: text("Why it is a fault, and what would mend it."),
-              path: text("The file, relative to the workspace."),
-              line: { type: "integer" },
-              quote: text("Text copied exactly from that file, the diff or the verify log."),
-            },
-          },
-        },
-      },
-    },
     execute(_id, { verdict, summary, findings = [] }, _signal, _update, context) {
       if (used.reportsInTurn > 1) throw new Error("Give one report, with one verdict.");
       if (verdict !== "approve" && findings.length === 0) {
@@ -86,7 +65,7 @@ export function requireReport(pi: PiApi, { system, maxToolCalls, maxCostUsd }: T
   pi.on("agent_before_settle", ({ outcome, entries }) => {
     if (reported || reminded || outcome !== "completed" || spent()) return undefined;
     reminded = true;
-    const content = "Nobody reads your prose. Call report_review now, with your verdict.";
+    const content = terms.reminder;
     const reminder = { type: "custom_message", customType: "reminder", content, display: false };
     return { entries: [...entries, reminder], continue: true };
   });

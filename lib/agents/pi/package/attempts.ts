@@ -3,9 +3,8 @@ import type { Supervisor } from "../../../overseer/supervisor/contract.ts";
 import type { Summary } from "../../../overseer/records/summary.ts";
 import type { Turn } from "../../../overseer/supervisor/trajectory.ts";
 import type { HostContext } from "../host_api.ts";
-import type { Pi } from "../process.ts";
-import { Workspace } from "../../../workspace/workspace.ts";
-import { hostAttempt } from "../../../overseer/tasks/hosted.ts";
+import type { Env } from "../../../core/env.ts";
+import { hostAttempt, watchForChange } from "../../../overseer/tasks/hosted.ts";
 import type { Display } from "./display.ts";
 import type { SessionTask } from "./session_task.ts";
 
@@ -19,7 +18,7 @@ interface Open {
 /** The attempts of one Session. At most one is open, and only while the Worker runs. */
 export class Attempts {
   readonly #session: SessionTask;
-  readonly #pi: Pi;
+  readonly #env: Env;
   readonly #display: Display;
   #opening: Promise<void> | undefined;
   #open: Open | undefined;
@@ -30,9 +29,9 @@ export class Attempts {
   #turns: Turn[] = [];
   #due = false;
 
-  constructor(session: SessionTask, pi: Pi, display: Display) {
+  constructor(session: SessionTask, env: Env, display: Display) {
     this.#session = session;
-    this.#pi = pi;
+    this.#env = env;
     this.#display = display;
   }
 
@@ -112,20 +111,18 @@ export class Attempts {
   }
 
   async #start(context: HostContext): Promise<void> {
-    const { env } = this.#pi;
+    const env = this.#env;
     this.#text = this.#said.join("\n\nThen:\n") || this.#text;
     const { task, attempt, model } = await this.#session.claim(context, this.#text);
     this.#said = [];
     const supervisor = await hostAttempt({ task, attempt }, {
-      ...{ env, pi: this.#pi, workerModel: model },
+      env,
+      openAgents: this.#session.openAgents,
+      workerModel: model,
       onEvent: (event) => this.#display.event(event),
       onStop: () => context.abort(),
     });
-    const workspace = Workspace.open({ cwd: task.record.cwd, stateDir: task.dir, env });
-    // After a git error the review runs, and reports it.
-    const tree = (): Promise<unknown> => workspace.then((it) => it.currentTree()).catch(() => ({}));
-    const before = await tree();
-    this.#open = { supervisor, taskId: task.id, unchanged: async () => await tree() === before };
+    this.#open = { supervisor, taskId: task.id, unchanged: await watchForChange(task, env) };
     this.#display.began();
     for (const turn of this.#turns.splice(0)) supervisor.recordTurn(turn);
   }

@@ -6,7 +6,7 @@ import type { TaskReport } from "../../../overseer/tasks/report.ts";
 import { dollars, type OversightEvent } from "../../../overseer/records/events.ts";
 import { describeFinding } from "../../../overseer/observers/findings.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
-import { CORRECTION, FLAGS, type PiHostProcess, RESULT } from "./extension.ts";
+import { CORRECTION, FLAGS, type PiHostProcess, RESULT } from "./names.ts";
 import { exitCodeOf, type Result, resultLines } from "./lines.ts";
 
 /** Shows one Session's oversight in whichever mode Pi runs. */

@@ -1,33 +1,15 @@
 // What every Pi loads once the package is installed. All else is imported only for `--oversee`.
-import type { Env } from "../../../core/env.ts";
+import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
 import type { Component, HostApi, HostContext } from "../host_api.ts";
 import type * as Lines from "./lines.ts";
-
-/** The type of each message that the Worker gets from its Supervisor. */
-export const CORRECTION = "countersign-correction";
-/** The type of the Session entry that says how an attempt ended. */
-export const RESULT = "countersign-result";
-/** The flags that the package adds to Pi, with their help. */
-export const FLAGS = {
-  "oversee": "Have this Countersign Profile oversee the work",
-  "oversee-verify": "With --oversee: a shell command that must succeed",
-  "oversee-verify-timeout": "With --oversee-verify: its limit in seconds (600)",
-};
-
-/** The process of the Pi that loaded the package. */
-export interface PiHostProcess {
-  env: Env;
-  execPath: string;
-  argv: readonly string[];
-  exitCode?: number | string | null;
-  stderr: { write(text: string): unknown };
-}
-
-/** Whether a prompt may go to the model. If not, it has said why. */
-export type Admit = (context: HostContext) => Promise<boolean>;
+import { type Admit, CORRECTION, FLAGS, type PiHostProcess, RESULT } from "./names.ts";
 
 /** Registers the flags, and starts oversight in a Session only if one of them is given. */
-export function piPackage(pi: HostApi, host: PiHostProcess): void {
+export function piPackage(
+  pi: HostApi,
+  host: PiHostProcess,
+  loadAgents: () => Promise<OpenAgents>,
+): void {
   for (const [name, description] of Object.entries(FLAGS)) {
     pi.registerFlag(name, { type: "string", description });
   }
@@ -62,7 +44,7 @@ export function piPackage(pi: HostApi, host: PiHostProcess): void {
   function load(context: HostContext): Promise<Admit> {
     return loading ??= import("./hooks.ts").then(async ({ oversee }) => {
       lines = await import("./lines.ts");
-      return oversee(pi, host, context);
+      return oversee(pi, host, context, await loadAgents());
     });
   }
   pi.on("session_start", (_, context) => asked() && load(context));

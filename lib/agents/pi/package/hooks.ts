@@ -1,4 +1,5 @@
 // Joins a running Pi's hooks to its Session's attempts.
+import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
 import { reportOn } from "../../../overseer/tasks/report.ts";
 import { deliverCorrections } from "../extensions/inbox.ts";
 import type { Boundary, HostApi, HostContext } from "../host_api.ts";
@@ -6,7 +7,7 @@ import { blocksOf, type PiMessage } from "../protocol.ts";
 import { turnReader } from "../turns.ts";
 import { Attempts } from "./attempts.ts";
 import { Display } from "./display.ts";
-import { type Admit, CORRECTION, type PiHostProcess } from "./extension.ts";
+import { type Admit, CORRECTION, type PiHostProcess } from "./names.ts";
 import { runningPi, SessionTask } from "./session_task.ts";
 
 /** Pi's own tools that change nothing. Any other waits until an attempt is open. */
@@ -20,11 +21,16 @@ function textOf(message: PiMessage): string {
 }
 
 /** Oversees the Session that `first` belongs to. Pi loads the package anew for each Session. */
-export function oversee(pi: HostApi, host: PiHostProcess, first: HostContext): Admit {
+export function oversee(
+  pi: HostApi,
+  host: PiHostProcess,
+  first: HostContext,
+  openAgents: OpenAgents,
+): Admit {
   const self = runningPi(host);
   const display = new Display(pi, host, first);
-  const session = new SessionTask(pi, self);
-  const attempts = new Attempts(session, self, display);
+  const session = new SessionTask(pi, self, openAgents);
+  const attempts = new Attempts(session, self.env, display);
   let last: PiMessage | undefined;
   let admitted = false;
 

@@ -2,13 +2,15 @@
 import { realpath } from "node:fs/promises";
 import { CountersignError } from "../../../core/errors.ts";
 import { type ClaimedAttempt, snapshotFor } from "../../../overseer/tasks/prepare.ts";
+import { modelUses } from "../../../overseer/observers/agent.ts";
+import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
 import { Task } from "../../../overseer/tasks/task.ts";
 import type { Snapshot } from "../../../roles/snapshot.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../../../overseer/review/subject.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
-import { preflight } from "../preflight.ts";
+import { piAgent } from "../agent.ts";
 import type { Pi } from "../process.ts";
-import type { PiHostProcess } from "./extension.ts";
+import type { PiHostProcess } from "./names.ts";
 
 const HOST = "pi";
 const LONGEST_VERIFY_SECONDS = 86_400;
@@ -41,6 +43,8 @@ function settingsOf(flags: Flags): Settings {
 
 /** A Session has one task for each Profile, verify command and folder that it is run with. */
 export class SessionTask {
+  /** The agents of the table, but with the running Pi in place of the one on the PATH. */
+  readonly openAgents: OpenAgents;
   readonly #flags: Flags;
   readonly #pi: Pi;
   /** Undefined until it has been looked for; null while there is none. */
@@ -49,7 +53,14 @@ export class SessionTask {
   readonly #proven = new Set<string>();
   #checking: Promise<unknown> = Promise.resolve();
 
-  constructor(flags: Flags, pi: Pi) {
+  constructor(flags: Flags, pi: Pi, openAgents: OpenAgents) {
+    this.openAgents = (setting) => {
+      const agents = openAgents(setting);
+      return {
+        worker: agents.worker,
+        observer: (name = HOST) => name === HOST ? piAgent(pi).observer : agents.observer(name),
+      };
+    };
     this.#flags = flags;
     this.#pi = pi;
   }
@@ -95,7 +106,9 @@ export class SessionTask {
     const snapshot = await this.#task?.snapshot() ??
       await snapshotFor(wanted.profile, { cwd, env });
     const proof = `${snapshot.digest} ${model}`;
-    if (!this.#proven.has(proof)) await preflight(this.#pi, { model, snapshot });
+    if (!this.#proven.has(proof)) {
+      await this.openAgents({ env }).observer().preflight(modelUses(snapshot), model);
+    }
     this.#proven.add(proof);
     return { ...wanted, snapshot, model };
   }
