@@ -2,10 +2,13 @@
 import { escapeMarkdown, oneLine } from "./escape.ts";
 import { widthOf, wrap } from "./width.ts";
 
+/** Whether a text is good news, a warning or bad news. */
+export type Tone = "good" | "warning" | "bad";
+
 /** A piece of a report. No string in it is ever taken as markup. */
 export type Block =
   | { heading: string }
-  | { text: string; tone?: "good" | "warning" | "bad" }
+  | { text: string; tone?: Tone }
   | { bullets: readonly string[] }
   | { columns: readonly string[]; rows: readonly (readonly string[])[] };
 
@@ -16,6 +19,7 @@ export interface Screen {
 }
 
 const STYLES = { heading: 1, bad: 31, good: 32, warning: 33 };
+const LEAST_COLUMN = 4;
 
 function render(blocks: readonly Block[], lines: (block: Block) => string[]): string {
   return blocks.map((block) => lines(block).join("\n")).filter(Boolean).join("\n\n");
@@ -36,34 +40,47 @@ export function toMarkdown(blocks: readonly Block[]): string {
   });
 }
 
-function terminalTable(table: readonly (readonly string[])[], columns: number): string[] {
-  const cells = table.map((row) => row.map(oneLine));
-  const widths = cells[0]!.map((_, at) =>
-    cells.reduce((most, row) => Math.min(columns, Math.max(most, widthOf(row[at] ?? ""))), 1)
-  );
-  const room = Math.max(columns - 3 * widths.length - 1, 4 * widths.length);
+type Row = readonly string[];
+
+/** Each column's width. The widest one gives way until the table fits the screen. */
+function columnWidths(rows: readonly Row[], screenColumns: number): number[] {
+  const widths = rows[0]!.map((_, at) => {
+    const widest = rows.reduce((most, row) => Math.max(most, widthOf(row[at] ?? "")), 1);
+    return Math.min(widest, screenColumns);
+  });
+  const borders = 3 * widths.length + 1;
+  const room = Math.max(screenColumns - borders, LEAST_COLUMN * widths.length);
   while (widths.reduce((sum, width) => sum + width) > room) {
     widths[widths.indexOf(Math.max(...widths))]!--;
   }
-  const rows = cells.map((row) => {
-    const wrapped = widths.map((width, at) => wrap(row[at] ?? "", width));
-    return Array.from({ length: Math.max(...wrapped.map((lines) => lines.length)) }, (_, line) => {
-      const parts = wrapped.map((lines, at) => {
-        const part = lines[line] ?? "";
-        return part + " ".repeat(Math.max(0, widths[at]! - widthOf(part)));
-      });
-      return `| ${parts.join(" | ")} |`;
+  return widths;
+}
+
+/** The lines of one row, with each cell wrapped to its column. */
+function rowLines(row: Row, widths: readonly number[]): string[] {
+  const cells = widths.map((width, at) => wrap(row[at] ?? "", width));
+  const height = Math.max(...cells.map((lines) => lines.length));
+  return Array.from({ length: height }, (_, line) => {
+    const padded = cells.map((lines, at) => {
+      const part = lines[line] ?? "";
+      return part + " ".repeat(Math.max(0, widths[at]! - widthOf(part)));
     });
+    return `| ${padded.join(" | ")} |`;
   });
-  // ASCII rules: box-drawing characters are two columns wide in many Chinese terminals.
+}
+
+function terminalTable(table: readonly Row[], screenColumns: number): string[] {
+  const cells = table.map((row) => row.map(oneLine));
+  const widths = columnWidths(cells, screenColumns);
+  const rows = cells.map((row) => rowLines(row, widths));
+  // The rules are ASCII, because box-drawing characters are double width in many Chinese terminals.
   const rule = `+${widths.map((width) => "-".repeat(width + 2)).join("+")}+`;
-  const ruled = rows.some((lines) => lines.length > 1);
-  return [
-    rule,
-    ...rows.flatMap((lines, at) =>
-      ruled || at === 0 || at === rows.length - 1 ? [...lines, rule] : lines
-    ),
-  ];
+  const anyRowWraps = rows.some((lines) => lines.length > 1);
+  const ruled = rows.flatMap((lines, at) => {
+    const isFirstOrLast = at === 0 || at === rows.length - 1;
+    return anyRowWraps || isFirstOrLast ? [...lines, rule] : lines;
+  });
+  return [rule, ...ruled];
 }
 
 /** A report for a terminal, wrapped to its width. */

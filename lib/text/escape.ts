@@ -13,11 +13,16 @@ export function oneLine(text: string): string {
   return printable(text).split(/[\n\t]/).map((part) => part.trim()).filter(Boolean).join(" ");
 }
 
+/** What begins emphasis, code, a link, a table cell or a formula, anywhere in a line. */
+const INLINE_MARKDOWN = /[\\`*[\]|~$]|(?<=\])\(|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)/gu;
+/** What begins a heading or a list at the start of a line, and the dot of a bare `www.` link. */
+const LEADING_MARKDOWN = /(?<=www)\.|^[#+=-]|(?<=^\d+)[.)](?= |$)/gi;
+
 /** One line of Markdown that shows `text` and makes no markup, link, mention or table cell. */
 export function escapeMarkdown(text: string): string {
   return oneLine(text)
-    .replace(/[\\`*[\]|~$]|(?<=\])\(|(?<![\p{L}\d])_|_(?![\p{L}\d])|:(?=\/\/)/gu, "\\$&")
-    .replace(/(?<=www)\.|^[#+=-]|(?<=^\d+)[.)](?= |$)/gi, "\\$&")
+    .replace(INLINE_MARKDOWN, "\\$&")
+    .replace(LEADING_MARKDOWN, "\\$&")
     .replace(/&(?=#?\w+;)/g, "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;")

@@ -6,30 +6,38 @@ const INVISIBLE = /^[\p{M}\p{Cf}]+$/u;
 /** Punctuation that must not begin a line. */
 const CLOSING = /^[，。、；：？！）”」』】]$/;
 
+/** Made at first use, because making one takes longer than most commands need it for. */
+let segmenter: Intl.Segmenter | undefined;
+
 function graphemes(text: string): string[] {
-  return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+function graphemeWidth(grapheme: string): number {
+  if (INVISIBLE.test(grapheme)) return 0;
+  return WIDE.test(grapheme) ? 2 : 1;
 }
 
 /** How many columns one line of text takes. */
 export function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
-  return graphemes(text).reduce(
-    (sum, g) => sum + (INVISIBLE.test(g) ? 0 : WIDE.test(g) ? 2 : 1),
-    0,
-  );
+  return graphemes(text).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0);
 }
 
 /** The pieces between which a line may break: words, spaces and single wide characters. */
 function pieces(text: string, columns: number): string[] {
   const result: string[] = [];
-  let open = false;
-  for (const g of graphemes(text)) {
-    const letter = g !== " " && !WIDE.test(g);
+  let isInWord = false;
+  for (const grapheme of graphemes(text)) {
+    const isLetter = grapheme !== " " && !WIDE.test(grapheme);
     const last = result.at(-1) ?? "";
-    const joins = (open && letter) || (last !== "" && CLOSING.test(g));
-    if (joins && widthOf(last + g) <= columns) result[result.length - 1] += g;
-    else result.push(g);
-    open = letter;
+    const continuesWord = isInWord && isLetter;
+    const closesLast = last !== "" && CLOSING.test(grapheme);
+    const joinsLast = (continuesWord || closesLast) && widthOf(last + grapheme) <= columns;
+    if (joinsLast) result[result.length - 1] += grapheme;
+    else result.push(grapheme);
+    isInWord = isLetter;
   }
   return result;
 }
