@@ -1,43 +1,37 @@
 // Every check of a preflight and a few more, each reported and none thrown.
 import { constants } from "node:fs";
 import { access } from "node:fs/promises";
-import { delimiter, dirname, join } from "node:path";
-import { type Env, folderFrom } from "../core/env.ts";
-import { codeOf, CountersignError, type ErrorKind, messageOf } from "../core/errors.ts";
+import { dirname } from "node:path";
+import { piFrom } from "../agents/pi/process.ts";
+import type { Env } from "../core/env.ts";
+import { codeOf, CountersignError, type ErrorKind } from "../core/errors.ts";
+import { SIGNAL_KINDS } from "../evidence/signals/signal.ts";
+import { modelUses } from "../overseer/observers/agent.ts";
 import { tasksFolder } from "../overseer/tasks/task.ts";
 import { findProjectFolder, globalFolder } from "../roles/folders.ts";
+import { type ProjectKeys, readProjectFile } from "../roles/project_file.ts";
 import { listProfiles, resolveProfile } from "../roles/resolve.ts";
 import type { Snapshot } from "../roles/snapshot.ts";
-import {
-  checkCredentials,
-  checkVersion,
-  modelsOf,
-  observerModels,
-  preflight,
-  requireModel,
-} from "../agents/pi/preflight.ts";
-import type { Pi } from "../agents/pi/process.ts";
 import { gitRoot } from "../workspace/git.ts";
+import { openAgents } from "./agents.ts";
+import { type Check, Checklist } from "./doctor/checklist.ts";
+import { checkHooks } from "./doctor/hook_checks.ts";
+import { checkPi, checkPiModels } from "./doctor/pi_checks.ts";
 
-/** One thing that was looked at. A `warning` stops no task. */
-export interface Check {
-  name: string;
-  status: "ok" | "warning" | "failed";
-  detail: string;
-}
-
-/** What to look at. */
+/** What to look at. What is left out comes from the project file. */
 export interface Diagnosis {
   cwd: string;
-  pi: Pi;
-  profile?: string;
-  model?: string;
+  env: Env;
   /** Whether a Worker is to be started too. Then definitions matter only with a `profile`. */
-  worker: boolean;
+  startsWorker: boolean;
+  worker?: string;
+  observer?: string;
+  /** The program that `--pi` names. */
+  pi?: string;
+  profile?: string;
+  /** The Worker's model. */
+  model?: string;
 }
-
-const exists = (path: string, mode?: number): Promise<boolean> =>
-  access(path, mode).then(() => true, () => false);
 
 async function writable(folder: string): Promise<void> {
   await access(folder, constants.W_OK).catch((error) => {
@@ -46,73 +40,104 @@ async function writable(folder: string): Promise<void> {
   });
 }
 
-async function searchTools(env: Env): Promise<string> {
-  const own = join(folderFrom(env, "PI_CODING_AGENT_DIR", ".pi", "agent"), "bin");
-  const folders = [...(env.PATH ?? "").split(delimiter), own];
-  for (const names of [["rg"], ["fd", "fdfind"]]) {
-    const places = folders.flatMap((folder) => names.map((name) => join(folder, name)));
-    if ((await Promise.all(places.map((path) => exists(path)))).includes(true)) continue;
-    throw new Error(`${names[0]} is missing: install it, or Pi will try to download it`);
+async function checkDefinitions(list: Checklist, { cwd, env, profile }: Diagnosis): Promise<void> {
+  await list.check("project folder", async () => await findProjectFolder(cwd) ?? "none");
+  await list.check("global folder", async () => {
+    const folder = globalFolder(env, cwd);
+    return folder ? await access(folder).then(() => folder, () => "none") : "none";
+  });
+  async function describeProfiles(): Promise<string> {
+    const { profiles, invalid } = await listProfiles({ cwd, env });
+    const faults = invalid.map(({ message }) => message).join("\n");
+    if (faults) throw new CountersignError("invalid", "invalid_file", faults);
+    const ids = profiles.map(({ id }) => id).join(", ");
+    return ids ? `Profiles: ${ids}` : 'no Profile: "overseer init" writes one';
   }
-  return "rg and fd are there, for grep and find";
+  await list.check("definitions", describeProfiles, { vital: profile === undefined });
+}
+
+async function checkProjectFile(list: Checklist, { cwd, env }: Diagnosis): Promise<ProjectKeys> {
+  let keys: ProjectKeys = {};
+  await list.check("project file", async () => {
+    const file = await readProjectFile({ cwd, env, signalKinds: SIGNAL_KINDS });
+    if (!file) return 'none: "overseer init" writes one';
+    keys = file.keys;
+    const shown = (["verify", "rules", "profile"] as const)
+      .map((key) => `${key}: ${keys[key] ?? "none"}`);
+    return shown.join("; ");
+  });
+  return keys;
+}
+
+async function checkProfile(
+  list: Checklist,
+  { cwd, env }: Diagnosis,
+  id: string,
+): Promise<Snapshot | undefined> {
+  let snapshot: Snapshot | undefined;
+  await list.check(`Profile ${id}`, async () => {
+    snapshot = await resolveProfile(id, { cwd, env });
+    return `Roles: ${Object.keys(snapshot.roles).join(", ") || "none"}`;
+  });
+  return snapshot;
+}
+
+/** Checks the Worker if there is one, and each agent that would run the Roles. */
+async function checkAgents(
+  list: Checklist,
+  asked: Diagnosis,
+  { keys, hosts, snapshot }: { keys: ProjectKeys; hosts: string[]; snapshot?: Snapshot },
+): Promise<void> {
+  const { cwd, env, startsWorker } = asked;
+  const agents = openAgents(asked);
+  const worker = agents.worker(asked.worker ?? keys.worker);
+  const named = asked.observer ?? keys.observer;
+  const usual = hosts.length > 0 && !asked.pi ? hosts : [worker.name];
+  const observers = (named ? [named] : usual).map((name) => agents.observer(name));
+
+  const pi = piFrom(asked.pi, { cwd, env });
+  const inUse = startsWorker ? [worker, ...observers] : observers;
+  if (inUse.some(({ name }) => name === "pi") && !await checkPi(list, pi)) return;
+
+  let workerModel = asked.model;
+  if (startsWorker) {
+    await list.check("Worker's model", async () => {
+      workerModel = await worker.preflight({ cwd, model: asked.model });
+      return workerModel ?? `${worker.name}'s default`;
+    });
+  }
+  for (const observer of observers) {
+    // One agent's model means nothing to another.
+    const sharedModel = !startsWorker || observer.name === worker.name ? workerModel : undefined;
+    const fallback = startsWorker ? keys.model ?? sharedModel : sharedModel ?? keys.model;
+    if (observer.name === "pi") {
+      if (snapshot) await checkPiModels(list, pi, modelUses(snapshot), fallback);
+      continue;
+    }
+    await list.check(`Observer ${observer.name}`, async () => {
+      if (!snapshot && !named) return "not needed: no Profile is chosen";
+      const uses = snapshot ? modelUses(snapshot) : [{ model: null, user: "the Roles" }];
+      return `ready, with ${await observer.preflight(uses, fallback) ?? "its default model"}`;
+    });
+  }
 }
 
 /** Runs the checks, sending no prompt. `fault` is the kind of the first that failed. */
-export async function diagnose(
-  { cwd, pi, profile, model, worker }: Diagnosis,
-): Promise<{ checks: Check[]; fault?: ErrorKind }> {
-  const { env } = pi;
-  const checks: Check[] = [];
-  let fault: ErrorKind | undefined;
-  async function check(name: string, look: () => Promise<string>, vital = true): Promise<boolean> {
-    try {
-      checks.push({ name, status: "ok", detail: await look() });
-      return true;
-    } catch (error) {
-      checks.push({ name, status: vital ? "failed" : "warning", detail: messageOf(error) });
-      if (vital) fault ??= error instanceof CountersignError ? error.kind : "failed";
-      return false;
-    }
-  }
+export async function diagnose(asked: Diagnosis): Promise<{ checks: Check[]; fault?: ErrorKind }> {
+  const { cwd, env, startsWorker } = asked;
+  const list = new Checklist();
+  if (!startsWorker) await checkDefinitions(list, asked);
+  const keys = await checkProjectFile(list, asked);
 
-  if (!worker) {
-    await check("project folder", async () => await findProjectFolder(cwd) ?? "none");
-    await check("global folder", async () => {
-      const folder = globalFolder(env, cwd);
-      return folder && await exists(folder) ? folder : "none";
-    });
-    await check("definitions", async () => {
-      const { profiles, invalid } = await listProfiles({ cwd, env });
-      const faults = invalid.map(({ message }) => message).join("\n");
-      if (faults) throw new CountersignError("invalid", "invalid_file", faults);
-      const ids = profiles.map(({ id }) => id).join(", ");
-      return ids ? `Profiles: ${ids}` : 'no Profile: "overseer init" writes one';
-    }, profile === undefined);
-  }
-  let snapshot: Snapshot | undefined;
-  if (profile !== undefined) {
-    await check(`Profile ${profile}`, async () => {
-      snapshot = await resolveProfile(profile, { cwd, env });
-      return `Roles: ${Object.keys(snapshot.roles).join(", ") || "none"}`;
-    });
-  }
-  await check("git work tree", () => gitRoot({ cwd, env }), worker && profile !== undefined);
-  await check("tasks folder", () => writable(tasksFolder(env)).then(() => tasksFolder(env)));
-  await check("search tools", () => searchTools(env), false);
-  if (!await check("Pi", () => checkVersion(pi))) return { checks, fault };
+  // `delegate` runs Roles only with --oversee, whatever the project file says.
+  const ofProject = startsWorker || keys.profile === "none" ? undefined : keys.profile;
+  const profile = asked.profile ?? ofProject;
+  const snapshot = profile ? await checkProfile(list, asked, profile) : undefined;
 
-  if (worker) {
-    await check(
-      "Worker's model",
-      async () => model = (await preflight(pi, { model, workerCwd: cwd }))!,
-    );
-  }
-  const models = snapshot && await observerModels(pi);
-  for (const [name, user] of snapshot ? modelsOf(snapshot, model ?? models!.preferred) : []) {
-    await check("Observers' model", async () => {
-      await checkCredentials(pi, requireModel(name, models!, user));
-      return `${name}, with credentials`;
-    });
-  }
-  return { checks, fault };
+  const hosts = startsWorker ? [] : await checkHooks(list, cwd, env);
+  const needsGit = startsWorker && profile !== undefined;
+  await list.check("git work tree", () => gitRoot({ cwd, env }), { vital: needsGit });
+  await list.check("tasks folder", () => writable(tasksFolder(env)).then(() => tasksFolder(env)));
+  await checkAgents(list, asked, { keys, hosts, snapshot });
+  return { checks: list.checks, fault: list.fault };
 }

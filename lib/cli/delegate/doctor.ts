@@ -7,5 +7,5 @@ export const doctor: Command = command({
   options: SETTING_OPTIONS,
   example: "delegate doctor --oversee quality",
   run: (flags, _args, host) =>
-    runDoctor(host, flags, { profile: flags.oversee, model: flags.model, worker: true }),
+    runDoctor(host, flags, { profile: flags.oversee, model: flags.model, startsWorker: true }),
 });

@@ -1,19 +1,30 @@
 import { diagnose, type Diagnosis } from "../../app/overseer_doctor.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { piFrom } from "../../agents/pi/process.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
+import { OBSERVER_OPTIONS, piProgram } from "./agent_options.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";
-import { PI_OPTION } from "./pi_option.ts";
 
 /** Runs and prints the checks of either doctor, and returns the exit code. */
 export async function runDoctor(
   host: Host,
-  flags: { cwd: string | undefined; pi: string | undefined; json: boolean },
-  asked: Omit<Diagnosis, "cwd" | "pi">,
+  flags: {
+    cwd: string | undefined;
+    pi: string | undefined;
+    json: boolean;
+    worker?: string;
+    observer?: string;
+  },
+  asked: Pick<Diagnosis, "startsWorker" | "profile" | "model">,
 ): Promise<number> {
-  const cwd = folderOf(flags, host);
-  const found = await diagnose({ ...asked, cwd, pi: piFrom(flags.pi, host) });
+  const found = await diagnose({
+    ...asked,
+    cwd: folderOf(flags, host),
+    env: host.env,
+    pi: piProgram(flags, host),
+    worker: flags.worker,
+    observer: flags.observer,
+  });
   const { checks, fault } = redactJson(found, redactor(secretsIn(host.env)));
   if (flags.json) showJson(host, { ok: !fault, checks });
   else {
@@ -35,11 +46,18 @@ export const doctor: Command = command({
   options: {
     ...CWD_OPTION,
     profile: { value: "ID", help: "also check this Profile's models and their credentials" },
-    "worker-model": { value: "P/M", help: "for Roles that name no model (default: Pi's default)" },
-    ...PI_OPTION,
+    "worker-model": {
+      value: "P/M",
+      help: "for Roles that name no model (default: the Observer's own)",
+    },
+    ...OBSERVER_OPTIONS,
     ...JSON_OPTION,
   },
-  example: "overseer doctor --profile quality --worker-model PROVIDER/MODEL",
+  example: "overseer doctor --profile quality --observer claude",
   run: (flags, _args, host) =>
-    runDoctor(host, flags, { profile: flags.profile, model: flags["worker-model"], worker: false }),
+    runDoctor(host, flags, {
+      profile: flags.profile,
+      model: flags["worker-model"],
+      startsWorker: false,
+    }),
 });

@@ -1,0 +1,31 @@
+// The doctor's checks of the hooks in Claude Code and Codex.
+import { resolve } from "node:path";
+import { checkInstalled, checkRuns, findInstallation } from "../../agents/hosts/health.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../../agents/hosts/hosts.ts";
+import type { Env } from "../../core/env.ts";
+import { messageOf } from "../../core/errors.ts";
+import { projectFolderToWrite } from "../../roles/folders.ts";
+import type { Checklist } from "./checklist.ts";
+
+/** Checks each host that has our hooks for this project, and returns those hosts. */
+export async function checkHooks(list: Checklist, cwd: string, env: Env): Promise<HostName[]> {
+  // A folder that cannot be read has been reported by the checks before this one.
+  const project = resolve(await projectFolderToWrite(cwd).catch(() => cwd), "..", "..");
+  const hosts: HostName[] = [];
+  for (const name of HOST_NAMES) {
+    const { title } = HOSTS[name];
+    const installation = await findInstallation({ name, project, env }).catch((error) => {
+      // The user may not use this host at all.
+      list.warn(`${title} hooks`, messageOf(error));
+    });
+    if (!installation) continue;
+    hosts.push(name);
+    await list.check(`${title} hooks`, () => checkInstalled(installation));
+    await list.check(`${title} runs them`, () => checkRuns(installation));
+  }
+  if (hosts.length === 0) {
+    const hint = 'none: "overseer install claude" or "overseer install codex" adds them';
+    await list.check("hooks", () => Promise.resolve(hint));
+  }
+  return hosts;
+}
