@@ -1,7 +1,7 @@
-// Every way of not passing, with the real Pi.
+// The ways of not passing that only the real Pi can show. The others are in tests/overseer/tasks.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { inOrder, ordinary, project, terminal, write } from "../support/oversight.ts";
+import { chmodSync, readFileSync } from "node:fs";
+import { assertEnded, inOrder, project, terminal, write } from "../support/oversight.ts";
 import { call, never, report } from "../support/scripted_model.ts";
 import { until } from "../support/scratch.ts";
 
@@ -9,18 +9,10 @@ const FAULT = { title: "No test", detail: "Add one." };
 const approve = () => report("approve");
 const busy = (request) => request.turn % 2 ? "Done." : write("a.txt", `${request.turn}\n`);
 
-function assertEnded(p, { code, json }, expected, reason) {
-  assert.deepEqual([code, json.state, json.oversight.status], expected);
-  assert.match(json.reason, reason);
-  assert.equal(p.artifact("summary.json").status, expected[2]);
-  assert.equal(existsSync(p.s.path("home/.countersign/passes")), false);
-}
-
 const SILENCES = {
   "hangs": [never, /timed out/, undefined, { timeout_seconds: 1 }],
   "answers 429": [() => ({ status: 429 }), /provider failed: 429/, 4],
   "only writes prose": [() => 'I approve. {"verdict": "approve"}', /even after a reminder/, 2],
-  "quotes what is not there": [() => report("block", { ...FAULT, quote: "eval(" }), /not there/, 1],
   "gives two verdicts at once": [
     inOrder({ tools: [...approve().tools, ...report("block", FAULT).tools] }),
     /no report/,
@@ -53,81 +45,9 @@ Deno.test("prose and then a report, after the reminder, is a verdict", async () 
   assert.equal((await p.run()).json.oversight.status, "passed");
 });
 
-Deno.test("block ends the task at once, whatever the other Roles say", async () => {
-  await using p = project({
-    profile: terminal({ roles: ["judge", "easy"] }),
-    observer: ({ role }) => role === "judge" ? report("block", FAULT) : approve(),
-  });
-  assertEnded(p, await p.run(), [1, "completed", "blocked"], /judge said block/);
-  assert.equal(p.model.worker().length, 1);
-});
-
-Deno.test("a task whose revisions are spent is blocked", async () => {
-  await using p = project({
-    profile: terminal({ max_revision_cycles: 2 }),
-    worker: busy,
-    observer: () => report("revise", FAULT),
-  });
-  const result = await p.run();
-  assertEnded(p, result, [1, "completed", "blocked"], /no revision is left/);
-  assert.deepEqual([result.json.oversight.terminal_cycles, result.json.open_findings.length], [
-    3,
-    1,
-  ]);
-});
-
-Deno.test("a revision that changes nothing is not reviewed again", async () => {
-  await using p = project({
-    profile: terminal({ max_revision_cycles: 5 }),
-    observer: () => p.model.observers().length === 1 ? report("revise", FAULT) : approve(),
-  });
-  assertEnded(p, await p.run(), [1, "completed", "blocked"], /changed nothing/);
-  assert.equal(p.model.observers().length, 1);
-});
-
-Deno.test("a red verify under an approving Role is sent back with its log, then blocked", async () => {
-  await using p = project({ profile: terminal(), worker: busy, observer: approve });
-  const result = await p.run("--verify", "echo $((6 * 7)) failures; exit 1");
-  assertEnded(p, result, [1, "completed", "blocked"], /verify exited with 1/);
-  assert.match(p.model.worker().at(-1).prompts[1], /42 failures/);
-});
-
-Deno.test("a tree that changes during the review is incomplete", async () => {
-  await using p = project({
-    profile: terminal(),
-    observer: () => (p.repo.write({ "late.txt": "late\n" }), approve()),
-  });
-  assertEnded(p, await p.run(), [3, "completed", "incomplete"], /changed during the review/);
-});
-
 Deno.test("a Worker whose provider fails is failed and incomplete", async () => {
   await using p = project({ profile: terminal(), worker: () => ({ status: 401 }) });
   assertEnded(p, await p.run(), [3, "failed", "incomplete"], /401/);
-});
-
-Deno.test("a Worker that times out is cancelled", async () => {
-  await using p = project({ profile: terminal(), worker: never });
-  assertEnded(p, await p.run("--timeout", "2"), [4, "stopped", "cancelled"], /timed out/);
-});
-
-Deno.test("stop during the terminal review is cancelled", async () => {
-  await using p = project({ profile: terminal(), observer: never });
-  const id = await p.start();
-  await until(() => p.model.observers().length > 0);
-  assert.equal((await p.cli("delegate", "stop", id)).code, 0);
-  const waited = await p.cli("delegate", "wait", id, "--json");
-  assertEnded(p, waited, [4, "stopped", "cancelled"], /stopped/);
-});
-
-Deno.test("an ordinary Observer that times out leaves a diagnostic and holds nothing up", async () => {
-  await using p = project({
-    profile: ordinary(),
-    roles: { watcher: { timeout_seconds: 1 } },
-    worker: busy,
-    observer: never,
-  });
-  assertEnded(p, await p.run(), [0, "completed", "observed"], /no terminal review/);
-  assert.deepEqual(p.diagnostics(), ["timed_out"]);
 });
 
 Deno.test("an Observer does not go on once the money is spent", async () => {
@@ -138,18 +58,6 @@ Deno.test("an Observer does not go on once the money is spent", async () => {
   const result = await p.run();
   assertEnded(p, result, [3, "completed", "incomplete"], /max_cost_usd/);
   assert.deepEqual([p.model.observers().length, result.json.oversight.cost_usd], [3, 0.03]);
-});
-
-Deno.test("the report that spends the money counts, and no Observer starts after it", async () => {
-  await using p = project({
-    profile: { ...terminal(), max_cost_usd: 0.005 },
-    worker: busy,
-    observer: () => report("revise", FAULT),
-  });
-  const result = await p.run();
-  assertEnded(p, result, [3, "completed", "incomplete"], /max_cost_usd/);
-  assert.deepEqual([p.model.observers().length, result.json.oversight.corrections], [1, 1]);
-  assert.equal(result.json.open_findings.length, 1);
 });
 
 Deno.test("past max_tool_calls an Observer is told to report, and is ended if it does not", async () => {

@@ -1,4 +1,5 @@
 // A project with Roles and a Profile, the real Pi and a scripted model: the set of an e2e test.
+import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository } from "./git.ts";
@@ -50,6 +51,36 @@ export function processesOf(s) {
   });
 }
 
+/** Readers of what the first task of the scratch folder `s` has stored. */
+export function firstTask(s) {
+  const tasks = join(s.home, ".delegate", "tasks");
+  const taskIds = () => existsSync(tasks) ? readdirSync(tasks).sort() : [];
+  /** A path in the first task's folder. */
+  const inTask = (...names) => join(tasks, taskIds()[0] ?? "none", ...names);
+  const text = (name) => readFileSync(inTask("oversight", name), "utf8");
+  const log = (name) => text(name).split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  return {
+    tasks,
+    taskIds,
+    inTask,
+    text,
+    log,
+    artifact: (name) => JSON.parse(text(name)),
+    /** The codes in diagnostics.jsonl. */
+    diagnostics: () => log("diagnostics.jsonl").map(({ code }) => code),
+    /** Waits until that many reviews have ended. */
+    reviewed: (count) => until(() => log("runs.jsonl").length >= count),
+  };
+}
+
+/** Asserts the exit code, state and status of a task that did not pass, and its reason. */
+export function assertEnded(p, { code, json }, expected, reason) {
+  assert.deepEqual([code, json.state, json.oversight.status], expected);
+  assert.match(json.reason, reason);
+  assert.equal(p.artifact("summary.json").status, expected[2]);
+  assert.equal(existsSync(p.s.path("home/.countersign/passes")), false);
+}
+
 /** Use as `await using p = project({...})`. `worker` and `observer` answer the model's requests. */
 export function project({ profile, roles, files = {}, worker = inOrder(), observer }) {
   const s = scratch();
@@ -60,21 +91,15 @@ export function project({ profile, roles, files = {}, worker = inOrder(), observ
     ...profile && definitions(profile, roles),
     ...files,
   });
-  const tasks = join(s.home, ".delegate", "tasks");
-  const taskIds = () => existsSync(tasks) ? readdirSync(tasks).sort() : [];
-  /** A path in the first task's folder. */
-  const inTask = (...names) => join(tasks, taskIds()[0] ?? "none", ...names);
-  const text = (name) => readFileSync(inTask("oversight", name), "utf8");
-  const log = (name) => text(name).split("\n").slice(0, -1).map((line) => JSON.parse(line));
   const cli = (...args) => s.cli(args, { cwd: repo.dir });
   const overseen = profile ? ["--oversee", "quality"] : [];
   return {
-    ...{ s, model, pi, repo, tasks, taskIds, inTask, text, log, cli },
-    artifact: (name) => JSON.parse(text(name)),
-    /** The codes in diagnostics.jsonl. */
-    diagnostics: () => log("diagnostics.jsonl").map(({ code }) => code),
-    /** Waits until that many reviews have ended. */
-    reviewed: (count) => until(() => log("runs.jsonl").length >= count),
+    s,
+    model,
+    pi,
+    repo,
+    cli,
+    ...firstTask(s),
     run: (...flags) => cli("delegate", "run", "Do the task.", "--json", ...overseen, ...flags),
     start: async (...flags) =>
       (await cli("delegate", "start", "Do the task.", "--json", ...overseen, ...flags)).json
