@@ -50,3 +50,31 @@ export const REPORT_TOOL: ToolSpec = {
 
 /** What an Observer is told, once, when it ends with prose. */
 export const REMINDER = "Nobody reads your prose. Call report_review now, with your verdict.";
+
+/**
+ * Mends a report that is nearly right, so that the schema does not refuse what is plainly meant.
+ * Its source also runs inside Pi, so it may use nothing but its argument.
+ */
+export function decodeReport(given: Record<string, unknown>): Record<string, unknown> {
+  function decoded(value: unknown): unknown {
+    try {
+      return typeof value === "string" ? JSON.parse(value.trim() || "[]") : value;
+    } catch {
+      return value;
+    }
+  }
+  function mended(finding: unknown): unknown {
+    if (typeof finding !== "object" || finding === null) return finding;
+    const { line, severity, ...rest } = finding as Record<string, unknown>;
+    const result = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
+    if (parseInt(String(line)) > 0) result.line = parseInt(String(line));
+    if (/^(major|minor)$/i.test(String(severity))) result.severity = String(severity).toLowerCase();
+    return result;
+  }
+  const word = /^(approve)d?$|^(revise)d?$|^(block)(?:ed)?$/.exec(
+    String(given.verdict).trim().toLowerCase(),
+  );
+  const verdict = word ? word[1] ?? word[2] ?? word[3] : given.verdict;
+  const findings = [decoded(given.findings) ?? []].flat().map(decoded).map(mended);
+  return { verdict, summary: given.summary, findings };
+}

@@ -11,6 +11,11 @@ export interface PiBlock {
 
 /** What a model call cost. */
 export interface PiUsage {
+  /** Without the cached tokens. */
+  input?: number;
+  output?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
   cost?: { total?: number };
 }
 
@@ -31,6 +36,7 @@ export interface PiEvent {
   title?: string;
   message?: PiMessage;
   toolResults?: unknown[];
+  entry?: { type?: string; usage?: PiUsage };
   toolCallId?: string;
   toolName?: string;
   args?: Record<string, unknown>;
@@ -61,6 +67,7 @@ export interface PiToolCall {
 /** What each hook is given. */
 export interface PiHooks {
   before_agent_start: unknown;
+  session_before_compact: unknown;
   context: { messages: PiMessage[] };
   message_end: { message: PiMessage };
   tool_call: PiToolCall;
@@ -81,6 +88,7 @@ export interface PiApi {
     label: string;
     description: string;
     parameters: unknown;
+    prepareArguments?(given: Record<string, unknown>): unknown;
     execute(id: string, params: Params, signal: unknown, update: unknown, ctx: PiContext): unknown;
   }): void;
   sendMessage(message: PiCustomMessage, options: { triggerTurn: boolean }): void;
@@ -92,9 +100,30 @@ export function blocksOf(message: PiMessage | undefined, type: string): PiBlock[
   return Array.isArray(content) ? content.filter((block) => block.type === type) : [];
 }
 
-/** What an event adds to the bill, in US dollars. Other events only repeat these amounts. */
-export function costOf(event: PiEvent): number {
-  if (event.type === "compaction_end") return event.result?.usage?.cost?.total ?? 0;
-  const billed = event.type === "message_end" && event.message?.role === "assistant";
-  return billed ? event.message?.usage?.cost?.total ?? 0 : 0;
+/** A message's text. */
+export function textOf(message: PiMessage | undefined): string {
+  if (typeof message?.content === "string") return message.content;
+  return blocksOf(message, "text").map((block) => block.text).join("\n");
+}
+
+/** The tokens of a model call's prompt, cached or not. */
+export function promptTokens({ input = 0, cacheRead = 0, cacheWrite = 0 }: PiUsage = {}): number {
+  return input + cacheRead + cacheWrite;
+}
+
+/** The usage that an event adds to the bill. Other events only repeat these. */
+function billedIn(event: PiEvent): PiUsage | undefined {
+  if (event.type === "compaction_end") return event.result?.usage;
+  // A tool's result has a usage too, when the tool has called a model itself.
+  if (event.type === "message_end") return event.message?.usage;
+  const isUsageEntry = event.type === "entry_appended" && event.entry?.type === "usage";
+  return isUsageEntry ? event.entry?.usage : undefined;
+}
+
+/** What an event adds to the bill. Pi gives a cost of 0 for a model whose price it does not know. */
+export function costOf(event: PiEvent): { costUsd: number; unpricedTokens: number } {
+  const usage = billedIn(event);
+  const costUsd = usage?.cost?.total ?? 0;
+  const tokens = promptTokens(usage) + (usage?.output ?? 0);
+  return { costUsd, unpricedTokens: costUsd > 0 ? 0 : tokens };
 }

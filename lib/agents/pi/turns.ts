@@ -1,14 +1,6 @@
+import { withoutReasoning } from "../../model/reasoning.ts";
 import type { Turn } from "../../overseer/supervisor/trajectory.ts";
 import { blocksOf, type PiEvent } from "./protocol.ts";
-
-/**
- * Some providers leave a model's reasoning in its text, between tags of which either may be missing.
- * A tag in backticks, or one that opens in mid-text and never closes, is only being talked about.
- */
-export function withoutReasoning(text: string): string {
-  return text.replace(/(?<!`)<(think|thinking)>[^]*?<\/\1>/g, "")
-    .replace(/^[^]*(?<!`)<\/think(ing)?>|^\s*<think(ing)?>[^]*/, "").trim();
-}
 
 /**
  * Returns a listener that makes Turns of Pi's `tool_execution_end` and `turn_end` events, whether

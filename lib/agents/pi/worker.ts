@@ -1,15 +1,22 @@
 import { existsSync } from "node:fs";
 import { chmod, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
 import type { Worker, WorkerOptions } from "../../overseer/tasks/worker.ts";
+import { ANSWERS_CUT, GO_ON, MAX_CONTINUATIONS, workerFailed } from "../endings.ts";
 import { INBOX_DIALOG, workerExtension } from "./extensions/source.ts";
 import { type Pi, startRpc } from "./process.ts";
 import { costOf, type PiMessage } from "./protocol.ts";
+import { checkResources, UNTRUSTED_DIALOG, untrustedWarning } from "./trust.ts";
 import { turnReader } from "./turns.ts";
 
 /** The Session, in a Worker's state folder. Pi writes it once a prompt has been answered. */
 const SESSION_FILE = "session.jsonl";
+
+function requireAnswer(last: PiMessage | undefined): void {
+  if (!last || last.stopReason === "aborted") throw workerFailed("the Worker's run was aborted");
+  if (last.stopReason !== "error") return;
+  throw workerFailed(`the Worker's provider failed: ${last.errorMessage}`);
+}
 
 /** Starts a Worker with the user's own configuration, tools and extensions. */
 export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worker> {
@@ -23,6 +30,7 @@ export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worke
     await writeFile(file, workerExtension(), { mode: 0o600 });
     args.push("-e", file);
   }
+  if (options.origin) args.push(...await checkResources(options.origin, options));
   const readTurn = turnReader(options.onTurn);
   let last: PiMessage | undefined;
   let onSettled = (): void => {};
@@ -30,10 +38,13 @@ export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worke
   const rpc = startRpc(pi, args, {
     cwd,
     signal,
-    onDialog: async (title) => title === INBOX_DIALOG ? await takeCorrection?.() : undefined,
+    async onDialog(title) {
+      if (title === UNTRUSTED_DIALOG) options.onWarning(untrustedWarning(cwd));
+      return title === INBOX_DIALOG ? await takeCorrection?.() : undefined;
+    },
     onEvent(event) {
       readTurn(event);
-      options.onUsage({ costUsd: costOf(event) });
+      options.onUsage(costOf(event));
       if (event.type === "tool_execution_start") {
         const { command, pattern, path } = event.args ?? {};
         options.onTool(event.toolName ?? "", String(command ?? pattern ?? path ?? ""));
@@ -45,17 +56,23 @@ export async function startWorker(pi: Pi, options: WorkerOptions): Promise<Worke
   });
 
   async function prompt(text: string): Promise<void> {
-    const failed = (why: string): Error => new CountersignError("failed", "worker_failed", why);
+    await runOnce(text);
+    for (let continued = 0; last?.stopReason === "length"; continued++) {
+      if (continued === MAX_CONTINUATIONS) throw workerFailed(ANSWERS_CUT);
+      await runOnce(GO_ON);
+    }
+  }
+  async function runOnce(text: string): Promise<void> {
+    last = undefined;
     const settled = new Promise<void>((resolve) => onSettled = resolve);
     // At the very start, a slash would run one of Pi's commands.
     const command = { type: "prompt", message: text.replace(/^\//, " /") };
     const { disposition } = await rpc.send<{ disposition: string }>(command);
-    if (disposition !== "started") throw failed("one of Pi's extensions swallowed the prompt");
-    await rpc.during(settled);
-    if (last?.stopReason === "error") {
-      throw failed(`the Worker's provider failed: ${last.errorMessage}`);
+    if (disposition !== "started") {
+      throw workerFailed("one of Pi's extensions swallowed the prompt");
     }
-    if (!last || last.stopReason === "aborted") throw failed("the Worker's run was aborted");
+    await rpc.during(settled);
+    requireAnswer(last);
   }
   async function close(): Promise<void> {
     await rpc.close();

@@ -5,7 +5,7 @@ import { clip, oneLine } from "../../text/escape.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import type { Block } from "../../text/blocks.ts";
 import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
-import { dollars } from "../../overseer/records/events.ts";
+import { costText, dollars } from "../../overseer/records/events.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { headlineOf } from "../../overseer/observers/findings.ts";
 import { type Host, show, showJson } from "../host.ts";
@@ -42,10 +42,11 @@ export function summaryBlocks(report: TaskReport): Block[] {
   const { status } = report.oversight;
   const blocks: Block[] = [{ heading: `Task ${task_id}, attempt ${attempt}: ${state}` }];
   if (worker?.message) blocks.push({ text: `The Worker said: ${clip(worker.message, 2000)}` });
-  const cost = worker ? [`Worker: ${dollars(worker.cost_usd)}`] : [];
+  const cost = worker ? [`Worker: ${costText(worker)}`] : [];
   blocks.push({
     bullets: [...cost, ...changeLines(report), verifyLine(report), ...oversightLines(report)],
   });
+  for (const text of report.warnings ?? []) blocks.push({ text, tone: "warning" });
   if (reason) {
     const tone = outcomeOf(report) === "done" ? "good" : "bad";
     blocks.push({ text: `${state === "completed" ? status : state}: ${reason}`, tone });

@@ -86,6 +86,7 @@ export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt>
       host,
       cwd: place.cwd,
       branch: place.branch,
+      origin: worktree ? cwd : undefined,
       profile: snapshot?.profile.id ?? null,
       model: model ?? (worker ? null : observerModel ?? null),
       pi: pi ?? "pi",

@@ -30,6 +30,7 @@ export interface TaskReport extends
   verify_command: string | null;
   verify_timed_out: boolean;
   worker: AttemptRecord["worker"];
+  warnings?: string[];
   cwd: string;
   branch: string | null;
   folder: string;
@@ -53,7 +54,9 @@ export function outcomeOf(
 
 /** Reports on one attempt: by default, the latest. */
 export async function reportOn(task: Task, number?: number): Promise<TaskReport> {
-  const { attempt, state, reason, verify, text, started_at, worker } = await task.attempt(number);
+  const { attempt, state, reason, verify, text, started_at, worker, warnings } = await task.attempt(
+    number,
+  );
   const { profile, cwd, branch, verify: verify_command } = task.record;
   const summary = await readRecord<Summary>(task.oversight, `attempts/${attempt}/summary.json`);
   const { cost_usd = 0, roles = 0, activations = 0, findings = 0 } = summary ?? {};
@@ -71,7 +74,14 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     changed_files: summary?.changed_files ?? null,
     withheld_files: summary?.withheld_files ?? [],
     no_verdicts,
-    ...{ text, started_at, verify_command, verify_timed_out: verify?.timed_out ?? false, worker },
-    ...{ cwd, branch, folder: task.dir },
+    text,
+    started_at,
+    verify_command,
+    verify_timed_out: verify?.timed_out ?? false,
+    worker,
+    warnings,
+    cwd,
+    branch,
+    folder: task.dir,
   };
 }

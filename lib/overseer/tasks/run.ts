@@ -62,7 +62,8 @@ export async function runAttempt(
     ? undefined
     : setTimeout(() => stop.abort(`it timed out after ${seconds} s`), seconds * 1000);
 
-  const said = { message: "", cost_usd: 0 };
+  const said: NonNullable<AttemptRecord["worker"]> = { message: "", cost_usd: 0 };
+  const warnings: string[] = [];
   let verify = null as Verification & { log: string } | null;
   function onEvent(event: OversightEvent): void {
     if (event.type === "verify_ended") verify = event;
@@ -78,13 +79,20 @@ export async function runAttempt(
     supervisor = snapshot && await overseeAttempt(task, attempt, snapshot, conditions);
     worker = await agentsOf(task, openAgents, env).worker().start({
       cwd,
+      origin: task.record.origin,
       model: model ?? undefined,
       stateDir: task.dir,
       signal,
       takeCorrection: supervisor?.takeCorrection,
       onTool: (name, subject) => tell("worker", `${name} ${subject}`),
-      onUsage: ({ costUsd }) => said.cost_usd = addUsd(said.cost_usd, costUsd),
-      onWarning: (message) => tell("task", message),
+      onUsage({ costUsd, unpricedTokens }) {
+        said.cost_usd = addUsd(said.cost_usd, costUsd);
+        if (unpricedTokens) said.unpriced_tokens = (said.unpriced_tokens ?? 0) + unpricedTokens;
+      },
+      onWarning(message) {
+        warnings.push(message);
+        tell("task", message);
+      },
       onTurn(turn) {
         if (turn.text) tell("worker", `says: ${said.message = turn.text}`);
         supervisor?.recordTurn(turn);
@@ -112,7 +120,12 @@ export async function runAttempt(
   await worker?.close();
   await killMarked(mark);
   if (verify) await task.store.replace(`attempts/${attempt.attempt}/verify.log`, verify.log);
-  const outcome = { ...ending, verify: verificationOf(verify), worker: said };
+  const outcome = {
+    ...ending,
+    verify: verificationOf(verify),
+    worker: said,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
   const ended_at = new Date().toISOString();
   await task.save({ ...attempt, ...redactJson(outcome, redact), ended_at });
 }

@@ -24,6 +24,8 @@ export interface TaskRecord {
   cwd: string;
   /** The branch of its worktree, if it has one. */
   branch: string | null;
+  /** The folder that the worktree was made from. The first release did not store it. */
+  origin?: string;
   profile: string | null;
   /** The Worker's model. */
   model: string | null;
@@ -58,7 +60,9 @@ export interface AttemptRecord {
   ended_at: string | null;
   verify: Verification | null;
   /** The Worker's last words, and what it cost in this attempt. */
-  worker: { message: string; cost_usd: number } | null;
+  worker: { message: string; cost_usd: number; unpriced_tokens?: number } | null;
+  /** What the user should know of how the Worker ran, if anything. */
+  warnings?: string[];
 }
 
 /** The model for a task's Roles that name none. */

@@ -11,6 +11,8 @@ export interface WorkerUsage {
 /** What a Worker needs. */
 export interface WorkerOptions {
   cwd: string;
+  /** The user's own folder, when `cwd` is in a worktree that was made from it. */
+  origin?: string;
   /** What the preflight gave. Undefined leaves the choice to the agent. */
   model: string | undefined;
   /** An existing folder for its Session. A later Worker with the same one continues that Session. */

@@ -16,7 +16,11 @@ export interface Terms {
  * Gives an Observer its system prompt and `report_review`, reminds it once, and ends it at its
  * limits. The limits are kept here because Pi awaits a hook, so no further request goes out.
  */
-export function requireReport(pi: PiApi, terms: Terms): void {
+export function requireReport(
+  pi: PiApi,
+  terms: Terms,
+  decodeReport: (given: Record<string, unknown>) => unknown,
+): void {
   const { system, maxToolCalls, maxCostUsd, reportTool } = terms;
   const used = { calls: 0, usd: 0, turnsOver: 0, reportsInTurn: 0 };
   const allowed = new Set<string | undefined>();
@@ -26,9 +30,13 @@ export function requireReport(pi: PiApi, terms: Terms): void {
   // Without this, Pi adds its own working folder, which is not the workspace.
   pi.on("before_agent_start", () => ({ systemPrompt: system }));
 
+  // A summary in place of the record would let the Observer approve what it no longer sees.
+  pi.on("session_before_compact", () => ({ cancel: true }));
+
   pi.registerTool<Partial<Report>>({
     ...reportTool,
     label: "Report",
+    prepareArguments: (given) => decodeReport(given),
     execute(_id, { verdict, summary, findings = [] }, _signal, _update, context) {
       if (used.reportsInTurn > 1) throw new Error("Give one report, with one verdict.");
       if (verdict !== "approve" && findings.length === 0) {

@@ -1,6 +1,7 @@
 // The text of the extensions that Pi loads with `-e`. The package may run from a URL or a bundle,
 // so there is no file to point Pi at: type-checked functions are written out when they are needed.
 import { type Confines, whyClosed } from "../../../overseer/observers/confines.ts";
+import { decodeReport } from "../../report_tool.ts";
 import { confine } from "./confinement.ts";
 import { deliverCorrections } from "./inbox.ts";
 import { exitWithParent, requireReport, type Terms } from "./reporting.ts";
@@ -25,7 +26,7 @@ function moduleOf(...statements: string[]): string {
 export function observerExtension(confines: Confines, terms: Terms): string {
   return moduleOf(
     `(${exitWithParent})(process);`,
-    `(${requireReport})(pi, ${JSON.stringify(terms)});`,
+    `(${requireReport})(pi, ${JSON.stringify(terms)}, ${decodeReport});`,
     `(${confine})(pi, ${JSON.stringify(confines)}, { fs, path, whyClosed: ${whyClosed} });`,
   );
 }

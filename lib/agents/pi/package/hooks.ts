@@ -1,9 +1,10 @@
 // Joins a running Pi's hooks to its Session's attempts.
 import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
 import { reportOn } from "../../../overseer/tasks/report.ts";
+import { ANSWERS_CUT, GO_ON, MAX_CONTINUATIONS } from "../../endings.ts";
 import { deliverCorrections } from "../extensions/inbox.ts";
 import type { Boundary, HostApi, HostContext } from "../host_api.ts";
-import { blocksOf, type PiMessage } from "../protocol.ts";
+import { type PiMessage, textOf } from "../protocol.ts";
 import { turnReader } from "../turns.ts";
 import { Attempts } from "./attempts.ts";
 import { Display } from "./display.ts";
@@ -14,11 +15,6 @@ import { runningPi, SessionTask } from "./session_task.ts";
 const READ_ONLY = ["read", "grep", "find", "ls"];
 const REVIEW_REQUEST = "[Oversight] The user asks for a review of the work as it stands. " +
   "Change nothing now, and stop: the review then runs.";
-
-function textOf(message: PiMessage): string {
-  if (typeof message.content === "string") return message.content;
-  return blocksOf(message, "text").map(({ text }) => text).join("\n");
-}
 
 /** Oversees the Session that `first` belongs to. Pi loads the package anew for each Session. */
 export function oversee(
@@ -33,6 +29,8 @@ export function oversee(
   const attempts = new Attempts(session, self.env, display);
   let last: PiMessage | undefined;
   let admitted = false;
+  /** How many answers in a row were cut at the output limit. */
+  let cutAnswers = 0;
 
   /** Pi goes on after an error in a hook, so none may escape from a check. */
   function succeeds(check: Promise<unknown>): Promise<boolean> {
@@ -42,14 +40,18 @@ export function oversee(
 
   async function review(event: Boundary, context: HostContext): Promise<unknown> {
     if (event.outcome !== "completed" || event.continue || context.hasPendingMessages()) return;
-    const content = await attempts.workerStopped(context.signal);
+    if (cutAnswers > MAX_CONTINUATIONS) return;
+    const content = cutAnswers > 0 ? GO_ON : await attempts.workerStopped(context.signal);
     if (!content) return;
     const message = { type: "custom_message", customType: CORRECTION, content, display: true };
     return { entries: [...event.entries, message], continue: true };
   }
 
   pi.on("message_end", async ({ message }, context) => {
-    if (message.role === "assistant") last = message;
+    if (message.role === "assistant") {
+      last = message;
+      cutAnswers = message.stopReason === "length" ? cutAnswers + 1 : 0;
+    }
     if (message.role !== "user") return;
     // A script reads exit code 0 as "the task is done", even if the Worker did nothing.
     if (!context.hasUI) attempts.requireReview();
@@ -80,7 +82,9 @@ export function oversee(
 
   pi.on("agent_settled", ({ aborted }) => {
     admitted = false;
+    cutAnswers = 0;
     if (aborted) return attempts.end("cancelled", "it was interrupted");
+    if (last?.stopReason === "length") return attempts.end("incomplete", ANSWERS_CUT);
     const why = last?.stopReason === "error"
       ? `the Worker's provider failed: ${last.errorMessage}`
       : "the Worker's run ended before the review";
