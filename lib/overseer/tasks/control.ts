@@ -1,10 +1,10 @@
 // Waiting for an attempt and stopping it, from any process.
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CountersignError } from "../../core/errors.ts";
 import { killMarked } from "../../process/marked.ts";
+import { killOwner } from "../../process/owner.ts";
 import type { AttemptRecord, Task } from "./task.ts";
 
 const POLL_MS = 100;
@@ -45,12 +45,11 @@ export async function stopTask(task: Task): Promise<AttemptRecord> {
     attempt = await waitFor(task, attempt, STOP_MS);
   }
   if (attempt.state === "running") {
-    const { pid, started } = attempt.owner;
-    if (started === null || task.record.host !== "delegate") {
+    const { pid } = attempt.owner;
+    if (task.record.host !== "delegate" || !await killOwner(attempt.owner)) {
       const message = `task ${task.id} does not answer: end its process, ${pid}, yourself`;
       throw new CountersignError("failed", "not_stopped", message, { pid });
     }
-    process.kill(pid, "SIGKILL");
     attempt = await waitFor(task, attempt);
   }
   await killMarked(markOf(task, attempt));
