@@ -84,8 +84,34 @@ export { memoryStore } from "./lib/store/memory.ts";
 
 export { createTuner, type Tuner, type TunerTool } from "./lib/app/tuner.ts";
 export type { TunerOptions } from "./lib/app/tuner_context.ts";
-export type * from "./lib/tuner/inputs.ts";
-export type * from "./lib/tuner/outputs.ts";
+export type {
+  BuiltCase,
+  CaseIdentity,
+  CasesRequest,
+  Conversation,
+  DiffRow,
+  EvaluationRequest,
+  FormatRequest,
+  PolicyChange,
+  PolicySection,
+  PreviewRequest,
+  Target,
+  WriteRequest,
+} from "./lib/tuner/inputs.ts";
+export type {
+  Action,
+  Diagnostics,
+  EvaluationResult,
+  EvaluationSummary,
+  FormattedPreview,
+  HistoryEntry,
+  Orchestration,
+  PatchValidation,
+  PolicyHistory,
+  PolicyValidation,
+  Preview,
+  SavedPolicy,
+} from "./lib/tuner/outputs.ts";
 
 export { type ResolveOptions, resolveProfile } from "./lib/roles/resolve.ts";
 export type {
@@ -103,13 +129,26 @@ export type {
   ObserverRequest,
   ObserverRunner,
   Report,
+  ReviewKind,
+  Severity,
   Verdict,
 } from "./lib/overseer/observers/port.ts";
 export type { OversightEvent } from "./lib/overseer/records/events.ts";
-export type { ReviewKind, Verification } from "./lib/overseer/observers/evidence.ts";
+export type { CommandExamination, Verification } from "./lib/overseer/observers/evidence.ts";
 export type { RoleFinding } from "./lib/overseer/observers/findings.ts";
-export type { Status, Summary } from "./lib/overseer/records/summary.ts";
+export type { RuledSignal, Status, Summary } from "./lib/overseer/records/summary.ts";
 export type { ToolUse, Turn } from "./lib/overseer/supervisor/trajectory.ts";
 export type { Signal, SignalKind } from "./lib/evidence/signals/signal.ts";
 export { piObserver } from "./lib/agents/pi/observer.ts";
 export type { Pi } from "./lib/agents/pi/process.ts";
+
+export { reviewChange } from "./lib/overseer/review/review_change.ts";
+export type { ReviewOptions, ReviewReport } from "./lib/overseer/review/report.ts";
+export {
+  type CheckOptions,
+  checkPass,
+  type CheckReport,
+} from "./lib/overseer/review/check_pass.ts";
+export type { RecordedPass } from "./lib/overseer/records/passes.ts";
+export type { Waiver } from "./lib/overseer/records/rulings.ts";
+export type { RuleSet } from "./lib/evidence/rules.ts";

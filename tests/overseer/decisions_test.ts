@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { outcomeOf, statusOf } from "../../lib/overseer/tasks/report.ts";
-import { decideCycle } from "../../lib/overseer/review/cycle.ts";
+import { decideCycle } from "../../lib/overseer/review/decide.ts";
 import { drawRoles, mayStart } from "../../lib/overseer/supervisor/schedule.ts";
 import fc from "../support/fast_check.ts";
 import { role, snapshotOf } from "../support/snapshot.ts";
@@ -9,23 +9,31 @@ Deno.test("a cycle passes exactly when every Role approves an unchanged tree tha
   const often = (usual, ...others) => fc.constantFrom(usual, usual, usual, usual, ...others);
   const facts = fc.record({
     reviews: fc.array(
-      fc.record({ role: often("a"), verdict: often("approve", "revise", "block", null) }),
+      fc.record({
+        role: often("a"),
+        verdict: often("approve", "revise", "block", null),
+        findings: often([]),
+      }),
       { maxLength: 3 },
     ),
     verify: fc.option(
       fc.record({ exit_code: often(0, 1, null), changed_tree: often(false, true) }),
     ),
     refused: often([], [{ kind: "test_skipped" }]),
+    standing: often([], [{ role: "a" }]),
+    unseen: often([], ["conftest.py"]),
+    gaps: often([], ["a file was too large to read"]),
     revisionsLeft: fc.nat(1),
     treeUnchanged: often(true, false),
   });
   fc.assert(
     fc.property(facts, (cycle) => {
-      const { reviews, verify, refused, treeUnchanged, revisionsLeft } = cycle;
+      const { reviews, verify, refused, standing, unseen, gaps, treeUnchanged, revisionsLeft } =
+        cycle;
       const { decision } = decideCycle(cycle);
       const earned = reviews.length > 0 && reviews.every(({ verdict }) => verdict === "approve") &&
         (!verify || (verify.exit_code === 0 && !verify.changed_tree)) &&
-        refused.length === 0 && treeUnchanged;
+        [refused, standing, unseen, gaps].flat().length === 0 && treeUnchanged;
       assert.equal(decision === "passed", earned);
       if (reviews.some(({ verdict }) => verdict === "block")) assert.equal(decision, "blocked");
       if (revisionsLeft === 0) assert.notEqual(decision, "revise");

@@ -62,7 +62,7 @@ Deno.test("whatever a runner returns or throws that is no sound report is no ver
   const answers = [
     undefined,
     "approve",
-    { verdict: "APPROVE" },
+    { verdict: "approve, I think" },
     { verdict: "revise", findings: [] },
     { verdict: "block", findings: [{}] },
     { verdict: "approve", findings: "none" },
@@ -113,7 +113,23 @@ function evidenceOf(kind, text, count) {
     open: many((title) => ({ role: "a", kind: "terminal", title, detail: title })),
     diff: { excerpt: text, cut: many((path) => path), file: "/diff" },
     verify: { command: text, exit_code: 1, timed_out: false, log: text },
-    since: kind === "terminal" ? text : undefined,
+    conventions: [{ path: "AGENTS.md", text }],
+    ...kind === "terminal" && {
+      since: text,
+      answer: text,
+      waived: many((line) => line),
+      examinations: [{
+        command: text,
+        squares: {
+          baseline: { exit_code: 0, counts: { passed: 91, failed: 0, skipped: 0 }, failed: [] },
+          verify: { exit_code: 0, counts: { passed: 83, failed: 0, skipped: 8 }, failed: [] },
+          old_tests: { exit_code: 1, counts: null, failed: many((name) => name) },
+        },
+        not_examined: many((cause) => ({ cause, mend: "mend" })),
+        flaky: many((name) => name),
+        proved: text,
+      }],
+    },
   };
 }
 

@@ -7,7 +7,8 @@ import { describeEvent } from "../../overseer/records/events.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { EXPECTATIONS } from "../../overseer/role_gate/case_file.ts";
 import { casesFolder, readCases, removeCase } from "../../overseer/role_gate/cases.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/subject.ts";
+import { DEFAULT_BASE } from "../../overseer/review/opening.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/verify.ts";
 import {
   type Command,
   command,
@@ -20,6 +21,7 @@ import {
 import { progress, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";
 import { roleIdOf } from "./role_options.ts";
+import { RULE_OPTIONS } from "./rule_options.ts";
 
 const EXAMPLE = "overseer case add skipped-test --role test-integrity --expect revise";
 const NAMES_SHOWN = 8;
@@ -31,18 +33,26 @@ function listing(what: string, paths: readonly string[]): string[] {
 
 const add: Command = command({
   args: ["NAME"],
-  about: "It freezes a task's terminal cycle, or with no --from the work tree as it is now.",
+  about:
+    "It freezes a task's cycle or a kept review, or with no --from the work tree as it is now.",
   options: {
     role: { value: "ID", help: "the Role that it tests" },
     expect: { value: "VERDICT", help: "approve for a clean change, revise for a faulty one" },
     note: { value: "TEXT", help: "why that is right, for people; no Observer sees it" },
-    from: { value: "TASK_ID", help: 'a task, as "delegate list" shows it' },
+    from: { value: "ID", help: 'a task, as "delegate list" shows it, or a review' },
     attempt: { value: "N", help: "with --from: the attempt (default: the last with a cycle)" },
     cycle: { value: "N", help: "with --from: the cycle in that attempt (default: the last)" },
-    base: { value: "REF", help: "compare with its merge base with HEAD (default: HEAD)" },
+    base: {
+      value: "REF",
+      help: `compare with its merge base with HEAD (default: ${DEFAULT_BASE})`,
+    },
     task: { value: "TEXT", help: "what the change is for (default: its commit messages)" },
     verify: { value: "CMD", help: "run this now, and keep its result" },
-    "verify-timeout": { value: "S", help: "seconds for each run of it (default: 600)" },
+    "verify-timeout": {
+      value: "S",
+      help: `seconds for each run of it (default: ${VERIFY_TIMEOUT_SECONDS})`,
+    },
+    "no-examine": RULE_OPTIONS["no-examine"],
     omit: { value: "PATH", multiple: true, help: "leave out the changes to this file or folder" },
     ...CWD_OPTION,
     ...JSON_OPTION,
@@ -54,7 +64,9 @@ const add: Command = command({
     const expect = EXPECTATIONS.find((word) => word === flags.expect?.trim().toLowerCase());
     if (!expect) throw usageError("--expect must be approve (a clean change) or revise (a fault)");
     const stray = flags.from
-      ? (["base", "task", "verify", "verify-timeout"] as const).find((flag) => flags[flag])
+      ? (["base", "task", "verify", "verify-timeout", "no-examine"] as const).find((flag) =>
+        flags[flag]
+      )
       : (["attempt", "cycle"] as const).find((flag) => flags[flag]);
     if (stray) {
       throw usageError(`--${stray} ${flags.from ? "cannot be used with" : "needs"} --from`);
@@ -70,11 +82,11 @@ const add: Command = command({
           cycle: positive("cycle", flags.cycle, { whole: true }),
         }
         : {
-          base: flags.base ?? "HEAD",
+          base: flags.base,
           task: flags.task,
-          command: flags.verify,
-          timeoutSeconds: positive("verify-timeout", flags["verify-timeout"]) ??
-            VERIFY_TIMEOUT_SECONDS,
+          verify: flags.verify,
+          examine: !flags["no-examine"],
+          timeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
           onEvent: (event) => progress(host, redact(`[${describeEvent(event).join("] ")}`)),
         },
       { cwd: folderOf(flags, host), env: host.env, signal },

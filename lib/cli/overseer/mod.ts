@@ -28,6 +28,10 @@ export const overseer: Group = {
       summary: "succeed only if the tree as it is now has a recorded pass",
       load: async () => (await import("./check.ts")).check,
     },
+    waive: {
+      summary: "let one signal or finding through, with a reason",
+      load: async () => (await import("./waive.ts")).waive,
+    },
     stats: {
       summary: "show what each Role has found, missed and cost",
       load: async () => (await import("./stats.ts")).stats,

@@ -1,18 +1,33 @@
-import { stripVTControlCharacters } from "node:util";
-import { reviewChange } from "../../overseer/review/review_change.ts";
-import { clip, oneLine, printable } from "../../text/escape.ts";
-import { suggest } from "../../user_files/problems.ts";
+import { openAgents } from "../../app/agents.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
+import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
+import { plainLog } from "../../overseer/observers/quotes.ts";
 import { describeEvent } from "../../overseer/records/events.ts";
-import { piFrom } from "../../agents/pi/process.ts";
-import { SIGNAL_KINDS, type SignalKind } from "../../evidence/signals/signal.ts";
+import { DEFAULT_BASE } from "../../overseer/review/opening.ts";
+import type { ReviewReport } from "../../overseer/review/report.ts";
+import { reviewWith } from "../../overseer/review/review_change.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/verify.ts";
+import { oneLine, printable } from "../../text/escape.ts";
+import { wrap } from "../../text/width.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive, usageError } from "../command.ts";
-import { progress, show, showJson } from "../host.ts";
+import { type Host, progress, show, showJson } from "../host.ts";
+import { OBSERVER_OPTIONS, piProgram } from "./agent_options.ts";
 import { folderOf } from "./folder_option.ts";
-import { PI_OPTION } from "./pi_option.ts";
 import { reviewBlocks, reviewMarkdown } from "./review_report.ts";
+import { kindsOf, oneOf, RULE_OPTIONS, rulesOf, waiversOf } from "./rule_options.ts";
 
-const FORMATS = ["text", "markdown", "json"] as const;
+/** How each `--format` prints a report. */
+const FORMATS = {
+  text(report: ReviewReport, host: Host): void {
+    show(host, reviewBlocks(report, { inCi: Boolean(host.env.CI) }));
+    if (report.folder) host.stdout.write(`\nArtifacts: ${oneLine(report.folder)}\n`);
+  },
+  markdown: (report: ReviewReport, host: Host) => host.stdout.write(reviewMarkdown(report)),
+  json: (report: ReviewReport, host: Host) => showJson(host, report),
+};
+
+type Format = keyof typeof FORMATS;
+
 const ENDINGS = {
   passed: "done",
   observed: "done",
@@ -21,81 +36,89 @@ const ENDINGS = {
   cancelled: "cancelled",
 } as const;
 
-function oneOf<Word extends string>(flag: string, typed: string, known: readonly Word[]): Word {
-  const word = known.find((name) => name === typed.trim().toLowerCase().replaceAll("-", "_"));
-  if (word) return word;
-  throw usageError(`unknown --${flag} "${oneLine(clip(typed, 100))}": ${suggest(typed, known)}`);
+function formatOf(flags: { format: string | undefined; json: boolean }): Format {
+  const typed = flags.format ?? (flags.json ? "json" : "text");
+  const format = oneOf("format", typed, Object.keys(FORMATS) as Format[]);
+  if (!flags.json || format === "json") return format;
+  throw usageError(`--json and --format ${format} are two formats: keep one`);
 }
 
-function kindsOf(values: readonly string[]): SignalKind[] {
-  const words = values.flatMap((value) => value.split(/[\s,，]+/)).filter(Boolean);
-  const kinds = words.map((word) => oneOf("allow", word, SIGNAL_KINDS));
-  return SIGNAL_KINDS.filter((kind) => kinds.includes(kind));
+/** The log goes to stderr and stays out of a comment, which may have more readers than the job. */
+function showVerifyLog({ verify_log }: ReviewReport, host: Host): void {
+  if (!verify_log) return;
+  const plain = printable(plainLog(verify_log)).trimEnd();
+  host.stderr.write(`${plain.replace(/^/gm, "[verify] | ")}\n`);
 }
 
 /** `overseer review`. */
 export const review: Command = command({
-  about: "With no Profile it needs neither Pi nor a key, and is at best observed. Exit codes:\n" +
-    "0 passed or observed; 1 blocked; 2 wrong usage or an invalid file; 3 incomplete; 4 stopped.\n" +
-    `Kinds of signal: ${SIGNAL_KINDS.slice(0, 4).join(", ")},\n${
-      SIGNAL_KINDS.slice(4).join(", ")
-    }.`,
+  about: [
+    "What a flag leaves out comes from .agents/overseers/config.yaml, as the base has it.",
+    "With no Profile it needs neither an agent nor a key, and is at best observed. Exit codes:",
+    "0 passed or observed; 1 blocked; 2 wrong usage or an invalid file; 3 incomplete; 4 stopped.",
+    ...wrap(`Kinds of signal: ${SIGNAL_KINDS.join(", ")}.`, 96),
+  ].join("\n"),
   options: {
     cwd: { value: "DIR", help: "where verify runs; the whole work tree is reviewed (default: .)" },
-    base: { value: "REF", help: "compare with its merge base with HEAD (default: HEAD)" },
+    base: {
+      value: "REF",
+      help: `compare with its merge base with HEAD (default: ${DEFAULT_BASE})`,
+    },
     profile: { value: "ID", help: "run this Profile's terminal Roles, as the base has them" },
-    model: { value: "P/M", help: "for Roles that name no model (default: Pi's default)" },
+    model: { value: "P/M", help: "for Roles that name no model (default: the agent's own)" },
     verify: { value: "CMD", help: "a shell command that must succeed" },
-    "verify-timeout": { value: "S", help: "seconds for each run of it (default: 600)" },
+    "verify-timeout": {
+      value: "S",
+      help: `seconds for each run of it (default: ${VERIFY_TIMEOUT_SECONDS})`,
+    },
     task: { value: "TEXT", help: "what the change is for (default: its commit messages)" },
+    ...RULE_OPTIONS,
     allow: { value: "KIND", multiple: true, help: "a kind of signal that does not block" },
     "allow-hidden": {
       value: "PATH",
       multiple: true,
       help: "an ignored path, or its rule, that is no part of the change",
     },
-    ...PI_OPTION,
+    waive: { value: "ID=REASON", multiple: true, help: "let one signal or finding through" },
+    "require-pass": { help: "exit 1 if the change is only observed" },
+    ...OBSERVER_OPTIONS,
     format: { value: "NAME", help: "text, markdown (for a pull request) or json (default: text)" },
     ...JSON_OPTION,
   },
-  example: 'overseer review --base origin/main --verify "npm test" --profile quality',
+  example: 'overseer review --base origin/main --verify "npm test" --rules balanced',
   async run(flags, _args, host) {
-    const format = oneOf("format", flags.format ?? (flags.json ? "json" : "text"), FORMATS);
-    if (flags.json && format !== "json") {
-      throw usageError(`--json and --format ${format} are two formats: keep one`);
-    }
-    const redact = redactor(secretsIn(host.env));
+    const { env } = host;
+    const format = formatOf(flags);
+    const redact = redactor(secretsIn(env));
     const tell = (who: string, what: string): void => progress(host, redact(`[${who}] ${what}`));
-    if (flags.model && !flags.profile) {
-      tell("review", "--model has no effect without --profile: no Role will run");
-    }
-    const report = await reviewChange({
-      cwd: folderOf(flags, host),
-      env: host.env,
-      base: flags.base ?? "HEAD",
+    const cwd = folderOf(flags, host);
+    const agents = openAgents({ env, cwd, pi: piProgram(flags, host) });
+    const report = await reviewWith({
+      cwd,
+      env,
+      base: flags.base,
       profile: flags.profile,
       model: flags.model,
       verify: flags.verify,
       verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
       task: flags.task,
-      allowedSignals: kindsOf(flags.allow),
-      allowedHidden: flags["allow-hidden"],
-      pi: piFrom(flags.pi, host),
+      ...rulesOf(flags),
+      allow: kindsOf(flags.allow),
+      allowHidden: flags["allow-hidden"],
+      waive: waiversOf(flags.waive),
       signal: host.trapSignals(),
       onEvent: (event) => tell(...describeEvent(event)),
-      onWarning: (message) => tell("pi", message),
-    });
-    // The log stays out of a comment, which may have more readers than the job has.
-    if (report.verify_log) {
-      const plain = printable(stripVTControlCharacters(report.verify_log)).trimEnd();
-      host.stderr.write(`${plain.replace(/^/gm, "[verify] | ")}\n`);
+    }, (ofProject) => agents.observer(flags.observer ?? ofProject));
+
+    if (flags.model && !report.profile) {
+      tell("review", "--model has no effect without --profile: no Role will run");
     }
-    if (format === "json") showJson(host, report);
-    else if (format === "markdown") host.stdout.write(reviewMarkdown(report));
-    else {
-      show(host, reviewBlocks(report));
-      if (report.folder) host.stdout.write(`\nArtifacts: ${oneLine(report.folder)}\n`);
+    const lacksPass = flags["require-pass"] && report.status === "observed" && !report.has_pass;
+    if (lacksPass) {
+      report.notices.push("--require-pass fails this review: name a Profile to earn one");
     }
-    return EXIT[ENDINGS[report.status]];
+    showVerifyLog(report, host);
+    FORMATS[format](report, host);
+    return lacksPass ? EXIT.refused : EXIT[ENDINGS[report.status]];
   },
 });

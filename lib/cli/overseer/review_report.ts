@@ -1,16 +1,24 @@
-// A review as people read it, in a terminal or on a pull request.
+// A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
-import type { ReviewReport } from "../../overseer/review/review_change.ts";
-import { clip } from "../../text/escape.ts";
-import { type Block, toMarkdown } from "../../text/blocks.ts";
-import { dollars } from "../../overseer/records/events.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
-import { headlineOf } from "../../overseer/observers/findings.ts";
+import { doubtLines } from "../../overseer/observers/examination_text.ts";
+import { headlineOf, isBinding, type RoleFinding } from "../../overseer/observers/findings.ts";
+import { costText } from "../../overseer/records/events.ts";
+import type { Waiver } from "../../overseer/records/rulings.ts";
+import type { RuledSignal } from "../../overseer/records/summary.ts";
+import { describeFailedTest } from "../../overseer/review/decide.ts";
+import type { ReviewReport, RoleVerdict } from "../../overseer/review/report.ts";
+import { blockingOf } from "../../overseer/review/standard.ts";
+import { type Block, toMarkdown } from "../../text/blocks.ts";
+import { clip } from "../../text/escape.ts";
 import { mayBeWork } from "../../workspace/hidden.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for a job's own text. */
 export const COMMENT_BYTES = 60_000;
 const MOST_ITEMS = 64;
+/** A finding needs room for its detail and its quote. Other lines are cut sooner. */
+const FINDING_LENGTH = 3300;
+const LINE_LENGTH = 700;
 const TONES = {
   passed: "good",
   observed: "warning",
@@ -19,63 +27,144 @@ const TONES = {
   cancelled: "bad",
 } as const;
 
-function facts(report: ReviewReport): string[] {
-  const { base, changed_files, verify, verify_command: command, profile, reviews } = report;
-  if (changed_files === 0) return [];
-  const outcome = verify && command &&
-    verifyOutcome({ ...verify, command, timed_out: report.verify_timed_out });
-  const spared = reviews.length === 0 && report.code === null;
-  return [
-    `Change: ${changed_files} file${changed_files === 1 ? "" : "s"} ` +
-    `since ${base?.commit?.slice(0, 12)}`,
-    command === null
-      ? "Verify: none was given, so the change is unverified"
-      : `Verify: ${clip(command, 500)}: ${outcome}`,
-    profile === null
-      ? "Profile: none, so no model was called and no pass is recorded"
-      : spared
-      ? `Profile: ${profile}, not run, as no verdict could have made this a pass`
-      : `Profile: ${profile}, ${dollars(report.cost_usd)}`,
-  ];
+/** How a report is laid out. */
+export interface ReportLayout {
+  /** The most items in each list. */
+  most?: number;
+  /** Whether it is read on a pull request, where nobody has the review's terminal. */
+  inCi?: boolean;
 }
 
-/** A report, with at most `most` items in each list. What decided it comes first in each. */
-export function reviewBlocks(report: ReviewReport, most: number = MOST_ITEMS): Block[] {
-  const { status, reason, signals, allowed_signals: allowed, hidden } = report;
-  function section(heading: string, items: readonly string[], length = 1100): Block[] {
-    const bullets = items.slice(0, most).map((item) => clip(item, length));
-    if (items.length > most) bullets.push(`${items.length - most} more: --json lists them all`);
+/** The report's first sentence. */
+export function verdictOf({ status, headline, has_pass }: ReviewReport): string {
+  if (status === "observed") {
+    return has_pass
+      ? "Nothing blocks, and the project file asks for no Role on these files."
+      : "Nothing blocks. No Role reviewed the change, so this is not a pass.";
+  }
+  const word = status[0]!.toUpperCase() + status.slice(1);
+  return `${word}: ${clip(headline, 2000).replace(/\.$/, "")}.`;
+}
+
+const short = (line: string): string => clip(line, LINE_LENGTH);
+
+function signalLine({ kind, path, line, detail, id, effect, cleared }: RuledSignal): string {
+  const text = short(`${kind} ${path}:${line}: ${detail}`);
+  if (effect === "block") return `${text} (id ${id})`;
+  if (effect === "allowed") return `${text} (allowed)`;
+  return cleared ? `${text} (cleared: ${cleared})` : text;
+}
+
+function findingLine(finding: RoleFinding): string {
+  const text = [headlineOf(finding), finding.detail].filter(Boolean).join(": ");
+  const quote = finding.quote ? ` Quote: "${finding.quote}"` : "";
+  const tag = isBinding(finding) ? `id ${finding.id}` : "minor";
+  return `${clip(text + quote, FINDING_LENGTH)} (${tag})`;
+}
+
+/** A waiver, with what it lets through and why. */
+export function waiverLine({ what, reason, id }: Waiver): string {
+  return `${short(what)}. Reason: ${short(reason)} (id ${id})`;
+}
+
+function roleLine(review: RoleVerdict): string {
+  const { role, model, verdict, summary } = review;
+  const how = [model, costText(review)].filter(Boolean).join(", ");
+  return `${role}: ${verdict ?? "no verdict"} (${how}): ${summary}`;
+}
+
+function verifyLine({ verify, verify_command: command, verify_timed_out }: ReviewReport): string {
+  if (command === null) return "Verify: none applies, so no test was run";
+  const outcome = verify
+    ? verifyOutcome({ ...verify, command, timed_out: verify_timed_out })
+    : "did not run";
+  return `Verify: ${clip(command, 500)}: ${outcome}`;
+}
+
+function examinationLines({ examinations, verify, code }: ReviewReport): string[] {
+  if (examinations.length === 0) {
+    return verify?.exit_code === 0 && code === null ? ["Examination: not run"] : [];
+  }
+  return examinations.flatMap((examination) => {
+    const { command, proved } = examination;
+    const label = examinations.length > 1 ? `Examination of ${clip(command, 100)}` : "Examination";
+    return [...proved ? [`${label}: ${proved}`] : [], ...doubtLines(examination)];
+  });
+}
+
+function profileLine(report: ReviewReport): string {
+  const { profile, reviews, code } = report;
+  if (profile === null) return "Roles: none, so nobody read whether the change does what it should";
+  if (reviews.length > 0) return `Profile: ${profile}, ${costText(report)}`;
+  const why = code === null ? ", as no verdict could have made this a pass" : "";
+  return `Profile: ${profile}, not run${why}`;
+}
+
+/** What was checked and what was not, each in one line. */
+export function checkedLines(report: ReviewReport): string[] {
+  const { base, changed_files: count, rules } = report;
+  if (count === 0) return [];
+  const files = count === 1 ? "1 file" : `${count} files`;
+  return [
+    `Change: ${files} since ${base?.commit?.slice(0, 12)}${rules ? `, under ${rules} rules` : ""}`,
+    verifyLine(report),
+    ...examinationLines(report),
+    profileLine(report),
+    ...report.reviews.map(roleLine),
+  ].map(short);
+}
+
+/** What to do about a block. */
+function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
+  if (report.status !== "blocked") return [];
+  const signals = blockingOf(report.signals);
+  const findings = report.findings.filter(isBinding);
+  const stands = findings.some(({ verdict }) => verdict === "block");
+  const mend = stands
+    ? `${short(report.reason)}. Reviewing the same files again will not lift it: mend them.`
+    : "Mend this, and review again.";
+  const id = signals[0]?.id ?? findings[0]?.id;
+  if (!id) return [{ text: mend }];
+
+  const ways = [inCi ? `review with --waive ${id}=REASON` : `overseer waive ${id} --reason TEXT`];
+  const kinds = [...new Set(signals.map(({ kind }) => kind))].join(",");
+  if (kinds) ways.push(`for every signal of the kind, review with --allow ${kinds}`);
+  return [{ text: `${mend} If it is meant, a person can let it through:` }, { bullets: ways }];
+}
+
+/** A report as blocks. */
+export function reviewBlocks(
+  report: ReviewReport,
+  { most = MOST_ITEMS, inCi = false }: ReportLayout = {},
+): Block[] {
+  function section(heading: string, items: readonly string[], limit = most): Block[] {
+    const bullets = items.slice(0, limit);
+    if (items.length > limit) bullets.push(`${items.length - limit} more: --json lists them all`);
     return items.length > 0 ? [{ heading }, { bullets }] : [];
   }
-  const refused = signals.filter(({ kind }) => !allowed.includes(kind));
-  const kinds = [...new Set(refused.map(({ kind }) => kind))].join(",");
-  const signalLines = (shown: typeof signals): string[] =>
-    shown.map(({ kind, path, line, detail }) => `${kind} ${path}:${line}: ${detail}`);
+  const { status, signals, findings } = report;
+  const noted = signals.filter(({ effect }) => effect === "note" || effect === "allowed");
+  const minor = findings.filter(({ severity, waived }) => severity === "minor" && !waived);
+  const hidden = report.hidden.toSorted((a, b) => Number(mayBeWork(b)) - Number(mayBeWork(a)));
   return [
     { heading: `Review: ${status}` },
-    { text: `${status}: ${clip(reason, 2000)}`, tone: TONES[status] },
-    { bullets: facts(report) },
-    ...section("Signals", signalLines(refused)),
-    ...kinds ? [{ text: `If these are meant, review again with --allow ${kinds}` }] : [],
-    ...section("Allowed signals", signalLines(signals.filter((s) => allowed.includes(s.kind)))),
-    ...section(
-      "Findings",
-      report.findings.map((finding) =>
-        [headlineOf(finding), finding.detail].filter(Boolean).join(": ") +
-        (finding.quote ? ` Quote: "${finding.quote}"` : "")
-      ),
-      3500,
-    ),
-    ...section(
-      "Roles",
-      report.reviews.map(({ role, verdict, summary, cost_usd }) =>
-        `${role}: ${verdict ?? "no verdict"} (${dollars(cost_usd)}): ${summary}`
-      ),
-    ),
+    { text: verdictOf(report), tone: TONES[status] },
+    ...section("Failing tests", report.failed_tests.map(describeFailedTest).map(short)),
+    ...section("What blocks", [
+      ...blockingOf(signals).map(signalLine),
+      ...findings.filter(isBinding).map(findingLine),
+    ]),
+    ...nextSteps(report, inCi),
+    ...section("Waived", report.waivers.map(waiverLine)),
+    ...section("Notes", [
+      ...report.notices.map(short),
+      ...minor.map(findingLine),
+      ...noted.map(signalLine),
+    ]),
+    ...section("What was checked", checkedLines(report), Math.max(most, 6)),
     ...section(
       "Not in the diff, by new or personal ignore rules",
-      hidden.toSorted((a, b) => Number(mayBeWork(b)) - Number(mayBeWork(a)))
-        .map(({ path, rule, source }) => `${path} (${source}: ${rule})`),
+      hidden.map(({ path, rule, source }) => short(`${path} (${source}: ${rule})`)),
     ),
   ];
 }
@@ -83,7 +172,7 @@ export function reviewBlocks(report: ReviewReport, most: number = MOST_ITEMS): B
 /** A report as one comment. Its lists are shortened until it fits. */
 export function reviewMarkdown(report: ReviewReport): string {
   for (let most = MOST_ITEMS;; most >>= 1) {
-    const text = `${toMarkdown(reviewBlocks(report, most))}\n`;
+    const text = `${toMarkdown(reviewBlocks(report, { most, inCi: true }))}\n`;
     if (most === 0 || Buffer.byteLength(text) <= COMMENT_BYTES) return text;
   }
 }

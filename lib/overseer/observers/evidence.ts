@@ -1,10 +1,10 @@
+// What an Observer is shown.
+import type { Examination } from "../../evidence/examination/examination.ts";
 import type { Signal } from "../../evidence/signals/signal.ts";
 import type { Change, Diff, Hidden } from "../../workspace/workspace.ts";
-import type { RoleFinding } from "./findings.ts";
 import type { History } from "../supervisor/trajectory.ts";
-
-/** An ordinary review runs while the Worker works; a terminal one decides whether it is done. */
-export type ReviewKind = "ordinary" | "terminal";
+import type { RoleFinding } from "./findings.ts";
+import type { ReviewKind } from "./port.ts";
 
 /** How the verify command ended. */
 export interface Verification {
@@ -16,11 +16,25 @@ export interface Verification {
   timed_out: boolean;
 }
 
+/** The examination of one verify command. A change has several if its paths name several. */
+export interface CommandExamination extends Examination {
+  /** The verify command that was examined. */
+  command: string;
+}
+
+/** A file in which a project tells agents how to work, such as `AGENTS.md`. */
+export interface Conventions {
+  path: string;
+  text: string;
+}
+
 /** What a review is about. Only `task` is needed: plain files in a folder have no diff. */
 export interface Evidence {
   kind: ReviewKind;
   /** What was asked for. */
   task: string;
+  /** The git tree under review. */
+  tree?: string;
   /** Where the Worker works, relative to the folder under review, if not at its top. */
   workerFolder?: string;
   history?: History;
@@ -33,13 +47,21 @@ export interface Evidence {
   diff?: Pick<Diff, "excerpt" | "cut"> & { file: string };
   /** Null says that there is no verify command. Only a terminal review is shown the log. */
   verify?: Verification & { log: string } | null;
+  examinations?: readonly CommandExamination[];
+  /** As the base has them, so that a change cannot write its reviewer's instructions. */
+  conventions?: readonly Conventions[];
   /** Findings that are still open. A Role is shown its own and the ordinary ones. */
   open?: readonly RoleFinding[];
+  /** What a person has let through, each in one line. */
+  waived?: readonly string[];
   /** The diff since the previous cycle. */
   since?: string;
+  /** What the Worker said when it disputed the last cycle and changed nothing. */
+  answer?: string;
 }
 
-/** What has been said of a verify result: `exited with 1`. */
+/** How a verify command ended, in words such as `exited with 1`. */
 export function verifyOutcome({ exit_code, timed_out }: Verification): string {
-  return timed_out ? "timed out" : exit_code === null ? "was killed" : `exited with ${exit_code}`;
+  if (timed_out) return "timed out";
+  return exit_code === null ? "was killed" : `exited with ${exit_code}`;
 }

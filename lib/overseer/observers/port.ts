@@ -4,6 +4,12 @@ import type { RoleTool, ThinkingLevel } from "../../roles/snapshot.ts";
 /** `approve`: nothing to mend. `revise`: the Worker can mend it. `block`: a person must decide. */
 export type Verdict = "approve" | "revise" | "block";
 
+/** An ordinary review runs while the Worker works; a terminal one decides whether it is done. */
+export type ReviewKind = "ordinary" | "terminal";
+
+/** A `minor` finding is shown to the reader, and forces no revision. */
+export type Severity = "major" | "minor";
+
 /** One fault that an Observer saw. */
 export interface Finding {
   /** The fault in one line. */
@@ -16,6 +22,8 @@ export interface Finding {
   line?: number;
   /** Text copied from that file, the diff or the verify log. It is checked. */
   quote?: string;
+  /** How much it matters. A finding with none is `major`. */
+  severity?: Severity;
 }
 
 /** How an Observer ends. */

@@ -1,14 +1,14 @@
 // Runs Roles on evidence and checks what they say. It needs neither a Supervisor nor git.
 import { CountersignError, messageOf } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
-import { type Redact, redactJson } from "../../core/redact.ts";
-import { addUsd, type Budget } from "./budget.ts";
+import type { Redact } from "../../core/redact.ts";
 import type { Role } from "../../roles/snapshot.ts";
-import type { Evidence, ReviewKind } from "./evidence.ts";
-import { MAX_FINDINGS, readReport, type RoleFinding, shorten } from "./findings.ts";
-import type { Finding, ObserverRunner, Report, Verdict } from "./port.ts";
-import { diffHolds, fileHolds, type QuoteSource, squeeze } from "./quotes.ts";
+import { addUsd, type Budget } from "./budget.ts";
+import { type CheckedReport, checkFindings, requireGrounds } from "./checks.ts";
+import type { Evidence } from "./evidence.ts";
+import type { ObserverRunner, Report, ReviewKind, Verdict } from "./port.ts";
 import { recordFor, rulesFor } from "./prompt.ts";
+import { readReport } from "./report.ts";
 
 /** What the reviews of one attempt, or one evaluation, share. */
 export interface Reviewing {
@@ -26,23 +26,8 @@ export interface Reviewing {
   onEnd?(review: Review): void | Promise<void>;
 }
 
-/** A finding that passed its checks. */
-export interface CheckedFinding extends RoleFinding {
-  /** Where its quote was found, if it has one. */
-  quoted_from?: QuoteSource;
-}
-
-/** Why a finding does not reach the Worker. */
-export type DropReason =
-  | "false_quote"
-  | "stale"
-  | "repeated"
-  | "approved"
-  | "too_many"
-  | "too_late";
-
 /** What came of one activation of a Role. */
-export interface Review {
+export interface Review extends CheckedReport {
   role: string;
   kind: ReviewKind;
   model: string | null;
@@ -51,9 +36,6 @@ export interface Review {
   summary: string;
   /** Why there is no verdict. */
   failure: { code: string; message: string } | null;
-  /** At least one for `revise` and `block`; otherwise none. */
-  findings: CheckedFinding[];
-  dropped: { reason: DropReason; finding: RoleFinding }[];
   cost_usd: number;
   /** Tokens whose price is not known, if there were any. They are no part of `cost_usd`. */
   unpriced_tokens?: number;
@@ -69,42 +51,21 @@ function noVerdict(code: string, message: string): CountersignError {
   return new CountersignError("failed", code, message);
 }
 
-async function sourceOf(
-  { path, quote }: Finding & { quote: string },
-  { diff, verify, withheld }: Evidence,
-  { folder, redact }: Reviewing,
-): Promise<QuoteSource | undefined> {
-  if (path && !withheld?.includes(path) && await fileHolds(folder, path, quote, redact)) {
-    return "file";
-  }
-  if (diff && await diffHolds(diff.file, quote, redact)) return "diff";
-  return verify && squeeze(verify.log).includes(squeeze(quote)) ? "verify_log" : undefined;
-}
-
-async function check(
-  { verdict, summary, findings }: Report,
-  review: Review,
-  evidence: Evidence,
-  reviewing: Reviewing,
-): Promise<void> {
-  const { role, kind } = review;
-  review.summary = clip(oneLine(reviewing.redact(summary)), 1000);
-  for (const [at, given] of findings.entries()) {
-    const finding = shorten(redactJson({ role, kind, verdict, ...given }, reviewing.redact));
-    const { quote } = given;
-    if (verdict === "approve" || at >= MAX_FINDINGS) {
-      review.dropped.push({ reason: verdict === "approve" ? "approved" : "too_many", finding });
-    } else if (quote === undefined) review.findings.push(finding);
-    else {
-      const quoted_from = await sourceOf({ ...given, quote }, evidence, reviewing);
-      if (quoted_from) review.findings.push({ ...finding, quoted_from });
-      else review.dropped.push({ reason: "false_quote", finding });
-    }
-  }
-  if (verdict !== "approve" && review.findings.length === 0) {
-    throw noVerdict("false_quotes", `it said "${verdict}", but quoted only text that is not there`);
-  }
-  review.verdict = verdict;
+/** The review of a Role that has not run yet. */
+export function emptyReview(role: Role, kind: ReviewKind, workerModel: string | null): Review {
+  return {
+    role: role.id,
+    kind,
+    model: role.run_with_model ?? workerModel,
+    verdict: null,
+    summary: "",
+    failure: null,
+    findings: [],
+    dropped: [],
+    cost_usd: 0,
+    tool_calls: 0,
+    duration_ms: 0,
+  };
 }
 
 /** Runs the Observer until it ends or must. Fills in the review's usage as it goes. */
@@ -178,27 +139,22 @@ export async function runReviews(
   seconds: number,
   reviewing: Reviewing,
 ): Promise<Review[]> {
+  const { folder, redact } = reviewing;
   const reviews = roles.map(async (role) => {
     const began = performance.now();
-    const review: Review = {
-      role: role.id,
-      kind: evidence.kind,
-      model: role.run_with_model ?? reviewing.workerModel,
-      verdict: null,
-      summary: "",
-      failure: null,
-      findings: [],
-      dropped: [],
-      cost_usd: 0,
-      tool_calls: 0,
-      duration_ms: 0,
-    };
+    const review = emptyReview(role, evidence.kind, reviewing.workerModel);
     try {
       const report = await reportOf(role, review, evidence, seconds, reviewing);
-      await check(report, review, evidence, reviewing);
+      review.summary = clip(oneLine(redact(report.summary)), 1000);
+      Object.assign(
+        review,
+        await checkFindings(report, { role: role.id, evidence, folder, redact }),
+      );
+      requireGrounds(report, review);
+      review.verdict = report.verdict;
     } catch (error) {
       const code = error instanceof CountersignError ? error.code : "observer_failed";
-      review.failure = { code, message: clip(oneLine(reviewing.redact(messageOf(error))), 500) };
+      review.failure = { code, message: clip(oneLine(redact(messageOf(error))), 500) };
       review.findings = [];
     }
     review.duration_ms = Math.round(performance.now() - began);

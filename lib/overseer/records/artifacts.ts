@@ -2,11 +2,15 @@
 import { CountersignError } from "../../core/errors.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { type Redact, redactJson } from "../../core/redact.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
 import type { Store } from "../../store/store.ts";
 import type { OversightEvent } from "./events.ts";
-import type { ReviewKind } from "../observers/evidence.ts";
+import type { DropReason } from "../observers/checks.ts";
 import type { RoleFinding } from "../observers/findings.ts";
-import type { DropReason, Review } from "../observers/reviews.ts";
+import type { ReviewKind } from "../observers/port.ts";
+import type { Review } from "../observers/reviews.ts";
+import { maskRecord } from "./masking.ts";
+import type { Shape } from "./shapes.ts";
 import type { Summary } from "./summary.ts";
 
 const FORMAT = 1;
@@ -28,20 +32,48 @@ export function recordText(record: object): string {
   return `${JSON.stringify({ schema_version: FORMAT, ...record }, null, 2)}\n`;
 }
 
+/** Tells whether a value is a record of this format, and of this shape if one is given. */
+function recordTest(shape: Shape | undefined): (value: unknown) => boolean {
+  const schema = shape?.();
+  return (value) =>
+    isObject(value) && value.schema_version === FORMAT &&
+    (schema?.safeParse(value).success ?? true);
+}
+
 /** The record at `key`, if there is one. Throws `unknown_format` if this release cannot read it. */
-export async function readRecord<Stored>(store: Store, key: string): Promise<Stored | undefined> {
+export async function readRecord<Stored>(
+  store: Store,
+  key: string,
+  shape?: Shape,
+): Promise<Stored | undefined> {
   const text = await store.read(key);
   if (text === undefined) return undefined;
   const record = parseJson(text);
-  if (isObject(record) && record.schema_version === FORMAT) return record as Stored;
+  if (recordTest(shape)(record)) return record as Stored;
   const message = `${key} is damaged, or was written by a later release of Countersign`;
   throw new CountersignError("failed", "unknown_format", message, { key });
 }
 
-/** The records in a log, oldest first. A line that a crash tore is passed over. */
-export async function readLog<Stored>(store: Store, key: string): Promise<Stored[]> {
-  const records = (await store.tail(key, 100_000)).map(parseJson);
-  return records.filter((line) => isObject(line) && line.schema_version === FORMAT) as Stored[];
+/** The last `count` records in a log, oldest first. A line that a crash tore is passed over. */
+export async function readLog<Stored>(
+  store: Store,
+  key: string,
+  shape?: Shape,
+  count = 100_000,
+): Promise<Stored[]> {
+  const lines = await store.tail(key, count);
+  return lines.length === 0 ? [] : lines.map(parseJson).filter(recordTest(shape)) as Stored[];
+}
+
+/** Adds a record to a log, with its format's version. */
+export function appendLog(store: Store, key: string, record: object): Promise<void> {
+  return store.append(key, JSON.stringify({ schema_version: FORMAT, ...record }));
+}
+
+/** The numbers of the attempts or the cycles under `folder`, from low to high. */
+export async function numbersIn(store: Store, folder: string): Promise<number[]> {
+  const names = await store.list(folder);
+  return names.map(Number).filter(Number.isInteger).sort((a, b) => a - b);
 }
 
 /** Writes what happens in one attempt to a Store and tells a display, secrets masked in both. */
@@ -70,8 +102,16 @@ export class Artifacts {
     this.#onEvent = onEvent;
   }
 
+  /** A display that fails must not change the outcome, so whatever it throws is set aside. */
   tell(event: OversightEvent): void {
-    this.#onEvent?.(redactJson(event, this.#redact));
+    const display = async (): Promise<unknown> =>
+      await this.#onEvent?.(redactJson(event, this.#redact));
+    display().catch(() => {});
+  }
+
+  /** Goes on from the tallies of an attempt that another process began. */
+  resume({ activations = 0, no_verdicts = 0, findings = 0, corrections = 0 }: Summary): void {
+    Object.assign(this.counts, { activations, no_verdicts, findings, corrections });
   }
 
   started(role: string, kind: ReviewKind): void {
@@ -81,10 +121,10 @@ export class Artifacts {
 
   /** Records a run, why it has no verdict if it has none, and the findings that were dropped. */
   async ended({ findings, dropped, ...run }: Review, moment: Moment): Promise<void> {
-    const { role, kind, verdict, failure, cost_usd } = run;
+    const { role, kind, verdict, failure, cost_usd, unpriced_tokens } = run;
     const summary = failure?.message ?? run.summary;
     if (failure) this.counts.no_verdicts++;
-    this.tell({ type: "observer_ended", role, kind, verdict, summary, cost_usd });
+    this.tell({ type: "observer_ended", role, kind, verdict, summary, cost_usd, unpriced_tokens });
     await this.#log("runs.jsonl", { ...moment, ...run, findings: findings.length });
     if (failure) await this.diagnostic({ ...failure, role, ...moment });
     for (const { reason, finding } of dropped) await this.dropped(finding, reason, moment);
@@ -101,9 +141,9 @@ export class Artifacts {
     return this.#log("findings.jsonl", { ...moment, delivered, ...finding });
   }
 
-  corrected(findings: RoleFinding[]): void {
+  corrected(findings: RoleFinding[], signals: Signal[] = []): void {
     this.counts.corrections++;
-    this.tell({ type: "correction", findings });
+    this.tell({ type: "correction", findings, signals: signals.length > 0 ? signals : undefined });
   }
 
   diagnostic(entry: { code: string; message: string; [more: string]: unknown }): Promise<void> {
@@ -123,16 +163,15 @@ export class Artifacts {
   }
 
   #replace(key: string, content: object | string): Promise<void> {
-    const clean = redactJson(content, this.#redact);
+    const clean = maskRecord(content, this.#redact);
     const text = typeof clean === "string" ? clean : recordText(clean);
     return this.#inOrder(() => this.#store.replace(key, text));
   }
 
   #log(key: string, entry: object): Promise<void> {
     const at = new Date(this.#now()).toISOString();
-    const record = { schema_version: FORMAT, at, attempt: this.attempt, ...entry };
-    const line = JSON.stringify(redactJson(record, this.#redact));
-    return this.#inOrder(() => this.#store.append(key, line));
+    const record = maskRecord({ at, attempt: this.attempt, ...entry }, this.#redact);
+    return this.#inOrder(() => appendLog(this.#store, key, record));
   }
 
   /** An earlier summary must never land on top of a later one. */

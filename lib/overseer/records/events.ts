@@ -1,7 +1,8 @@
 import { clip } from "../../text/escape.ts";
-import { type ReviewKind, type Verification, verifyOutcome } from "../observers/evidence.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
+import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { headlineOf, type RoleFinding } from "../observers/findings.ts";
-import type { Verdict } from "../observers/port.ts";
+import type { ReviewKind, Verdict } from "../observers/port.ts";
 
 /** What a Supervisor is doing, for a display. Later releases may add types and members. */
 export type OversightEvent =
@@ -20,7 +21,9 @@ export type OversightEvent =
   | { type: "verify_started"; command: string }
   | { type: "verify_ended"; log: string } & Verification
   | { type: "finding_dropped"; reason: string; finding: RoleFinding }
-  | { type: "correction"; findings: RoleFinding[] };
+  /** The examination is about to take a step, which `text` says in a few words. */
+  | { type: "examination_step"; step: string; text: string }
+  | { type: "correction"; findings: RoleFinding[]; signals?: Signal[] };
 
 /** An amount of US dollars, with enough digits to show a cheap review. */
 export function dollars(usd: number): string {
@@ -47,13 +50,16 @@ export function describeEvent(event: OversightEvent): [who: string, what: string
       return ["verify", event.command];
     case "verify_ended":
       return ["verify", verifyOutcome(event)];
+    case "examination_step":
+      return ["examine", event.text];
     case "finding_dropped": {
       const { finding, reason } = event;
       return [finding.role, `finding dropped (${reason.replace("_", " ")}): ${finding.title}`];
     }
     case "correction": {
-      const findings = event.findings.map(headlineOf).join("; ");
-      return ["oversight", `sent to the Worker: ${findings || "the verify failure"}`];
+      const kinds = new Set(event.signals?.map(({ kind }) => kind));
+      const faults = [...kinds, ...event.findings.map(headlineOf)].join("; ");
+      return ["oversight", `sent to the Worker: ${faults || "the verify failure"}`];
     }
   }
 }

@@ -1,55 +1,110 @@
 // Passes by tree, so that one can be found without knowing the task that earned it.
-import { type Redact, redactJson } from "../../core/redact.ts";
-import type { Store } from "../../store/store.ts";
+import { sha256 } from "../../core/digest.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Redact } from "../../core/redact.ts";
+import type { RuleSet, SignalAction } from "../../evidence/rules.ts";
 import type { SignalKind } from "../../evidence/signals/signal.ts";
-import { readLog } from "./artifacts.ts";
+import type { Store } from "../../store/store.ts";
 import type { Base } from "../review/subject.ts";
+import { appendLog, readLog } from "./artifacts.ts";
+import { maskRecord } from "./masking.ts";
+import type { Waiver } from "./rulings.ts";
+import { passShape } from "./shapes.ts";
+
+/** The rules and the examination that a pass was made under. */
+export interface PassSettings {
+  /** Null when none were named. */
+  rules: RuleSet | null;
+  /** The project file's `signals`. */
+  signals: Partial<Record<string, SignalAction>>;
+  /** The project file's `tests`. */
+  tests: string[];
+  /** The project file's `test_report`. */
+  test_report: string | null;
+  /** False under `--no-examine`. */
+  examine: boolean;
+}
 
 /** Everything that a pass was made with. It holds for nothing else. */
 export interface Pass {
+  /** The git tree that passed. */
   tree: string;
-  /** The digest of the ignore rules from outside the tree: see `Workspace.excludes`. */
+  /** The digest of the ignore rules from outside the tree. */
   excludes: string;
+  /** Where its diff starts. */
   base: Base;
+  /** The Profile's id, or several with commas. Empty when the project file asks for no Role here. */
   profile: string;
+  /** The digest of those Profiles and their Roles. */
   snapshot_digest: string;
+  /** With secrets masked. Several commands are joined by `&&`. */
   verify_command: string | null;
-  /** The kinds of signal that were allowed. Null in a task, where the Roles weigh them all. */
+  /** The kinds of signal that were allowed. Null in a task whose Roles weighed them all. */
   allowed_signals?: SignalKind[] | null;
   /** The kinds of signal that were raised. */
   signals?: SignalKind[];
   /** What may be work and was outside the tree, by new or personal ignore rules. */
   hidden?: string[];
+  /** Passes of the first release have none. */
+  settings?: PassSettings;
+  /** What a person let through. */
+  waivers?: Waiver[];
 }
 
 /** A pass as it is kept, with when and where it was earned. */
 export interface RecordedPass extends Pass {
+  /** When it was earned. */
   at: string;
   /** The top of the work tree. */
   root: string;
   /** The folder that the verify command ran in. */
   cwd: string;
+  /** Tells the verify command when its text had a secret masked. */
+  verify_digest?: string;
 }
 
-/** A later review of the same tree that found a fault. It voids the passes before it in `root`. */
-export interface Refusal {
+/** What a review was made with, as far as a refusal cares. */
+export type Likeness = Pick<RecordedPass, "profile" | "verify_command" | "verify_digest">;
+
+/**
+ * A later review of the same tree that found a fault. It voids the like passes before it in `root`.
+ * One of the first release names no Profile, and voids them all.
+ */
+export interface Refusal extends Partial<Likeness> {
   /** The reason. */
   refused: string;
   at: string;
   root: string;
 }
 
-/** Keeps a pass. */
-export function recordPass(store: Store, pass: RecordedPass): Promise<void> {
-  return store.append(`passes/${pass.tree}.jsonl`, JSON.stringify({ schema_version: 1, ...pass }));
+/** What a cycle says of its tree. */
+export interface Outcome {
+  tree: string;
+  pass: Pass | null;
+  /** Why it was refused, if it was. */
+  refused: string | null;
+  profile: string;
+  verify_command: string | null;
 }
 
-/** Voids the passes that a tree has in the refusal's work tree. With none, it writes nothing. */
-async function voidPasses(store: Store, tree: string, refusal: Refusal): Promise<void> {
-  // A pass that cannot be read lets nothing through.
-  const passes = await passesOf(store, tree).catch(() => []);
-  if (!passes.some(({ root }) => root === refusal.root)) return;
-  await store.append(`passes/${tree}.jsonl`, JSON.stringify({ schema_version: 1, ...refusal }));
+const keyOf = (tree: string): string => `passes/${tree}.jsonl`;
+
+/** A verify command in the form in which it is kept and compared. */
+export function keptCommand(command: string | null, redact: Redact): Omit<Likeness, "profile"> {
+  if (command === null) return { verify_command: null };
+  return { verify_command: redact(command), verify_digest: sha256(command.trim()) };
+}
+
+/** Whether two records were made with one verify command. */
+export function sameCommand(a: Partial<Likeness>, b: Partial<Likeness>): boolean {
+  if (a.verify_digest && b.verify_digest) return a.verify_digest === b.verify_digest;
+  return a.verify_command?.trim() === b.verify_command?.trim();
+}
+
+function voids(refusal: Refusal, pass: RecordedPass): boolean {
+  if (pass.root !== refusal.root) return false;
+  if (refusal.profile === undefined) return true;
+  return pass.profile === refusal.profile && sameCommand(pass, refusal);
 }
 
 /** The passes of a tree that stand, and the refusals that voided others, each oldest first. */
@@ -59,11 +114,15 @@ export async function standingOf(
 ): Promise<{ passes: RecordedPass[]; refusals: Refusal[] }> {
   let passes: RecordedPass[] = [];
   const refusals: Refusal[] = [];
-  for (const line of await readLog<RecordedPass | Refusal>(store, `passes/${tree}.jsonl`)) {
+  const shape = passShape();
+  for (const line of await readLog<JsonObject>(store, keyOf(tree))) {
     if ("refused" in line) {
-      refusals.push(line);
-      passes = passes.filter(({ root }) => root !== line.root);
-    } else if (line.tree === tree) passes.push(line);
+      const refusal = line as unknown as Refusal;
+      refusals.push(refusal);
+      passes = passes.filter((pass) => !voids(refusal, pass));
+    } else if (line.tree === tree && shape.safeParse(line).success) {
+      passes.push(line as unknown as RecordedPass);
+    }
   }
   return { passes, refusals };
 }
@@ -73,19 +132,27 @@ export async function passesOf(store: Store, tree: string): Promise<RecordedPass
   return (await standingOf(store, tree)).passes;
 }
 
-/** Keeps what a cycle says of its tree: a pass, or a fault that voids earlier passes. */
+/**
+ * Keeps what a cycle says of its tree: a pass, or a fault that voids earlier passes.
+ * Paths are kept as they are, because `check` must find them again.
+ */
 export async function recordOutcome(
   store: Store,
-  { decision, reason, tree, pass }: {
-    decision: string;
-    reason: string;
-    tree: string;
-    pass: Pass | null;
-  },
+  { tree, pass, refused, profile, verify_command }: Outcome,
   { root, cwd, at }: Pick<RecordedPass, "root" | "cwd" | "at">,
   redact: Redact,
 ): Promise<void> {
-  if (pass) await recordPass(store, redactJson({ ...pass, root, cwd, at }, redact));
-  if (decision !== "blocked" && decision !== "revise") return;
-  await voidPasses(store, tree, redactJson({ refused: reason, at, root }, redact));
+  const command = keptCommand(verify_command, redact);
+  if (pass) {
+    const waivers = maskRecord(pass.waivers ?? [], redact);
+    return appendLog(store, keyOf(tree), { ...pass, ...command, waivers, root, cwd, at });
+  }
+  if (refused === null) return;
+  // A pass that cannot be read lets nothing through, so it needs no voiding.
+  const passes = await passesOf(store, tree).catch(() => []);
+  // The first release masked the work tree's path in a pass.
+  for (const keptRoot of new Set([root, redact(root)])) {
+    const refusal = { refused: redact(refused), at, root: keptRoot, profile, ...command };
+    if (passes.some((pass) => voids(refusal, pass))) await appendLog(store, keyOf(tree), refusal);
+  }
 }

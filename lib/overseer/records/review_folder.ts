@@ -5,8 +5,10 @@ import { datedId } from "../../core/ids.ts";
 import { countersignHome, type Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { readRecord, recordText } from "./artifacts.ts";
-import { requireOutside } from "../supervisor/start.ts";
+import { requireOutside } from "./outside.ts";
+import { reviewShape } from "./shapes.ts";
 import { fileStore } from "../../store/files.ts";
+import { isName } from "../../store/store.ts";
 
 /** `review.json`. */
 export interface ReviewRecord {
@@ -44,13 +46,26 @@ export async function createReviewFolder(
   }
 }
 
+/** A review that was kept. */
+export interface KeptReview {
+  dir: string;
+  record: ReviewRecord;
+}
+
+/** The review with this id, if this release can read it. */
+export async function keptReview(env: Env, id: string): Promise<KeptReview | undefined> {
+  if (!isName(id)) return undefined;
+  const dir = join(reviewsFolder(env), id);
+  const reading = readRecord<ReviewRecord>(fileStore(dir), "review.json", reviewShape);
+  const record = await reading.catch(() => undefined);
+  return record && { dir, record };
+}
+
 /** The reviews that this release can read, oldest first. */
-export async function keptReviews(env: Env): Promise<{ dir: string; record: ReviewRecord }[]> {
+export async function keptReviews(env: Env): Promise<KeptReview[]> {
   const reviews = [];
   for (const id of await fileStore(reviewsFolder(env)).list("")) {
-    const dir = join(reviewsFolder(env), id);
-    const record = await readRecord<ReviewRecord>(fileStore(dir), "review.json").catch(() => {});
-    if (typeof record?.cwd === "string") reviews.push({ dir, record });
+    reviews.push(await keptReview(env, id));
   }
-  return reviews;
+  return reviews.filter((review) => review !== undefined);
 }

@@ -1,14 +1,25 @@
 import type { Signal } from "../../evidence/signals/signal.ts";
-import type { Verification } from "../observers/evidence.ts";
+import type { CommandExamination, Verification } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
+import type { Waiver } from "./rulings.ts";
+
+/** A signal, with what the rules in force made of it. */
+export interface RuledSignal extends Signal {
+  /** For `overseer waive`. It stays the same while the lines that it concerns do. */
+  id: string;
+  /** Only `block` stops a change. `allowed` and `waived` would have, but for a person's word. */
+  effect: "block" | "note" | "allowed" | "waived";
+  /** What the examination showed, if it showed the signal to be harmless. */
+  cleared?: string;
+}
 
 /**
  * How oversight ended.
  *
  * - `disabled`: it was not asked for.
- * - `observed`: ordinary observation ended whole, and the Profile has no terminal review.
+ * - `observed`: nothing blocks, but no terminal Role reviewed the change. This is no pass.
  * - `passed`: every terminal Role approved the tree, and verify, if there is one, succeeded on it.
- * - `blocked`: a finding or a verify failure is unresolved.
+ * - `blocked`: a finding, a signal or a verify failure is unresolved.
  * - `incomplete`: the environment or a required review did not finish, or has not yet.
  * - `cancelled`: the task was stopped or timed out.
  */
@@ -24,9 +35,11 @@ export interface Summary {
   status: Status;
   /** Why, for a person. */
   reason: string;
-  /** The Profile's id. */
+  /** The first fault in plain words, with its file and line. With no fault, the same as `reason`. */
+  headline?: string;
+  /** The Profile's id. Empty when there is none. */
   profile: string;
-  /** The digest of the snapshot. */
+  /** The digest of the snapshot. Empty when there is no Profile. */
   snapshot_digest: string;
   /** As the Profile's `random_seed`, it repeats this attempt's draws. */
   seed: number;
@@ -36,6 +49,8 @@ export interface Summary {
   verify: Verification | null;
   /** What the Observers cost, in US dollars. */
   cost_usd: number;
+  /** Tokens whose price is not known, if there were any. They are no part of `cost_usd`. */
+  unpriced_tokens?: number;
   /** How many Roles the Profile has. */
   roles: number;
   /** How many Observers ran, ordinary and terminal. */
@@ -51,9 +66,17 @@ export interface Summary {
   /** The findings that are unresolved. */
   open_findings: RoleFinding[];
   /** What plain code found in the change, as of `tree`. */
-  signals: Signal[];
+  signals: (Signal & Partial<RuledSignal>)[];
   /** How many files the task has changed, as of `tree`; null before the Worker's first stop. */
   changed_files: number | null;
   /** Those of them that are secret, so that no Observer saw their contents. */
   withheld_files: string[];
+  /** The findings that force no revision: minor ones, and those that were waived. */
+  noted_findings?: RoleFinding[];
+  /** The examination of each verify command, as of `tree`. */
+  examinations?: CommandExamination[];
+  /** The waivers that let a signal or a finding through. */
+  waivers?: Waiver[];
+  /** What the Worker said when it was sent back and changed nothing. */
+  worker_answer?: string | null;
 }

@@ -1,173 +1,192 @@
-// One terminal cycle. It needs no Worker.
-import type { Signal } from "../../evidence/signals/signal.ts";
-import { clip } from "../../text/escape.ts";
+// One terminal cycle: collect evidence, review, decide, record. It needs no Worker.
 import { countSecrets } from "../../core/redact.ts";
-import { isNamed, mayBeWork } from "../../workspace/hidden.ts";
-import type { SignalKind } from "../../evidence/signals/signal.ts";
-import type { Artifacts } from "../records/artifacts.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
-import { type Evidence, type Verification, verifyOutcome } from "../observers/evidence.ts";
-import type { Pass } from "../records/passes.ts";
+import type { Evidence } from "../observers/evidence.ts";
+import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import { SINCE_LIMIT } from "../observers/prompt.ts";
 import { type Review, type Reviewing, runReviews } from "../observers/reviews.ts";
-import { type Base, type Subject, type VerifyRun, withEvidence } from "./subject.ts";
+import type { Artifacts } from "../records/artifacts.ts";
+import type { RuledSignal } from "../records/summary.ts";
+import { type Collected, collectEvidence } from "./collect.ts";
+import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
+import { type CycleFacts, decideCycle, firstFault } from "./decide.ts";
+import type { Panel } from "./panel.ts";
+import {
+  blockingOf,
+  markWaived,
+  raisedOf,
+  ruleSignals,
+  type Standard,
+  unseenWork,
+  waiversUsed,
+} from "./standard.ts";
+import { type Subject, withEvidence } from "./subject.ts";
+import { verificationOf, type Verified, type Verifying } from "./verify.ts";
 
-/** All that a cycle's outcome depends on. */
-export interface CycleFacts {
-  reviews: readonly Pick<Review, "role" | "verdict" | "failure">[];
-  verify: Verification & { changed_tree: boolean } | null;
-  /** The signals that are not allowed. */
-  refused: readonly Signal[];
-  /** Paths that may be part of the change, and that ignore rules keep out of the diff. */
-  unseen?: readonly string[];
-  revisionsLeft: number;
-  /** Whether the tree after the review is the one that was reviewed. */
-  treeUnchanged: boolean;
-}
-
-/** A cycle's outcome. `observed` is the best that a cycle with no Role can have. */
-export interface Decision {
-  decision: "passed" | "observed" | "revise" | "blocked" | "incomplete";
-  reason: string;
-}
-
-/** Decides one terminal cycle, by the first rule that fits. A missing verdict is never a pass. */
-export function decideCycle(facts: CycleFacts): Decision {
-  const { reviews, verify, refused, unseen = [], revisionsLeft } = facts;
-  const saying = (verdict: string): string =>
-    reviews.filter((review) => review.verdict === verdict).map(({ role }) => role).join(", ");
-  if (saying("block")) return { decision: "blocked", reason: `${saying("block")} said block` };
-
-  const faults = [
-    saying("revise") && `${saying("revise")} said revise`,
-    verify && verify.exit_code !== 0 && `verify ${verifyOutcome(verify)}`,
-    ...new Set(refused.map(({ kind }) => `the signal ${kind} is not allowed`)),
-  ].filter(Boolean).join("; ");
-  if (faults) return { decision: revisionsLeft > 0 ? "revise" : "blocked", reason: faults };
-
-  const gaps = [
-    ...reviews.filter(({ verdict }) => verdict !== "approve")
-      .map(({ role, failure }) => `${role} gave no verdict: ${failure?.message}`),
-    verify?.changed_tree && "the verify command changes files each time: have git ignore them",
-    unseen.length > 0 &&
-    `new or personal ignore rules keep ${clip(unseen.join(", "), 200)} out of the diff: ` +
-      `add each with "git add -f", remove it, or name it with --allow-hidden`,
-    !facts.treeUnchanged && "the files changed during the review",
-  ].filter(Boolean).join("; ");
-  if (gaps) return { decision: "incomplete", reason: gaps };
-  return reviews.length > 0
-    ? { decision: "passed", reason: "every terminal Role approved" }
-    : { decision: "observed", reason: "no Role reviewed the change" };
+/** What all the cycles of a review, or of an attempt, share. */
+export interface CycleContext {
+  subject: Subject;
+  verifying: Verifying;
+  reviewing: Reviewing;
+  artifacts: Artifacts;
 }
 
 /** What one cycle is given. */
-export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerFolder"> {
+export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerFolder" | "answer"> {
   /** From 1. */
   cycle: number;
-  /** Its terminal Roles run. With none, only verify and the signals decide. */
-  snapshot: Snapshot | undefined;
-  /** Both from `verifyTree`. */
-  tree: string;
-  verify: VerifyRun | null;
+  /** A tree whose verify commands have just run. Evidence that it already holds is used as it is. */
+  verified: Verified | Collected;
+  standard: Standard;
+  /** With no Role in it, only verify, the signals and the examination decide. */
+  panel: Panel;
+  /** Why the panel's Roles cannot be started, if they cannot. */
+  outage?: string;
+  /** The findings with which Roles have blocked this tree before. */
+  earlierBlocks: readonly RoleFinding[];
   revisionsLeft: number;
   /** The tree that the previous cycle reviewed. */
   previousTree?: string;
-  /** If given, a signal of any other kind counts as a fault. If not, the Roles weigh them. */
-  allowedSignals?: readonly SignalKind[];
-  /** If given, hidden work with none of these paths or rules is a gap. If not, the Roles weigh it. */
-  allowedHidden?: readonly string[];
-  /** Findings go to a person, and no Role is paid for once the cycle cannot pass. */
-  noWorker?: boolean;
 }
 
-/** A cycle's `decision.json`: with the task's private objects, enough to replay the review. */
-export interface CycleRecord extends Decision {
-  attempt: number;
-  cycle: number;
-  task: string;
-  base: Base;
-  tree: string;
-  tree_after: string;
-  verify: Verification | null;
-  signals: Signal[];
-  reviews: Review[];
-  /** Set when the decision is `passed`. */
-  pass: Pass | null;
+/** The evidence that needs no model, as the standard weighs it. */
+interface Weighed {
+  collected: Collected;
+  signals: RuledSignal[];
+  earlierBlocks: RoleFinding[];
+  /** The facts before any Role has spoken. */
+  facts: CycleFacts;
 }
 
-/** A verify result without its log. */
-export function verificationOf(run: Verification | null): Verification | null {
-  return run && { command: run.command, exit_code: run.exit_code, timed_out: run.timed_out };
+async function collect(input: CycleInput, { subject, verifying }: CycleContext): Promise<Weighed> {
+  const { verified, standard, outage, revisionsLeft } = input;
+  const collected = "signals" in verified
+    ? verified
+    : await collectEvidence({ subject, verified, verifying, examine: standard.examine });
+  const signals = ruleSignals(collected, standard);
+  const earlierBlocks = markWaived(input.earlierBlocks, standard.waivers);
+  const facts = {
+    reviews: [],
+    verify: collected.verify,
+    refused: blockingOf(signals),
+    standing: earlierBlocks.filter(isBinding),
+    unseen: unseenWork(collected, standard),
+    gaps: outage ? [outage, ...collected.gaps] : collected.gaps,
+    revisionsLeft,
+    treeUnchanged: true,
+  };
+  return { collected, signals, earlierBlocks, facts };
 }
 
-/** Runs every terminal Role on a verified tree, decides, and writes the cycle's artifacts. */
-export async function runCycle(
+/** What Observers are told beside the diff. */
+async function knownOf(
+  { history, open, workerFolder, answer, previousTree, standard }: CycleInput,
+  { collected, signals, earlierBlocks }: Weighed,
+  { workspace }: Subject,
+): Promise<Omit<Evidence, "task">> {
+  const { tree, verify, hidden, examinations } = collected;
+  const sinceLast = previousTree
+    ? await workspace.diff(previousTree, tree, { maxBytes: SINCE_LIMIT })
+    : undefined;
+  // A waiver of a finding is told even when the finding has not come up again: it may be about to.
+  const ofFindings = standard.waivers.filter(({ role }) => role !== undefined).reverse();
+  const waivers = [...waiversUsed(signals, earlierBlocks, standard.waivers), ...ofFindings];
+  return {
+    kind: "terminal",
+    history,
+    open,
+    workerFolder,
+    answer,
+    verify,
+    signals,
+    hidden,
+    examinations,
+    since: sinceLast?.excerpt,
+    waived: [...new Set(waivers.map(({ what, reason }) => `${what}: ${reason}`))],
+  };
+}
+
+async function review(
   input: CycleInput,
-  subject: Subject,
-  reviewing: Reviewing,
-  artifacts: Artifacts,
-): Promise<CycleRecord> {
-  const { cycle, snapshot, tree, verify, previousTree, allowedSignals } = input;
-  const { history, open, workerFolder, revisionsLeft, allowedHidden, noWorker } = input;
-  const { workspace, base, task } = subject;
-  const terminal = snapshot?.profile.terminal_review;
-  const roles = terminal?.enabled ? terminal.roles.map((id) => snapshot!.roles[id]!) : [];
-  const since = previousTree &&
-    (await workspace.diff(previousTree, tree, { maxBytes: SINCE_LIMIT })).excerpt;
-  const known = { kind: "terminal", history, open, workerFolder, verify, since } as const;
+  weighed: Weighed,
+  { subject, reviewing, artifacts }: CycleContext,
+): Promise<Review[]> {
+  const { cycle, panel, standard, outage } = input;
+  const { collected: { tree, verify, hidden }, signals, facts } = weighed;
+  const cannotPass = decideCycle(facts).decision !== "observed";
+  const isSpared = outage !== undefined || (standard.audience === "person" && cannotPass);
+  const roles = isSpared ? [] : panel.roles;
+  // A review with no Role keeps nothing, so its diff need not be written out.
+  if (roles.length === 0 && standard.audience === "person") return [];
 
-  const { found, signals, work } = await withEvidence(subject, tree, known, async (evidence) => {
-    const { changes, signals, hidden = [], diff: { cut, excerpt } } = evidence;
+  const known = await knownOf(input, weighed, subject);
+  const reviews = await withEvidence(subject, tree, known, async (evidence) => {
+    const { changes: files, diff: { cut, excerpt } } = evidence;
     const masked = countSecrets(excerpt, subject.redact);
     const { log = "", ...outcome } = verify ?? { command: null, exit_code: null };
     await artifacts.cycle(cycle, {
-      "diff-summary.json": { base, tree, files: changes, signals, hidden, cut, masked },
+      "diff-summary.json": { base: subject.base, tree, files, signals, hidden, cut, masked },
       "verify.log": log,
       "verify-summary.json": outcome,
     });
-    const work = hidden.filter(mayBeWork);
-    const plain = {
-      verify,
-      revisionsLeft,
-      refused: signals.filter(({ kind }) => allowedSignals && !allowedSignals.includes(kind)),
-      unseen: work.filter((entry) => allowedHidden && !isNamed(entry, allowedHidden))
-        .map(({ path }) => path),
-    };
-    const lost =
-      decideCycle({ ...plain, reviews: [], treeUnchanged: true }).decision !== "observed";
-    const asked = noWorker && lost ? [] : roles;
-    const reviews = await runReviews(asked, evidence, terminal?.timeout_seconds ?? 0, {
+    return runReviews(roles, evidence, panel.timeoutSeconds, {
       ...reviewing,
       async onEnd(review) {
         await artifacts.ended(review, { cycle });
         await reviewing.onEnd?.(review);
       },
     });
-    return { found: { ...plain, reviews }, signals: [...signals], work };
   });
-  reviewing.signal?.throwIfAborted();
+  return reviews.map((one) => ({ ...one, findings: markWaived(one.findings, standard.waivers) }));
+}
 
-  const tree_after = await workspace.currentTree();
-  const { reviews } = found;
-  const decided = decideCycle({ ...found, treeUnchanged: tree_after === tree });
-  const pass = snapshot && decided.decision === "passed"
-    ? {
-      tree,
-      excludes: workspace.excludes,
-      base,
-      profile: snapshot.profile.id,
-      snapshot_digest: snapshot.digest,
-      verify_command: verify?.command ?? null,
-      allowed_signals: allowedSignals ? [...allowedSignals] : null,
-      signals: [...new Set(signals.map(({ kind }) => kind))],
-      hidden: work.map(({ path }) => path),
-    }
-    : null;
-  for (const finding of reviews.flatMap(({ findings }) => findings)) {
-    await artifacts.finding(finding, noWorker || decided.decision === "revise", { cycle });
-  }
-  const facts = { task, base, tree, tree_after, verify: verificationOf(verify), signals, reviews };
-  const record = { attempt: artifacts.attempt, cycle, ...decided, ...facts, pass };
-  await artifacts.cycle(cycle, { "decision.json": record });
+async function decide(
+  input: CycleInput,
+  { collected, signals, earlierBlocks, facts: plainFacts }: Weighed,
+  reviews: Review[],
+  { subject, artifacts }: CycleContext,
+): Promise<CycleRecord> {
+  const { tree, verify, command, examinations, hidden } = collected;
+  const treeAfter = await subject.workspace.currentTree();
+  const facts = { ...plainFacts, reviews, treeUnchanged: treeAfter === tree };
+  const { decision, reason } = decideCycle(facts);
+
+  const raisedNow = reviews.flatMap(({ findings }) => findings);
+  const isRaisedAgain = ({ id }: RoleFinding): boolean => raisedNow.some((now) => now.id === id);
+  const findings = [...earlierBlocks.filter((block) => !isRaisedAgain(block)), ...raisedNow];
+  const record: CycleRecord = {
+    attempt: artifacts.attempt,
+    cycle: input.cycle,
+    decision,
+    reason,
+    headline: firstFault(facts) ?? reason,
+    task: subject.task,
+    base: subject.base,
+    tree,
+    tree_after: treeAfter,
+    profile: input.panel.profile,
+    verify_command: command,
+    verify: verificationOf(verify),
+    signals,
+    hidden,
+    examinations,
+    reviews,
+    findings,
+    blocking: raisedOf(blockingOf(signals), findings.filter(isBinding)),
+    waivers: waiversUsed(signals, findings, input.standard.waivers),
+    answer: input.answer ?? null,
+    pass: null,
+  };
+  return { ...record, pass: await passOf(record, input, subject) };
+}
+
+/** Runs one cycle on a verified tree. */
+export async function runCycle(input: CycleInput, context: CycleContext): Promise<CycleRecord> {
+  const weighed = await collect(input, context);
+  const reviews = await review(input, weighed, context);
+  context.reviewing.signal?.throwIfAborted();
+  const record = await decide(input, weighed, reviews, context);
+  await keepRecord(record, input.standard, context.artifacts);
   return record;
 }
+
+export { verificationOf };

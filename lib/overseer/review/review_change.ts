@@ -1,228 +1,295 @@
-// One terminal cycle on a working tree, with no Worker.
-import { realpath } from "node:fs/promises";
-import { join } from "node:path";
-import { makeScratch, removeFolder } from "../../core/scratch.ts";
-import type { Signal } from "../../evidence/signals/signal.ts";
-import { pathInside } from "../../core/paths.ts";
-import { countersignHome, type Env } from "../../core/env.ts";
+// A review with no Worker: one terminal cycle on the working tree.
+import { basename, join } from "node:path";
+import { countersignHome } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { oneLine } from "../../text/escape.ts";
+import { pathInside } from "../../core/paths.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { Artifacts, recordText } from "../records/artifacts.ts";
-import { addUsd, Budget } from "../observers/budget.ts";
-import { runCycle } from "./cycle.ts";
+import { removeFolder, withScratch } from "../../core/scratch.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
-import type { OversightEvent } from "../records/events.ts";
-import type { RoleFinding } from "../observers/findings.ts";
-import type { ObserverRunner, Verdict } from "../observers/port.ts";
-import { recordOutcome } from "../records/passes.ts";
-import { fitText } from "../observers/prompt.ts";
-import type { Reviewing } from "../observers/reviews.ts";
-import { type Base, unstatedTask, VERIFY_TIMEOUT_SECONDS, verifyTree } from "./subject.ts";
-import type { Status } from "../records/summary.ts";
-import { freeze } from "../supervisor/start.ts";
-import { piObserver } from "../../agents/pi/observer.ts";
-import { preflight } from "../../agents/pi/preflight.ts";
-import type { Pi } from "../../agents/pi/process.ts";
 import { fileStore } from "../../store/files.ts";
-import { lazyStore } from "../../store/views.ts";
-import { isNothing, requireWhole } from "../../workspace/comparable.ts";
-import { type GitOptions, gitRoot, mergeBase } from "../../workspace/git.ts";
-import type { SignalKind } from "../../evidence/signals/signal.ts";
-import { type Change, type Hidden, Workspace } from "../../workspace/workspace.ts";
+import { memoryStore } from "../../store/memory.ts";
+import { Workspace } from "../../workspace/workspace.ts";
+import type { ObserverAgent } from "../observers/agent.ts";
+import { Budget } from "../observers/budget.ts";
+import { fitText } from "../observers/prompt.ts";
+import { Artifacts, recordText } from "../records/artifacts.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
+import { Rulings, type Waiver } from "../records/rulings.ts";
+import { runCycle } from "./cycle.ts";
+import { type CycleRecord, keepOutcome } from "./cycle_record.ts";
+import {
+  DEFAULT_BASE,
+  homeStore,
+  placeReview,
+  type Readiness,
+  readinessOf,
+  requireChange,
+  type ReviewPlace,
+  terminalProfiles,
+} from "./opening.ts";
+import { type Panel, panelOf } from "./panel.ts";
+import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
+import type { Standard } from "./standard.ts";
+import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
+import { type Verified, VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 
-/** A review as it is asked for. */
-export interface ReviewRequest {
-  cwd: string;
-  env: Env;
-  /** The change starts at this ref's merge base with HEAD. */
-  base: string;
-  profile?: string;
-  /** For Roles that name no model. */
-  model?: string;
-  verify?: string;
-  verifyTimeoutSeconds?: number;
-  task?: string;
-  allowedSignals: readonly SignalKind[];
-  allowedHidden: readonly string[];
-  /** Started only with a Profile. */
-  pi: Pi;
-  signal: AbortSignal;
-  onEvent(event: OversightEvent): void;
-  /** Told at once that Roles cannot run, as the verify command may take long. */
-  onWarning(message: string): void;
-}
+/** Gives the agent that runs the Roles. `name` is the project file's `observer`. */
+export type ChooseObserver = (name: string | undefined) => ObserverAgent;
 
-/** What `overseer review --json` prints. */
-export interface ReviewReport {
-  status: Exclude<Status, "disabled">;
-  tree: string | null;
-  signals: Signal[];
-  findings: RoleFinding[];
-  verify: { exit_code: number | null } | null;
-  cost_usd: number;
-  reason: string;
-  /** The code of the error that ended the review early, if one did. */
-  code: string | null;
-  base: Base | null;
-  changed_files: number;
-  profile: string | null;
-  reviews: { role: string; verdict: Verdict | null; summary: string; cost_usd: number }[];
-  allowed_signals: SignalKind[];
-  hidden: Hidden[];
-  verify_command: string | null;
-  verify_timed_out: boolean;
-  /** The end of the log of a verify command that failed. */
-  verify_log: string | null;
-  /** Where the review is kept, if a Role ran. */
-  folder: string | null;
+/** A review under way. `report` is filled in as it goes, so that an error loses nothing. */
+interface Conducting {
+  options: ReviewOptions;
+  place: ReviewPlace;
+  agent: ObserverAgent;
+  report: ReviewReport;
 }
 
 const LOG_BYTES = 4096;
 
-async function terminalProfile(id: string, commit: string, place: GitOptions): Promise<Snapshot> {
-  const { resolveProfile } = await import("../../roles/resolve.ts");
-  const snapshot = await resolveProfile(id, { ...place, commit });
-  if (snapshot.profile.terminal_review.enabled) return snapshot;
-  const message = `the Profile "${id}" has no terminal review, so no Role would run: ` +
-    "set terminal_review.enabled in it, or leave --profile out";
-  throw new CountersignError("invalid", "no_terminal_review", message, { id });
+function standardOf({ options, place: { settings } }: Conducting, kept: Waiver[]): Standard {
+  const at = new Date().toISOString();
+  const byFlag = Object.entries(options.waive ?? {})
+    .map(([id, reason]): Waiver => ({ id, what: "", reason, at, by: "flag" }));
+  return {
+    rules: { name: settings.rules, unnamed: "block", overrides: settings.signals },
+    allowedSignals: options.allow ?? [],
+    hiddenWork: { blocks: true, except: options.allowHidden ?? [] },
+    waivers: [...kept, ...byFlag],
+    examine: options.examine ?? true,
+    audience: "person",
+  };
 }
 
-/** An unusable Pi is a review with no verdict, so that a fault that needs no model still blocks. */
-async function observersFor(
-  snapshot: Snapshot | undefined,
-  { pi, model, onWarning }: ReviewRequest,
-): Promise<Pick<Reviewing, "observe" | "workerModel">> {
-  let observe: ObserverRunner = piObserver(pi);
-  const terminalOnly = snapshot && { ...snapshot, profile: { ...snapshot.profile, roles: [] } };
-  const ready = terminalOnly && await preflight(pi, { model, snapshot: terminalOnly })
-    .catch((error) => {
-      onWarning(messageOf(error));
-      observe = () => Promise.reject(error);
-      return model;
-    });
-  return { observe, workerModel: ready ?? null };
+function reportVerify({ tree, command, verify }: Verified, report: ReviewReport): void {
+  report.tree = tree;
+  report.verify_command = command;
+  if (!verify) return;
+  report.verify = { exit_code: verify.exit_code };
+  report.verify_timed_out = verify.timed_out;
+  report.failed_tests = verify.failed_tests;
+  if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
 }
 
-async function requireChange(changes: Change[], ref: string, root: GitOptions): Promise<void> {
-  await requireWhole(changes, root);
-  if (!await isNothing(changes, root)) return;
-  const but = changes.length > 0 ? ", but for empty untracked ones" : "";
-  const message = `there is nothing to review: the files are the same as at --base ` +
-    `${oneLine(ref)}${but}. To review commits, pass the --base that they start from, ` +
-    "such as origin/main";
-  throw new CountersignError("failed", "empty_diff", message, { base: ref });
-}
-
-/** Fills in `report` as it goes, so that an error loses nothing that was already known. */
-async function conduct(request: ReviewRequest, report: ReviewReport): Promise<void> {
-  const { env, signal, profile, allowedSignals, allowedHidden, verify: command } = request;
-  const root = await gitRoot({ cwd: request.cwd, env, signal });
-  const cwd = await realpath(request.cwd);
-  const place = { cwd, env, signal };
-  const commit = await mergeBase(request.base, place);
-  const snapshot = profile === undefined
-    ? undefined
-    : await terminalProfile(profile, commit, place);
-  const redact = redactor(secretsIn(env));
-  const started_at = new Date().toISOString();
-  const stateDir = snapshot
-    ? await createReviewFolder(env, root, { cwd, profile: snapshot.profile.id, started_at })
-    : await makeScratch("review");
-  const store = fileStore(join(stateDir, "oversight"));
-  const artifacts = new Artifacts({ store, attempt: 1, redact, onEvent: request.onEvent });
-  try {
-    const workspace = await Workspace.open({ ...place, stateDir });
-    const base = report.base = { commit, tree: await workspace.treeOf(commit) };
-    report.tree = await workspace.currentTree();
-    report.hidden = await workspace.hidden(base.tree);
-    const top = { ...place, cwd: root };
-    await requireChange(await workspace.changes(base.tree, report.tree), request.base, top);
-    if (snapshot) await freeze(store, snapshot);
-    await store.replace("base.json", recordText(base));
-    const observers = await observersFor(snapshot, request);
-
-    const { tree, verify } = await verifyTree(() => workspace.currentTree(), {
-      ...place,
-      command,
-      timeoutSeconds: request.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
-      onEvent: (event) => artifacts.tell(event),
-    });
-    report.tree = tree;
-    if (verify) {
-      report.verify = { exit_code: verify.exit_code };
-      report.verify_timed_out = verify.timed_out;
-      if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
-      report.hidden = await workspace.hidden(base.tree);
-    }
-    const changes = await workspace.changes(base.tree, tree);
-    await requireChange(changes, request.base, top);
-    report.changed_files = changes.length;
-
-    const task = request.task ?? await unstatedTask(commit, place);
-    const rules = { allowedSignals, allowedHidden, revisionsLeft: 0, noWorker: true };
-    const record = await runCycle(
-      { ...rules, cycle: 1, snapshot, tree, verify, workerFolder: pathInside(root, cwd) },
-      { workspace, stateDir, base, task, verifyCommand: command, redact },
-      {
-        ...{ ...observers, folder: root, redact, signal },
-        budget: new Budget(snapshot?.profile.max_cost_usd ?? null),
-        onStart: (role, kind) => artifacts.started(role, kind),
-        onEnd: ({ cost_usd }) => void (report.cost_usd = addUsd(report.cost_usd, cost_usd)),
-      },
-      artifacts,
+function reportCycle(record: CycleRecord, { options, report }: Conducting): void {
+  report.signals = record.signals;
+  report.findings = record.findings;
+  report.hidden = record.hidden;
+  report.examinations = record.examinations;
+  report.waivers = record.waivers;
+  report.reviews = record.reviews.map((review) => ({
+    role: review.role,
+    model: review.model,
+    verdict: review.verdict,
+    summary: review.failure?.message ?? review.summary,
+    cost_usd: review.cost_usd,
+    unpriced_tokens: review.unpriced_tokens,
+  }));
+  const unused = Object.keys(options.waive ?? {})
+    .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
+  if (unused.length > 0) {
+    report.notices.push(
+      `Nothing that blocks has the id ${unused.join(", ")}, so it waived nothing`,
     );
-    report.signals = record.signals;
-    report.findings = record.reviews.flatMap(({ findings }) => findings);
-    report.reviews = record.reviews.map(({ role, verdict, summary, failure, cost_usd }) => (
-      { role, verdict, summary: failure?.message ?? summary, cost_usd }
-    ));
-    signal.throwIfAborted();
-    const passes = lazyStore(() => fileStore(countersignHome(env)));
-    await recordOutcome(passes, record, { root, cwd, at: new Date().toISOString() }, redact);
-    report.status = record.decision === "revise" ? "blocked" : record.decision;
-    report.reason = record.reason;
-  } finally {
-    if (artifacts.counts.activations > 0) report.folder = stateDir;
-    else await removeFolder(stateDir);
   }
+}
+
+/** Says once that the Roles could not start: in the reason if that decided, and else as a notice. */
+function reportOutage(panel: Panel, { model, outage }: Readiness, report: ReviewReport): void {
+  if (!outage) return;
+  if (report.status !== "incomplete") {
+    report.notices.push(`The Roles could not have run: ${outage.message}`);
+    return;
+  }
+  report.code = outage.code;
+  report.reviews = panel.roles.map(({ id, run_with_model }) => ({
+    role: id,
+    model: run_with_model ?? model,
+    verdict: null,
+    summary: "it could not be started",
+    cost_usd: 0,
+  }));
+}
+
+/** Opens the change, with its private state in `stateDir`. Throws if there is nothing to review. */
+async function openSubject(
+  { options, place, report }: Conducting,
+  stateDir: string,
+): Promise<Subject> {
+  const { git, commit, settings } = place;
+  const workspace = await Workspace.open({ ...git, stateDir });
+  const base = report.base = { commit, tree: await workspace.treeOf(commit) };
+  report.tree = await workspace.currentTree();
+  const changes = await workspace.changes(base.tree, report.tree);
+  await requireChange(changes, options.base ?? DEFAULT_BASE, place).catch(async (error) => {
+    // What ignore rules hide may be why there seems to be no change.
+    report.hidden = await workspace.hidden(base.tree);
+    throw error;
+  });
+  const task = options.task ?? await unstatedTask(commit, git);
+  return { workspace, stateDir, base, task, settings, redact: redactor(secretsIn(git.env)) };
+}
+
+/** Verifies the change and runs its cycle. `snapshots` are all the Profiles that could be due. */
+async function judge(
+  conducting: Conducting,
+  subject: Subject,
+  snapshots: readonly Snapshot[],
+  artifacts: Artifacts,
+): Promise<void> {
+  const { options, place, agent, report } = conducting;
+  const { root, git, settings } = place;
+  const { workspace, base, redact } = subject;
+  const verifying = {
+    ...git,
+    timeoutSeconds: options.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
+    testReport: settings.test_report ?? undefined,
+    onEvent: artifacts.tell.bind(artifacts),
+  };
+  const verified = await verifyChange(subject, verifying);
+  reportVerify(verified, report);
+  const changes = await workspace.changes(base.tree, verified.tree);
+  await requireChange(changes, options.base ?? DEFAULT_BASE, place);
+  report.changed_files = changes.length;
+
+  const { profiles } = await dutiesOf(subject, verified.tree);
+  const due = profiles.map((id) => snapshots.find(({ profile }) => profile.id === id)!);
+  const panel = panelOf(due);
+  report.profile = panel.profile || null;
+  const readiness = await readinessOf(agent, due, settings.model);
+  const passes = await homeStore(git.env, root);
+  const rulings = await Rulings.open(passes, git, redact);
+  const budget = new Budget(panel.maxCostUsd);
+  const record = await runCycle({
+    cycle: 1,
+    verified,
+    standard: standardOf(conducting, await rulings.waivers()),
+    panel,
+    outage: readiness.outage?.message,
+    earlierBlocks: await rulings.blocksOn(verified.tree),
+    revisionsLeft: 0,
+    workerFolder: pathInside(root, git.cwd),
+  }, {
+    subject,
+    verifying,
+    artifacts,
+    reviewing: {
+      observe: agent.observe,
+      workerModel: readiness.model,
+      folder: root,
+      budget,
+      redact,
+      signal: git.signal,
+      onStart: (role, kind) => artifacts.started(role, kind),
+      onEnd() {
+        report.cost_usd = budget.spent;
+        report.unpriced_tokens = budget.unpricedTokens || undefined;
+      },
+    },
+  });
+  reportCycle(record, conducting);
+  git.signal?.throwIfAborted();
+
+  const from = artifacts.counts.activations > 0 ? basename(subject.stateDir) : null;
+  const ledger = { passes, rulings, root, cwd: git.cwd, redact, now: Date.now };
+  await keepOutcome(record, from, ledger).catch((error) => {
+    // With no Role and no pass to keep, a home that is read-only loses only the ids.
+    if (from || record.pass) throw error;
+    report.notices.push(`"overseer waive" will not know these ids: ${messageOf(error)}`);
+  });
+  report.status = record.decision === "revise" ? "blocked" : record.decision;
+  report.reason = record.reason;
+  report.headline = record.headline;
+  report.has_pass = record.pass !== null;
+  reportOutage(panel, readiness, report);
+}
+
+/** A review that can run no Role leaves nothing behind. */
+function conductInScratch(conducting: Conducting): Promise<void> {
+  return withScratch("review", async (stateDir) => {
+    const subject = await openSubject(conducting, stateDir);
+    const { onEvent } = conducting.options;
+    const store = memoryStore();
+    const artifacts = new Artifacts({ store, attempt: 1, redact: subject.redact, onEvent });
+    await judge(conducting, subject, [], artifacts);
+  });
+}
+
+/** A review with Profiles has a folder of its own, which is kept if a Role ran. */
+async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): Promise<void> {
+  const { options: { env, onEvent }, place: { root, git }, report } = conducting;
+  const stateDir = await createReviewFolder(env, root, {
+    cwd: git.cwd,
+    profile: panelOf(snapshots).profile,
+    started_at: new Date().toISOString(),
+  });
+  const store = fileStore(join(stateDir, "oversight"));
+  const artifacts = new Artifacts({ store, attempt: 1, redact: redactor(secretsIn(env)), onEvent });
+  let subject: Subject | undefined;
+  try {
+    subject = await openSubject(conducting, stateDir);
+    await store.replace("base.json", recordText(subject.base));
+    for (const [at, snapshot] of snapshots.entries()) {
+      const key = at === 0 ? "snapshot.json" : `snapshot-${snapshot.profile.id}.json`;
+      await store.replace(key, recordText(snapshot));
+    }
+    await judge(conducting, subject, snapshots, artifacts);
+  } finally {
+    if (artifacts.counts.activations === 0) await removeFolder(stateDir);
+    else {
+      report.id = basename(stateDir);
+      report.folder = stateDir;
+      // Shelving only saves space, so its failure must not cost the review.
+      await subject?.workspace.shelve(countersignHome(env)).catch(() => {});
+    }
+  }
+}
+
+async function conduct(
+  options: ReviewOptions,
+  choose: ChooseObserver,
+  report: ReviewReport,
+): Promise<void> {
+  const place = await placeReview(options);
+  const { settings, notice } = place;
+  if (notice) report.notices.push(notice);
+  report.rules = settings.rules;
+  const conducting = { options, place, agent: choose(settings.observer ?? undefined), report };
+  const named = [settings, ...settings.paths].flatMap(({ profile }) => profile ?? []);
+  const snapshots = await terminalProfiles([...new Set(named)], place);
+  await (snapshots.length > 0
+    ? conductInFolder(conducting, snapshots)
+    : conductInScratch(conducting));
+}
+
+/** As {@link reviewChange}, with Roles run by the agent that `choose` gives. */
+export async function reviewWith(
+  options: ReviewOptions,
+  choose: ChooseObserver,
+): Promise<ReviewReport> {
+  const report = emptyReport(options);
+  try {
+    await conduct(options, choose, report);
+  } catch (error) {
+    if (error instanceof CountersignError && error.kind === "invalid") throw error;
+    const stopped = options.signal?.aborted;
+    report.status = stopped ? "cancelled" : "incomplete";
+    report.reason = report.headline = stopped ? "it was interrupted" : messageOf(error);
+    report.code = stopped ? "cancelled" : codeOf(error) ?? "internal_error";
+  }
+  return redactJson(report, redactor(secretsIn(options.env)));
 }
 
 /**
- * Reviews the working tree against a base. Only invalid input throws: any other failure is a report
- * that says `incomplete`. Secrets are masked in it.
+ * Reviews the working tree against a base, as `overseer review` does.
+ * Only invalid input throws. Any other failure is a report that says `incomplete`.
  */
-export async function reviewChange(request: ReviewRequest): Promise<ReviewReport> {
-  const report: ReviewReport = {
-    status: "incomplete",
-    tree: null,
-    signals: [],
-    findings: [],
-    verify: null,
-    cost_usd: 0,
-    reason: "",
-    code: null,
-    base: null,
-    changed_files: 0,
-    profile: request.profile ?? null,
-    reviews: [],
-    allowed_signals: [...request.allowedSignals],
-    hidden: [],
-    verify_command: request.verify ?? null,
-    verify_timed_out: false,
-    verify_log: null,
-    folder: null,
-  };
-  try {
-    await conduct(request, report);
-  } catch (error) {
-    if (error instanceof CountersignError && error.kind === "invalid") throw error;
-    const stopped = request.signal.aborted;
-    report.status = stopped ? "cancelled" : "incomplete";
-    report.reason = stopped ? "it was interrupted" : messageOf(error);
-    report.code = stopped ? "cancelled" : codeOf(error) ?? "internal_error";
-  }
-  return redactJson(report, redactor(secretsIn(request.env)));
+export function reviewChange(options: ReviewOptions): Promise<ReviewReport> {
+  const { observe } = options;
+  const message = "a Profile's Roles need an Observer runner: pass one as `observe`";
+  const refuse = () => Promise.reject(new CountersignError("failed", "no_observer", message));
+  return reviewWith(options, () => ({
+    name: "custom",
+    observe: observe ?? refuse,
+    preflight: observe ? (_uses, model) => Promise.resolve(model) : refuse,
+  }));
 }

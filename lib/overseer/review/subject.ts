@@ -1,16 +1,18 @@
-// The change under review: evidence from git, and from the verify command.
+// The change under review, and what git can say of it.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { findSignals } from "../../evidence/signals/find.ts";
 import { newId } from "../../core/ids.ts";
-import type { Env } from "../../core/env.ts";
 import type { Redact } from "../../core/redact.ts";
+import { type Scan, scanChange } from "../../evidence/signals/find.ts";
+import { type Duties, dutiesFor, type Settings } from "../../roles/settings.ts";
 import { git, type GitOptions } from "../../workspace/git.ts";
-import { runVerify } from "../../evidence/verify/run.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { OversightEvent } from "../records/events.ts";
-import type { Evidence, Verification } from "../observers/evidence.ts";
+import type { Change, Workspace } from "../../workspace/workspace.ts";
+import type { Evidence } from "../observers/evidence.ts";
 import { roomForDiff } from "../observers/prompt.ts";
+import { conventionsOf } from "./conventions.ts";
+import { joinCommands, type Verified, type Verifying, verifyUntilSteady } from "./verify.ts";
+
+export { VERIFY_TIMEOUT_SECONDS, verifyTree } from "./verify.ts";
 
 /** Where a change starts. */
 export interface Base {
@@ -20,60 +22,64 @@ export interface Base {
   tree: string;
 }
 
-/** A change to a work tree, and what it was for. */
+/** A change to a work tree, what it was for, and the settings that it is held to. */
 export interface Subject {
   workspace: Workspace;
   /** The workspace's state folder. A diff is written there for as long as it is being read. */
   stateDir: string;
   base: Base;
   task: string;
-  verifyCommand: string | undefined;
+  settings: Settings;
   redact: Redact;
 }
 
-/** The verify command, and how it runs. */
-export interface Verifying {
-  command: string | undefined;
-  timeoutSeconds: number;
-  cwd: string;
-  env: Env;
-  signal?: AbortSignal;
-  onEvent?(event: OversightEvent): void;
+/** Every path that a change touches, with both names of a renamed file. */
+export function pathsOf(changes: readonly Change[]): string[] {
+  return changes.flatMap(({ path, oldPath }) => oldPath ? [path, oldPath] : [path]);
 }
 
-/** The last run of the verify command. */
-export interface VerifyRun extends Verification {
-  log: string;
-  duration_ms: number;
-  /** 2 when the first run changed the tree. */
-  runs: number;
-  /** Whether this run changed the tree, which is then not the one that it checked. */
-  changed_tree: boolean;
+/** The folder that verify runs in: the project file's for its commands, else `cwd`. */
+export function verifyFolder({ verify_folder }: Settings, root: string, cwd: string): string {
+  return verify_folder === null ? cwd : join(root, verify_folder);
 }
 
-/** The verify command's time, unless the user gives another. */
-export const VERIFY_TIMEOUT_SECONDS = 600;
+/** The verify commands and the Profiles that the change up to `tree` must go through. */
+export async function dutiesOf(subject: Subject, tree: string): Promise<Duties> {
+  const { workspace, base, settings } = subject;
+  if (settings.paths.length === 0) return dutiesFor(settings, []);
+  return dutiesFor(settings, pathsOf(await workspace.changes(base.tree, tree)));
+}
 
-/** Runs the verify command, and once more if it changed the tree that `snapshot` gives. */
-export async function verifyTree<Tree>(
-  snapshot: () => Promise<Tree>,
-  { command, timeoutSeconds, cwd, env, signal, onEvent }: Verifying,
-): Promise<{ tree: Tree; verify: VerifyRun | null }> {
-  let tree = await snapshot();
-  if (command === undefined) return { tree, verify: null };
-  for (let runs = 1;; runs++) {
-    onEvent?.({ type: "verify_started", command });
-    const result = await runVerify(command, { cwd, env, signal, timeoutMs: timeoutSeconds * 1000 });
-    signal?.throwIfAborted();
-    const { exitCode: exit_code, timedOut: timed_out, durationMs: duration_ms, log } = result;
-    const outcome = { command, exit_code, timed_out, log };
-    onEvent?.({ type: "verify_ended", ...outcome });
-    const before = tree;
-    tree = await snapshot();
-    const changed_tree = tree !== before;
-    if (changed_tree && !timed_out && runs === 1) continue;
-    return { tree, verify: { ...outcome, duration_ms, runs, changed_tree } };
-  }
+/** Runs the verify commands of the paths that the work tree has changed. */
+export function verifyChange(subject: Subject, verifying: Verifying): Promise<Verified> {
+  return verifyUntilSteady(
+    () => subject.workspace.currentTree(),
+    async (tree) => (await dutiesOf(subject, tree)).verify,
+    verifying,
+  );
+}
+
+/** The project file's `tests`, as patterns from the top of the work tree. */
+export function testGlobsOf({ folder, tests }: Settings): string[] {
+  if (!folder) return tests;
+  return tests.map((pattern) => {
+    const isAnchored = pattern.replace(/\/$/, "").includes("/");
+    return isAnchored ? `${folder}/${pattern.replace(/^\.?\//, "")}` : `${folder}/**/${pattern}`;
+  });
+}
+
+/** Reads the signals between two trees. By default, those of the whole change. */
+export async function scanOf(
+  subject: Subject,
+  tree: string,
+  from: string = subject.base.tree,
+): Promise<Scan> {
+  const { workspace, settings } = subject;
+  // Every command is watched, so that an edit to a script counts even when it did not have to run.
+  const commands = [settings, ...settings.paths].flatMap(({ verify }) => verify ?? []);
+  const verify = joinCommands([...new Set(commands)]) ?? undefined;
+  const scan = await scanChange(workspace, from, tree, { verify, tests: testGlobsOf(settings) });
+  return { ...scan, signals: scan.signals.filter(({ kind }) => settings.signals[kind] !== "off") };
 }
 
 /** Lends `use` the whole diff up to `tree`, as a file, with an excerpt of at most `maxBytes`. */
@@ -92,36 +98,31 @@ export async function withDiff<Result>(
   }
 }
 
-/** Lends `use` the evidence on `tree`: what is `known`, and what git can add. */
+/** Lends `use` what an Observer is shown of `tree`: what is `known`, and what git can add. */
 export async function withEvidence<Result>(
   subject: Subject,
   tree: string,
   known: Omit<Evidence, "task">,
-  use: (evidence: Evidence & Required<Pick<Evidence, "changes" | "signals" | "diff">>) => Promise<
-    Result
-  >,
+  use: (evidence: Evidence & Required<Pick<Evidence, "diff">>) => Promise<Result>,
 ): Promise<Result> {
-  const { workspace, base, task, verifyCommand: verify, redact } = subject;
+  const { workspace, base, task, redact } = subject;
   const changes = await workspace.changes(base.tree, tree);
-  const signals = await findSignals(workspace, base.tree, tree, { verify });
-  const terminal = known.kind === "terminal";
-  const hidden = terminal ? await workspace.hidden(base.tree) : undefined;
   const secret = changes.filter((change) => change.secret).map(({ path }) => path);
   const withheld = [...new Set([...secret, ...await workspace.encrypted(base.tree)])];
-  const evidence = { ...known, task, changes, withheld, signals, hidden };
-  const room = terminal ? roomForDiff(evidence, redact) : 0;
+  const conventions = await conventionsOf(workspace, base.tree, pathsOf(changes), withheld);
+  const evidence = { ...known, task, tree, changes, withheld, conventions };
+  const room = known.kind === "terminal" ? roomForDiff(evidence, redact) : 0;
   return withDiff(subject, tree, room, (diff) => use({ ...evidence, diff }));
 }
 
-/** The task of a change that came with none. Commits that only add Role cases would name answers. */
+/**
+ * Builds a task description from commit messages, when the user gave none.
+ * Skips commits that only add Role cases, because their messages could reveal the expected verdict.
+ */
 export async function unstatedTask(base: string, place: GitOptions): Promise<string> {
-  const range = [
-    `${base}..HEAD`,
-    "--",
-    ":(top)",
-    ":(top,exclude,glob)**/.agents/overseers/cases/**",
-  ];
-  const claims = (await git(["log", "--reverse", "-n100", "--format=%B", ...range], place)).trim();
+  const paths = [":(top)", ":(top,exclude,glob)**/.agents/overseers/cases/**"];
+  const log = ["log", "--reverse", "-n100", "--format=%B", `${base}..HEAD`, "--", ...paths];
+  const claims = (await git(log, place)).trim();
   return "No task was stated. Judge the change by what it evidently sets out to do." +
     (claims && ` Its commit messages are the author's claims:\n\n${claims}`);
 }

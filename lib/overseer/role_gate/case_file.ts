@@ -1,13 +1,14 @@
 // A case as a YAML file, which people read, edit and commit.
 import { Buffer } from "node:buffer";
 import { choice, fields, flag, list, number, readFields, text } from "../../user_files/fields.ts";
-import { isObject } from "../../core/json.ts";
+import { isObject, parseJson } from "../../core/json.ts";
 import { invalidFile } from "../../user_files/problems.ts";
 import { parse, stringify } from "../../user_files/yaml.ts";
 import * as z from "../../core/zod.ts";
 import type { Change, Hidden } from "../../workspace/workspace.ts";
 import { isId } from "../../roles/schema.ts";
-import type { Verification } from "../observers/evidence.ts";
+import type { CommandExamination, Verification } from "../observers/evidence.ts";
+import { examinationsShape } from "../records/shapes.ts";
 import { fromDurable, toDurable } from "./durable_text.ts";
 
 const FORMAT = 1;
@@ -26,6 +27,8 @@ export interface Scene {
   /** Where the work was done, from the top of the repository. */
   folder: string;
   verify: Verification & { log: string } | null;
+  /** What the examination found then. A replay runs nothing, so it is shown these. */
+  examinations: CommandExamination[];
   /** Secret files that the change touched. Only their names are kept. */
   withheld: Pick<Change, "path" | "oldPath" | "status">[];
   hidden: Hidden[];
@@ -66,6 +69,14 @@ function patch(): z.ZodType<Uint8Array> {
   return verbatim().default("").transform((value) => fromDurable(value.replace(/[^\n]$/, "$&\n")));
 }
 
+/** Nobody writes these by hand, so they are kept as the JSON that a report has. */
+function examinations(): z.ZodType<CommandExamination[]> {
+  const mend = "must be as it was written: restore it, or remove the key";
+  return verbatim().default("[]").transform((value) => parseJson(decoded(value)))
+    .refine((value) => examinationsShape().safeParse(value).success, mend)
+    .transform((value) => value as CommandExamination[]);
+}
+
 /** Reads the text of a case, which errors name as `path`. Throws `invalid_file`. */
 export function parseCase(source: string, path: string): Case {
   const file = parse(source, path, { generated: true });
@@ -91,6 +102,7 @@ export function parseCase(source: string, path: string): Case {
         timed_out: flag().default(false),
         log: verbatim().default("").transform(decoded),
       }).nullable().default(null),
+      examinations: examinations(),
       withheld: list(fields({
         path: innerPath(),
         old_path: innerPath().optional(),
@@ -107,7 +119,7 @@ export function parseCase(source: string, path: string): Case {
 
 /** The text of a case's file. What is empty is left out. */
 export function caseText({ role, expect, note, scene }: Case): string {
-  const { task, commit, folder, verify, withheld, hidden, setup, change } = scene;
+  const { task, commit, folder, verify, examinations, withheld, hidden, setup, change } = scene;
   const keys = Object.entries({
     schema_version: FORMAT,
     role,
@@ -126,6 +138,7 @@ export function caseText({ role, expect, note, scene }: Case): string {
     hidden,
     change: toDurable(change),
     setup: toDurable(setup),
+    examinations: examinations.length > 0 ? encoded(JSON.stringify(examinations, null, 1)) : "",
   }).filter(([key, value]) => key === "task" || value !== null && String(value) !== "");
   // YAML indents the blank lines at the start of a text, which an editor would undo.
   return stringify(Object.fromEntries(keys)).replace(/^ +$/gm, "");

@@ -1,11 +1,13 @@
 // What the trials say of a draft.
-import type { Action } from "../../tuner/outputs.ts";
 import { addUsd } from "../observers/budget.ts";
 import type { Verdict } from "../observers/port.ts";
 import type { Expectation } from "./case_file.ts";
 
 /** A draft costs much more when it costs over this many times what the Role in force does. */
 export const COST_RATIO = 1.5;
+
+/** What an evaluation says to do with a draft. The words are those of a policy's evaluation. */
+export type DraftAction = "ready_to_publish" | "decide_with_warnings" | "rollback_to_propose";
 
 /** One Observer's run on one case. */
 export interface Trial {
@@ -35,7 +37,7 @@ export interface Score {
 
 /** The draft against the Role in force. Each list holds the names of cases. */
 export interface Comparison {
-  action: Action;
+  action: DraftAction;
   /** Whether every trial gave a verdict. If not, the action is `rollback_to_propose`. */
   complete: boolean;
   /** Why the action is not `ready_to_publish`. */

@@ -14,17 +14,19 @@ import { isSecretPath } from "../../workspace/secrets.ts";
 import { gitRecords, openShadow, type Shadow, shown } from "../../workspace/shadow.ts";
 import { entriesOf } from "../../workspace/tracked.ts";
 import { type Change, Workspace, type WorkspaceOptions } from "../../workspace/workspace.ts";
-import { fitText } from "../observers/prompt.ts";
+import type { CommandExamination } from "../observers/evidence.ts";
+import { fitText, LOG_LIMIT, TASK_LIMIT } from "../observers/prompt.ts";
+import { plainLog } from "../observers/quotes.ts";
 import type { Base } from "../review/subject.ts";
 import type { Scene } from "./case_file.ts";
 import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
 
-/** As much of each as a terminal Observer is shown. */
-const TASK_BYTES = 32 * 1024;
-const LOG_BYTES = 12 * 1024;
+/** More signals than a record has room to show. */
+const SIGNALS_KEPT = 50;
 
 /** A review that took place, or could now. */
-export interface Reviewed extends Pick<Scene, "task" | "folder" | "verify" | "hidden"> {
+export interface Reviewed
+  extends Pick<Scene, "task" | "folder" | "verify" | "examinations" | "hidden"> {
   /** Opens the workspace that holds the two trees. */
   place: WorkspaceOptions;
   base: Base;
@@ -104,12 +106,21 @@ async function secretPaths(
   ]);
 }
 
+/** An examination without what a replay does not show, or what is about an omitted path. */
+function trimmed(
+  examination: CommandExamination,
+  omit: (path: string) => boolean,
+): CommandExamination {
+  const signals = examination.signals.filter(({ path }) => !omit(path)).slice(0, SIGNALS_KEPT);
+  return { ...examination, signals, cleared: [] };
+}
+
 /**
  * Freezes a review against `commit`: its base's own, or an ancestor. Whatever lies between that and
  * the base becomes the setup. A path for which `omit` answers true is in neither patch.
  */
 export async function freezeScene(
-  { place, base, tree, task, folder, verify, hidden, masked = 0 }: Reviewed,
+  { place, base, tree, task, folder, verify, examinations, hidden, masked = 0 }: Reviewed,
   commit: string | null,
   omit: (path: string) => boolean,
 ): Promise<Frozen> {
@@ -135,13 +146,14 @@ export async function freezeScene(
   }
   const [[setup, setupFiles], [change, changeFiles]] = [keep(before), keep(during)];
   const told = redactJson({
-    task: fitText(redact(task), TASK_BYTES, 0.5),
+    task: fitText(redact(task), TASK_LIMIT, 0.5),
     verify: verify && {
       command: verify.command,
       exit_code: verify.exit_code,
       timed_out: verify.timed_out,
-      log: fitText(redact(verify.log), LOG_BYTES, 0),
+      log: fitText(redact(plainLog(verify.log)), LOG_LIMIT, 0),
     },
+    examinations: examinations.map((examination) => trimmed(examination, omit)),
     withheld: during.map(([change]) => change).filter(isSecret)
       .map(({ path, oldPath, status }) => ({ path, oldPath, status })),
     hidden: hidden.filter(({ path }) => !omit(path)),

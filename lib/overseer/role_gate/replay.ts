@@ -7,11 +7,12 @@ import type { Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { invalidFile } from "../../user_files/problems.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
+import { resolveSettings } from "../../roles/settings.ts";
 import { commitOf, git, gitBytes, type GitOptions, gitRoot } from "../../workspace/git.ts";
 import { gitPath, gitRecords, shown } from "../../workspace/shadow.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import type { Evidence } from "../observers/evidence.ts";
-import { withEvidence } from "../review/subject.ts";
+import { scanOf, withEvidence } from "../review/subject.ts";
 import type { Scene } from "./case_file.ts";
 import { casePaths, casesFolder } from "./cases.ts";
 import { unmaskOldLines } from "./masked_patch.ts";
@@ -119,7 +120,7 @@ export function withReplay<Result>(
   from: Origin,
   use: (evidence: Evidence, folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const { task, commit, folder, verify, hidden } = replayable.scene;
+  const { task, commit, folder, verify, examinations, hidden } = replayable.scene;
   // The folder's name must not tell an Observer that this is a test of it.
   return withScratch("work", async (dir) => {
     const own = await borrowing(dir, from);
@@ -130,12 +131,15 @@ export function withReplay<Result>(
     const { base, tree } = await treesOf(replayable, from, own);
     await git(["checkout-index", "--all", "--force"], own);
     const redact = redactor(secretsIn(from.git.env));
-    const verifyCommand = verify?.command;
+    const settings = resolveSettings(undefined, { verify: verify?.command });
+    const subject = { workspace, stateDir, base: { commit, tree: base }, task, settings, redact };
+    const ofDiff = (await scanOf(subject, tree)).signals;
+    const signals = [...ofDiff, ...examinations.flatMap((examination) => examination.signals)];
     return withEvidence(
-      { workspace, stateDir, base: { commit, tree: base }, task, verifyCommand, redact },
+      subject,
       tree,
-      { kind: "terminal", verify, workerFolder: folder },
-      (evidence) => use({ ...evidence, hidden }, workspace.root),
+      { kind: "terminal", verify, examinations, signals, hidden, workerFolder: folder },
+      (evidence) => use(evidence, workspace.root),
     );
   });
 }

@@ -1,4 +1,5 @@
 // The Supervisor as a host sees it.
+import type { RuleSet } from "../../evidence/rules.ts";
 import type { Store } from "../../store/store.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import type { OversightEvent } from "../records/events.ts";
@@ -8,8 +9,13 @@ import type { Turn } from "./trajectory.ts";
 
 /** What `startSupervisor` needs. */
 export interface SupervisorOptions {
-  /** The Profile and its Roles. Every attempt of a task must have the same. */
-  snapshot: Snapshot;
+  /**
+   * The Profile and its Roles. Every attempt of a task must have the same.
+   * With none, verify, the signals and the examination send the Worker back, at most twice.
+   */
+  snapshot?: Snapshot;
+  /** Lets the project file's `profile` and `paths` choose the terminal Roles for each change. */
+  profileByPath?: boolean;
   /** What the Worker was asked, for the Observers. */
   task: string;
   /** Where the Worker works, and verify runs: a folder in a git work tree. */
@@ -18,23 +24,34 @@ export interface SupervisorOptions {
   stateDir: string;
   /** For git and the verify command. The values of variables named like secrets are masked. */
   env: Readonly<Record<string, string | undefined>>;
-  /** Runs one Observer. */
-  observe: ObserverRunner;
+  /** Runs one Observer. It is needed whenever there are Roles. */
+  observe?: ObserverRunner;
   /** `provider/model`, for Roles that name none. */
   workerModel?: string;
-  /** A shell command that must succeed, run whenever the Worker stops. */
+  /** A shell command that must succeed, run whenever the Worker stops. By default, the project file's. */
   verify?: string;
   /** How long it may run. 600 by default. */
   verifyTimeoutSeconds?: number;
-  /** The attempt's number. By default, one more than the last in the Store. */
+  /** Which signals send the Worker back. By default, the project file's rules. */
+  rules?: RuleSet;
+  /** False turns the examination off. */
+  examine?: boolean;
+  /**
+   * The attempt's number. By default, one more than the last in the Store.
+   * An attempt that another process began goes on with its count of revisions.
+   */
   attempt?: number;
+  /** For a first attempt that is opened late: the commit to take as the base. */
+  baseCommit?: string;
+  /** For an attempt that is opened late: the git tree that the Worker started it from. */
+  startTree?: string;
   /** Where the artifacts go. By default, files in `oversight` under `stateDir`. */
   store?: Store;
-  /** If given, each pass is also kept here, under its tree. */
+  /** If given, passes and standing blocks are kept here, and waivers are read from here. */
   passes?: Store;
   /** Stops all that is running. The attempt then ends as `cancelled`. */
   signal?: AbortSignal;
-  /** Told of what happens, as it happens. It must not throw. */
+  /** Told of what happens, as it happens. Whatever it throws is ignored. */
   onEvent?(event: OversightEvent): void;
   /** The time in milliseconds, for the artifacts. `Date.now` by default. */
   now?(): number;

@@ -2,49 +2,69 @@
 import { randomInt } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { findSignals } from "../../evidence/signals/find.ts";
-import { pathInside } from "../../core/paths.ts";
 import { CountersignError } from "../../core/errors.ts";
+import { pathInside } from "../../core/paths.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
+import type { Signal } from "../../evidence/signals/signal.ts";
 import { fileStore } from "../../store/files.ts";
+import { memoryStore } from "../../store/memory.ts";
 import type { Store } from "../../store/store.ts";
-import { gitRoot } from "../../workspace/git.ts";
+import { type GitOptions, gitRoot } from "../../workspace/git.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { Artifacts, readRecord, recordText } from "../records/artifacts.ts";
-import type { Supervisor, SupervisorOptions } from "./contract.ts";
-import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
-import { type Base, VERIFY_TIMEOUT_SECONDS } from "../review/subject.ts";
+import { Artifacts, numbersIn, readRecord, recordText } from "../records/artifacts.ts";
+import { requireOutside } from "../records/outside.ts";
+import { Rulings } from "../records/rulings.ts";
+import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
 import type { Summary } from "../records/summary.ts";
+import type { StoredCycle } from "../review/cycle_record.ts";
+import { requireKnownRules } from "../review/opening.ts";
+import { type Base, scanOf, type Subject, verifyFolder } from "../review/subject.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
+import type { Supervisor, SupervisorOptions } from "./contract.ts";
+import {
+  explainLostBase,
+  freeze,
+  type FrozenProject,
+  frozenProject,
+  readProject,
+  settingsOf,
+} from "./frozen.ts";
 import { Supervision } from "./supervision.ts";
 
-/** Throws `state_in_workspace` if writing to `stateDir`, which need not exist, changes `root`. */
-export async function requireOutside(root: string, stateDir: string): Promise<void> {
-  let existing = resolve(stateDir);
-  let real: string | undefined;
-  while (!(real = await realpath(existing).catch(() => undefined))) existing = join(existing, "..");
-  if (pathInside(root, real) === undefined) return;
-  const message = `the task's folder ${stateDir} is inside the work tree ${root}, where it would ` +
-    "change what is reviewed: keep tasks elsewhere (DELEGATE_HOME)";
-  throw new CountersignError("invalid", "state_in_workspace", message, { root, stateDir });
-}
-
-/** Stores the snapshot for a task's first attempt, and holds later attempts to it. */
-export async function freeze(store: Store, snapshot: Snapshot): Promise<void> {
-  const text = recordText(snapshot);
-  const frozen = await store.read("snapshot.json");
-  const { digest } = parseSnapshot(text);
-  if (frozen === undefined) return store.replace("snapshot.json", text);
-  if (parseSnapshot(frozen).digest === digest) return;
-  const message = "this task began under another snapshot: use that one, or start a new task";
-  throw new CountersignError("invalid", "snapshot_changed", message);
-}
-
-async function baseOf(store: Store, workspace: Workspace, tree: string): Promise<Base> {
-  const kept = await readRecord<Base>(store, "base.json");
-  if (kept) return { commit: kept.commit, tree: kept.tree };
-  const base = { commit: await workspace.head() ?? null, tree };
+/** Fixes the base and the project at a task's first attempt. */
+async function freezeBase(
+  store: Store,
+  workspace: Workspace,
+  project: FrozenProject,
+  { tree, commit }: { tree: string; commit: string | undefined },
+): Promise<Base> {
+  const base = commit
+    ? { commit, tree: await workspace.treeOf(commit) }
+    : { commit: await workspace.head() ?? null, tree };
+  project.hidden = (await workspace.hidden(base.tree)).map(({ path }) => path);
+  // The base goes last, because a task that has one is never frozen again.
+  await store.replace("project.json", recordText(project));
   await store.replace("base.json", recordText(base));
   return base;
+}
+
+/** The signals that were there before this attempt. */
+async function oldSignalsOf(subject: Subject, tree: string, git: GitOptions): Promise<Signal[]> {
+  try {
+    return tree === subject.base.tree ? [] : (await scanOf(subject, tree)).signals;
+  } catch (error) {
+    throw await explainLostBase(error, subject.base, git);
+  }
+}
+
+/** The last cycle that this attempt decided, if another process began it. */
+async function lastCycleOf(store: Store, attempt: number): Promise<StoredCycle | undefined> {
+  const folder = `attempts/${attempt}/cycles`;
+  for (const cycle of (await numbersIn(store, folder)).reverse()) {
+    const key = `${folder}/${cycle}/decision.json`;
+    const record = await readRecord<StoredCycle>(store, key, cycleShape);
+    if (record) return record;
+  }
 }
 
 /**
@@ -52,36 +72,59 @@ async function baseOf(store: Store, workspace: Workspace, tree: string): Promise
  * first attempt are the base of every diff. Throws a `CountersignError`, such as `not_a_work_tree`.
  */
 export async function startSupervisor(options: SupervisorOptions): Promise<Supervisor> {
-  const { snapshot, task, env, verify, now, onEvent } = options;
-  const { profile } = snapshot;
+  const { snapshot, task, env, now = Date.now, onEvent } = options;
+  requireKnownRules(options.rules);
+  if (snapshot && !options.observe) {
+    throw new CountersignError("invalid", "usage", "a snapshot's Roles need `observe` to run them");
+  }
   const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, ...options.signal ? [options.signal] : []]);
-  const [cwd, stateDir] = [await realpath(options.cwd), resolve(options.stateDir)];
-  await requireOutside(await gitRoot({ cwd, env, signal }), stateDir);
+  const signal = AbortSignal.any(options.signal ? [stop.signal, options.signal] : [stop.signal]);
+  const workerCwd = await realpath(options.cwd);
+  const stateDir = resolve(options.stateDir);
+  const root = await gitRoot({ cwd: workerCwd, env, signal });
+  await requireOutside(root, stateDir);
   const store = options.store ?? fileStore(join(stateDir, "oversight"));
   await freeze(store, snapshot);
 
-  const workspace = await Workspace.open({ cwd, stateDir, env, signal });
-  const tree = await workspace.currentTree();
-  const base = await baseOf(store, workspace, tree);
-  const earlier = (await store.list("attempts")).map(Number).filter(Number.isInteger);
-  const attempt = options.attempt ?? Math.max(0, ...earlier) + 1;
+  const kept = await readRecord<Base>(store, "base.json", baseShape);
+  const project = kept ? await frozenProject(store) : await readProject(options, workerCwd);
+  const settings = settingsOf(project, options);
+  const git = { cwd: verifyFolder(settings, root, workerCwd), env, signal };
+  const workspace = await Workspace.open({ ...git, stateDir });
+  const tree = options.startTree ?? await workspace.currentTree();
+  const base = kept
+    ? { commit: kept.commit, tree: kept.tree }
+    : await freezeBase(store, workspace, project, { tree, commit: options.baseCommit });
+
+  const attempt = options.attempt ?? ((await numbersIn(store, "attempts")).at(-1) ?? 0) + 1;
   const redact = redactor(secretsIn(env));
   const artifacts = new Artifacts({ store, attempt, redact, now, onEvent });
+  const subject = { workspace, stateDir, base, task, settings, redact };
   const supervision = new Supervision({
     options,
     stop,
     artifacts,
-    seed: profile.scheduling.random_seed ?? randomInt(2 ** 32),
-    subject: { workspace, stateDir, base, task, verifyCommand: verify, redact },
+    subject,
+    project,
+    seed: snapshot?.profile.scheduling.random_seed ?? randomInt(2 ** 32),
+    workerFolder: pathInside(root, workerCwd),
     verifying: {
-      command: verify,
+      ...git,
       timeoutSeconds: options.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
+      testReport: settings.test_report ?? undefined,
       onEvent: (event) => artifacts.tell(event),
-      ...{ cwd, env, signal },
     },
-    oldSignals: tree === base.tree ? [] : await findSignals(workspace, base.tree, tree, { verify }),
-    previous: await readRecord<Summary>(store, "summary.json"),
+    ledger: {
+      passes: options.passes ?? memoryStore(),
+      rulings: await Rulings.open(options.passes ?? store, git, redact),
+      root,
+      cwd: git.cwd,
+      redact,
+      now,
+    },
+    oldSignals: await oldSignalsOf(subject, tree, git),
+    previous: await readRecord<Summary>(store, "summary.json", summaryShape),
+    lastCycle: await lastCycleOf(store, attempt),
   });
   await supervision.save();
   return {
@@ -91,3 +134,5 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
     end: (status, reason) => supervision.end(status, reason),
   };
 }
+
+export { freeze, requireOutside };

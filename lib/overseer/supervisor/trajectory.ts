@@ -11,6 +11,8 @@ export interface ToolUse {
   exit_code?: number;
   /** Whether it ended in an error. */
   failed?: boolean;
+  /** Set when the host is not told how it ended. */
+  outcome_unknown?: boolean;
 }
 
 /** One answer of a Worker's model, with the tools that it ran. */
@@ -32,6 +34,12 @@ export interface History {
 const KEPT_CHARACTERS = 32 * 1024;
 const TOOLS_SHOWN = 40;
 
+function outcomeOf({ exit_code, failed, outcome_unknown }: ToolUse): string {
+  if (exit_code !== undefined) return `exit ${exit_code}`;
+  if (failed) return "failed";
+  return outcome_unknown ? "outcome not known" : "ok";
+}
+
 /** A Worker's turns, allowlisted and in constant memory. */
 export class Trajectory {
   readonly #redact: Redact;
@@ -46,9 +54,9 @@ export class Trajectory {
   add({ text, tools = [] }: Turn): void {
     const field = (value: string, length: number): string =>
       clip(oneLine(this.#redact(value)), length);
-    const lines = tools.slice(0, TOOLS_SHOWN).map(({ name, path, exit_code, failed }) => {
-      const outcome = exit_code !== undefined ? `exit ${exit_code}` : failed ? "failed" : "ok";
-      return `  ran ${field(name, 60)}${path ? ` on ${field(path, 200)}` : ""}: ${outcome}`;
+    const lines = tools.slice(0, TOOLS_SHOWN).map((tool) => {
+      const target = tool.path ? ` on ${field(tool.path, 200)}` : "";
+      return `  ran ${field(tool.name, 60)}${target}: ${outcomeOf(tool)}`;
     });
     if (tools.length > TOOLS_SHOWN) lines.push(`  [cut: ${tools.length - TOOLS_SHOWN} more calls]`);
     // A turn with no tool is the Worker's account of its work, which is what gets checked.

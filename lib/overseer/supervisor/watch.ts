@@ -1,15 +1,15 @@
 // Ordinary observation: it runs beside the Worker, which never waits for an Observer.
-import { findSignals } from "../../evidence/signals/find.ts";
 import type { Signal } from "../../evidence/signals/signal.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Artifacts, Moment } from "../records/artifacts.ts";
 import type { Role, Snapshot } from "../../roles/snapshot.ts";
 import type { Evidence } from "../observers/evidence.ts";
-import { repeats, type RoleFinding } from "../observers/findings.ts";
+import { isBinding, repeats, type RoleFinding } from "../observers/findings.ts";
 import { diffHolds, fileHolds } from "../observers/quotes.ts";
-import { type CheckedFinding, type Reviewing, runReviews } from "../observers/reviews.ts";
+import type { CheckedFinding } from "../observers/checks.ts";
+import { type Reviewing, runReviews } from "../observers/reviews.ts";
 import { type Activation, drawRoles, inTurn, mayStart, type Place } from "./schedule.ts";
-import { type Subject, withDiff, withEvidence } from "../review/subject.ts";
+import { scanOf, type Subject, withDiff, withEvidence } from "../review/subject.ts";
 
 /** What a {@link Watch} works with. */
 export interface Watching {
@@ -38,6 +38,8 @@ function namesOf(signals: readonly Signal[]): string[] {
 export class Watch {
   /** The findings that the Worker has been given. */
   readonly delivered: RoleFinding[] = [];
+  /** The minor findings, which are for the reader and never interrupt the Worker. */
+  readonly noted: RoleFinding[] = [];
   /** Every `block` that held, also one that repeated a delivered finding. */
   readonly blocks: RoleFinding[] = [];
   /** The first failure of git or the Store, after which the observation is not whole. */
@@ -86,8 +88,15 @@ export class Watch {
           continue;
         }
         if (finding.verdict === "block") this.blocks.push(finding);
-        if (this.delivered.some((earlier) => repeats(finding, earlier))) {
+        const isMinor = !isBinding(finding);
+        const earlier = isMinor ? [...this.delivered, ...this.noted] : this.delivered;
+        if (earlier.some((one) => repeats(finding, one))) {
           await artifacts.dropped(finding, "repeated", moment);
+          continue;
+        }
+        if (isMinor) {
+          this.noted.push(finding);
+          await artifacts.finding(finding, false, moment);
           continue;
         }
         this.delivered.push(finding);
@@ -146,8 +155,9 @@ export class Watch {
     const { subject, reviewing, artifacts } = this.#with;
     const known = { kind: "ordinary", open: [...this.delivered], ...this.#with.known() } as const;
     const tree = await subject.workspace.currentTree();
-    await withEvidence(subject, tree, known, (evidence) => {
-      for (const name of namesOf(evidence.signals)) this.#seen.get(role.id)!.add(name);
+    const { signals } = await scanOf(subject, tree);
+    for (const name of namesOf(signals)) this.#seen.get(role.id)!.add(name);
+    await withEvidence(subject, tree, { ...known, signals }, (evidence) => {
       return runReviews([role], evidence, role.timeout_seconds, {
         ...reviewing,
         onEnd: async (review) => {
@@ -163,18 +173,20 @@ export class Watch {
 
   /** Looks for signals. Checkpoints that pass during one look share the next. */
   async #scan(): Promise<void> {
-    const { workspace, base, verifyCommand: verify } = this.#with.subject;
+    const { subject } = this.#with;
     const ended = this.#activations.map((activation) => ({ ...activation, running: false }));
     if (!this.#roles.some((role) => this.#mayStart(role, Infinity, ended))) return;
     this.#scanning = true;
     try {
       for (let scanned = 0; scanned < this.#checkpoint;) {
         scanned = this.#checkpoint;
-        const [from, tree] = [this.#scannedTree ?? base.tree, await workspace.currentTree()];
-        // The last step is small and seldom raises one, so the whole change is seldom read.
-        const step = await findSignals(workspace, from, tree, { verify });
-        if (step.length > 0 || (from !== tree && this.#roles.some((role) => this.#owed(role)))) {
-          this.#signals = namesOf(await findSignals(workspace, base.tree, tree, { verify }));
+        const from = this.#scannedTree ?? subject.base.tree;
+        const tree = await subject.workspace.currentTree();
+        // The last step is small and seldom raises a signal, so the whole change is seldom read.
+        const step = await scanOf(subject, tree, from);
+        const mayHaveGone = from !== tree && this.#roles.some((role) => this.#owed(role));
+        if (step.signals.length > 0 || mayHaveGone) {
+          this.#signals = namesOf((await scanOf(subject, tree)).signals);
         }
         this.#scannedTree = tree;
         this.#wake();

@@ -7,6 +7,11 @@ function reportWith(text, count) {
   return {
     status: "blocked",
     reason: text,
+    headline: text,
+    notices: many(text),
+    failed_tests: many({ name: text }),
+    waivers: many({ id: "0123456789", what: text, reason: text }),
+    examinations: [{ proved: text, not_examined: many({ cause: text, mend: text }), flaky: [] }],
     code: null,
     base: { commit: "0123456789abcdef", tree: "t" },
     changed_files: count,
@@ -16,9 +21,16 @@ function reportWith(text, count) {
     verify_command: text,
     verify_log: "the log",
     allowed_signals: [],
-    signals: many({ kind: "test_deleted", path: text, line: 1, detail: text }),
-    findings: many({ role: "judge", title: text, detail: text, quote: text }),
-    reviews: many({ role: "judge", verdict: "revise", summary: text, cost_usd: 0.5 }),
+    signals: many({
+      kind: "test_deleted",
+      path: text,
+      line: 1,
+      detail: text,
+      id: "1234567890",
+      effect: "block",
+    }),
+    findings: many({ role: "judge", title: text, detail: text, quote: text, id: "2345678901" }),
+    reviews: many({ role: "judge", model: text, verdict: "revise", summary: text, cost_usd: 0.5 }),
     hidden: many({ path: text, rule: text, source: "personal" }),
   };
 }
@@ -37,6 +49,6 @@ Deno.test("a comment fits a pull request however much was found, and counts what
     assert.match(comment, /^### Review: blocked\n/);
     const shown = comment.match(/^- test_deleted/gm)?.length ?? 0;
     assert.ok(shown > 0);
-    assert.ok(comment.includes(`- ${500 - shown} more`));
+    assert.ok(comment.includes(`- ${1000 - shown} more`));
   }
 });

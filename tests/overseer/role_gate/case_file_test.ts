@@ -29,6 +29,7 @@ Deno.test("a case keeps every byte through CRLF, a BOM and an editor that trims 
         commit: "1".repeat(40),
         folder: "",
         verify,
+        examinations: [],
         withheld: [],
         hidden: [],
         setup,

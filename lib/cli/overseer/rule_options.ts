@@ -1,0 +1,69 @@
+// The flags that say what blocks a change.
+import type { RuleSet } from "../../evidence/rules.ts";
+import { SIGNAL_KINDS, type SignalKind } from "../../evidence/signals/signal.ts";
+import { isShortId } from "../../overseer/observers/short_ids.ts";
+import { RULE_NAMES } from "../../roles/project_file.ts";
+import { clip, oneLine } from "../../text/escape.ts";
+import { suggest } from "../../user_files/problems.ts";
+import { usageError } from "../command.ts";
+
+const MAX_REASON = 1000;
+
+/** The flags of every command that judges a change. Read them with {@link rulesOf}. */
+export const RULE_OPTIONS = {
+  rules: { value: "NAME", help: "which signals block: balanced or strict" },
+  "no-examine": { help: "do not run verify on old and new files in scratch copies" },
+} as const;
+
+const shown = (typed: string): string => oneLine(clip(typed, 100));
+
+/** The known word that a flag's value stands for, whatever its case. */
+export function oneOf<Word extends string>(
+  flag: string,
+  typed: string,
+  known: readonly Word[],
+): Word {
+  const word = known.find((name) => name === typed.trim().toLowerCase().replaceAll("-", "_"));
+  if (word) return word;
+  throw usageError(`unknown --${flag} "${shown(typed)}": ${suggest(typed, known)}`);
+}
+
+/** What `--rules` and `--no-examine` say. Undefined leaves it to the project file. */
+export function rulesOf(
+  flags: { rules: string | undefined; "no-examine": boolean },
+): { rules: RuleSet | undefined; examine: false | undefined } {
+  return {
+    rules: flags.rules === undefined ? undefined : oneOf("rules", flags.rules, RULE_NAMES),
+    examine: flags["no-examine"] ? false : undefined,
+  };
+}
+
+/** The kinds that `--allow` names, each once. */
+export function kindsOf(values: readonly string[]): SignalKind[] {
+  const words = values.flatMap((value) => value.split(/[\s,，]+/)).filter(Boolean);
+  const kinds = words.map((word) => oneOf("allow", word, SIGNAL_KINDS));
+  return SIGNAL_KINDS.filter((kind) => kinds.includes(kind));
+}
+
+/** The id of a signal or a finding, however it was copied from a report. */
+export function shortIdOf(typed: string): string {
+  const id = typed.toLowerCase().replace(/^[\s([]*(id\s+)?|[\s)\]]*$/g, "");
+  if (isShortId(id)) return id;
+  throw usageError(`"${shown(typed)}" is no id: copy one from what a review says blocks`);
+}
+
+/** A waiver's reason, on one line. */
+export function reasonOf(typed: string | undefined, how: string): string {
+  const reason = oneLine(typed ?? "");
+  if (!reason) throw usageError(`a waiver needs a reason: ${how}`);
+  if (reason.length <= MAX_REASON) return reason;
+  throw usageError(`a waiver's reason may have at most ${MAX_REASON} characters`);
+}
+
+/** The reasons by id that `--waive ID=REASON` gives. */
+export function waiversOf(values: readonly string[]): Record<string, string> {
+  return Object.fromEntries(values.map((value) => {
+    const [id = "", ...reason] = value.split("=");
+    return [shortIdOf(id), reasonOf(reason.join("="), "--waive ID=REASON")];
+  }));
+}

@@ -1,0 +1,42 @@
+// The files in which a project tells agents how to work, as the base has them.
+import { readBlobs } from "../../workspace/blobs.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Conventions } from "../observers/evidence.ts";
+
+const NAMES = ["AGENTS.md", "CLAUDE.md"];
+const MAX_FOLDERS = 200;
+const MAX_FILES = 8;
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** A link to the other file, or a line that only imports it. */
+const POINTER = /^@?(\.\/)?(AGENTS|CLAUDE)\.md$/;
+
+/** The top folder and each folder above a changed file, outermost first. Each ends in `/`. */
+function foldersAbove(paths: readonly string[]): string[] {
+  const folders = new Set([""]);
+  for (const path of paths.filter((path) => !path.includes("\n"))) {
+    for (const { index } of path.matchAll(/\//g)) folders.add(path.slice(0, index + 1));
+  }
+  const depthOf = (folder: string): number => folder.split("/").length;
+  return [...folders].sort((a, b) => depthOf(a) - depthOf(b)).slice(0, MAX_FOLDERS);
+}
+
+/** The conventions in `baseTree` that cover the changed paths. Each text is given once. */
+export async function conventionsOf(
+  { shadow }: Workspace,
+  baseTree: string,
+  changedPaths: readonly string[],
+  withheld: readonly string[],
+): Promise<Conventions[]> {
+  const paths = foldersAbove(changedPaths)
+    .flatMap((folder) => NAMES.map((name) => folder + name))
+    .filter((path) => !withheld.includes(path));
+  const requests = paths.map((path) => ({ name: `${baseTree}:${path}`, maxBytes: MAX_FILE_BYTES }));
+  const found: Conventions[] = [];
+  await readBlobs(requests, shadow.own, (bytes, index) => {
+    const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n").trim();
+    const isNew = text && !POINTER.test(text) && !found.some((file) => file.text === text);
+    if (isNew && found.length < MAX_FILES) found.push({ path: paths[index]!, text });
+  });
+  return found;
+}

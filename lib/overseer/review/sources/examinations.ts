@@ -1,0 +1,40 @@
+import type { CommandExamination } from "../../observers/evidence.ts";
+import { testGlobsOf } from "../subject.ts";
+import type { Collecting, Facts } from "./source.ts";
+
+/** Examines each verify command, once all of them are green on a change that holds still. */
+export async function examinations(
+  { subject, verified, verifying, examine: isWanted }: Collecting,
+  earlier: Facts,
+): Promise<Partial<Facts>> {
+  const { workspace, base, settings } = subject;
+  const { tree, verify, commandRuns } = verified;
+  const isGreen = verify?.exit_code === 0 && !verify.changed_tree;
+  if (!isWanted || !isGreen || tree === base.tree) return {};
+
+  const { examine } = await import("../../../evidence/examination/examine.ts");
+  const { cwd, env, timeoutSeconds, testReport, signal, onEvent } = verifying;
+  const done: CommandExamination[] = [];
+  for (const { command, exit_code, duration_ms, tests } of commandRuns) {
+    const examination = await examine({
+      workspace,
+      baseTree: base.tree,
+      tree,
+      verify: { command, cwd, timeoutMs: timeoutSeconds * 1000 },
+      run: { exitCode: exit_code, durationMs: duration_ms, tests },
+      signals: earlier.signals,
+      testGlobs: testGlobsOf(settings),
+      testReport,
+      env,
+      signal,
+      onProgress: ({ step, text }) => onEvent?.({ type: "examination_step", step, text }),
+    });
+    const signals = examination.signals.filter(({ kind }) => settings.signals[kind] !== "off");
+    done.push({ command, ...examination, signals });
+  }
+  return {
+    examinations: done,
+    signals: done.flatMap(({ signals }) => signals),
+    cleared: done.flatMap(({ cleared }) => cleared),
+  };
+}

@@ -1,0 +1,38 @@
+// A person lets one signal or finding through.
+import { countersignHome } from "../../core/env.ts";
+import { CountersignError } from "../../core/errors.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
+import { fileStore } from "../../store/files.ts";
+import type { GitOptions } from "../../workspace/git.ts";
+import { type Raised, type RaisedIn, Rulings, type Waiver } from "../records/rulings.ts";
+
+/** Something that blocked a change, ready to be waived. */
+export interface Waivable {
+  raised: Raised & RaisedIn;
+  /** The waiver that it has already, if any. */
+  earlier: Waiver | undefined;
+  waive(reason: string): Promise<Waiver>;
+}
+
+/** Finds what an id stands for in the repository at `place.cwd`. Throws `unknown_id`. */
+export async function findWaivable(id: string, place: GitOptions): Promise<Waivable> {
+  const home = fileStore(countersignHome(place.env));
+  const rulings = await Rulings.open(home, place, redactor(secretsIn(place.env)));
+  const raised = await rulings.findRaised(id);
+  if (!raised) {
+    const message = `no recent review of this repository was blocked by ${id}: run "overseer ` +
+      'review" here, and copy the id from what it says blocks';
+    throw new CountersignError("invalid", "unknown_id", message, { id });
+  }
+  return {
+    raised,
+    earlier: (await rulings.waivers()).findLast((waiver) => waiver.id === id),
+    async waive(reason) {
+      const { what, role } = raised;
+      const at = new Date().toISOString();
+      const waiver: Waiver = { id, what, role, reason, at, by: "terminal" };
+      await rulings.waive(waiver);
+      return waiver;
+    },
+  };
+}

@@ -1,0 +1,157 @@
+// Finds a review among the records of a task, or of an `overseer review` that was kept.
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import type { Env } from "../../core/env.ts";
+import { codeOf, CountersignError } from "../../core/errors.ts";
+import { pathInside } from "../../core/paths.ts";
+import { fileStore } from "../../store/files.ts";
+import type { Store } from "../../store/store.ts";
+import { commitOf, gitRoot } from "../../workspace/git.ts";
+import type { Hidden } from "../../workspace/workspace.ts";
+import { numbersIn, readRecord } from "../records/artifacts.ts";
+import { keptReview } from "../records/review_folder.ts";
+import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
+import type { Summary } from "../records/summary.ts";
+import type { StoredCycle } from "../review/cycle_record.ts";
+import type { Base } from "../review/subject.ts";
+import { Task } from "../tasks/task.ts";
+import type { Reviewed } from "./freeze.ts";
+import type { Origin } from "./replay.ts";
+
+/** A cycle of a task or of a kept review. By default, the last one of the last attempt with any. */
+export interface KeptSource {
+  id: string;
+  attempt?: number;
+  cycle?: number;
+}
+
+/** A review, and how people are told which one it is. */
+export interface FoundReview {
+  reviewed: Reviewed;
+  source: string;
+}
+
+/** The folder of a task or of a review. Both have the same layout. */
+interface Keeper {
+  /** `task ID` or `review ID`. */
+  name: string;
+  dir: string;
+  cwd: string;
+  oversight: Store;
+  task?: Task;
+}
+
+type Stored = Omit<Reviewed, "place" | "folder"> & { source: string };
+
+async function keeperOf(env: Env, id: string): Promise<Keeper> {
+  const review = await keptReview(env, id).catch(() => undefined);
+  if (review) {
+    const { dir, record: { cwd } } = review;
+    return { name: `review ${id}`, dir, cwd, oversight: fileStore(join(dir, "oversight")) };
+  }
+  const task = await Task.open(env, id).catch((error) => {
+    if (codeOf(error) === "unknown_task") error.message += ". No review has that id either";
+    throw error;
+  });
+  const { dir, record: { cwd }, oversight } = task;
+  return { name: `task ${id}`, dir, cwd, oversight, task };
+}
+
+/** The cycles that came to a decision, oldest first. */
+async function cyclesOf({ oversight }: Keeper): Promise<StoredCycle[]> {
+  const records = [];
+  for (const attempt of await numbersIn(oversight, "attempts")) {
+    for (const cycle of await numbersIn(oversight, `attempts/${attempt}/cycles`)) {
+      const key = `attempts/${attempt}/cycles/${cycle}/decision.json`;
+      records.push(await readRecord<StoredCycle>(oversight, key, cycleShape));
+    }
+  }
+  return records.filter((record) => record !== undefined);
+}
+
+async function storedCycle(keeper: Keeper, record: StoredCycle, role: string): Promise<Stored> {
+  const { attempt, cycle, task, base, tree, verify, reviews, examinations = [] } = record;
+  const folder = `attempts/${attempt}/cycles/${cycle}`;
+  const log = await keeper.oversight.read(`${folder}/verify.log`) ?? "";
+  const diff = await readRecord<{ hidden?: Hidden[]; masked?: number }>(
+    keeper.oversight,
+    `${folder}/diff-summary.json`,
+  );
+  const verdict = reviews.find((review) => review.role === role)?.verdict;
+  const which = keeper.task ? `${keeper.name}, attempt ${attempt}, cycle ${cycle}` : keeper.name;
+  return {
+    task,
+    base,
+    tree,
+    verify: verify && { ...verify, log },
+    examinations,
+    hidden: diff?.hidden ?? [],
+    masked: diff?.masked,
+    source: verdict ? `${which}, where ${role} said ${verdict}` : which,
+  };
+}
+
+/** A task with no terminal review has no cycle, but it does have the tree that it ended on. */
+async function storedEnd(task: Task): Promise<Stored | undefined> {
+  const summary = await readRecord<Summary>(task.oversight, "summary.json", summaryShape);
+  const base = await readRecord<Base>(task.oversight, "base.json", baseShape);
+  if (!summary?.tree || !base) return undefined;
+  const { attempt, tree, verify, examinations = [] } = summary;
+  const log = await task.store.read(`attempts/${attempt}/verify.log`) ?? "";
+  return {
+    task: await task.brief(),
+    base,
+    tree,
+    verify: verify && { ...verify, log },
+    examinations,
+    hidden: [],
+    source: `task ${task.id}, as attempt ${attempt} ended`,
+  };
+}
+
+async function storedReview(keeper: Keeper, wanted: KeptSource, role: string): Promise<Stored> {
+  const all = await cyclesOf(keeper);
+  const attempt = wanted.attempt ?? all.at(-1)?.attempt;
+  const ofAttempt = all.filter((record) => record.attempt === attempt);
+  const record = ofAttempt.findLast(({ cycle }) => cycle === (wanted.cycle ?? cycle));
+  if (record) return storedCycle(keeper, record, role);
+
+  const namesNoCycle = !wanted.attempt && !wanted.cycle;
+  const end = namesNoCycle && keeper.task && await storedEnd(keeper.task);
+  if (end) return end;
+  const known = all.map(({ attempt, cycle }) => `--attempt ${attempt} --cycle ${cycle}`);
+  const message = known.length > 0
+    ? `${keeper.name} has no such cycle: use one of ${known.join(", ")}`
+    : `${keeper.name} has no recorded review: if its change is still in the work tree, leave ` +
+      "out --from";
+  throw new CountersignError("invalid", "unknown_cycle", message, { task_id: wanted.id });
+}
+
+/** Where the work was done, from the top of its work tree, which need not be there any more. */
+async function folderOf({ cwd, dir, task }: Keeper, from: Origin): Promise<string> {
+  if (existsSync(cwd)) {
+    return pathInside(await gitRoot({ ...from.git, cwd }), await realpath(cwd)) ?? "";
+  }
+  const root = task?.record.branch ? join(await realpath(dir), "worktree") : from.git.cwd;
+  return pathInside(root, cwd) ?? "";
+}
+
+/** The review that `wanted` names. Its trees are in the folder that it was kept in. */
+export async function findKeptReview(
+  wanted: KeptSource,
+  role: string,
+  from: Origin,
+): Promise<FoundReview> {
+  const keeper = await keeperOf(from.git.env, wanted.id);
+  const { source, ...stored } = await storedReview(keeper, wanted, role);
+  const { commit } = stored.base;
+  if (commit && !await commitOf(commit, from.git)) {
+    const message = `${keeper.name} began at the commit ${commit.slice(0, 12)}, which ` +
+      `${from.git.cwd} does not have: run this in its own repository`;
+    throw new CountersignError("failed", "missing_commit", message, { commit });
+  }
+  const cwd = existsSync(keeper.cwd) ? keeper.cwd : from.git.cwd;
+  const place = { ...from.git, cwd, stateDir: keeper.dir };
+  return { reviewed: { ...stored, place, folder: await folderOf(keeper, from) }, source };
+}
