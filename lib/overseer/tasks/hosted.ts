@@ -35,7 +35,7 @@ export async function hostAttempt(
   }
 
   const inner = await task.snapshot()
-    .then((snapshot) => overseeAttempt(task, attempt, snapshot!, options))
+    .then((snapshot) => overseeAttempt(task, attempt, snapshot, options))
     .catch(async (error) => {
       await save({ state: "failed", reason: messageOf(error), verify: null });
       throw error;

@@ -13,8 +13,11 @@ export function passStore(env: Env): Store {
 }
 
 /** What an attempt runs with. `workerModel` is the task's own unless it is given. */
-export interface Conditions
-  extends Pick<SupervisorOptions, "env" | "signal" | "onEvent" | "workerModel"> {
+export interface Conditions extends
+  Pick<
+    SupervisorOptions,
+    "env" | "signal" | "onEvent" | "workerModel" | "startTree" | "baseCommit" | "profileByPath"
+  > {
   openAgents: OpenAgents;
 }
 
@@ -22,7 +25,7 @@ export interface Conditions
 export async function overseeAttempt(
   task: Task,
   { attempt }: AttemptRecord,
-  snapshot: Snapshot,
+  snapshot: Snapshot | undefined,
   options: Conditions,
 ): Promise<Supervisor> {
   const { cwd, verify, verify_timeout_seconds } = task.record;
@@ -32,6 +35,9 @@ export async function overseeAttempt(
     signal,
     onEvent,
     snapshot,
+    profileByPath: options.profileByPath,
+    startTree: options.startTree,
+    baseCommit: options.baseCommit,
     attempt,
     cwd,
     task: await task.brief(),

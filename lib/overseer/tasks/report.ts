@@ -2,7 +2,7 @@
 import type { ErrorKind } from "../../core/errors.ts";
 import { readRecord } from "../records/artifacts.ts";
 import type { Status, Summary } from "../records/summary.ts";
-import type { AttemptRecord, State, Task } from "./task.ts";
+import { type AttemptRecord, isOverseen, type State, type Task } from "./task.ts";
 
 type Tallies =
   | "cost_usd"
@@ -57,7 +57,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
   const { attempt, state, reason, verify, text, started_at, worker, warnings } = await task.attempt(
     number,
   );
-  const { profile, cwd, branch, verify: verify_command } = task.record;
+  const { profile, cwd, branch } = task.record;
   const summary = await readRecord<Summary>(task.oversight, `attempts/${attempt}/summary.json`);
   const { cost_usd = 0, roles = 0, activations = 0, findings = 0 } = summary ?? {};
   const { corrections = 0, terminal_cycles = 0, no_verdicts = 0 } = summary ?? {};
@@ -67,7 +67,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     state,
     attempt,
     verify: verify && { exit_code: verify.exit_code },
-    oversight: { status: statusOf(profile !== null, state, summary), profile, ...tallies },
+    oversight: { status: statusOf(isOverseen(task.record), state, summary), profile, ...tallies },
     reason: reason ?? (state === "completed" && summary?.reason || null),
     open_findings: summary?.open_findings ?? [],
     signals: summary?.signals ?? [],
@@ -76,7 +76,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     no_verdicts,
     text,
     started_at,
-    verify_command,
+    verify_command: task.record.verify ?? verify?.command ?? null,
     verify_timed_out: verify?.timed_out ?? false,
     worker,
     warnings,

@@ -27,6 +27,8 @@ export interface TaskRecord {
   /** The folder that the worktree was made from. The first release did not store it. */
   origin?: string;
   profile: string | null;
+  /** Set when a Supervisor judges the work even if there is no Profile. */
+  overseen?: true;
   /** The Worker's model. */
   model: string | null;
   /** The program that `--pi` named. */
@@ -68,6 +70,11 @@ export interface AttemptRecord {
 /** The model for a task's Roles that name none. */
 export function observerModelOf({ model, observer_model = model }: TaskRecord): string | undefined {
   return observer_model ?? undefined;
+}
+
+/** Whether a Supervisor judges a task's work. */
+export function isOverseen({ profile, overseen }: TaskRecord): boolean {
+  return profile !== null || overseen === true;
 }
 
 /** Where tasks are kept. */
