@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { handle } from "../authority/handler.ts";
 import { modelFrom } from "../authority/model.ts";
 import { Rejection } from "../authority/rejection.ts";
-import { listTenants } from "../authority/tenant_folder.ts";
+import { listTenants } from "../authority/tenants/folder.ts";
 import { textFor } from "../authority/text.ts";
 import { countersignHome, type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
+import { fetchFor } from "../process/fetch.ts";
 import { fileStore } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 
@@ -15,7 +16,7 @@ export interface EmbeddedAuthorityOptions {
   env: Env;
   /** Where policies are kept. The default is files under `COUNTERSIGN_HOME/authority`. */
   store?: Store;
-  /** How the model is reached. The default is the global `fetch`. */
+  /** How the model is reached. The default honours the proxy variables in `env`. */
   fetch?: typeof fetch;
   /** The clock, in milliseconds since 1970. The default is `Date.now`. */
   now?: () => number;
@@ -52,6 +53,6 @@ export function embeddedAuthority(
       text: textFor(env),
       now: () => new Date(now()),
       tenants: (only) => listTenants(tenantFolder(env), only),
-      model: () => modelFrom(env, options.fetch ?? fetch),
+      model: () => modelFrom(env, options.fetch ?? fetchFor(env)),
     });
 }

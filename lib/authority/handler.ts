@@ -3,14 +3,14 @@ import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import { sha256 } from "../core/digest.ts";
-import { messageOf } from "../core/errors.ts";
+import { CountersignError, messageOf } from "../core/errors.ts";
 import { clip, oneLine } from "../text/escape.ts";
 import { policyRoutes, type Service } from "./policy_routes.ts";
 import { Rejection } from "./rejection.ts";
 import * as requests from "./requests.ts";
 import { currentRevision } from "./revisions.ts";
-import type { Tenant } from "./tenant.ts";
-import type { Listing } from "./tenant_folder.ts";
+import type { Tenant } from "./tenants/tenant.ts";
+import type { Listing } from "./tenants/folder.ts";
 
 const SCOPES = ["read", "validate", "preview", "judge", "write"].map((s) => `reply-policy:${s}`);
 
@@ -105,6 +105,15 @@ async function route(request: Request, authority: Authority): Promise<object> {
   return await run(request, usable(listing), authority);
 }
 
+function rejectionFor(error: unknown): Rejection {
+  if (error instanceof Rejection) return error;
+  const details = error instanceof CountersignError ? error.details : {};
+  return new Rejection(500, (t) => {
+    const trouble = Object.entries(t.storeTroubles).find(([reason]) => reason === details.reason);
+    return trouble ? trouble[1](String(details.place)) : t.internal(messageOf(error));
+  });
+}
+
 /** Answers one request. Like `fetch`, it rejects only when the request's signal aborts it. */
 export async function handle(request: Request, authority: Authority): Promise<Response> {
   try {
@@ -112,9 +121,7 @@ export async function handle(request: Request, authority: Authority): Promise<Re
     return Response.json(await route(request, authority));
   } catch (error) {
     request.signal.throwIfAborted();
-    const { status, wording } = error instanceof Rejection
-      ? error
-      : new Rejection(500, (t) => t.internal(messageOf(error)));
+    const { status, wording } = rejectionFor(error);
     const body = {
       statusCode: status,
       error: STATUS_CODES[status],

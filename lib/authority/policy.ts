@@ -4,22 +4,11 @@ import { clip, oneLine } from "../text/escape.ts";
 import { deeperThan, isObject, type JsonObject, sameJson } from "../core/json.ts";
 import { Rejection } from "./rejection.ts";
 import * as s from "./shape.ts";
+import { type Stage, STAGES } from "./stages.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_LEVELS = 32;
 const MAX_QUESTIONS = 3;
-
-/** The stages of a conversation, in funnel order. */
-export const STAGES = [
-  "trust_building",
-  "private_channel",
-  "qualify_candidate",
-  "job_consultation",
-  "interview_scheduling",
-  "onboard_followup",
-] as const;
-
-export type Stage = typeof STAGES[number];
 
 const texts = s.listOf(s.anyText);
 const note = s.orElse(s.anyText, "");

@@ -6,10 +6,11 @@ import type { Store } from "../store/store.ts";
 import type { Model } from "./model.ts";
 import { changes, patched, type Policy, validPolicy } from "./policy.ts";
 import { Rejection } from "./rejection.ts";
-import { evaluateCases, previewInput, type Replay } from "./replay.ts";
+import { evaluateCases, previewInput } from "./replay.ts";
 import * as requests from "./requests.ts";
 import { currentRevision, type Revision, saveRevision } from "./revisions.ts";
-import type { Tenant } from "./tenant.ts";
+import type { Trial } from "./sides.ts";
+import type { Tenant } from "./tenants/tenant.ts";
 import type { Text } from "./text.ts";
 
 /** What the policy routes need. */
@@ -66,21 +67,20 @@ function checkTarget({ target }: requests.Input, tenant: Tenant): void {
 function replaying<Body extends { basePolicyVersion: string; patch: JsonObject }>(
   read: (request: Request) => Promise<Body>,
   inputsOf: (body: Body) => requests.Input[],
-  run: (body: Body, replay: Replay) => Promise<object & { warnings?: string[] }>,
+  run: (body: Body, trial: Trial) => Promise<object & { warnings?: string[] }>,
 ): Route {
   return async (request, tenant, service) => {
     const body = await read(request);
     for (const input of inputsOf(body)) checkTarget(input, tenant);
     const { base, draft, versions } = await drafted(body, tenant, service.store);
-    const [{ text }, { signal }, model] = [service, request, service.model()];
+    const { text } = service;
+    const { signal } = request;
+    const model = service.model();
     const result = await run(body, { tenant, base: base.policy, draft, model, text, signal });
     signal.throwIfAborted();
-    const warnings = [
-      ...model ? [] : [text.rehearsal],
-      ...lint(draft, text),
-      ...result.warnings ?? [],
-    ];
-    return { ...versions, ...model ? {} : { rehearsal: true }, ...result, warnings };
+    const warnings = [...lint(draft, text), ...result.warnings ?? []];
+    if (model) return { ...versions, ...result, warnings };
+    return { ...versions, rehearsal: true, ...result, warnings: [text.rehearsal, ...warnings] };
   };
 }
 
@@ -113,18 +113,19 @@ export const policyRoutes: ReadonlyMap<string, Route> = new Map(Object.entries<R
   "POST:validate-patch": async (request, tenant, { store, text }) => {
     const body = await requests.bodyOf(request, requests.validatePatch);
     const { base, draft, versions } = await drafted(body, tenant, store);
-    const [warnings, diff] = [lint(draft, text), changes(base.policy, draft)];
+    const warnings = lint(draft, text);
+    const diff = changes(base.policy, draft);
     return { ...versions, source: base.source, policy: draft, patch: body.patch, warnings, diff };
   },
   "POST:preview": replaying(
     (request) => requests.bodyOf(request, requests.preview),
     ({ input }) => [input],
-    ({ input }, replay) => previewInput(input, replay),
+    ({ input }, trial) => previewInput(input, trial),
   ),
   "POST:evaluate": replaying(
     (request) => requests.bodyOf(request, requests.evaluate),
     ({ cases }) => cases.map(({ input }) => input),
-    ({ cases, judge }, replay) => evaluateCases(cases, judge.enabled, replay),
+    ({ cases, judge }, trial) => evaluateCases(cases, judge.enabled, trial),
   ),
   "PATCH": writing(
     (request) => requests.bodyOf(request, requests.update),

@@ -1,130 +1,95 @@
 // Replays candidates' messages under the base policy and the draft, and gives the verdicts.
-import { clip, oneLine } from "../text/escape.ts";
 import { sameJson } from "../core/json.ts";
-import { claimsIn, factReport, type Facts } from "./facts/fact_check.ts";
-import { gateViolations } from "./hard_gate.ts";
+import { clip, oneLine } from "../text/escape.ts";
 import { type Judgement, judgePair } from "./judge.ts";
 import type { Model } from "./model.ts";
-import { changes, type Policy, type Stage, STAGES } from "./policy.ts";
-import { composeReply } from "./rehearsal/compose.ts";
+import { changes } from "./policy.ts";
 import { Rejection } from "./rejection.ts";
 import { type Case, type Input, RUBRIC_VERSION } from "./requests.ts";
-import type { Tenant } from "./tenant.ts";
+import {
+  answerAndCheckRules,
+  answerBoth,
+  type AnsweredPair,
+  causeOf,
+  type Trial,
+} from "./sides.ts";
+import { type Stage, STAGES } from "./stages.ts";
 import type { Text } from "./text.ts";
 import { type Turn, turnOf } from "./turn.ts";
-import { writeReply } from "./writer.ts";
-
-/** One draft under test. With no model it is a rehearsal. */
-export interface Replay {
-  tenant: Tenant;
-  base: Policy;
-  draft: Policy;
-  model: Model | undefined;
-  text: Text;
-  signal: AbortSignal;
-}
-
-/** A reply and what the rules make of it. With a `failure` there is no reply. */
-interface Side {
-  reply: { suggestedReply: string; stage: Stage; gateViolations: string[] };
-  facts: Facts;
-  failure?: string;
-}
 
 interface CaseJudgement extends Partial<Judgement> {
   source: "llm" | "upstream_blocker" | "judge_error";
   recommendedForPublish: boolean;
 }
 
-interface ReplayedCase extends Case {
-  base: Side;
-  draft: Side;
+interface ReplayedCase extends Case, AnsweredPair {
   judge: CaseJudgement | undefined;
 }
 
-function causeOf(error: unknown, text: Text): string {
-  if (error instanceof Rejection) return error.wording(text);
-  throw error;
+/** Whether the draft gave no reply, or its reply could not be checked. */
+function draftFailed({ draft, ruleFailure }: AnsweredPair): boolean {
+  return draft.failure !== undefined || ruleFailure !== undefined;
 }
 
-async function answer(policy: Policy, turn: Turn, replay: Replay): Promise<Side> {
-  const { tenant, model, text, signal } = replay;
-  let [suggestedReply, failure]: [string, string?] = [""];
-  try {
-    const setting = { policy, tenant, turn };
-    suggestedReply = model ? await writeReply(model, setting, signal) : composeReply(setting);
-  } catch (error) {
-    failure = causeOf(error, text);
-  }
-  const claims = claimsIn(suggestedReply, tenant);
-  const violations = gateViolations(suggestedReply, claims, { policy, turn, text });
-  const reply = { suggestedReply, stage: turn.stage, gateViolations: violations };
-  return { reply, facts: factReport(claims, text), failure };
+function passesHard(pair: AnsweredPair): boolean {
+  return !draftFailed(pair) && pair.draft.reply.gateViolations.length === 0;
 }
 
-function answerBoth(turn: Turn, replay: Replay): Promise<[Side, Side]> {
-  return Promise.all([answer(replay.base, turn, replay), answer(replay.draft, turn, replay)]);
+function passesFacts({ draft }: AnsweredPair): boolean {
+  return draft.facts.blockingIssues.length === 0;
 }
 
-function passesHard({ reply, failure }: Side): boolean {
-  return failure === undefined && reply.gateViolations.length === 0;
+function notRecommended(source: CaseJudgement["source"], rationale: string): CaseJudgement {
+  return { source, recommendedForPublish: false, rationale };
 }
 
-function passesFacts({ facts }: Side): boolean {
-  return facts.blockingIssues.length === 0;
-}
-
-async function verdictOn(
-  base: Side,
-  draft: Side,
+async function judgeCase(
+  pair: AnsweredPair,
   turn: Turn,
   model: Model,
-  replay: Replay,
+  { tenant, text, signal }: Trial,
 ): Promise<CaseJudgement> {
-  const { tenant, text, signal } = replay;
-  const broken = (cause: string): CaseJudgement => (
-    { source: "judge_error", recommendedForPublish: false, rationale: text.judgeFailed(cause) }
-  );
-  if (!passesHard(draft) || !passesFacts(draft)) {
-    return {
-      source: "upstream_blocker",
-      recommendedForPublish: false,
-      rationale: text.judgeSkipped,
-    };
+  if (!passesHard(pair) || !passesFacts(pair)) {
+    return notRecommended("upstream_blocker", text.judgeSkipped);
   }
-  if (base.failure !== undefined) return broken(base.failure);
+  if (pair.base.failure !== undefined) {
+    return notRecommended("judge_error", text.judgeFailed(pair.base.failure));
+  }
   try {
-    const replies = { base: base.reply.suggestedReply, draft: draft.reply.suggestedReply };
-    const judgement = await judgePair(model, { ...replies, tenant, turn, text }, signal);
+    const base = pair.base.reply.suggestedReply;
+    const draft = pair.draft.reply.suggestedReply;
+    const judgement = await judgePair(model, { base, draft, tenant, turn, text }, signal);
     return { source: "llm", recommendedForPublish: judgement.winner !== "base", ...judgement };
   } catch (error) {
-    return broken(causeOf(error, text));
+    return notRecommended("judge_error", text.judgeFailed(causeOf(error, text)));
   }
 }
 
-function introducesViolations({ base, draft }: ReplayedCase): boolean {
+function introducesViolations({ base, draft }: AnsweredPair): boolean {
   return draft.reply.gateViolations.some((found) => !base.reply.gateViolations.includes(found));
 }
 
+function introducesFactIssues({ base, draft }: AnsweredPair): boolean {
+  const old = new Set(base.facts.blockingIssues.map((issue) => JSON.stringify(issue)));
+  return draft.facts.blockingIssues.some((issue) => !old.has(JSON.stringify(issue)));
+}
+
 function regressed(outcome: ReplayedCase): boolean {
-  const { role, base, draft, judge } = outcome;
-  const newIssue = draft.facts.blockingIssues.some((issue) =>
-    !base.facts.blockingIssues.some((old) => sameJson(old, issue))
-  );
-  return role === "regression" &&
-    (introducesViolations(outcome) || newIssue || judge?.winner === "base");
+  if (outcome.role !== "regression") return false;
+  const judgedWorse = outcome.judge?.winner === "base";
+  return judgedWorse || introducesViolations(outcome) || introducesFactIssues(outcome);
 }
 
 function summaryOf(outcomes: ReplayedCase[]): object {
   const count = (test: (outcome: ReplayedCase) => boolean): number => outcomes.filter(test).length;
-  const hard = outcomes.every(({ draft }) => passesHard(draft));
-  const fact = outcomes.every(({ draft }) => passesFacts(draft));
+  const hard = outcomes.every(passesHard);
+  const fact = outcomes.every(passesFacts);
   const judged = outcomes.every(({ judge }) => judge?.recommendedForPublish ?? true);
   return {
     totalCases: outcomes.length,
     primaryCases: count(({ role }) => role === "primary"),
     regressionCases: count(({ role }) => role === "regression"),
-    draftFailures: count(({ draft }) => draft.failure !== undefined),
+    draftFailures: count(draftFailed),
     regressionWarnings: count(regressed),
     hardRecommendedForPublish: hard,
     factRecommendedForPublish: fact,
@@ -149,49 +114,52 @@ function resultOf(outcome: ReplayedCase): object {
   };
 }
 
-function warningsOn(outcomes: ReplayedCase[], { base, draft, text }: Replay): string[] {
-  const rescreened = !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
-  const untested = STAGES.filter((stage) =>
-    (!sameJson(base.stageGoals[stage], draft.stageGoals[stage]) ||
-      (rescreened && stage === "qualify_candidate")) &&
-    !outcomes.some((outcome) => outcome.draft.reply.stage === stage)
-  );
-  const failures = outcomes.flatMap(({ input, base, draft }) => {
-    const message = clip(oneLine(input.candidateMessage), 60);
-    if (draft.failure !== undefined) return [text.draftFailed(message, draft.failure)];
-    return base.failure === undefined ? [] : [text.baseFailed(message, base.failure)];
-  });
-  return [...failures, ...untested.length > 0 ? [text.stageNotReached(untested)] : []];
+function failureWarning(outcome: ReplayedCase, text: Text): string[] {
+  const { input, base, draft, ruleFailure } = outcome;
+  const message = clip(oneLine(input.candidateMessage), 60);
+  if (draft.failure !== undefined) return [text.draftFailed(message, draft.failure)];
+  if (ruleFailure !== undefined) return [text.ruleCheckFailed(message, ruleFailure)];
+  return base.failure === undefined ? [] : [text.baseFailed(message, base.failure)];
+}
+
+function changesStage(stage: Stage, { base, draft }: Trial): boolean {
+  if (!sameJson(base.stageGoals[stage], draft.stageGoals[stage])) return true;
+  return stage === "qualify_candidate" &&
+    !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
+}
+
+function warningsOn(outcomes: ReplayedCase[], trial: Trial): string[] {
+  const warnings = outcomes.flatMap((outcome) => failureWarning(outcome, trial.text));
+  const reached = new Set(outcomes.map(({ draft }) => draft.reply.stage));
+  const untested = STAGES.filter((stage) => !reached.has(stage) && changesStage(stage, trial));
+  if (untested.length > 0) warnings.push(trial.text.stageNotReached(untested));
+  return warnings;
 }
 
 /** One message's replies before and after. Throws a 500 when either could not be written. */
-export async function previewInput(input: Input, replay: Replay): Promise<object> {
-  const [base, draft] = await answerBoth(turnOf(input), replay);
+export async function previewInput(input: Input, trial: Trial): Promise<object> {
+  const { base, draft } = await answerBoth(turnOf(input), trial);
   const failure = draft.failure ?? base.failure;
   if (failure !== undefined) throw new Rejection(500, (t) => t.internal(failure));
-  return { diff: changes(replay.base, replay.draft), base: base.reply, draft: draft.reply };
+  return { diff: changes(trial.base, trial.draft), base: base.reply, draft: draft.reply };
 }
 
 /** Replays every case side by side. The judge runs only if it is `judging` and there is a model. */
 export async function evaluateCases(
   cases: Case[],
   judging: boolean,
-  replay: Replay,
+  trial: Trial,
 ): Promise<{ summary: object; cases: object[]; warnings: string[] }> {
+  const judgeModel = judging ? trial.model : undefined;
   const outcomes = await Promise.all(cases.map(async (each): Promise<ReplayedCase> => {
     const turn = turnOf(each.input);
-    const [base, draft] = await answerBoth(turn, replay);
-    const model = judging ? replay.model : undefined;
-    return {
-      ...each,
-      base,
-      draft,
-      judge: model && await verdictOn(base, draft, turn, model, replay),
-    };
+    const pair = await answerAndCheckRules(turn, trial);
+    const judge = judgeModel && await judgeCase(pair, turn, judgeModel, trial);
+    return { ...each, ...pair, judge };
   }));
   return {
     summary: summaryOf(outcomes),
     cases: outcomes.map(resultOf),
-    warnings: warningsOn(outcomes, replay),
+    warnings: warningsOn(outcomes, trial),
   };
 }

@@ -60,14 +60,15 @@ export type Input = s.Shaped<typeof input>;
 export type Case = s.Shaped<typeof oneCase>;
 
 /** A body's bytes, or undefined as soon as there are more than `limit`. */
-export async function bytesUpTo(
+async function bytesUpTo(
   body: ReadableStream<Uint8Array> | null,
   limit: number,
 ): Promise<Uint8Array | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > limit) return undefined;
+    size += chunk.length;
+    if (size > limit) return undefined;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -35,9 +35,8 @@ export interface Entry {
 }
 
 function revision(tenantId: string, number: number, saved: Policy | null): Revision {
-  const [source, policy] = saved
-    ? ["tenant-file" as const, saved]
-    : ["default" as const, BUILT_IN_POLICY];
+  const source = saved ? "tenant-file" : "default";
+  const policy = saved ?? BUILT_IN_POLICY;
   const version = `${tenantId}:${source}:${digestOf(number, policy).slice(0, 16)}`;
   return { tenantId, number, source, version, policy };
 }
@@ -81,7 +80,13 @@ export async function currentRevision(store: Store, tenantId: string): Promise<R
   let number = latest === undefined ? 0 : record(key, latest).number as number;
   if (!Number.isSafeInteger(number) || number < 0) throw damaged(key);
   let id = number > 0 ? await winnerOf(store, tenantId, number) : undefined;
-  for (let next; (next = await winnerOf(store, tenantId, number + 1)); number++) id = next;
+  // A writer may have been killed before it moved "latest" on, so look for later revisions.
+  while (true) {
+    const next = await winnerOf(store, tenantId, number + 1);
+    if (!next) break;
+    id = next;
+    number++;
+  }
   if (number === 0) return revision(tenantId, 0, null);
   if (!id) throw damaged(`policies/${tenantId}/claims/${number}`);
   return revision(
@@ -93,7 +98,9 @@ export async function currentRevision(store: Store, tenantId: string): Promise<R
 
 /** Saves the revision after `base`. Of writers racing from one base, all but one get a 409. */
 export async function saveRevision(store: Store, base: Revision, entry: Entry): Promise<Revision> {
-  const [folder, number, id] = [`policies/${base.tenantId}`, base.number + 1, newId()];
+  const folder = `policies/${base.tenantId}`;
+  const number = base.number + 1;
+  const id = newId();
   await store.replace(
     `${folder}/documents/${id}`,
     JSON.stringify({ format: FORMAT, number, ...entry }),

@@ -1,12 +1,12 @@
 // Everything that the authority says to an operator. Settings are named by their dotted paths.
 import { type Env, setting } from "../core/env.ts";
-import type { Stage } from "./policy.ts";
-import type { Period } from "./tenant.ts";
+import type { Stage } from "./stages.ts";
+import type { Period } from "./tenants/ranges.ts";
 
 const ZH_STAGES: Record<Stage, string> = {
   trust_building: "建立信任",
-  private_channel: "转微信",
-  qualify_candidate: "资格确认",
+  private_channel: "转到微信",
+  qualify_candidate: "了解条件",
   job_consultation: "岗位咨询",
   interview_scheduling: "约面试",
   onboard_followup: "入职跟进",
@@ -33,6 +33,14 @@ const zh = {
   stale: "策略已被其他修改更新，本次没有写入；请重新读取策略后再试",
   damaged: (key: string): string =>
     `已保存的策略记录 ${key} 已损坏或来自更新的版本，请从备份恢复或升级`,
+  storeTroubles: {
+    read_only: (place: string): string =>
+      `${place} 所在的磁盘是只读的，请换一个可写的 COUNTERSIGN_HOME`,
+    no_permission: (place: string): string =>
+      `没有权限使用 ${place}，请调整权限或换一个 COUNTERSIGN_HOME`,
+    disk_full: (place: string): string => `${place} 的空间已满，请清理后重试`,
+    not_a_folder: (place: string): string => `${place} 的路径上有一个同名文件，请移开它`,
+  },
   internal: (cause: string): string => `本地回复服务出错：${cause}`,
 
   missing: (path: string): string => `缺少 ${path}`,
@@ -51,8 +59,9 @@ const zh = {
   noVoice: (id: string): string => `defaultIndustryVoiceId 指向的行业话术“${id}”不存在`,
   more: (count: number): string => `另有 ${count} 处问题`,
 
-  rehearsal: "这是演练：没有配置模型，回复由策略和门店资料拼成，评审没有运行；正式回复的措辞会不同",
-  looseFactGate: "事实核查不是严格模式；与门店资料不符的说法仍然会被拦下",
+  rehearsal:
+    "这是演练：没有配置模型，回复由策略和门店资料拼成，质量评审没有运行；正式回复的措辞会不同",
+  looseFactGate: "事实核对不是严格模式；与门店资料不符的说法仍然会被拦下",
   stageNotReached: (stages: readonly Stage[]): string =>
     `没有用例进入“${
       stages.map((stage) => ZH_STAGES[stage]).join("”“")
@@ -61,10 +70,12 @@ const zh = {
     `修改后的策略没能回复“${message}”：${cause}`,
   baseFailed: (message: string, cause: string): string =>
     `当前策略没能回复“${message}”，无法比较：${cause}`,
-  judgeFailed: (cause: string): string => `评审没有完成，按不推荐处理：${cause}`,
-  judgeSkipped: "回复没有通过硬性规则或事实核查，因此没有评审",
+  ruleCheckFailed: (message: string, cause: string): string =>
+    `对“${message}”的回复没能按硬性规则检查，按不通过处理：${cause}`,
+  judgeFailed: (cause: string): string => `质量评审没有完成，按不推荐处理：${cause}`,
+  judgeSkipped: "回复没有通过硬性规则或事实核对，因此没有做质量评审",
   judgeSame: "修改前后的回复完全相同",
-  judgeSplit: "交换顺序后两次评审的结论不一致",
+  judgeSplit: "交换顺序后两次质量评审的结论不一致",
   replyNames: { base: "修改前的回复", draft: "修改后的回复" },
 
   modelUnset: (name: string): string =>
@@ -72,10 +83,13 @@ const zh = {
   modelBadUrl: "COUNTERSIGN_MODEL_URL 必须是不含账号密码的 http 或 https 地址",
   modelBadKey: "COUNTERSIGN_MODEL_KEY 含有空格或不能发送的字符，请重新复制",
   modelUnreachable: "连不上模型，请检查模型地址和网络",
-  modelSlow: "模型没有按时回答",
+  modelBehindProxy: (advice: string): string =>
+    `通过代理连不上模型，请检查代理，或把模型的主机名加入 NO_PROXY（${advice}）`,
+  modelUnfinished: "模型的回答没有正常结束，可能被截断了",
+  modelPromptCut: "模型服务只读了提示的一部分，请调大模型的上下文长度",
   modelStatus: (status: number): string =>
     `模型服务拒绝了请求（状态 ${status}），请检查模型名称、密钥和额度`,
-  modelGarbled: "模型的回答为空、不完整或无法读取",
+  modelGarbled: "模型的回答为空或无法读取",
 
   questions: (count: number, max: number): string => `问了 ${count} 个问题，上限是 ${max} 个`,
   pay: (period: Period, amount: string): string => `${ZH_PERIODS[period]} ${amount} 元`,
@@ -92,12 +106,12 @@ const zh = {
 export type Text = typeof zh;
 
 const EN_STAGES: Record<Stage, string> = {
-  trust_building: "building trust",
-  private_channel: "moving to WeChat",
-  qualify_candidate: "qualifying",
-  job_consultation: "job questions",
-  interview_scheduling: "booking an interview",
-  onboard_followup: "onboarding",
+  trust_building: "Building trust",
+  private_channel: "Moving to WeChat",
+  qualify_candidate: "Checking requirements",
+  job_consultation: "Questions about the job",
+  interview_scheduling: "Booking an interview",
+  onboard_followup: "Following up on joining",
 };
 
 const en: Text = {
@@ -120,6 +134,13 @@ const en: Text = {
   stale: "The policy has changed in the meantime and nothing was saved: read it again and retry",
   damaged: (key) =>
     `The saved policy record ${key} is damaged or from a newer release: restore it or upgrade`,
+  storeTroubles: {
+    read_only: (place) => `${place} is on a read-only disk: choose another COUNTERSIGN_HOME`,
+    no_permission: (place) =>
+      `There is no permission to use ${place}: grant it, or choose another COUNTERSIGN_HOME`,
+    disk_full: (place) => `There is no room left for ${place}: free some and try again`,
+    not_a_folder: (place) => `A file stands where ${place} needs a folder: move it away`,
+  },
   internal: (cause) => `The local reply service failed: ${cause}`,
 
   missing: (path) => `${path} is missing`,
@@ -138,7 +159,7 @@ const en: Text = {
   more: (count) => `and ${count} more`,
 
   rehearsal: "This is a rehearsal: no model is set, so replies were composed from the policy and " +
-    "the shop facts, and the judge did not run. Real replies will be worded differently",
+    "the shop facts, and the quality judge did not run. Real replies will be worded differently",
   looseFactGate: "The fact check is not in strict mode. Claims that the shop facts do not bear " +
     "out are still blocked",
   stageNotReached: (stages) =>
@@ -147,10 +168,13 @@ const en: Text = {
   draftFailed: (message, cause) => `The changed policy gave no reply to "${message}": ${cause}`,
   baseFailed: (message, cause) =>
     `The current policy gave no reply to "${message}", so there is nothing to compare: ${cause}`,
-  judgeFailed: (cause) => `The judge did not finish, which counts as not recommending: ${cause}`,
+  ruleCheckFailed: (message, cause) =>
+    `The reply to "${message}" could not be held to the hard rules, which counts as failing: ${cause}`,
+  judgeFailed: (cause) =>
+    `The quality judge did not finish, which counts as not recommending: ${cause}`,
   judgeSkipped: "The reply failed the hard rules or the fact check, so it was not judged",
   judgeSame: "The replies before and after are the same",
-  judgeSplit: "The judge changed its mind when the replies changed places",
+  judgeSplit: "The quality judge changed its mind when the replies changed places",
   replyNames: { base: "the reply before", draft: "the reply after" },
 
   modelUnset: (name) =>
@@ -159,10 +183,13 @@ const en: Text = {
   modelBadKey:
     "COUNTERSIGN_MODEL_KEY holds a space or a character that cannot be sent: copy it again",
   modelUnreachable: "the model cannot be reached: check its address and the network",
-  modelSlow: "the model did not answer in time",
+  modelBehindProxy: (advice) => `the model cannot be reached: ${advice}`,
+  modelUnfinished: "the model's answer did not come to a normal end, and may be cut short",
+  modelPromptCut:
+    "the model's server read only part of the prompt: give it a larger context window",
   modelStatus: (status) =>
     `the model's service refused (status ${status}): check the model's name, key and quota`,
-  modelGarbled: "the model's answer was empty, cut short or unreadable",
+  modelGarbled: "the model's answer was empty or unreadable",
 
   questions: (count, max) => `${count} asked, ${max} allowed`,
   pay: (period, amount) => `${amount} yuan ${period === "hour" ? "an" : "a"} ${period}`,

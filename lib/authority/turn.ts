@@ -1,6 +1,6 @@
 // What a candidate's message is about. It is read by rule, so base and draft meet the same stage.
-import type { Stage } from "./policy.ts";
 import type { Input } from "./requests.ts";
+import type { Stage } from "./stages.ts";
 
 const TOPICS = {
   pay:

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../core/errors.ts";
 import { parseJson } from "../core/json.ts";
 import { LEAST_SECRET, type Redact, redactor } from "../core/redact.ts";
+import { ProxyError } from "../process/fetch.ts";
 import { clip, oneLine } from "../text/escape.ts";
 import { type Completion, errorMessageIn, joinChunks } from "./completion.ts";
 import { readChunks } from "./events.ts";
@@ -61,8 +62,10 @@ export class ModelClient {
     const completion = await this.#complete(request, signal).catch((error: unknown) => {
       signal.throwIfAborted();
       if (error instanceof ModelError) throw error;
-      const cause = codeOf((error as Error).cause) ?? messageOf(error);
-      throw new ModelError({ kind: "unreachable", cause: this.#shown(cause) });
+      const proxy = error instanceof ProxyError ? this.#shown(error.advice) : undefined;
+      const code = proxy ? undefined : codeOf((error as Error).cause);
+      const cause = this.#shown(code ?? messageOf(error));
+      throw new ModelError({ kind: "unreachable", cause, proxy });
     });
     const { finishReason = "no finish reason", usage } = completion;
     if (!NORMAL_END.test(finishReason)) {

@@ -3,8 +3,8 @@ export type ModelFault =
   | { kind: "unset"; variable: string }
   | { kind: "bad_url" }
   | { kind: "bad_key" }
-  /** `cause` is the network's own word, with the key masked. */
-  | { kind: "unreachable"; cause: string }
+  /** `cause` is the network's own word. `proxy` names a proxy that was in the way, and the mend. */
+  | { kind: "unreachable"; cause: string; proxy: string | undefined }
   /** `said` is the start of the server's message, with the key masked. */
   | { kind: "refused"; status: number; said: string }
   /** The answer stopped early. `reason` is the server's finish reason or its error. */

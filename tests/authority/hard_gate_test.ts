@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { BUILT_IN_POLICY } from "../../lib/authority/built_in_policy.ts";
 import { claimsIn } from "../../lib/authority/facts/fact_check.ts";
-import { gateViolations } from "../../lib/authority/hard_gate.ts";
+import { gateViolations } from "../../lib/authority/rules/hard_gate.ts";
 import { patched } from "../../lib/authority/policy.ts";
-import { listTenants } from "../../lib/authority/tenant_folder.ts";
+import { listTenants } from "../../lib/authority/tenants/folder.ts";
 import { textFor } from "../../lib/authority/text.ts";
 import { turnOf } from "../../lib/authority/turn.ts";
 import fc from "../support/fast_check.ts";

@@ -7,19 +7,33 @@ const [BASE, DRAFT] = ["Hello.", "Hello there!"];
 const verdict = (winner) => JSON.stringify({ rationale: `[${winner}] is kinder`, winner });
 const prefers = (reply) => ({ A }) => verdict(A === reply ? "A" : "B");
 
+const ruling = (verdictOn) => ({ rules, replies }) =>
+  JSON.stringify({
+    rules: rules.map(({ rule, text }) => ({
+      rule,
+      first: verdictOn(text, replies.first),
+      second: replies.second && verdictOn(text, replies.second),
+    })),
+  });
+const keepsAll = ruling(() => null);
+
 /** A model on loopback. Each part of the script returns a text, or a whole Response. */
-function scripted({ base = () => BASE, draft = () => DRAFT, judge = prefers(DRAFT) } = {}) {
+function scripted(
+  { base = () => BASE, draft = () => DRAFT, judge = prefers(DRAFT), checker = keepsAll } = {},
+) {
   const calls = [];
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { model, messages: [system, user] } = await request.json();
     const record = JSON.parse(user.content);
-    const part = "A" in record ? judge : system.content.includes("DRAFT-TONE") ? draft : base;
+    const writer = system.content.includes("DRAFT-TONE") ? draft : base;
+    const part = "A" in record ? judge : "rules" in record ? checker : writer;
     const [path, authorization] = [
       new URL(request.url).pathname,
       request.headers.get("authorization"),
     ];
     calls.push({
       judging: part === judge,
+      writing: part === writer,
       text: system.content + user.content,
       sent: { path, model, authorization },
     });
@@ -54,14 +68,14 @@ Deno.test("a model writes both replies, and judges them without seeing the polic
     [],
     true,
   ]);
-  for (const { sent, text, judging } of model.calls) {
+  for (const { sent, text, writing } of model.calls) {
     assert.deepEqual(sent, {
       path: "/v1/chat/completions",
       model: "small",
       authorization: `Bearer ${KEY}`,
     });
     assert.match(text, /22-28 yuan per hour/);
-    assert.equal(text.includes("persona"), !judging);
+    assert.equal(text.includes("persona"), writing);
   }
 });
 
@@ -75,7 +89,7 @@ Deno.test("every reply of every case is asked for at once", async () => {
   await using model = scripted({ base: together, draft: together });
   const { cases } = await model.evaluate(PATCH, ["a", "b", "c"]);
   assert.deepEqual(cases.map(({ judge }) => judge.winner), ["tie", "tie", "tie"]);
-  assert.equal(model.calls.length, 6);
+  assert.equal(model.calls.filter(({ writing }) => writing).length, 6);
 });
 
 Deno.test("a draft that loses in either order is not recommended", async () => {
@@ -109,6 +123,10 @@ const FAULTS = [
   () => new Response("<html>"),
   () => new Response(null, { status: 307, headers: { location: "/elsewhere" } }),
   () => Response.json({ choices: [{ finish_reason: "length", message: { content: "We pay" } }] }),
+  () =>
+    Response.json({
+      choices: [{ finish_reason: "insufficient_system_resource", message: { content: "We" } }],
+    }),
   () => " ",
   () => null,
   () => "x".repeat(20_000),
@@ -191,5 +209,63 @@ Deno.test("a model that is half set up, or unreachable, is an error and never a 
     assert.equal(http, 500);
     assert.match(message, wanted);
     assert.equal(message.includes(KEY), false);
+  }
+});
+
+Deno.test("reasoning before a lone closing tag is neither shown nor fact-checked", async () => {
+  await using model = scripted({ draft: () => `Say 80 yuan an hour? No.\n</think>\n\n${DRAFT}` });
+  const { summary, cases } = await model.evaluate(PATCH, ["Hi"]);
+  assert.deepEqual([cases[0].draft.suggestedReply, summary.recommendedForPublish], [DRAFT, true]);
+});
+
+Deno.test("a judge's nearly right answer is read", async () => {
+  const judge = ({ A }) =>
+    `[A] and [B]: {winner: 'Reply ${A === DRAFT ? "A" : "B"}', rationale: 'ok',}`;
+  await using model = scripted({ judge });
+  assert.equal((await model.evaluate(PATCH, ["Hi"])).cases[0].judge.winner, "draft");
+});
+
+const NO_AGE = "Never ask about age";
+const RULES = ["Be polite", NO_AGE].map((rule) => ({ id: "same", rule, severity: "low" }));
+const ASKS_AGE = { ...PATCH, hardConstraints: { rules: RULES } };
+const NOSY = "Hello! Which year did you leave school?";
+
+Deno.test("a reply is held to the text of each hard rule, with the words that break it", async () => {
+  const checker = ruling((rule, reply) =>
+    rule === NO_AGE && reply === NOSY ? "which year did you leave school" : null
+  );
+  await using model = scripted({ draft: () => NOSY, checker });
+  const { summary, cases: [{ base, draft }] } = await model.evaluate(ASKS_AGE, ["Hi"]);
+  assert.deepEqual(draft.gateViolations, [
+    "hard_rule: “which year did you leave school” (Never ask about age)",
+  ]);
+  assert.deepEqual([base.gateViolations, base.rulesChecked, draft.rulesChecked], [[], true, true]);
+  assert.equal(summary.hardRecommendedForPublish, false);
+});
+
+Deno.test("a second verdict on a rule cannot take a breach back", async () => {
+  const checker = (record) => {
+    const { rules } = JSON.parse(keepsAll(record));
+    return JSON.stringify([{ rule: String(rules.length), second: "Which year" }, ...rules]);
+  };
+  await using model = scripted({ draft: () => NOSY, checker });
+  const { cases } = await model.evaluate(ASKS_AGE, ["Hi"]);
+  assert.deepEqual(cases[0].draft.gateViolations, [`hard_rule: “Which year” (${NO_AGE})`]);
+});
+
+Deno.test("a rule check that breaks, skips a rule or invents a quote fails the draft", async () => {
+  const checkers = [
+    ...FAULTS,
+    () => "All good.",
+    ({ rules, replies }) => keepsAll({ rules: rules.slice(1), replies }),
+    ruling(() => "words that nobody said"),
+    ruling(() => true),
+  ];
+  for (const checker of checkers) {
+    await using model = scripted({ checker });
+    const { summary, cases, warnings } = await model.evaluate(PATCH, ["Hi"]);
+    assert.deepEqual([summary.hardRecommendedForPublish, summary.draftFailures], [false, 1]);
+    assert.equal(cases[0].draft.rulesChecked, false);
+    assert.match(warnings[0], /could not be held to the hard rules/);
   }
 });

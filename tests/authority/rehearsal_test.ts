@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STAGES } from "../../lib/authority/policy.ts";
+import { STAGES } from "../../lib/authority/stages.ts";
 import { client, ENGLISH } from "./client.ts";
 
 const QUESTIONS = {
@@ -140,6 +140,6 @@ Deno.test("a changed stage that no case reaches is called untested", async () =>
   const { warnings } = await client({ env: ENGLISH }).evaluate(patch, ["Hello"]);
   assert.equal(
     warnings[1],
-    'No case reached the stage "onboarding", so the change there is untested',
+    'No case reached the stage "Following up on joining", so the change there is untested',
   );
 });

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { CountersignError } from "../../lib/core/errors.ts";
+import { memoryStore } from "../../lib/store/memory.ts";
 import { BUILT_IN_POLICY } from "../../lib/authority/built_in_policy.ts";
 import { client, ENGLISH, inputFor } from "./client.ts";
 
@@ -127,4 +129,12 @@ Deno.test("an aborted write rejects as fetch does, and saves nothing", async () 
   const signal = AbortSignal.abort(new Error("stop"));
   await assert.rejects(onBase("PATCH", "", { patch: {}, reason: "r" }, { signal }), /stop/);
   assert.equal((await read()).source, "default");
+});
+
+Deno.test("a full disk is named as such, in the operator's language", async () => {
+  const details = { place: "/data", reason: "disk_full" };
+  const full = new CountersignError("failed", "store_unavailable", "ENOSPC", details);
+  const store = { ...memoryStore(), replace: () => Promise.reject(full) };
+  const { http, message } = await client({ store }).save({ persona: { tone: "热情" } });
+  assert.deepEqual([http, message], [500, "/data 的空间已满，请清理后重试"]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { parseTenant } from "../../lib/authority/tenant.ts";
+import { parseTenant } from "../../lib/authority/tenants/tenant.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
 import { client, ENGLISH } from "./client.ts";
 

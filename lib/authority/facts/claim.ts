@@ -1,4 +1,4 @@
-import type { Range } from "../tenant.ts";
+import type { Range } from "../tenants/ranges.ts";
 import type { Text } from "../text.ts";
 
 /** One statement in a reply, and how it stands with the tenant's facts. */

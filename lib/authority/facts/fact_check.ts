@@ -1,5 +1,5 @@
 // The fact check. It reads no policy, so no patch can loosen it.
-import type { Tenant } from "../tenant.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import type { Text } from "../text.ts";
 import { type Claim, plain, tidy } from "./claim.ts";
 import { locationClaims } from "./location.ts";
@@ -15,14 +15,14 @@ export interface Issue {
 }
 
 /** What the fact check found in one reply. */
-export interface Facts {
+export interface FactReport {
   claims: { type: Claim["kind"]; claim: string; status: Claim["status"] }[];
   blockingIssues: Issue[];
   nonBlockingIssues: Issue[];
 }
 
 /** Every statement of pay, place or time in `reply`, checked against the tenant's facts. */
-export function claimsIn(reply: string, tenant: Tenant): Claim[] {
+export function claimsIn(reply: string, tenant: Tenant, _question = ""): Claim[] {
   const [text, source] = [plain(reply), tidy(reply)];
   const claims = [salaryClaims, locationClaims, scheduleClaims].flatMap((find) =>
     find(text, source, tenant)
@@ -31,7 +31,7 @@ export function claimsIn(reply: string, tenant: Tenant): Claim[] {
 }
 
 /** Claims as the API reports them. Whatever the facts do not bear out blocks. */
-export function factReport(claims: readonly Claim[], text: Text): Facts {
+export function factReport(claims: readonly Claim[], text: Text): FactReport {
   return {
     claims: claims.map(({ kind, quote, status }) => ({ type: kind, claim: quote, status })),
     blockingIssues: claims.filter(({ status }) => status !== "supported").map((claim) => ({

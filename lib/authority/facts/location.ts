@@ -1,5 +1,5 @@
 // Finds places in a reply and holds them against the tenant's shops.
-import type { Tenant } from "../tenant.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import { type Claim, type Mention, mentions, plain } from "./claim.ts";
 import { CITIES, DISTRICTS, stem, translated } from "./gazetteer.ts";
 

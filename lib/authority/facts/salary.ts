@@ -1,5 +1,6 @@
 // Finds sums of money in a reply and holds them against the tenant's pay.
-import { type Period, PERIODS, type Range, showRange, type Tenant } from "../tenant.ts";
+import { type Period, PERIODS, type Range, showRange } from "../tenants/ranges.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import { type Claim, denied, type Mention, mentions, statusAmong, TO, within } from "./claim.ts";
 import { NUMERAL, valueOf } from "./numerals.ts";
 

@@ -1,5 +1,6 @@
 // Finds clock times and amounts of work in a reply and holds them against the tenant's hours.
-import { DAY_MINUTES, type Range, showHours, showRange, type Tenant } from "../tenant.ts";
+import { DAY_MINUTES, type Range, showHours, showRange } from "../tenants/ranges.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import { type Claim, denied, type Mention, mentions, statusAmong, TO, within } from "./claim.ts";
 import { NUMERAL, valueOf } from "./numerals.ts";
 

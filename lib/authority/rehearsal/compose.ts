@@ -3,9 +3,9 @@
 import { digestOf } from "../../core/digest.ts";
 import { sameJson } from "../../core/json.ts";
 import { BUILT_IN_POLICY } from "../built_in_policy.ts";
-import { countQuestions, questionLimit } from "../hard_gate.ts";
+import { countQuestions, questionLimit } from "../rules/hard_gate.ts";
 import { type Policy, voiceOf } from "../policy.ts";
-import type { Tenant } from "../tenant.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import { languageOf, type Turn } from "../turn.ts";
 import { addressIn, asksFor, directionsIn, mannerIn, promisesIn } from "./directions.ts";
 import { PHRASES } from "./phrases.ts";

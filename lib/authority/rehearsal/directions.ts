@@ -1,7 +1,7 @@
 // Reads the free text of a policy as far as rules can: what to say, what to ask, in what manner.
 import { claimsIn } from "../facts/fact_check.ts";
-import { phrasesIn } from "../hard_gate.ts";
-import type { Tenant } from "../tenant.ts";
+import { phrasesIn } from "../rules/hard_gate.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import type { Manner, Step } from "./phrases.ts";
 
 const QUOTED = /“([^“”]+)”|「([^「」]+)」|"([^"]+)"/g;

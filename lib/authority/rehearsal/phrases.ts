@@ -1,6 +1,7 @@
 // The sentences that a rehearsed reply is made of. {you} becomes the form of address.
 import { translated } from "../facts/gazetteer.ts";
-import { PERIODS, showHours, showRange, type Tenant } from "../tenant.ts";
+import { PERIODS, showHours, showRange } from "../tenants/ranges.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import type { Topic } from "../turn.ts";
 
 export type Manner = "plain" | "warm" | "formal" | "lively" | "brisk";

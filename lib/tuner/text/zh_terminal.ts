@@ -1,4 +1,4 @@
-import { zhFiles } from "./zh_files.ts";
+import { zhFiles } from "../../user_files/file_words_zh.ts";
 import { quoted } from "./zh_terms.ts";
 
 /** What only the commands say to the operator, in Chinese. */

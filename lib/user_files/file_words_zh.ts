@@ -1,4 +1,4 @@
-import type { FileWords } from "../../user_files/file_words.ts";
+import type { FileWords } from "./file_words.ts";
 
 /** Mistakes in the files that an operator writes, in Chinese. */
 export const zhFiles: FileWords = {

@@ -1,19 +1,8 @@
 // A tenant file: who recruits, and the facts that replies are checked against.
-import { choice, fields, flag, list, names, readFields, text } from "../user_files/fields.ts";
-import { parse } from "../user_files/yaml.ts";
-import * as z from "../core/zod.ts";
-
-export const PERIODS = ["hour", "day", "week", "month", "year"] as const;
-export const DAY_MINUTES = 24 * 60;
-
-/** What pay is counted by. */
-export type Period = typeof PERIODS[number];
-
-/** From `min` to `max`, both included. */
-export interface Range {
-  min: number;
-  max: number;
-}
+import { choice, fields, flag, list, names, readFields, text } from "../../user_files/fields.ts";
+import { parse } from "../../user_files/yaml.ts";
+import * as z from "../../core/zod.ts";
+import { DAY_MINUTES, type Range } from "./ranges.ts";
 
 const NUMBER = String.raw`(\d{1,3}(?:,\d{3})+|\d+(?:\.\d{1,2})?)`;
 const TO = String.raw`\s*(?:[-–—~〜到至]|to)\s*`;
@@ -77,15 +66,4 @@ export type Tenant = z.output<typeof tenantFields> & { id: string };
 /** Reads a tenant file's text. Throws `invalid_file` with every mistake and its line. */
 export function parseTenant(id: string, source: string, path: string): Tenant {
   return { id, ...readFields(parse(source, path), tenantFields) };
-}
-
-/** `22-28`, or `22` when both ends are the same. */
-export function showRange({ min, max }: Range): string {
-  return min === max ? String(min) : `${min}-${max}`;
-}
-
-/** `09:00-15:00`. */
-export function showHours({ min, max }: Range): string {
-  const two = (n: number): string => String(Math.floor(n)).padStart(2, "0");
-  return [min, max].map((time) => `${two(time % DAY_MINUTES / 60)}:${two(time % 60)}`).join("-");
 }

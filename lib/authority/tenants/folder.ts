@@ -1,8 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, CountersignError } from "../core/errors.ts";
-import { invalidFile } from "../user_files/problems.ts";
-import { readUserFile } from "../user_files/text_file.ts";
+import { codeOf, CountersignError } from "../../core/errors.ts";
+import { invalidFile } from "../../user_files/problems.ts";
+import { readUserFile } from "../../user_files/text_file.ts";
 import { parseTenant, type Tenant } from "./tenant.ts";
 
 /** The tenant that is there at first use. A file `demo.yaml` takes its place. */

@@ -1,8 +1,25 @@
 // The rules that a reply must keep whatever the facts are.
-import { type Claim, plain } from "./facts/claim.ts";
-import { type Policy, voiceOf } from "./policy.ts";
-import type { Text } from "./text.ts";
-import type { Turn } from "./turn.ts";
+import { clip, oneLine } from "../../text/escape.ts";
+import { type Claim, plain } from "../facts/claim.ts";
+import { type Policy, voiceOf } from "../policy.ts";
+import type { Text } from "../text.ts";
+import type { Turn } from "../turn.ts";
+
+const MAX_SHOWN_LENGTH = 200;
+const QUESTION_END = /(?:吗|[你您]呢)(?=[\s,.。!~;?]|$)[\s!]*[?!]*|\?[?!]*/g;
+
+/** Words of a reply that break one of `hardConstraints.rules`. */
+export interface Breach {
+  /** The rule's text. */
+  rule: string;
+  quote: string;
+}
+
+/** A breach as one of a reply's `gateViolations`. */
+export function breachViolation({ rule, quote }: Breach): string {
+  const shown = (words: string): string => clip(oneLine(words), MAX_SHOWN_LENGTH);
+  return `hard_rule: “${shown(quote)}” (${shown(rule)})`;
+}
 
 /** How many questions a reply may ask: few while there is no rapport yet. */
 export function questionLimit(policy: Policy, { history, stage }: Turn): number {
@@ -12,13 +29,17 @@ export function questionLimit(policy: Policy, { history, stage }: Turn): number 
 
 /** Questions are told by their mark or, in Chinese, by a closing 吗 or 你呢. */
 export function countQuestions(reply: string): number {
-  return plain(reply).match(/(?:吗|[你您]呢)(?=[\s,.。!~;?]|$)[\s!]*[?!]*|\?[?!]*/g)?.length ?? 0;
+  return plain(reply).match(QUESTION_END)?.length ?? 0;
+}
+
+/** Text without spacing, and with each English word fenced so that only a whole word can match it. */
+function fold(text: string): string {
+  return plain(text).replace(/[a-z\d]+/g, "\0$&\0").replace(/[\s*_·-]/g, "");
 }
 
 /** The phrases that occur, whatever their case, width and spacing. English ones as whole words. */
 export function phrasesIn(reply: string, phrases: readonly string[]): string[] {
-  const fold = (text: string): string =>
-    plain(text).replace(/\s+/g, " ").replace(/[a-z\d]+/g, "\0$&\0").replace(/[ *_·-]/g, "");
+  if (phrases.length === 0) return [];
   const folded = fold(reply);
   return [...new Set(phrases)].filter((phrase) => fold(phrase) && folded.includes(fold(phrase)));
 }
@@ -35,7 +56,8 @@ export function gateViolations(
   { policy, turn, text }: { policy: Policy; turn: Turn; text: Text },
 ): string[] {
   const { blockedAuditPhrases, blockFirstTurnSpecificFacts } = policy.outputGuards;
-  const [asked, limit] = [countQuestions(reply), questionLimit(policy, turn)];
+  const asked = countQuestions(reply);
+  const limit = questionLimit(policy, turn);
   const early = blockFirstTurnSpecificFacts && turn.history.length === 0
     ? claims.filter((claim) => volunteered(claim, turn)).map(({ quote }) => quote)
     : [];
