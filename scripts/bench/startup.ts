@@ -134,13 +134,13 @@ export async function measure(): Promise<Figure[]> {
     return [
       ratio(
         "spawn to the first get_policy result, against a bare SDK server",
-        0.65,
+        0.48,
         "ms",
         (run) => run.ms,
       ),
       ratio(
         "peak memory at that result, against the same",
-        0.99,
+        0.95,
         "MiB",
         (run) => run.peakKiB / 1024,
       ),
