@@ -22,6 +22,11 @@ function proxySetting(env: Env, protocol: string): ProxySetting | undefined {
   return { variable, url: isUsable ? new URL(address) : undefined };
 }
 
+/** Whether any proxy is set. */
+export function namesProxy(env: Env): boolean {
+  return ["http:", "https:"].some((protocol) => proxySetting(env, protocol));
+}
+
 /** Whether an address lies in a range such as `10.0.0.0/8`. */
 async function isInRange(address: string, range: string): Promise<boolean> {
   const { BlockList, isIP } = await import("node:net");

@@ -14,8 +14,17 @@ const MAX_ANSWER_LEVELS = 64;
 /** A shorter token is likely to be an ordinary word too, and is masked only in errors. */
 const DISTINCT_TOKEN_LENGTH = 12;
 
+/** As much of a `Response` as is used here. */
+interface HttpAnswer {
+  status: number;
+  ok: boolean;
+  /** Names are asked for in lower case. */
+  headers: { get(name: string): string | null };
+  body: AsyncIterable<Uint8Array> | null;
+}
+
 /** Sends one HTTP request. */
-export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+export type Fetch = (url: string, init: RequestInit) => Promise<HttpAnswer>;
 
 /** How the service is reached. */
 export interface Connection {
@@ -41,7 +50,7 @@ export interface Exchange<T> {
   onRateLimit?(limit: { remaining: number; resetSeconds: number }): void;
 }
 
-async function readBody(response: Response): Promise<string | undefined> {
+async function readBody(response: HttpAnswer): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
@@ -56,7 +65,7 @@ async function readBody(response: Response): Promise<string | undefined> {
 function causeOf(error: unknown): string {
   const messages: string[] = [];
   for (let each = error; each && messages.length < 4; each = (each as Error).cause) {
-    messages.push(messageOf(each));
+    messages.push(messageOf(each) || String(codeOf(each)));
   }
   return messages.join(": ");
 }
@@ -71,7 +80,7 @@ function neverConnected(error: unknown): boolean {
 }
 
 /** The wait that a 429 asks for, in seconds. */
-function waitOf(headers: Headers, message: string): number | undefined {
+function waitOf(headers: HttpAnswer["headers"], message: string): number | undefined {
   for (const name of ["retry-after", "x-ratelimit-reset"]) {
     const value = headers.get(name) ?? "";
     if (/^\d{1,5}$/.test(value)) return Number(value);
@@ -84,7 +93,7 @@ function waitOf(headers: Headers, message: string): number | undefined {
 
 /** What the service sent. `body` is undefined when it was too large, or never came. */
 interface Received {
-  response: Response;
+  response: HttpAnswer;
   body: string | undefined;
 }
 
@@ -112,7 +121,7 @@ class Trip<T> {
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), timeoutMs);
     const signal = cancel ? AbortSignal.any([limit.signal, cancel]) : limit.signal;
-    let response: Response | undefined;
+    let response: HttpAnswer | undefined;
     try {
       response = await this.#connection.fetch(this.#details.url, {
         method,
