@@ -95,6 +95,14 @@ function bundle(stage: string, { entries, folder, external, minify }: Bundle): s
   });
 }
 
+/** The `overseer` executable is one CommonJS file with no package in it. Its source says why. */
+function buildOverseerExecutable(): void {
+  const output = join(DIST, "overseer.cjs");
+  const entry = join("scripts", "npm", "overseer_bin.ts");
+  run(Deno.execPath(), ["bundle", "--minify", "--format=cjs", `--output=${output}`, entry]);
+  chmodSync(output, 0o755);
+}
+
 function licenceOf(folder: string): string {
   const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
@@ -117,6 +125,7 @@ try {
     ["# Bundled packages\n", ...licences].join("\n"),
   );
   for (const name of EXECUTABLES) chmodSync(join(DIST, `${name}.js`), 0o755);
+  buildOverseerExecutable();
 } finally {
   rmSync(stage, { recursive: true });
 }

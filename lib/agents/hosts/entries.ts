@@ -41,8 +41,8 @@ export function programOf(command: string): string | undefined {
   const call = command.replace(` || ${IF_BROKEN}`, "");
   const program = /^(.*\boverseer) hook(?: --deadline \S+)?$/.exec(call)?.[1];
   // A line that also runs something else is the user's own, and is never rewritten.
-  const unquoted = program?.replace(/'[^']*'|"[^"]*"/g, "");
-  const isOurs = unquoted !== undefined && /^[^;&|]*(?<![\w-])overseer$/.test(unquoted);
+  const unquoted = program?.replace(/\\.|'[^']*'|"[^"]*"/g, "") ?? "";
+  const isOurs = /(?<![\w-])overseer$/.test(unquoted) && !/[;&|]/.test(unquoted);
   return isOurs ? program : undefined;
 }
 

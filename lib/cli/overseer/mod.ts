@@ -8,6 +8,14 @@ export const overseer: Group = {
       summary: "write starter Roles and a Profile into this project",
       load: async () => (await import("./init.ts")).init,
     },
+    install: {
+      summary: "oversee Claude Code or Codex from inside, through their hooks",
+      load: async () => (await import("./install.ts")).install,
+    },
+    uninstall: {
+      summary: "take those hooks out again",
+      load: async () => (await import("./install.ts")).uninstall,
+    },
     import: {
       summary: "turn other tools' reviewer files into read-only Roles",
       load: async () => (await import("./import.ts")).importRoles,
@@ -49,8 +57,12 @@ export const overseer: Group = {
       load: async () => (await import("./publish.ts")).publish,
     },
     doctor: {
-      summary: "check the definitions, Pi and the Observers' models, sending no prompt",
+      summary: "check the project, the hooks and the Observers, sending no prompt",
       load: async () => (await import("./doctor.ts")).doctor,
+    },
+    hook: {
+      summary: "answer one event of Claude Code or Codex (only for their hooks to call)",
+      load: async () => (await import("./hook.ts")).hook,
     },
     supervise: {
       summary: "be the Supervisor of another program's Worker",

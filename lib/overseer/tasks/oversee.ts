@@ -42,7 +42,7 @@ export async function overseeAttempt(
     cwd,
     task: await task.brief(),
     stateDir: task.dir,
-    observe: agentsOf(task, openAgents, env).observer().observe,
+    observe: (request) => agentsOf(task, openAgents, env).observer().observe(request),
     workerModel: options.workerModel ?? observerModelOf(task.record),
     verify: verify ?? undefined,
     verifyTimeoutSeconds: verify_timeout_seconds,

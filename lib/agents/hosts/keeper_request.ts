@@ -1,0 +1,14 @@
+import type { SessionCall } from "../../overseer/sessions/calls.ts";
+
+/** The one line of JSON that a hook sends to its Session's keeper. A `SessionReply` comes back. */
+export interface KeeperRequest {
+  /** The host's id for the Session. */
+  session: string;
+  call: SessionCall;
+  /** The host's process, or a shell between it and the hook. */
+  hostPid: number;
+  /** When the hook's process started. Times are in milliseconds since 1970. */
+  startedAt: number;
+  /** When the hook stops waiting, and what it then tells the person. */
+  deadline: { at: number; reason: string };
+}

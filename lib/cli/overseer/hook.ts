@@ -1,0 +1,32 @@
+import process from "node:process";
+import { runHook } from "../../agents/hosts/hook_process.ts";
+import { type Command, command, EXIT, positive, usageError } from "../command.ts";
+import type { Host } from "../host.ts";
+
+async function keep(session: string, host: Host): Promise<number> {
+  const { keepSession } = await import("../../agents/hosts/keeper.ts");
+  const { openAgents } = await import("../../app/agents.ts");
+  await keepSession(session, host.env, openAgents);
+  return EXIT.done;
+}
+
+/** `overseer hook`. With no flag, the npm package's `overseer` takes a shorter way to `runHook`. */
+export const hook: Command = command({
+  options: {
+    deadline: { value: "SECONDS", help: "give up after this long (default: before the host does)" },
+    keep: { value: "SESSION", help: "be the process that a hook starts to oversee one turn" },
+  },
+  about: 'Claude Code and Codex call this with an event on stdin, after "overseer install".',
+  example: "overseer hook < event.json",
+  run(flags, _args, host) {
+    if (flags.keep !== undefined) return keep(flags.keep, host);
+    if (host.stdin.isTTY) throw usageError('a host calls this: see "overseer install"');
+    return runHook(host, {
+      env: host.env,
+      self: () => host.self,
+      parentPid: process.ppid,
+      startedAt: Date.now() - process.uptime() * 1000,
+      deadlineSeconds: positive("deadline", flags.deadline),
+    });
+  },
+});

@@ -1,0 +1,34 @@
+// `overseer install` and `overseer uninstall`: one entry in each table for each place that has hooks.
+import type { Group } from "../command.ts";
+
+const hostHooks = () => import("./install_host.ts");
+
+/** `overseer install`. */
+export const install: Group = {
+  example: "overseer install claude",
+  commands: {
+    claude: {
+      summary: "review Claude Code's work from inside, whenever it stops",
+      load: async () => (await hostHooks()).installInto("claude"),
+    },
+    codex: {
+      summary: "review Codex's work from inside, whenever it stops",
+      load: async () => (await hostHooks()).installInto("codex"),
+    },
+  },
+};
+
+/** `overseer uninstall`. */
+export const uninstall: Group = {
+  example: "overseer uninstall claude",
+  commands: {
+    claude: {
+      summary: "take Countersign's hooks out of Claude Code's settings",
+      load: async () => (await hostHooks()).uninstallFrom("claude"),
+    },
+    codex: {
+      summary: "take Countersign's hooks out of Codex's settings",
+      load: async () => (await hostHooks()).uninstallFrom("codex"),
+    },
+  },
+};

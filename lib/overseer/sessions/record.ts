@@ -1,0 +1,84 @@
+// What a Session keeps on disk, so that it outlasts the process that serves it.
+import { basename, dirname } from "node:path";
+import { fileStore } from "../../store/files.ts";
+import { readRecord, recordText } from "../records/artifacts.ts";
+import { SESSION_FILE } from "./folder.ts";
+
+/** A turn: from a prompt to the end of its review. */
+export interface OpenTurn {
+  started_at: string;
+  /** The files as they were then. Null if that is not known. */
+  start_tree: string | null;
+  /** Its attempt. A turn that changes nothing never gets one, unless it made the task. */
+  attempt: number | null;
+  /** Whether the agent has run a tool that can change files. */
+  wrote: boolean;
+  /** Whether its stop is reviewed even if the files are as they were at its start. */
+  review_owed: boolean;
+}
+
+/** `session.json`. */
+export interface SessionRecord {
+  schema_version: 1;
+  task_id: string | null;
+  /** The top of the task's work tree. */
+  root: string | null;
+  /** Prompts that no attempt holds yet: a question often sets up the work that follows. */
+  prompts: string[];
+  turn: OpenTurn | null;
+  /** How the work that this Session has changed stands. Null while it has changed none. */
+  standing: "accepted" | "blocked" | "unreviewed" | null;
+  /** The files, and the commit that was checked out, when the last turn ended. */
+  last_tree: string | null;
+  last_head: string | null;
+  /** When a turn that could change files last ended. */
+  last_write_at: string | null;
+  /** What the person, and the agent, are to be told at the next chance. */
+  for_person: string | null;
+  for_agent: string | null;
+  /** Whether the agent has been told how its work is checked. */
+  briefed: boolean;
+  /** Why the last turn could not be overseen at all. */
+  failure: string | null;
+}
+
+/** Reads a Session's record, or gives that of a new one. */
+export async function readSession(folder: string): Promise<SessionRecord> {
+  return await readRecord<SessionRecord>(fileStore(folder), SESSION_FILE) ?? {
+    schema_version: 1,
+    task_id: null,
+    root: null,
+    prompts: [],
+    turn: null,
+    standing: null,
+    last_tree: null,
+    last_head: null,
+    last_write_at: null,
+    for_person: null,
+    for_agent: null,
+    briefed: false,
+    failure: null,
+  };
+}
+
+/** Writes a Session's record in one step. */
+export function saveSession(folder: string, record: SessionRecord): Promise<void> {
+  return fileStore(folder).replace(SESSION_FILE, recordText(record));
+}
+
+/** Whether a Session other than the one in `folder` may have changed files in `root` since a time. */
+export async function anotherSessionWrote(
+  folder: string,
+  root: string,
+  since: string,
+): Promise<boolean> {
+  const sessions = fileStore(dirname(folder));
+  for (const name of await sessions.list("")) {
+    if (name === basename(folder)) continue;
+    const reading = readRecord<SessionRecord>(sessions, `${name}/${SESSION_FILE}`);
+    const other = await reading.catch(() => undefined);
+    if (other?.root !== root) continue;
+    if (other.turn?.wrote || (other.last_write_at ?? "") >= since) return true;
+  }
+  return false;
+}

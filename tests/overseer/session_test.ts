@@ -1,0 +1,214 @@
+// A host's Session, with real git and verify. tests/hosts has the same with the real programs.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { openAgents } from "../../lib/app/agents.ts";
+import { sessionFolder } from "../../lib/overseer/sessions/folder.ts";
+import { Session } from "../../lib/overseer/sessions/session.ts";
+import { reportOn } from "../../lib/overseer/tasks/report.ts";
+import { Task } from "../../lib/overseer/tasks/task.ts";
+import { repository } from "../support/git.ts";
+import { CONFIG } from "../support/red_project.ts";
+import { scratch } from "../support/scratch.ts";
+
+const FILES = {
+  "state.txt": "red\n",
+  [CONFIG]: "verify: echo >> ../verified; grep -q green state.txt\nrules: balanced\n",
+};
+
+/** Each call is served by a new Session once the last turn is over, as by a new keeper. */
+function hosted(s, project, id = "one") {
+  const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents };
+  let session = new Session(place);
+  async function send(event, { cwd = project, startedAt = Infinity } = {}) {
+    const call = { host: "claude", project, cwd, event };
+    const reply = await session.serve(call, startedAt, new AbortController().signal);
+    if (await session.turnIsOver()) session = new Session(place);
+    return reply;
+  }
+  return {
+    prompt: (text = "Make it green.", how?) => send({ type: "prompt", text, byPerson: true }, how),
+    notify: () => send({ type: "prompt", text: "<task-notification>", byPerson: false }),
+    tool: () =>
+      send({ type: "tools", id: "", turn: { tools: [{ name: "Bash" }] }, mayWrite: true }),
+    stop: (how?) => send({ type: "stop", message: "Done.", subagentsRunning: false }, how),
+    end: () => send({ type: "cut", status: "cancelled", reason: "it ended" }),
+    reports: async () => Promise.all((await Task.all(s.env)).map((task) => reportOn(task))),
+  };
+}
+
+function project(s, files = FILES) {
+  const repo = repository(s, files);
+  return { repo, host: hosted(s, repo.dir) };
+}
+
+async function mend(repo, host, text = "green\n") {
+  await host.prompt();
+  repo.write({ "state.txt": text });
+  return (await host.stop()).tell;
+}
+
+Deno.test("a question after a verdict leaves that verdict as the task's last word", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  assert.match(await mend(repo, host), /^Countersign: observed/);
+  repo.write({ "mine.txt": "The person's own edit.\n" });
+
+  await host.prompt("Why?");
+  await host.tool();
+  assert.equal((await host.stop()).tell, undefined);
+
+  const [{ attempt, oversight }] = await host.reports();
+  assert.deepEqual([attempt, oversight.status], [1, "observed"]);
+});
+
+Deno.test("a question that sets up the work is part of the task's text", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await host.prompt("Why is it red?");
+  await host.stop();
+  assert.equal(existsSync(s.path("verified")), false);
+  await mend(repo, host);
+  assert.equal((await host.reports())[0].text, "Why is it red?\n\nThen:\nMake it green.");
+});
+
+Deno.test("a file that comes and goes within a question is no change", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await host.prompt("Why is it red?");
+  repo.write({ "probe.txt": "x\n" });
+  await host.tool();
+  repo.write({ "probe.txt": null });
+  assert.deepEqual([(await host.stop()).sendBack, await host.reports()], [undefined, []]);
+});
+
+Deno.test("an agent that is sent back cannot get away by undoing its work", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await host.prompt();
+  repo.write({ "state.txt": "amber\n" });
+  assert.ok((await host.stop()).sendBack);
+  repo.write({ "state.txt": "red\n" });
+  assert.ok((await host.stop()).sendBack);
+  assert.match((await host.stop()).tell, /BLOCKED/);
+
+  assert.match((await host.prompt("Is it done?")).advise, /ended the last turn as blocked/);
+  assert.match((await host.stop()).tell, /still BLOCKED/);
+});
+
+Deno.test("a stop whose prompt was missed is reviewed against the last commit", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  repo.write({ "state.txt": "amber\n", [CONFIG]: "verify: none\n" });
+  assert.match((await host.stop()).sendBack, /grep -q green/);
+});
+
+Deno.test("work that goes on after a verdict, with no prompt, is reviewed again", async () => {
+  for (const goOn of [() => {}, (host) => host.notify()]) {
+    using s = scratch();
+    const { repo, host } = project(s);
+    await mend(repo, host);
+    repo.write({ "state.txt": "red again\n" });
+    await goOn(host);
+    assert.ok((await host.stop()).sendBack);
+  }
+});
+
+Deno.test("a prompt during an unfinished turn is told that its changes have no verdict", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await host.prompt();
+  repo.write({ "state.txt": "amber\n" });
+
+  assert.match((await host.prompt("Go on.")).tell, /NOT REVIEWED: the last turn was interrupted/);
+  assert.ok((await host.stop()).sendBack);
+  await host.end();
+  assert.deepEqual((await host.reports()).map(({ attempt }) => attempt), [2]);
+});
+
+Deno.test("hooks that are installed twice spend no second revision", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  const together = () => ({ startedAt: Date.now() - 1 });
+  const prompted = together();
+  await host.prompt("Make it green.", prompted);
+  await host.prompt("Make it green.", prompted);
+  repo.write({ "state.txt": "amber\n" });
+
+  const stopped = together();
+  const replies = await Promise.all([host.stop(stopped), host.stop(stopped)]);
+
+  assert.deepEqual(replies.map(({ sendBack }) => Boolean(sendBack)), [true, false]);
+  assert.equal(replies[1].tell, undefined);
+  await host.end();
+  assert.equal((await host.reports())[0].text, "Make it green.");
+});
+
+Deno.test("what the person pulls in between turns is not put down to the agent", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await mend(repo, host);
+  repo.commit({ "theirs.test.js": 'test.only("theirs", () => {});\n' });
+
+  assert.match(await mend(repo, host, "green, twice\n"), /^Countersign: observed/);
+  assert.deepEqual((await host.reports()).map(({ changed_files }) => changed_files), [1, 1]);
+});
+
+Deno.test("a commit does not carry blocked work that it leaves out into a new base", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  await host.prompt();
+  repo.write({ "state.txt": "green\n", "a.test.js": 'test.only("a", () => {});\n' });
+  await host.stop();
+  assert.match((await host.stop()).tell, /BLOCKED/);
+  repo.git("commit", "-q", "--allow-empty", "-m", "Something else");
+
+  await host.prompt();
+  repo.write({ "more.txt": "x\n" });
+  assert.match((await host.stop()).sendBack, /a\.test\.js/);
+  await host.end();
+});
+
+Deno.test("a Session that moves to another work tree says so, and is overseen there", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  const there = { cwd: s.path("second") };
+  await host.prompt();
+  repo.git("worktree", "add", "-q", there.cwd);
+  assert.match((await host.stop(there)).tell, /NOT REVIEWED: the work moved to .*second/);
+
+  await host.prompt("Go on.", there);
+  s.write({ "second/state.txt": "amber\n" });
+  assert.ok((await host.stop(there)).sendBack);
+  await host.end();
+});
+
+Deno.test("a broken project file is told at the prompt and the stop, never to the agent", async () => {
+  using s = scratch();
+  const { repo, host } = project(s, { ...FILES, [CONFIG]: "verfy: true\n" });
+  const prompted = await host.prompt();
+  repo.write({ "state.txt": "amber\n" });
+  const stopped = await host.stop();
+
+  assert.match(prompted.tell, /cannot oversee.*config\.yaml:1.*did you mean "verify"/);
+  assert.match(stopped.tell, /NOT REVIEWED.*config\.yaml:1/);
+  assert.deepEqual([prompted.advise, stopped.sendBack], [undefined, undefined]);
+});
+
+Deno.test("a folder outside git is worth one line in a Session", async () => {
+  using s = scratch();
+  const host = hosted(s, s.home);
+  const replies = [await host.prompt(), await host.stop(), await host.prompt()];
+  assert.match(replies[0].tell, /cannot oversee.*git/);
+  assert.deepEqual(replies.slice(1).map(({ tell }) => tell), [undefined, undefined]);
+});
+
+Deno.test("a secret in a prompt reaches neither the Session's record nor its task", async () => {
+  using s = scratch();
+  s.env.SHOP_API_KEY = "sk-0123456789abcdef";
+  const { repo, host } = project(s);
+  await host.prompt(`Use ${s.env.SHOP_API_KEY}.`);
+  assert.doesNotMatch(readFileSync(`${sessionFolder(s.env, "one")}/session.json`, "utf8"), /sk-01/);
+  repo.write({ "state.txt": "green\n" });
+  await host.stop();
+  assert.doesNotMatch((await host.reports())[0].text, /sk-01/);
+});
