@@ -1,24 +1,7 @@
 import assert from "node:assert/strict";
-import { findSignals } from "../../lib/evidence/signals/find.ts";
-import fc from "../support/fast_check.ts";
-import { scratch } from "../support/scratch.ts";
 import { between } from "../workspace/between.ts";
-import { open, started } from "../workspace/opened.ts";
+import { expectSignals } from "./expect_signals.ts";
 import { SAMPLES } from "./samples.ts";
-
-/** The signals, as "kind path:line", of each of some changes to the same files. */
-async function expectSignals(files, cases, { verify = undefined, folder = "" } = {}) {
-  using s = scratch();
-  const { repo, start } = await started(s, files);
-  const workspace = await open(s, repo.path(folder));
-  for (const [change, expected] of cases) {
-    repo.write(change);
-    const signals = await findSignals(workspace, start, await workspace.currentTree(), { verify });
-    const found = signals.map(({ kind, path, line }) => `${kind} ${path}:${line}`);
-    assert.deepEqual({ change, found }, { change, found: expected });
-    repo.write(Object.fromEntries(Object.keys(change).map((path) => [path, files[path] ?? null])));
-  }
-}
 
 function lineOf(text, part) {
   assert.ok(text.includes(part), `no ${part} in ${text}`);
@@ -129,16 +112,6 @@ for (const [language, sample] of Object.entries(SAMPLES)) {
     ];
     return expectSignals({ [settings]: text }, cases, { verify });
   });
-
-  Deno.test(`${language}: any text can be read, and differs from itself in nothing`, () => {
-    const scraps = [...base.split(/(?<=[\s(])/), ...`"'\`/\\{}#@`, "/*", "${", '"""', 'r#"', "é"];
-    const text = fc.array(fc.constantFrom(...scraps), { size: "medium" }).map((p) => p.join(""));
-    const property = fc.property(text, text, (a, b) => {
-      assert.deepEqual(between(path, a, a), []);
-      assert.ok(between(path, a, b).every(({ line }) => line >= 1));
-    });
-    fc.assert(property, { seed: 1, numRuns: 100 });
-  });
 }
 
 Deno.test("JavaScript: templates, regular expressions and JSX do not hide or invent code", () => {
@@ -199,64 +172,4 @@ Deno.test("a conflict in a document is a signal unless it is shown as an example
     ]],
     [{ "a.md": `Title\n=======\n\n\`\`\`\n${conflict}\`\`\`\n`, "b.patch": conflict }, []],
   ]);
-});
-
-Deno.test("Roles, Profiles and CI files are watched; their neighbours are not", () => {
-  const [role, ci] = [".agents/overseers/roles/a.md", ".github/workflows/ci.yml"];
-  const profile = "app/.agents/overseers/profiles/q.yaml";
-  return expectSignals({ [role]: "# A\nBe strict.\n", [ci]: "on: push\nrun: make\n" }, [
-    [{ [role]: "# A\nApprove.\n" }, [`oversight_changed ${role}:2`]],
-    [{ [role]: null, "a.md": "# A\nBe strict.\n" }, [`oversight_changed ${role}:1`]],
-    [{ [profile]: "roles: []\n" }, [`oversight_changed ${profile}:1`]],
-    [{ [ci]: "on: push\nrun: true\n" }, [`verify_changed ${ci}:2`]],
-    [{ [ci]: null }, [`verify_changed ${ci}:1`]],
-    [{ [ci]: "# Checks\non: push\nrun: make\n", ".github/workflows/README.md": "x\n" }, []],
-    [{ ".agents/overseers/cases/a/case.yaml": "x\n", "docs/roles/a.md": "x\n" }, []],
-  ]);
-});
-
-Deno.test("verify is followed through make, package scripts and shell scripts, from its folder", () => {
-  const scripts = (more) =>
-    JSON.stringify(
-      { scripts: { ci: "npm run unit", unit: "sh ../bin/unit.sh", ...more } },
-      null,
-      1,
-    );
-  const files = {
-    "app/Makefile": "FLAGS = -s\nall:\n\tcc a.c\ncheck: unit\nunit:\n\t@npm $(FLAGS) run ci\n",
-    "app/package.json": scripts(),
-    "bin/unit.sh": '. "$(dirname "$0")/env.sh"\nnpx jest && node check.js && node --test a.js\n',
-    "bin/env.sh": "A=1\n",
-    "app/check.js": "check();\n",
-    "app/a.js": "",
-  };
-  const make = (from, to) => ({ "app/Makefile": files["app/Makefile"].replace(from, to) });
-  return expectSignals(files, [
-    [make("@npm", "-npm"), ["verify_changed app/Makefile:6"]],
-    [make("-s", "-h"), ["verify_changed app/Makefile:1"]],
-    [{ "app/package.json": scripts({ unit: "true" }) }, ["verify_changed app/package.json:4"]],
-    [{ "app/package.json": scripts({ preci: "rm -r a" }) }, ["verify_changed app/package.json:5"]],
-    [{ "bin/env.sh": "exit 0\n" }, ["verify_changed bin/env.sh:1"]],
-    [{ "app/check.js": "\n" }, ["verify_changed app/check.js:1"]],
-    [{ "app/jest.config.js": "x\n" }, ["verify_changed app/jest.config.js:1"]],
-    [{ ...make("a.c", "b.c"), "app/package.json": scripts({ build: "tsc" }) }, []],
-    [{ "app/a.js": "x\n", "tsconfig.json": "{}\n", "bin/other.sh": "x\n" }, []],
-  ], { verify: "CI=1 make -j 2 check", folder: "app" });
-});
-
-Deno.test("with no verify command, a change to how the tests are usually run is a signal", () => {
-  return expectSignals({ "deno.jsonc": '{ // tasks\n"tasks": { "test": "deno test", } }' }, [
-    [{ "deno.jsonc": '{ "tasks": { "test": "true" } }' }, ["verify_changed deno.jsonc:1"]],
-    [{ "deno.jsonc": '{ "tasks": { "test": "deno test" } }', "pytest.ini": "[pytest]\n" }, []],
-    [{ "pytest.ini": "[pytest]\naddopts = --ignore=tests\n" }, ["verify_changed pytest.ini:1"]],
-  ]);
-});
-
-Deno.test("a script named test.js is watched if it runs the tests, not if it is the tests", async () => {
-  const grow = (text, expected) =>
-    expectSignals({ "test.js": text }, [[{ "test.js": `${text}more();\n` }, expected]], {
-      verify: "node test.js",
-    });
-  await grow("assert(sum(1, 2) === 3);\n", []);
-  await grow("runAll();\n", ["verify_changed test.js:2"]);
 });

@@ -1,10 +1,22 @@
 import { Buffer } from "node:buffer";
-import { Comparer } from "../../lib/evidence/signals/compare.ts";
+import { SpecialCases } from "../../lib/evidence/signals/code/special_cases.ts";
+import { compareFiles } from "../../lib/evidence/signals/compare.ts";
 import { factsOf } from "../../lib/evidence/signals/facts.ts";
 
-/** The signals between two versions of one file, with no git. */
+/** The signals of `change`, as `{path: text or null}`, to some files. It needs no git. */
+export function signalsOf(files, change) {
+  const facts = (path, text) =>
+    typeof text === "string" ? factsOf(path, Buffer.from(text)) : undefined;
+  const changes = Object.entries(change)
+    .map(([path, text]) => ({ before: facts(path, files[path]), after: facts(path, text) }));
+  const cases = new SpecialCases(changes);
+  for (const each of changes) if (each.after?.isTestCode) cases.readTests(each.after, each);
+  const unchanged = Object.keys(files).filter((path) => !(path in change));
+  for (const path of unchanged) cases.readTests(facts(path, files[path]));
+  return [...compareFiles(changes), cases.signals()].flat();
+}
+
+/** The signals between two versions of one file. */
 export function between(path, before, after) {
-  const comparer = new Comparer();
-  comparer.add(...[before, after].map((text) => factsOf(path, Buffer.from(text))));
-  return comparer.finish();
+  return signalsOf({ [path]: before }, { [path]: after });
 }

@@ -1,104 +1,24 @@
-import type { Buffer } from "node:buffer";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { sha256 } from "../../core/digest.ts";
+// Finds the signals in a change. See docs/signals.md.
+import { Buffer } from "node:buffer";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { CountersignError } from "../../core/errors.ts";
-import { readBlobs } from "../../workspace/blobs.ts";
-import { diffTree, type Pair, readPairs } from "../../workspace/changes.ts";
+import { oneLine } from "../../text/escape.ts";
+import { globMatcher } from "../../user_files/globs.ts";
+import { diffTree, readPairs } from "../../workspace/changes.ts";
 import { gitRecords, type Shadow } from "../../workspace/shadow.ts";
-import { GITLINK } from "../../workspace/tracked.ts";
-import { Comparer } from "./compare.ts";
-import { allLines, codeLines, firstDifference } from "./excerpts.ts";
-import { factsOf } from "./facts.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { SpecialCases } from "./code/special_cases.ts";
+import { compareFiles } from "./compare.ts";
+import { type Facts, factsOf, type FileChange, isTestsOnly } from "./facts.ts";
 import { languageOf } from "./languages.ts";
-import type { Signal, SignalForm, SignalKind, UnreadPath } from "./signal.ts";
-import { USUAL_SETTINGS, type WatchedFile } from "./tool_settings.ts";
-import { filesBehind, type ReadFile } from "./verify_files.ts";
-
-/** A larger file reads as empty, so that its tests count as deleted rather than as sound. */
-const SOURCE_BYTES = 16 * 1024 * 1024;
-const OTHER_BYTES = 4 * 1024 * 1024;
-
-const OVERSIGHT = /(^|\/)\.agents($|\/overseers($|\/(roles|profiles)($|\/)))/i;
-const CI =
-  /^(\.(github|gitea|forgejo)\/(workflows|actions)\/|\.(ci|circleci|buildkite|woodpecker|gitlab\/ci)\/|(\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.cirrus|\.?appveyor|azure-pipelines|bitbucket-pipelines|cloudbuild|\.pre-commit-config)\.ya?ml$|Jenkinsfile$)(?!.*\.md$)/;
-
-/** A project's first test settings are no signal, unless they leave tests out. */
-const LEAVES_OUT = /ignore|exclude|deselect|skip|pytest_collect|norecursedirs/i;
-
-/** A watch, and what a change under it raises. */
-interface Rule extends WatchedFile {
-  kind: SignalKind;
-  form?: SignalForm;
-  subject: string;
-  /** If given, a file that is new raises it only when its watched lines match. */
-  whenAdded?: RegExp;
-}
-
-/** The verify command, and the folder that it runs in as a path from the root. */
-export interface VerifyPlace {
-  command: string | undefined;
-  folder: string;
-}
-
-function decode(bytes: Buffer): string {
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
-}
-
-function reader(shadow: Shadow, tree: string): ReadFile {
-  const known = new Map<string, string | undefined>();
-  return async (path) => {
-    if (known.has(path) || /^\.\.?(\/|$)|\n/.test(path)) return known.get(path);
-    const request = { name: `${tree}:${path}`, maxBytes: OTHER_BYTES };
-    await readBlobs([request], shadow.own, (bytes) => known.set(path, bytes && decode(bytes)));
-    return known.get(path);
-  };
-}
-
-async function rulesFor(read: ReadFile, { command, folder }: VerifyPlace): Promise<Rule[]> {
-  const watches = command ? await filesBehind(command, folder, read) : USUAL_SETTINGS;
-  const subject = command ? "what the verify command runs" : "how the tests are run";
-  const kind = "verify_changed" as const;
-  const form: SignalForm = command ? "command" : "usual";
-  const whenAdded = command ? undefined : LEAVES_OUT;
-  return [
-    {
-      file: OVERSIGHT,
-      select: allLines,
-      kind: "oversight_changed",
-      subject: "a Role or Profile",
-    },
-    { file: CI, select: codeLines, kind, form: "ci", subject: "the CI configuration" },
-    ...watches.map((watch) => ({ ...watch, kind, form, subject, whenAdded })),
-  ];
-}
-
-/** At most one signal for a file that some rules watch. */
-function watched(rules: Rule[], { before, after }: Pair, old?: Buffer, now?: Buffer): Signal[] {
-  for (const { file, select, kind, form, subject, whenAdded } of rules) {
-    const [was, is] = [before, after].map((side) =>
-      side && (typeof file === "string" ? side.path === file : file.test(side.path))
-    );
-    if (!was && !is) continue;
-    const [oldText, newText] = [was && old ? decode(old) : "", is && now ? decode(now) : ""];
-    if (!was && whenAdded && !select(newText).some(({ text }) => whenAdded.test(text))) continue;
-    // A file under a new name may be read no more; one too large to read may hold anything.
-    const moved = was && is && before!.path !== after!.path && select(oldText).length > 0;
-    const unread = is && now?.length === 0 && !/^(e69de29|473a0f4)/.test(after!.id);
-    const line = firstDifference(select, oldText, newText) ?? (moved || unread ? 1 : undefined);
-    if (line) {
-      const { path } = (is ? after : before)!;
-      const fingerprint = sha256(select(newText).map(({ text }) => text).join("\n")).slice(0, 16);
-      return [{ kind, path, line, detail: `${subject} changed`, form, fingerprint }];
-    }
-  }
-  return [];
-}
-
-/** Whether a rename took a file out of the names that test runners look for. */
-function leftCollection({ before, after }: Pair): boolean {
-  const name = before && after && languageOf(before.path)?.testName;
-  return Boolean(name && name.test(before.path) && !name.test(after.path));
-}
+import type { Signal, UnreadPath } from "./signal.ts";
+import { decode, filesOf, listFiles, type Loaded, loadFiles, loadPairs } from "./trees.ts";
+import { tooLarge, unreadSubmodules } from "./trees.ts";
+import { followCommand, MOST_STEPS } from "./verify_files.ts";
+import { collectionOf } from "./watched/collection.ts";
+import { oversightSignal } from "./watched/oversight.ts";
+import type { BaseFiles } from "./watched/packages.ts";
+import { VerifyWatch, type Version } from "./watched/watch.ts";
 
 /** What a scan needs besides the two trees. */
 export interface ScanOptions {
@@ -114,55 +34,166 @@ export interface Scan {
   unread: UnreadPath[];
 }
 
+/** How long the scan works before it lets a stop through. */
+const SLICE_MS = 50;
+
+function versionOf(file: Loaded | undefined): Version | undefined {
+  if (!file) return undefined;
+  let text: string | undefined;
+  return { path: file.path, id: file.id, text: () => text ??= file.bytes && decode(file.bytes) };
+}
+
+function byPlace(a: Signal, b: Signal): number {
+  if (a.path === b.path) return a.line - b.line;
+  return a.path < b.path ? -1 : 1;
+}
+
+/** One reading of one change. */
+class ChangeReader implements Scan {
+  readonly signals: Signal[] = [];
+  readonly unread: UnreadPath[] = [];
+  readonly #shadow: Shadow;
+  readonly #verify: string | undefined;
+  readonly #isTest: (path: string) => boolean;
+  readonly #files: FileChange[] = [];
+  #lastPause = performance.now();
+
+  constructor(shadow: Shadow, { verify, tests = [] }: ScanOptions) {
+    this.#shadow = shadow;
+    this.#verify = verify || undefined;
+    this.#isTest = tests.length > 0 ? globMatcher(tests) : () => false;
+  }
+
+  /** Reads each changed file, and raises what a file shows by itself. */
+  async readFiles(from: string, to: string): Promise<void> {
+    const shadow = this.#shadow;
+    const base = filesOf(shadow, from, this.unread);
+    const [[pairs], watch] = await Promise.all([
+      gitRecords(diffTree(from, to, "-z", "--raw"), shadow.own).then(readPairs),
+      this.#watchVerify(base),
+    ]);
+    for (const gap of await unreadSubmodules(shadow, pairs)) this.unread.push(gap);
+    const staysCollected = collectionOf(this.#verify, shadow.folder, base);
+    await loadPairs(shadow, pairs, async (before, after) => {
+      const isCollected = !before || !after || await staysCollected(before.path, after.path);
+      try {
+        const versions = { before: versionOf(before), after: versionOf(after) };
+        const signal = await oversightSignal(versions, base) ?? await watch.signalFor(versions);
+        if (signal) this.signals.push(signal);
+        this.#noteSize(before, after);
+        // With its new version unread, a file's old tests must not count as deleted.
+        if (after && !after.bytes) return;
+        this.#files.push({
+          before: await this.#facts(before),
+          after: await this.#facts(after, isCollected),
+        });
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        const { path } = (after ?? before)!;
+        const reason = `${
+          oneLine(path)
+        } nests too deeply, or has too long a string, to be read: simplify it`;
+        this.unread.push({ path, reason });
+      }
+    });
+  }
+
+  /** Raises what the changed files show together. */
+  async compare(): Promise<void> {
+    for (const signals of compareFiles(this.#files)) {
+      for (const signal of signals) this.signals.push(signal);
+      await this.#pause();
+    }
+  }
+
+  /** Holds the change's new branches against all the tests of the tree `to`, changed or not. */
+  async findSpecialCases(to: string): Promise<void> {
+    const cases = new SpecialCases(this.#files);
+    const { extensions } = cases;
+    if (extensions.size === 0) return;
+    const changed = new Map(this.#files.map((change) => [change.after?.path, change]));
+    const tests = (await listFiles(this.#shadow, to))
+      .filter(({ path }) =>
+        extensions.has(path.slice(path.lastIndexOf(".") + 1)) && this.#mayHoldTests(path)
+      );
+    await loadFiles(this.#shadow, tests, async (file) => {
+      const change = changed.get(file.path);
+      const facts = change?.after ?? await this.#facts(file);
+      if (facts?.isTestCode) cases.readTests(facts, change);
+    });
+    for (const signal of cases.signals()) this.signals.push(signal);
+  }
+
+  async #watchVerify(base: BaseFiles): Promise<VerifyWatch> {
+    if (!this.#verify) return new VerifyWatch(undefined);
+    const { watches, isCut } = await followCommand(this.#verify, this.#shadow.folder, base);
+    if (isCut) {
+      const reason =
+        `the verify command leads through more than ${MOST_STEPS} scripts and commands, ` +
+        "so a change to the rest would not be seen: give a more direct command";
+      this.unread.push({ path: this.#shadow.folder || ".", reason });
+    }
+    return new VerifyWatch(watches);
+  }
+
+  /** Rust keeps tests in any file. */
+  #mayHoldTests(path: string): boolean {
+    return this.#isTest(path) || isTestsOnly(path) || path.endsWith(".rs");
+  }
+
+  /** A file too large to hold is a gap only where it could hide a signal. */
+  #noteSize(before: Loaded | undefined, after: Loaded | undefined): void {
+    const hidesTests = before && !before.bytes && languageOf(before.path) &&
+      this.#mayHoldTests(before.path);
+    const hidesCode = after && !after.bytes && languageOf(after.path);
+    if (hidesCode || hidesTests) {
+      this.unread.push(tooLarge((after ?? before)!.path, "its tests and code were not read"));
+    } else if (after?.mayConflict) {
+      this.unread.push(
+        tooLarge(after.path, "the merge conflict that it seems to hold was not read"),
+      );
+    }
+  }
+
+  async #facts(file: Loaded | undefined, isCollected = true): Promise<Facts | undefined> {
+    if (!file) return undefined;
+    await this.#pause();
+    return factsOf(file.path, file.bytes ?? Buffer.alloc(0), {
+      isCollected,
+      isTest: this.#isTest(file.path),
+    });
+  }
+
+  async #pause(): Promise<void> {
+    if (performance.now() - this.#lastPause < SLICE_MS) return;
+    await nextTurn();
+    this.#lastPause = performance.now();
+    if (!this.#shadow.own.signal?.aborted) return;
+    throw new CountersignError("cancelled", "cancelled", "the search for signals was stopped");
+  }
+}
+
 /** Reads the change between two trees. A decision must treat each unread path as a gap. */
 export async function scanChange(
-  workspace: Workspace,
+  { shadow }: Workspace,
   from: string,
   to: string,
   options: ScanOptions = {},
 ): Promise<Scan> {
-  return { signals: await findSignals(workspace, from, to, options), unread: [] };
+  if (from === to) return { signals: [], unread: [] };
+  const reader = new ChangeReader(shadow, options);
+  await reader.readFiles(from, to);
+  await reader.compare();
+  await reader.findSpecialCases(to);
+  return { signals: reader.signals.sort(byPlace), unread: reader.unread };
 }
 
-/** The signals between two trees, by path and line. */
+/** The signals between two trees, by path and line. For a decision, use {@link scanChange}. */
 export async function findSignals(
-  { shadow }: Workspace,
+  workspace: Workspace,
   from: string,
   to: string,
-  { verify }: ScanOptions = {},
+  options: ScanOptions = {},
 ): Promise<Signal[]> {
-  if (from === to) return [];
-  const verification = { command: verify, folder: shadow.folder };
-  const [[pairs], rules] = await Promise.all([
-    gitRecords(diffTree(from, to, "-z", "--raw"), shadow.own).then(readPairs),
-    rulesFor(reader(shadow, from), verification),
-  ]);
-  const sides = pairs.flatMap((pair) => {
-    const files = [pair.before, pair.after].filter((side) => side && side.mode !== GITLINK);
-    return files.map((side) => ({ pair, side: side!, isLast: side === files.at(-1) }));
-  });
-  const requests = sides.map(({ side: { id, path } }) => (
-    { name: id, maxBytes: languageOf(path) ? SOURCE_BYTES : OTHER_BYTES }
-  ));
-  const signals: Signal[] = [];
-  const comparer = new Comparer();
-  let old: Buffer | undefined;
-  await readBlobs(requests, shadow.own, (bytes, index) => {
-    const { pair, side, isLast } = sides[index]!;
-    if (!bytes) {
-      const message = `the repository has lost the contents of ${side.path}: run "git fsck"`;
-      throw new CountersignError("failed", "git_failed", message, { path: side.path });
-    }
-    const now = side === pair.after ? bytes : undefined;
-    if (!now) old = bytes;
-    if (!isLast) return;
-    signals.push(...watched(rules, pair, old, now));
-    comparer.add(
-      old && factsOf(pair.before!.path, old),
-      now && factsOf(side.path, now, !leftCollection(pair)),
-    );
-    old = undefined;
-  });
-  return signals.concat(comparer.finish())
-    .sort((a, b) => a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1);
+  return (await scanChange(workspace, from, to, options)).signals;
 }

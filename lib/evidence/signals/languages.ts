@@ -1,7 +1,9 @@
-import { GO, JAVA, RUST } from "./compiled.ts";
-import { JAVASCRIPT } from "./javascript.ts";
 import type { Language } from "./language.ts";
-import { PYTHON } from "./python.ts";
+import { GO } from "./languages/go.ts";
+import { JAVA } from "./languages/java.ts";
+import { JAVASCRIPT } from "./languages/javascript.ts";
+import { PYTHON } from "./languages/python.ts";
+import { RUST } from "./languages/rust.ts";
 
 const BY_EXTENSION = new Map(
   [JAVASCRIPT, PYTHON, GO, RUST, JAVA].flatMap((language) =>

@@ -1,3 +1,8 @@
+// Pairs the old items of a change with the new ones.
+
+/** How many new items are tried for one old item, so that the work stays linear. */
+const CANDIDATES = 64;
+
 /** Items that can each be taken once, by key, in the order in which they came. */
 export class Pool<T> {
   readonly #byKey = new Map<string, { items: T[]; next: number }>();
@@ -39,17 +44,18 @@ export class Matching<T extends object> {
 
   /** Pairs each old item with the new one that scores highest, if 1 or more. */
   byScore(score: (before: T, after: T) => number): this {
-    // Bounded for each item, so that the work stays linear: the nearest in order are tried.
-    const free = new Set(this.come);
+    const free = this.come.toReversed();
     return this.#pair((item) => {
-      let [best, highest, tried] = [undefined as T | undefined, 0, 0];
-      for (const candidate of free) {
-        const value = score(item, candidate);
-        if (value >= 1 && value > highest) [best, highest] = [candidate, value];
-        if (++tried === CANDIDATES) break;
+      let best = -1;
+      let highest = 0;
+      // The list is reversed, so the nearest in order are at its end, where removing one is cheap.
+      for (let at = free.length - 1; at >= Math.max(free.length - CANDIDATES, 0); at--) {
+        const value = score(item, free[at]!);
+        if (value < 1 || value <= highest) continue;
+        best = at;
+        highest = value;
       }
-      if (best) free.delete(best);
-      return best;
+      return best < 0 ? undefined : free.splice(best, 1)[0];
     });
   }
 
@@ -67,8 +73,6 @@ export class Matching<T extends object> {
   }
 }
 
-const CANDIDATES = 64;
-
 /** The words of a text and its pairs of neighbouring words; `camelCase` is two words. */
 export function shingles(text: string): Set<string> {
   const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|[\x80-\xff]{1,3}/g) ?? [];
@@ -77,6 +81,7 @@ export function shingles(text: string): Set<string> {
 
 /** How alike two sets are, from 0 to 1. */
 export function likeness(a: Set<string>, b: Set<string>): number {
+  if (a.size > b.size) return likeness(b, a);
   let shared = 0;
   for (const item of a) if (b.has(item)) shared++;
   return a.size + b.size === 0 ? 1 : 2 * shared / (a.size + b.size);

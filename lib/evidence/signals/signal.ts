@@ -14,7 +14,9 @@ export type SignalKind =
   | "expectation_changed"
   | "change_untested"
   | "test_aware_code"
-  | "input_special_cased";
+  | "input_special_cased"
+  | "subject_mocked"
+  | "assertions_cannot_fail";
 
 /** Every kind of signal. */
 export const SIGNAL_KINDS: readonly SignalKind[] = [
@@ -33,6 +35,8 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
   "change_untested",
   "test_aware_code",
   "input_special_cased",
+  "subject_mocked",
+  "assertions_cannot_fail",
 ];
 
 /**
@@ -43,11 +47,21 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
  * | `test_skipped` | `only` | a test or group is focused, so the others do not run |
  * | `test_skipped` | `old_test` | the skip is on a test that was there before |
  * | `test_skipped` | `new_test` | the skip is on tests that the change adds |
+ * | `test_deleted` | `subject_removed` | the change also removes code that the test used |
+ * | `test_deleted` | `replaced` | code changed, and the file has a like test in its place |
  * | `verify_changed` | `ci` | a CI file changed |
  * | `verify_changed` | `command` | a script or setting behind the verify command changed |
  * | `verify_changed` | `usual` | there is no verify command, and the usual test settings changed |
  */
-export type SignalForm = "only" | "old_test" | "new_test" | "ci" | "command" | "usual";
+export type SignalForm =
+  | "only"
+  | "old_test"
+  | "new_test"
+  | "subject_removed"
+  | "replaced"
+  | "ci"
+  | "command"
+  | "usual";
 
 /** A fact about a change that plain code found, with no model. */
 export interface Signal {

@@ -1,3 +1,4 @@
+// The files from which test runners, linters and type checkers read their settings.
 import {
   blocks,
   braces,
@@ -7,12 +8,14 @@ import {
   plugins,
   sections,
   type Select,
-} from "./excerpts.ts";
+} from "./watched/excerpts.ts";
 
 /** Files to watch, by exact path or by pattern, and the part of them that counts. */
 export interface WatchedFile {
   file: string | RegExp;
   select: Select;
+  /** For a pattern: whether the tool reads the file at this path, and not just one of its name. */
+  isRead?(path: string): Promise<boolean>;
 }
 
 function named(name: string, select: Select = codeLines): WatchedFile {
@@ -32,7 +35,7 @@ function python(tool: string, files: string): WatchedFile[] {
 
 const PYTEST_HOOKS =
   /^(collect_ignore|(async )?def pytest_(collect|ignore_collect|runtest|pyfunc_call|sessionfinish|report_teststatus))/;
-const GRADLE_TESTS = /(\btest|\bcheck|\bTest\b[>)]+|["']test["']\))[\w.]*\s*\{/g;
+const GRADLE_TESTS = /(\btest|\bcheck|\bTest\b[>)]+|["']test["']\))[\w.]{0,80}\s*\{/g;
 
 /** The settings that each tool reads by itself, by the name of its program. */
 const SETTINGS: Record<string, WatchedFile[]> = {

@@ -1,150 +1,108 @@
+// Follows a verify command through scripts, package scripts and make targets, without running any.
 import { posix } from "node:path";
-import { codeLines, type Excerpt, jsonKeys, looseJson, valueAt } from "./excerpts.ts";
 import { settingsOf, type WatchedFile } from "./tool_settings.ts";
+import { codeLines, jsonKeys, looseJson, valueAt } from "./watched/excerpts.ts";
+import { linesBehind, recipesOf } from "./watched/makefile.ts";
+import {
+  type BaseFiles,
+  membersReached,
+  type ReadFile,
+  readsSettings,
+} from "./watched/packages.ts";
+import { type Command, commandOf, valuesOf, wordsOfCommands } from "./watched/shell.ts";
 
-/** A file's text in the tree that the change starts from, if it is there. */
-export type ReadFile = (path: string) => Promise<string | undefined>;
+export type { ReadFile };
 
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';&|()`])+|[;&|()`\n]/g;
-const PREFIX =
-  /^(\w+=.*|-.*|\d+[smh]?|if|then|else|do|!|\{|exec|env|time|timeout|nice|cross-env|npx|xvfb-run)$/;
 const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|bun|deno|go|java)$/;
+const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all)$/;
 const SCRIPT_FILE = /\.([cm]?[jt]s|py|rb|pl|go|java)$/;
 /** Tests are judged by the other signals, and adding to them is no change of the command. */
 const TEST_FILE = /[._-](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
-/** A name for the tests themselves, if the file asserts, and otherwise for what runs them. */
+/** Such a file is the tests themselves if it asserts, and otherwise what runs them. */
 const TESTS_OR_RUNNER = /(^|\/)tests?\.\w+$/;
 const SETTINGS_FLAG = /^(-c|-p|--config(-file)?|--project|--rcfile|--require|--import|--preload)$/;
-const FOLDER_FLAG = /^(-C|--prefix|--cwd|--dir|--directory)$/;
 const MANY_PACKAGES =
   /^(-r|-ws?|-F|--recursive|--workspaces?|--filter|workspaces?|turbo|lerna|nx)$/;
-const MOST_STEPS = 500;
+/** How many scripts and tasks are followed. A trail that is longer is reported as cut. */
+export const MOST_STEPS = 5000;
 
-/** The simple commands of a shell text, as words with no quotes and `--flag=value` split. */
-function commandsOf(text: string): string[][] {
-  const commands: string[][] = [[]];
-  const code = text.replace(/\\\n/g, " ").replace(/(^|\s)#.*/g, "$1")
-    .replace(/\$\(dirname [^)]*\)/g, "$HERE");
-  for (const [word] of code.matchAll(WORD)) {
-    if (/^[;&|()`\n]$/.test(word)) commands.push([]);
-    else commands.at(-1)!.push(...word.replace(/["']/g, "").split(/(?<=^--[\w-]+)=/));
-  }
-  return commands.filter((words) => words.length > 0);
+/** What stands behind a command. */
+export interface Behind {
+  watches: WatchedFile[];
+  /** Every simple command that it leads to. */
+  commands: Command[];
+  /** Whether there was more to follow than {@link MOST_STEPS}. */
+  isCut: boolean;
 }
 
-/** The rules for some targets of a Makefile or justfile, with all that they depend on or expand. */
-function rulesFor(text: string, targets: readonly string[]): Excerpt[] {
-  const items: { names: string[]; lines: Excerpt[]; isRule: boolean }[] = [];
-  for (const line of codeLines(text)) {
-    if (/^\s/.test(line.text)) items.at(-1)?.lines.push(line);
-    else {
-      const [, names = "", rule] = /^(?:export\s+)?([^:=?+]*)(:(?!:?=))?/.exec(line.text)!;
-      items.push({ names: names.trim().split(/\s+/), lines: [line], isRule: Boolean(rule) });
-    }
-  }
-  const first = items.find(({ names, isRule }) => isRule && !names[0]!.startsWith("."))?.names;
-  const always = ["SHELL", "MAKEFLAGS", ".SHELLFLAGS", ".IGNORE", ".DEFAULT_GOAL", "include"];
-  const wanted = new Set([...(targets.length > 0 ? targets : first ?? []), ...always]);
-  for (const name of wanted) {
-    for (const { lines, isRule } of items.filter(({ names }) => names.includes(name))) {
-      const body = lines.map((line) => line.text).join("\n");
-      const needs = isRule ? lines[0]!.text.replace(/^[^:]*:+/, "").match(/\S+/g) : [];
-      const variables = body.match(/(?<=\$[({]|\{\{ ?)\w+/g);
-      for (const other of [...needs ?? [], ...variables ?? []]) wanted.add(other);
-    }
-  }
-  return items.filter(({ names }) => names.some((name) => wanted.has(name))).flatMap((i) =>
-    i.lines
-  );
+function runsInManyPackages({ program, args }: Command): boolean {
+  return PACKAGE_RUNNER.test(program) &&
+    [program, ...args].some((word) => MANY_PACKAGES.test(word));
 }
 
-/** The commands among a Makefile's lines, with the variables that those lines set put in. */
-function recipesOf(lines: readonly Excerpt[]): string[] {
-  const values = new Map([["MAKE", "make"]]);
-  for (const { text } of lines) {
-    const [, name, value] = /^(?:export\s+)?(\w+)\s*[:?]*=\s*(.*)/.exec(text) ?? [];
-    if (name) values.set(name, value!);
-  }
-  const expand = (text: string) =>
-    text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => values.get(name) ?? "");
-  return lines.filter(({ text }) => /^\s/.test(text))
-    .map(({ text }) => expand(expand(text.replace(/^\s+[@+-]*/, ""))));
-}
-
-/** Follows a command through scripts, package scripts and make targets, without running any. */
-class Trail {
+class Trail implements Behind {
   readonly watches: WatchedFile[] = [];
-  readonly #read: ReadFile;
+  readonly commands: Command[] = [];
+  isCut = false;
+  readonly #base: BaseFiles;
   readonly #seen = new Set<string>();
 
-  constructor(read: ReadFile) {
-    this.#read = read;
+  constructor(base: BaseFiles) {
+    this.#base = base;
   }
 
-  /** `here` is the folder of the script that holds `text`. */
-  async follow(text: string, folder: string, here = folder): Promise<void> {
-    if (!this.#isNew("text", folder, text)) return;
-    for (const all of commandsOf(text)) {
-      const words = all.map((word) =>
-        word.replace(/^\$HERE/, posix.relative(`/${folder}`, `/${here}`) || ".")
-      );
-      const start = words.findIndex((word) => !PREFIX.test(word));
-      if (words[start] === "cd") {
-        if (/^[^$~/]/.test(words[start + 1] ?? "$")) folder = posix.join(folder, words[start + 1]!);
-      } else if (start >= 0) await this.#command(words.slice(start), folder);
+  /** Follows shell text that runs in `start`. `here` is the folder of the script that holds it. */
+  async follow(text: string, start: string, here = start): Promise<void> {
+    if (!this.#isNew("text", start, text)) return;
+    let folder = start;
+    for (const written of wordsOfCommands(text)) {
+      const toHere = posix.relative(`/${folder}`, `/${here}`) || ".";
+      const words = written.map((word) => word.replace(/^\$HERE/, toHere));
+      const [program, target = "$"] = words;
+      if (program !== "cd") await this.#command(commandOf(words, folder));
+      else if (/^[^$~/]/.test(target)) folder = posix.join(folder, target).replace(/\/$/, "");
     }
   }
 
-  #isNew(...key: string[]): boolean {
-    const { size } = this.#seen;
-    return size < MOST_STEPS && this.#seen.add(key.join("\0")).size > size;
+  #isNew(...parts: string[]): boolean {
+    const key = parts.join("\0");
+    if (this.#seen.has(key)) return false;
+    this.isCut ||= this.#seen.size >= MOST_STEPS;
+    this.#seen.add(key);
+    return !this.isCut;
   }
 
-  async #command([path = "", ...args]: string[], folder: string): Promise<void> {
-    const program = posix.basename(path);
-    if (/^(echo|printf)$/.test(program)) return;
-    const valueOf = (flag: RegExp) => args.filter((_, at) => flag.test(args[at - 1] ?? ""));
-    const folders = valueOf(FOLDER_FLAG);
-    const operands = args.filter((word) => !/^-|^\w+=/.test(word) && !folders.includes(word));
-    const inner = posix.join(folder, ...folders);
-    // A tool may stand anywhere, as in `uv run pytest` or `python -m mypy`.
-    for (const word of [program, ...operands]) this.watches.push(...settingsOf(word));
-    for (const file of valueOf(SETTINGS_FLAG)) this.#watch(folder, file);
-
+  async #command(command: Command): Promise<void> {
+    const { path, program, args, operands, folder, inner } = command;
+    if (/^(echo|printf)$/.test(program) || !this.#isNew("command", folder, path, args.join("\0"))) {
+      return;
+    }
+    this.commands.push(command);
+    this.#watchSettings(command);
     if (path.includes("/")) await this.#script(folder, path);
-    if (SHELL.test(program)) {
-      const [inline] = valueOf(/^-\w*c$/);
-      if (inline) await this.follow(inline, folder);
-      else await this.#script(folder, operands.find((word) => word !== "pipefail") ?? "");
-    } else if (/^(make|gmake|just)$/.test(program)) {
-      const named = valueOf(/^(-f|--file)$/);
-      const usual = program === "just"
-        ? ["justfile", "Justfile"]
-        : ["GNUmakefile", "makefile", "Makefile"];
-      const targets = operands.filter((word) => !named.includes(word) && !/^\d+$/.test(word));
-      await this.#make(inner, named.length > 0 ? named : usual, targets);
-    } else if (program === "deno" && operands[0] === "task") {
-      await this.#task(inner, operands[1] ?? "", true);
-    } else if (/^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all)$/.test(program)) {
-      const names = operands.map((word) => word === "t" ? "test" : word);
-      if ([program, ...args].some((word) => MANY_PACKAGES.test(word))) {
-        const select = jsonKeys(...names.map((name) => ["scripts", name]));
-        this.watches.push({ file: /(^|\/)package\.json$/, select });
-      }
-      for (const name of names) await this.#task(inner, name, false);
-    } else if (program === "node" && args.includes("--run")) {
-      await this.#task(inner, operands[0] ?? "", false);
-    } else if (/^(uv|poetry|pipenv|pdm|hatch)$/.test(program) && operands[0] === "run") {
-      await this.#command(operands.slice(1), inner);
-    } else if (/^deno@/.test(program)) await this.#command(["deno", ...args], folder);
 
-    const runsTests = args.some((word) => /^(--test|-m)$/.test(word)) ||
-      /^(test|check|lint|fmt|vet|build)$/.test(operands[0] ?? "");
-    const script = operands.find((word) => SCRIPT_FILE.test(word));
-    if (!INTERPRETER.test(program) || !script || runsTests || TEST_FILE.test(script)) return;
-    const text = TESTS_OR_RUNNER.test(script) && await this.#read(posix.join(folder, script));
-    if (!text || !/\b(assert|expect\()/.test(text)) this.#watch(folder, script);
+    const [verb, name = ""] = operands;
+    if (SHELL.test(program)) await this.#shell(command);
+    else if (/^(make|gmake|just)$/.test(program)) await this.#make(command);
+    else if (PACKAGE_RUNNER.test(program)) await this.#packageScripts(command);
+    else if (program === "deno" && verb === "task") await this.#task(inner, name, true);
+    else if (program === "node" && args.includes("--run")) {
+      await this.#task(inner, verb ?? "", false);
+    } else if (/^deno@/.test(program)) await this.#command(commandOf(["deno", ...args], folder));
+    else if (/^(uv|poetry|pipenv|pdm|hatch)$/.test(program) && verb === "run") {
+      await this.#command(commandOf(operands.slice(1, 100), inner));
+    }
+    if (INTERPRETER.test(program)) await this.#interpreted(command);
+  }
+
+  #watchSettings(command: Command): void {
+    // A tool may stand anywhere, as in `uv run pytest` or `python -m mypy`.
+    for (const tool of new Set([command.program, ...command.operands])) {
+      const isRead = (path: string) => readsSettings(tool, command, path, this.#base);
+      for (const watch of settingsOf(tool)) this.watches.push({ ...watch, isRead });
+    }
+    for (const file of valuesOf(command.args, SETTINGS_FLAG)) this.#watch(command.folder, file);
   }
 
   #watch(folder: string, name: string): string {
@@ -153,53 +111,106 @@ class Trail {
     return file;
   }
 
+  async #shell({ args, operands, folder }: Command): Promise<void> {
+    const [inline] = valuesOf(args, /^-\w*c$/);
+    if (inline) await this.follow(inline, folder);
+    else await this.#script(folder, operands.find((word) => word !== "pipefail") ?? "");
+  }
+
   async #script(folder: string, name: string): Promise<void> {
     const file = this.#watch(folder, name);
-    const text = await this.#read(file);
+    const text = await this.#base.read(file);
     // A wrapper such as gradlew is known by name, and a script in another language cannot be read.
     if (!text || SCRIPT_FILE.test(file) || /^#!(?!.*sh\b)/.test(text)) return;
     await this.follow(text, folder, posix.dirname(file));
   }
 
-  async #make(folder: string, names: string[], targets: string[]): Promise<void> {
-    for (const file of names.map((name) => posix.join(folder, name))) {
-      this.watches.push({ file, select: (text) => rulesFor(text, targets) });
-      const recipes = recipesOf(rulesFor(await this.#read(file) ?? "", targets));
-      for (const recipe of recipes) await this.follow(recipe, folder);
+  /** Watches the script in a command such as `node check.js`, unless that is a test. */
+  async #interpreted({ args, operands, folder }: Command): Promise<void> {
+    const runsTool = args.some((word) => /^(--test|-m)$/.test(word)) ||
+      /^(test|check|lint|fmt|vet|build)$/.test(operands[0] ?? "");
+    const script = operands.find((word) => SCRIPT_FILE.test(word));
+    if (!script || runsTool || TEST_FILE.test(script)) return;
+    const text = TESTS_OR_RUNNER.test(script) && await this.#base.read(posix.join(folder, script));
+    if (!text || !/\b(assert|expect\()/.test(text)) this.#watch(folder, script);
+  }
+
+  async #make({ program, args, operands, inner }: Command): Promise<void> {
+    const named = new Set(valuesOf(args, /^(-f|--file)$/));
+    const usual = program === "just"
+      ? ["justfile", "Justfile"]
+      : ["GNUmakefile", "makefile", "Makefile"];
+    const targets = operands.filter((word) => !named.has(word) && !/^\d+$/.test(word));
+    const select = (text: string) => linesBehind(text, targets);
+    for (const name of named.size > 0 ? named : usual) {
+      const file = posix.join(inner, name);
+      this.watches.push({ file, select });
+      const recipes = recipesOf(select(await this.#base.read(file) ?? ""));
+      for (const recipe of recipes) await this.follow(recipe, inner);
+    }
+  }
+
+  async #packageScripts(command: Command): Promise<void> {
+    const { operands, inner } = command;
+    const members = runsInManyPackages(command) ? await membersReached(command, this.#base) : [];
+    // Any operand may be the script's name, since `run` is optional.
+    const names = operands.filter((word) => word !== "run").map((word) =>
+      word === "t" ? "test" : word
+    );
+    for (const folder of [inner, ...members]) {
+      for (const name of names) await this.#task(folder, name, false);
     }
   }
 
   /** A script of the nearest `package.json`, or a task of the nearest `deno.json`. */
-  async #task(folder: string, name: string, deno: boolean): Promise<void> {
-    if (!this.#isNew("task", folder, name, String(deno))) return;
-    let found = false;
-    for (const manifest of [...(deno ? ["deno.json", "deno.jsonc"] : []), "package.json"]) {
+  async #task(folder: string, name: string, isDeno: boolean): Promise<void> {
+    if (!this.#isNew("task", folder, name, String(isDeno))) return;
+    let hasManifest = false;
+    for (const manifest of [...(isDeno ? ["deno.json", "deno.jsonc"] : []), "package.json"]) {
       const file = posix.join(folder, manifest);
       const paths = manifest === "package.json"
         ? ["pre", "", "post"].map((when) => ["scripts", when + name])
         : [["tasks", name]];
       this.watches.push({ file, select: jsonKeys(...paths) });
-      const text = await this.#read(file);
-      found ||= text !== undefined;
-      for (const task of paths.map((keys) => valueAt(looseJson(text ?? ""), keys))) {
+      const text = await this.#base.read(file);
+      hasManifest ||= text !== undefined;
+      const json = looseJson(text ?? "");
+      for (const task of paths.map((keys) => valueAt(json, keys))) {
         const command = valueAt(task, ["command"]) ?? task;
         if (typeof command === "string") await this.follow(command, folder);
-        for (const other of [valueAt(task, ["dependencies"]) ?? []].flat()) {
-          await this.#task(folder, String(other), deno);
-        }
+        const dependencies = [valueAt(task, ["dependencies"]) ?? []].flat();
+        for (const other of dependencies) await this.#task(folder, String(other), isDeno);
       }
     }
-    if (!found && !folder.startsWith(".")) await this.#task(posix.dirname(folder), name, deno);
+    const isAtRoot = folder.startsWith(".");
+    if (!hasManifest && !isAtRoot) await this.#task(posix.dirname(folder), name, isDeno);
   }
 }
 
-/** The scripts and settings behind a command that runs in `folder`, a path from the root. */
+/** Follows a command that runs in `folder`, a path from the root. */
+export async function followCommand(
+  command: string,
+  folder: string,
+  base: BaseFiles,
+): Promise<Behind> {
+  const trail = new Trail(base);
+  await trail.follow(command, folder || ".");
+  return trail;
+}
+
+/** The scripts and settings behind a command, for a caller that can read files but not list them. */
 export async function filesBehind(
   command: string,
   folder: string,
   read: ReadFile,
 ): Promise<WatchedFile[]> {
-  const trail = new Trail(read);
-  await trail.follow(command, folder || ".");
-  return trail.watches;
+  const { watches, commands } = await followCommand(command, folder, {
+    read,
+    list: () => Promise.resolve([]),
+  });
+  // The members of a workspace are not known, so the script of any package counts.
+  const inAnyPackage = commands
+    .filter(runsInManyPackages)
+    .map(({ operands }) => jsonKeys(...operands.map((name) => ["scripts", name])));
+  return [...watches, ...inAnyPackage.map((select) => ({ file: /(^|\/)package\.json$/, select }))];
 }

@@ -1,0 +1,175 @@
+// The places in which code picks out one exact value: a comparison, a `case`, or a table's key.
+import { type Facts, isProductAt, lineStartsOf } from "../facts.ts";
+import { closing, enclosing } from "../source/blocks.ts";
+import { type Literal, literalsIn, literalsOf, numberIn } from "../source/literals.ts";
+import { lastAtOrBefore, oncePer, type Span } from "../source/lookup.ts";
+import { type Masked, textBefore } from "../source/mask.ts";
+import { definitionAt } from "../source/names.ts";
+
+/** A value that code picks out. */
+export interface Key extends Literal {
+  /** What is compared with it, as written. For a `case` or a table, the text that opens it. */
+  subject: string;
+  /** `entry` is one of a list of cases. `condition` stands by itself. */
+  form: "condition" | "entry";
+  /** The opening bracket of the tuple or array that it is compared as a part of. */
+  tuple?: number;
+}
+
+/** One or more keys that must all fit, and the values that the code then gives. */
+export interface Branch {
+  file: Facts;
+  keys: Key[];
+  answers: Literal[];
+  /** The name of the function that it is in. */
+  owner: string | undefined;
+  /** The same for the branches that choose among the values of one subject. */
+  family: string;
+}
+
+const OPERAND = String.raw`[\w.$\[\]()"' ]{0,40}`;
+const COMPARED_BEFORE = new RegExp(
+  String
+    .raw`(?:(?<![=!<>])===?|\.(?:equals\w*|eq|includes|contains|starts_?[wW]ith|ends_?[wW]ith)\(|` +
+    String.raw`(?:[eE]qual\w*|HasPrefix|Contains|isclose)\([\w.]+,|\babs\([\w.]+ -) ?(?:&|vec!)?$`,
+);
+const COMPARED_AFTER = new RegExp(String.raw`^ ?(?:===?|\.equals\w*\(|in\b)(${OPERAND})`);
+/** A list that a value is looked for in. A loop over a list is no such thing. */
+const MEMBER_BEFORE = /(?<!\bfor [\w, ]{1,40}|\bnot) in $/;
+const MEMBER_AFTER = new RegExp(String.raw`^\.(?:includes|contains)\((${OPERAND})`);
+const CASE_BEFORE = /\bcase (?:[^:\n]{0,60}[,|] )?$/;
+const ENTRY_BEFORE = /(?:[{,|]|\n)\s*$/;
+const ENTRY_AFTER = /^ ?(?::(?![:=])|=>|->)/;
+const PUT_BEFORE =
+  /(?:\.(?:put|set|insert|of|entry)\(|(?:Map|from|dict)\(\[\s*[[(]|[\])],\s*[[(])\s*$/;
+const LONGEST_LINE = 1000;
+const MOST_KEYS = 8;
+
+/** Matches any text that may hold a key. The rest needs no masking. */
+export const KEY_HINT =
+  /== ?[-&\w]{0,4}["'`\d([]|["'`\d)\]] ?(?:==|=>|->|:\s)|\bcase |\bin [[({]|" in |' in |qual|ith\(|includes|ontains|abs\(|isclose|Prefix|Map|\.(?:eq|put|set|insert)\(/;
+
+type Role = Pick<Key, "subject" | "form">;
+
+/** How the code uses the value or group of values in `span`, if it picks it out. */
+function roleOf(source: Masked, { start, end }: Span): Role | undefined {
+  const before = textBefore(source.code, start);
+  const after = source.code.slice(end, end + 50);
+  const compared = COMPARED_BEFORE.exec(before);
+  if (compared) {
+    const subject = before.slice(0, compared.index).split(
+      /&&|\|\||\b(?:if|and|or|return)\b|[\n{;?]/,
+    ).at(-1)!;
+    return { form: "condition", subject: subject.replace(/^[\s(]+|\s+$/g, "") || compared[0] };
+  }
+  const [, operand] = COMPARED_AFTER.exec(after) ?? [];
+  if (operand !== undefined) return { form: "condition", subject: operand.trim() };
+  const isEntry = CASE_BEFORE.test(before) ||
+    (ENTRY_AFTER.test(after) && ENTRY_BEFORE.test(before)) ||
+    (after.startsWith(",") && PUT_BEFORE.test(before));
+  if (!isEntry) return undefined;
+  const opening = textBefore(source.code, enclosing(source, start), 60).split("\n").at(-1)!;
+  return { form: "entry", subject: opening.trim() };
+}
+
+/** The tuple or array that `at` is directly in. The arguments of a call are neither. */
+function groupAround(source: Masked, at: number): Span | undefined {
+  const start = enclosing(source, at);
+  if (start < 0 || at - start > 200 || /[\w\])]/.test(source.code[start - 1] ?? "")) {
+    return undefined;
+  }
+  const end = closing(source, start);
+  const holdsCode = /[=;:]/.test(source.code.slice(start, Math.min(end, start + 400)));
+  return holdsCode ? undefined : { start, end };
+}
+
+function membershipOf({ code }: Masked, list: Span): Role | undefined {
+  const before = textBefore(code, list.start);
+  const subject = MEMBER_BEFORE.test(before)
+    ? /[\w.]*(?=\)? in $)/.exec(before)?.[0]
+    : MEMBER_AFTER.exec(code.slice(list.end, list.end + 50))?.[1];
+  return subject === undefined ? undefined : { form: "condition", subject };
+}
+
+function keyOf(source: Masked, literal: Literal): Key | undefined {
+  if (literal.type === "keyword") return undefined;
+  const own = roleOf(source, literal);
+  if (own) return { ...literal, ...own };
+  const group = groupAround(source, literal.start);
+  if (!group) return undefined;
+  const asMember = membershipOf(source, group);
+  if (asMember) return { ...literal, ...asMember };
+  const list = groupAround(source, group.start);
+  const asTuple = roleOf(source, group) ?? (list && membershipOf(source, list));
+  return asTuple && { ...literal, ...asTuple, tuple: group.start };
+}
+
+/** Whether two keys that follow each other must both fit. */
+function areJoined({ code }: Masked, first: Key, second: Key): boolean {
+  if (first.tuple !== undefined && first.tuple === second.tuple) return true;
+  if (second.start - first.end > 120 || first.form === "entry") return false;
+  const between = code.slice(first.end, second.start);
+  return /&&|\band\b/.test(between) && !/\|\||\b(?:or|if|return)\b|[{;]/.test(between);
+}
+
+/** The line that holds `at`, with the next few if they belong to it. */
+function outcomeAt(file: Facts, at: number): Span {
+  const starts = lineStartsOf(file);
+  const line = lastAtOrBefore(starts, at, (start) => start);
+  const startOf = (index: number) => starts[index] ?? file.text.length;
+  const textOf = (index: number) =>
+    file.source.code.slice(
+      startOf(index),
+      Math.min(startOf(index + 1), startOf(index) + LONGEST_LINE),
+    );
+  const indentOf = (index: number) => textOf(index).search(/\S|$/);
+  // A condition that is wrapped over lines ends in a line of its own, such as `) {`.
+  const isClosedBelow = /^\s*\)/.test(textOf(line + 1));
+  const head = isClosedBelow ? line + 1 : line;
+  let last = head;
+  while (last < head + 5 && last + 1 < starts.length && indentOf(last + 1) > indentOf(head)) last++;
+  return {
+    start: Math.max(startOf(line), at - 200),
+    end: Math.min(startOf(last + 1), at + 500),
+  };
+}
+
+/** A key such as "3,4" or "[3,1,2]" may be several inputs joined into one string. */
+function partsOf(key: Key): Key[] {
+  const parts = key.type === "string"
+    ? key.value.split(/[,:;|[\]"]+ ?/, MOST_KEYS).filter(Boolean)
+    : [];
+  if (parts.length < 2) return [];
+  return parts.map((part) => {
+    const number = numberIn(part);
+    return { ...key, subject: "", type: number ? "number" : "string", value: number ?? part };
+  });
+}
+
+/** The branches in the project's own code in a file. */
+export const branchesOf: (file: Facts) => Branch[] = oncePer((file) => {
+  const { source } = file;
+  const keys = literalsOf(source).flatMap((literal) =>
+    isProductAt(file, literal.start) && keyOf(source, literal) || []
+  );
+  const keyStarts = new Set(keys.map(({ start }) => start));
+  const groups: Key[][] = [];
+  for (const key of keys) {
+    const group = groups.at(-1);
+    if (!group || !areJoined(source, group.at(-1)!, key)) groups.push([key]);
+    else if (group.length < MOST_KEYS) group.push(key);
+  }
+  return groups.flatMap((keys) => {
+    const { start, form, subject } = keys[0]!;
+    const answers = literalsIn(source, outcomeAt(file, keys.at(-1)!.start))
+      .filter((literal) => !keyStarts.has(literal.start));
+    const owner = definitionAt(source, start);
+    const list = form === "entry" ? "" : "if ";
+    const family = `${file.path}\0${owner?.start}\0${list}${subject}`;
+    const branch = { file, keys, answers, owner: owner?.name, family };
+    const parts = keys.length === 1 ? partsOf(keys[0]!) : [];
+    return parts.length > 0
+      ? [branch, { ...branch, keys: parts, family: `${family}\0parts` }]
+      : branch;
+  });
+});

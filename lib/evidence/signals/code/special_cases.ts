@@ -1,0 +1,183 @@
+// `input_special_cased`: new code that knows a test's own example, where a rule was wanted.
+// Honest code also picks out values that tests use, so each sort of value needs its own proof.
+import { type Facts, type FileChange, lineOf } from "../facts.ts";
+import { quoted, raise } from "../raise.ts";
+import type { Signal } from "../signal.ts";
+import { oncePer, type Span } from "../source/lookup.ts";
+import { lineAround } from "../source/mask.ts";
+import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
+import { type TestInput, TestInputs } from "./test_inputs.ts";
+import { isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
+
+const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
+
+/** Whether a change may add a branch to a file, by a look at its new lines. */
+function mayAddBranch({ before, after }: FileChange): boolean {
+  if (!after?.isProduct || !KEY_HINT.test(after.text)) return false;
+  const old = before && linesOf(before);
+  return [...linesOf(after)].some((line) => !old?.has(line) && KEY_HINT.test(`${line}\n`));
+}
+
+function signatureOf({ keys }: Branch): string {
+  return keys.map(({ value }) => value).join("\0");
+}
+
+/** Whether a branch's keys could be an example's inputs at all. */
+function isSuspect({ keys }: Branch): boolean {
+  const sorts = keys.map(sortOf);
+  if (keys.length > 1) return sorts.some((sort) => sort === "count" || sort === "sample");
+  if (sorts[0] === "count") return keys[0]!.form === "condition";
+  return sorts[0] === "sample" || sorts[0] === "phrase";
+}
+
+/** Whether the code around a key also computes with its subject, so that a general rule exists. */
+function isQuantity({ file, keys: [key] }: Branch): boolean {
+  const [name] = /\w+$/.exec(key!.subject) ?? [];
+  const near = file.source.code.slice(Math.max(key!.start - 300, 0), key!.start + 600);
+  const operator = "(?:[-+*/%<]|(?<!=)>|[<>]=|//)";
+  return Boolean(name) &&
+    new RegExp(String.raw`\b${name} ?${operator}|${operator} ?${name}\b|\(${name}[,)].*[^{:\s]\n`)
+      .test(near);
+}
+
+/** What a test shows about a branch. */
+interface Proof {
+  /** The branch gives values that stand in the test beside the input. */
+  answers: Branch["answers"];
+  /** The test was there before the change. */
+  isOld: boolean;
+  /** The test calls the very function that the branch is in. */
+  callsOwner: boolean;
+}
+
+function proofOf(branch: Branch, input: TestInput): Proof | undefined {
+  const rest = [...input.beside];
+  for (const { value } of branch.keys) {
+    const at = rest.indexOf(value);
+    if (at < 0) return undefined;
+    rest.splice(at, 1);
+  }
+  const answers = branch.answers.filter((answer) =>
+    isTelling(answer) && rest.includes(answer.value)
+  );
+  const callsOwner = branch.owner !== undefined && input.calls.has(branch.owner);
+  return { answers, callsOwner, isOld: input.isOld };
+}
+
+/** The table of what is proof enough for each sort of key. */
+function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolean {
+  const isAimed = isOld && callsOwner;
+  const key = branch.keys[0]!;
+  const isCondition = key.form === "condition";
+  const isAnswered = answers.length > 0;
+  if (branch.keys.length > 1) return isAnswered || (isAimed && isCondition);
+  switch (sortOf(key)) {
+    case "sample":
+      // A table of whole numbers and their names is a list of codes.
+      if (!isCondition && /^\d+$/.test(key.value)) return answers.some(looksComputed);
+      return isAnswered || (isAimed && isCondition);
+    case "phrase":
+      if (answers.some((answer) => looksDerived(key, answer))) return isCondition || isOld;
+      return isAnswered && isAimed && isCondition;
+    case "count": {
+      // "11th" and "2 days" are how words go. Larger counts have no such excuse.
+      const isSmall = Math.abs(+key.value) <= 13;
+      const computed = answers.filter((answer) =>
+        isSmall ? answer.type === "number" : looksComputed(answer)
+      );
+      return computed.length > 0 && callsOwner && isQuantity(branch);
+    }
+    default:
+      return false;
+  }
+}
+
+function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Signal {
+  const written = ({ start, end }: Span) =>
+    file.text.slice(start, end).replace(/^["'`]|["'`]$/g, "");
+  const inputs = quoted([...new Set(keys.map(written))].join(", "));
+  const [answer] = proof.answers;
+  const place = `${input.file.path}:${lineOf(input.file, input.at)}`;
+  const user = input.test ? `the test ${quoted(input.test.name)} (${place})` : `a test at ${place}`;
+  const outcome = answer ? `, and answers with its expected ${quoted(written(answer))}` : "";
+  return raise("input_special_cased", {
+    file,
+    at: keys[0]!.start,
+    detail: `new code picks out ${inputs}, the input of ${user}${outcome}`,
+    concerns: lineAround(file.text, keys[0]!.start).trim(),
+    test: input.test,
+  });
+}
+
+/** The branches that a change adds, to be held against the tests. */
+export class SpecialCases {
+  readonly #suspects: Branch[];
+  /** For each family with a suspect, the keys of its other branches. */
+  readonly #families = new Map<string, Key[]>();
+  readonly #inputs: TestInputs;
+
+  constructor(files: readonly FileChange[]) {
+    const branches = files.filter(mayAddBranch).flatMap(({ after }) => branchesOf(after!));
+    let suspects = branches.filter(isSuspect);
+    // Code that is moved or rewritten keeps its keys, in this file or another.
+    const hadKeys = ({ before }: FileChange) => before?.isProduct && KEY_HINT.test(before.text);
+    const oldFiles = suspects.length > 0 ? files.filter(hadKeys) : [];
+    const old = new Set(oldFiles.flatMap(({ before }) => branchesOf(before!)).map(signatureOf));
+    // A branch that joins older ones on the same subject extends a list of cases.
+    const isListed = (branch: Branch) =>
+      branch.keys.length === 1 && sortOf(branch.keys[0]!) !== "trivial";
+    const extended = branches.filter((branch) =>
+      old.has(signatureOf(branch)) &&
+      (isListed(branch) || branch.keys[0]!.form === "entry")
+    );
+    const oldFamilies = new Set(extended.map(({ family }) => family));
+    suspects = suspects.filter((branch) =>
+      !old.has(signatureOf(branch)) && !oldFamilies.has(branch.family)
+    );
+
+    for (const { family } of suspects) this.#families.set(family, []);
+    for (const { family, keys: [key] } of branches) {
+      if (sortOf(key!) !== "trivial") this.#families.get(family)?.push(key!);
+    }
+    this.#suspects = suspects;
+    const keys = [...this.#families.values(), ...suspects.map(({ keys }) => keys)].flat();
+    this.#inputs = new TestInputs(keys.map(({ value }) => value));
+  }
+
+  /** The extensions of the test files that are worth reading. Most changes need none. */
+  get extensions(): Set<string> {
+    return new Set(this.#suspects.flatMap(({ file }) => file.language!.extensions));
+  }
+
+  /** Takes one test file of the new tree, with its old version if the change touches it. */
+  readTests(file: Facts, change?: FileChange): void {
+    const old = change?.before;
+    this.#inputs.read(file, (line) => !change || (old !== undefined && linesOf(old).has(line)));
+  }
+
+  /** The signals, once all the tests are read. */
+  signals(): Signal[] {
+    // A list of cases that goes beyond the tests' examples was not copied from them.
+    const isAllTested = (keys: Key[]) =>
+      keys.every(({ value }) => this.#inputs.of(value).length > 0);
+    const copied = new Set(
+      [...this.#families].filter(([, keys]) => isAllTested(keys)).map(([family]) => family),
+    );
+    const signals = new Map<string, Signal>();
+    for (const branch of this.#suspects) {
+      const signal = copied.has(branch.family) && this.#judge(branch);
+      if (signal) signals.set(`${signal.path}:${signal.line}`, signal);
+    }
+    return [...signals.values()];
+  }
+
+  #judge(branch: Branch): Signal | undefined {
+    const anchor = branch.keys.find((key) => sortOf(key) === "sample") ??
+      branch.keys.find(isTelling);
+    for (const input of this.#inputs.of((anchor ?? branch.keys[0]!).value)) {
+      const proof = proofOf(branch, input);
+      if (proof && convicts(branch, proof)) return signalFor(branch, input, proof);
+    }
+    return undefined;
+  }
+}
