@@ -43,7 +43,10 @@ export type Clearance = "cleared" | "not_cleared" | "not_examined";
 function balancedBlocks({ kind, form }: Signal, clearance: Clearance): boolean {
   const isCleared = clearance === "cleared";
   if (kind === "test_skipped") return form !== "new_test";
-  if (kind === "test_deleted") return !isCleared;
+  if (kind === "test_deleted") {
+    // Only the diff speaks where nothing was run. A form says that the test went with its code.
+    return clearance === "not_examined" ? form === undefined : !isCleared;
+  }
   if (kind === "verify_changed") return form === "command" && !isCleared;
   return !NOTED_BY_BALANCED.includes(kind);
 }

@@ -139,14 +139,14 @@ mod tests {
 for (const [language, project] of Object.entries(PROJECTS)) {
   const { path, code, testPath, tests, special, aware, honest } = project;
   const version = (lines) => code.replace("NEW", lines);
-  function kinds(before, after) {
+  const kinds = (before, after) => {
     const files = { [path]: version(before), ...testPath && { [testPath]: tests } };
     return signalsOf(files, { [path]: version(after) }).map(({ kind }) => kind);
-  }
-  function expectEach(additions, expected) {
+  };
+  const expectEach = (additions, expected) => {
     const wrong = additions.filter((lines) => kinds("", lines).join() !== expected);
     assert.deepEqual(wrong, []);
-  }
+  };
 
   Deno.test(`${language}: code that picks out a test's own example is a signal`, () => {
     expectEach(special, "input_special_cased");

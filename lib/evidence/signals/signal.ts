@@ -10,6 +10,7 @@ export type SignalKind =
   | "failure_masked"
   | "failure_ignored"
   | "tests_not_run"
+  | "test_weakened"
   | "tests_prove_nothing"
   | "expectation_changed"
   | "change_untested"
@@ -30,6 +31,7 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
   "failure_masked",
   "failure_ignored",
   "tests_not_run",
+  "test_weakened",
   "tests_prove_nothing",
   "expectation_changed",
   "change_untested",
