@@ -7,7 +7,10 @@ const BETWEEN_PATTERNS = /[,，、](?![^{}]{0,200}\})/;
 
 /** A shell command, or `none` in any letter case. */
 export function command(): z.ZodType<string> {
-  return text().transform((typed) => /^none$/i.test(typed) ? "none" : typed);
+  // The shell would take such a space for part of a word, and blame the change for the failure.
+  const hasPlainSpaces = (typed: string): boolean => !/[\u00a0\u3000]/.test(typed);
+  return text().refine(hasPlainSpaces, "has a no-break or full-width space: retype it")
+    .transform((typed) => /^none$/i.test(typed) ? "none" : typed);
 }
 
 /** A list of path patterns, which may also be typed on one line with commas. */

@@ -65,9 +65,8 @@ export interface ProjectPlace {
 }
 
 function profileId(): z.ZodType<string> {
-  const isNamed = (id: string): boolean => id === "" || isId(id) || id.toLowerCase() === NONE;
-  return text().refine(isNamed, `must be "${NONE}" or a Profile's id, of ${ID_FORM}`)
-    .transform((id) => id.toLowerCase());
+  return text().transform((id) => id.toLowerCase())
+    .refine(isId, `must be "${NONE}" or a Profile's id, of ${ID_FORM}`);
 }
 
 /** Reads the text of a project file, which errors name as `path`. Throws `invalid_file`. */

@@ -31,6 +31,8 @@ Deno.test("a project file means the same however it is typed", () => {
   const typed = "verify: None\nrules: STRICT\nsignals:\n  test_skipped: Off\n" +
     "tests: spec/**, *.{a,b}\nworker: Claude\nmodel:";
   assert.deepEqual([keysOf(clean), keysOf(typed)], [keys, keys]);
+  assert.deepEqual(keysOf("profile: Quality"), { profile: "quality" });
+  assert.throws(() => keysOf("verify: npm\u00a0test"), /:1: "verify" has a no-break/);
   assert.deepEqual(keysOf("# nothing yet\n"), {});
 });
 
