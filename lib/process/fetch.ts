@@ -64,7 +64,8 @@ export async function proxyFor(env: Env, url: URL): Promise<ProxySetting | undef
 
 /** Sends one request through `proxy`, or straight to the host whatever the runtime would do. */
 async function send(url: URL, init: RequestInit, proxy: URL | undefined): Promise<Response> {
-  const undici = await import("npm:undici@^6.29.2");
+  // It is CommonJS, and once bundled it has only a default export.
+  const { default: undici } = await import("npm:undici@^6.29.2");
   // Many proxies open a tunnel only to port 443, so plain HTTP is forwarded instead.
   const dispatcher = proxy
     ? new undici.ProxyAgent({ uri: proxy.href, proxyTunnel: false })

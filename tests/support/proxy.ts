@@ -1,9 +1,11 @@
 // An HTTP proxy on loopback. Whatever host is asked for, it reaches only one loopback port.
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { connect } from "node:net";
+import { pipeline } from "node:stream";
 
-/** `seen` has each request's method, target and proxy credentials. Tunnels are refused. */
-export async function startProxy(port) {
+/** `seen` has each request's method, target and proxy credentials. */
+export async function startProxy(port, { tunnels = false } = {}) {
   const seen = [];
   const note = ({ method, url, headers }) =>
     seen.push([method, url, headers["proxy-authorization"]]);
@@ -18,7 +20,9 @@ export async function startProxy(port) {
   });
   server.on("connect", (incoming, socket) => {
     note(incoming);
-    socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    if (!tunnels) return socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(socket, connect(port, "127.0.0.1"), socket, () => {});
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
