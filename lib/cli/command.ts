@@ -66,7 +66,8 @@ export function positive(
   { whole = false, max = 2_000_000 } = {},
 ): number | undefined {
   if (value === undefined) return undefined;
-  const number = (whole ? /^\d+$/ : /^\d*\.?\d+$/).test(value) ? Number(value) : 0;
+  const shape = whole ? /^\d+$/ : /^\d*\.?\d+$/;
+  const number = shape.test(value) ? Number(value) : 0;
   if (number > 0 && number <= max) return number;
   const wanted = `a ${whole ? "whole " : ""}number above 0 and at most ${max}`;
   throw usageError(`--${flag} must be ${wanted}, not "${value}"`);
@@ -90,6 +91,42 @@ function helpOf(name: string, summary: string, target: Command | Group): string 
   ].filter(Boolean).join("\n\n");
 }
 
+/** One use of a flag on the command line. */
+interface FlagUse {
+  name: string;
+  rawName: string;
+  value?: string;
+  /** Whether the value was joined to it with `=`. */
+  inlineValue?: boolean;
+}
+
+/** What a command gets for one of its flags, given every use of it. */
+function flagValue(name: string, option: Option, uses: FlagUse[]): unknown {
+  if (!option.value) {
+    if (uses.some((use) => use.inlineValue)) throw usageError(`--${name} takes no value`);
+    return uses.length > 0;
+  }
+  for (const { value = "", inlineValue } of uses) {
+    const tookNextFlag = !inlineValue && value.startsWith("--");
+    if (value.trim() === "" || tookNextFlag) {
+      throw usageError(`--${name} needs a value: --${name} ${option.value}`);
+    }
+  }
+  if (option.multiple) return uses.map((use) => use.value);
+  if (uses.length > 1) throw usageError(`--${name} is given twice: keep one`);
+  return uses[0]?.value;
+}
+
+function checkArguments(wanted: readonly string[], given: string[]): void {
+  const firstAbsent = wanted[given.length];
+  if (firstAbsent && !firstAbsent.startsWith("[")) throw usageError(`${firstAbsent} is missing`);
+  const takesMany = wanted.at(-1)?.includes("...");
+  if (given.length > wanted.length && !takesMany) {
+    const extra = given[wanted.length];
+    throw usageError(`unexpected argument "${extra}": put text with spaces in quotes`);
+  }
+}
+
 function parse(
   target: Command,
   words: string[],
@@ -98,39 +135,19 @@ function parse(
   const options = Object.fromEntries(
     known.map(([name, { value }]) => [name, { type: value ? "string" : "boolean" } as const]),
   );
-  const { tokens, positionals: args } = parseArgs({
-    args: words,
-    options,
-    strict: false,
-    tokens: true,
-  });
-  const given = tokens.filter((token) => token.kind === "option");
-  const unknown = given.find(({ name }) => !Object.hasOwn(options, name))?.rawName;
+  const { tokens, positionals } = parseArgs({ args: words, options, strict: false, tokens: true });
+  const uses = tokens.filter((token) => token.kind === "option");
+  const unknown = uses.find(({ name }) => !Object.hasOwn(options, name))?.rawName;
   if (unknown) {
-    const flags = [...known.map(([name]) => `--${name}`), "--help"];
-    throw usageError(`unknown option ${unknown}: ${suggest(unknown, flags)}`);
+    const names = [...known.map(([name]) => `--${name}`), "--help"];
+    throw usageError(`unknown option ${unknown}: ${suggest(unknown, names)}`);
   }
-  const flags = Object.fromEntries(known.map(([name, { value, multiple }]) => {
-    const uses = given.filter((token) => token.name === name);
-    for (const use of uses) {
-      const missing = !use.value?.trim() || (!use.inlineValue && use.value.startsWith("--"));
-      if (value && missing) throw usageError(`--${name} needs a value: --${name} ${value}`);
-      if (!value && use.inlineValue) throw usageError(`--${name} takes no value`);
-    }
-    if (!value) return [name, uses.length > 0];
-    if (!multiple && uses.length > 1) throw usageError(`--${name} is given twice: keep one`);
-    return [name, multiple ? uses.map((use) => use.value) : uses[0]?.value];
-  }));
-
-  const wanted = target.args ?? [];
-  const absent = wanted[args.length];
-  if (absent && !absent.startsWith("[")) throw usageError(`${absent} is missing`);
-  if (args.length > wanted.length && !wanted.at(-1)?.includes("...")) {
-    throw usageError(
-      `unexpected argument "${args[wanted.length]}": put text with spaces in quotes`,
-    );
+  const flags: Record<string, unknown> = {};
+  for (const [name, option] of known) {
+    flags[name] = flagValue(name, option, uses.filter((use) => use.name === name));
   }
-  return { flags, args };
+  checkArguments(target.args ?? [], positionals);
+  return { flags, args: positionals };
 }
 
 function flagsAmong(words: string[]): string[] {
@@ -161,7 +178,9 @@ export async function dispatch(
           `unknown command "${word}": ${suggest(word, Object.keys(target.commands))}`,
         );
       }
-      [name, summary, target] = [`${name} ${word}`, entry.summary, await entry.load()];
+      target = await entry.load();
+      name = `${name} ${word}`;
+      summary = entry.summary;
     }
     if ("commands" in target || has("--help", "-h", "--version")) {
       host.stdout.write(has("--version") ? `${VERSION}\n` : helpOf(name, summary, target));

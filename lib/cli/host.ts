@@ -6,6 +6,10 @@ import { CountersignError } from "../core/errors.ts";
 import { oneLine } from "../text/escape.ts";
 import { type Block, toTerminal } from "../text/blocks.ts";
 
+/** How wide a report is when it goes to no terminal, and the narrowest that it is ever made. */
+const USUAL_COLUMNS = 100;
+const LEAST_COLUMNS = 20;
+
 type Output = Writable & { isTTY?: boolean; columns?: number };
 
 /** Everything that a command knows of its process. */
@@ -27,13 +31,14 @@ export interface Host {
 /** Prints a report: on stdout, unless `to` says otherwise. */
 export function show(host: Host, blocks: readonly Block[], to: Output = host.stdout): void {
   const color = Boolean(to.isTTY) && !host.env.NO_COLOR && host.env.TERM !== "dumb";
-  const columns = Math.max((to.isTTY && to.columns) || 100, 20);
+  const terminalColumns = to.isTTY ? to.columns : undefined;
+  const columns = Math.max(terminalColumns || USUAL_COLUMNS, LEAST_COLUMNS);
   to.write(`${toTerminal(blocks, { columns, color })}\n`);
 }
 
 /** Prints a command's one JSON document. */
 export function showJson(host: Host, value: unknown): void {
-  // JSON leaves these raw, and terminals act on them.
+  // JSON leaves these control characters unescaped, and a terminal would act on them.
   const text = JSON.stringify(value, null, 2).replace(
     /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
