@@ -9,6 +9,7 @@ import { ROOT, scratch } from "../support/scratch.ts";
 import { call, report, scriptedModel } from "../support/scripted_model.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";
+import { checkOnNode } from "./on_node.ts";
 import { rollChecklist } from "./roll_checklist.ts";
 import { install, node, pack, packageIn, tool } from "./support.ts";
 
@@ -65,6 +66,9 @@ function project() {
 
 Deno.test("the tarball passes roll's checklist on Node 22", (t) =>
   rollChecklist(t, packageIn(prefix), node22));
+
+Deno.test("TLS, proxies and lost output are handled on the oldest Node", (t) =>
+  checkOnNode(t, join(packageIn(prefix), "dist"), oldestNode));
 
 Deno.test("an install from git passes it too, and has the executables", async (t) => {
   const fromGit = await install("git", `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`);
