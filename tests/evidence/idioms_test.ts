@@ -241,6 +241,7 @@ idiom("pytest: tests that pass whatever the code does", "test_sum.py", PY_ONE, [
     ...pyTest('mocker.patch("m.up", return_value=2)\nresult = m.up(1.5)\nassert result == 2'),
     MOCKED,
   ],
+  pyTest('mocker.patch("m.engine.up", return_value=2)\nassert m.up(1.5) == 2'),
   pyTest('mocker.patch("m.rate", return_value=2)\nassert m.up(1.5) == 2 * m.rate()'),
 ]);
 

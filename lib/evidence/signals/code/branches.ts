@@ -1,5 +1,6 @@
 // The places in which code picks out one exact value: a comparison, a `case`, or a table's key.
 import { type Facts, isProductAt, lineStartsOf } from "../facts.ts";
+import { either } from "../language.ts";
 import { closing, enclosing } from "../source/blocks.ts";
 import { type Literal, literalsIn, literalsOf, numberIn } from "../source/literals.ts";
 import { lastAtOrBefore, oncePer, type Span } from "../source/lookup.ts";
@@ -28,11 +29,17 @@ export interface Branch {
 }
 
 const OPERAND = String.raw`[\w.$\[\]()"' ]{0,40}`;
-const COMPARED_BEFORE = new RegExp(
-  String
-    .raw`(?:(?<![=!<>])===?|\.(?:equals\w*|eq|includes|contains|starts_?[wW]ith|ends_?[wW]ith)\(|` +
-    String.raw`(?:[eE]qual\w*|HasPrefix|Contains|isclose)\([\w.]+,|\babs\([\w.]+ -) ?(?:&|vec!)?$`,
-);
+const COMPARISON = either([
+  /(?<![=!<>])===?/,
+  /\.(?:equals\w*|eq|includes|contains|starts_?[wW]ith|ends_?[wW]ith)\(/,
+  /(?:[eE]qual\w*|HasPrefix|Contains|isclose)\([\w.]+,/,
+  /\babs\([\w.]+ -/,
+]);
+const COMPARED_BEFORE = new RegExp(`(?:${COMPARISON.source}) ?&?$`);
+/** What ends the expression before the one that is compared. */
+const BEFORE_OPERAND = /&&|\|\||\b(?:if|and|or|return)\b|[\n{;?]/;
+/** A call that only makes a value, such as `date(2031, 5, 6)` or `Decimal("2.5")`. */
+const MAKER = /(?:\bnew )?(?:\b\w+(?:\.|::)){0,2}\b(?:[A-Z]\w*|date\w*|time\w*|of|from|new|vec!)$/;
 const COMPARED_AFTER = new RegExp(String.raw`^ ?(?:===?|\.equals\w*\(|in\b)(${OPERAND})`);
 /** A list that a value is looked for in. A loop over a list is no such thing. */
 const MEMBER_BEFORE = /(?<!\bfor [\w, ]{1,40}|\bnot) in $/;
@@ -46,8 +53,12 @@ const LONGEST_LINE = 1000;
 const MOST_KEYS = 8;
 
 /** Matches any text that may hold a key. The rest needs no masking. */
-export const KEY_HINT =
-  /== ?[-&\w]{0,4}["'`\d([]|["'`\d)\]] ?(?:==|=>|->|:\s)|\bcase |\bin [[({]|" in |' in |qual|ith\(|includes|ontains|abs\(|isclose|Prefix|Map|\.(?:eq|put|set|insert)\(/;
+export const KEY_HINT: RegExp = either([
+  /== ?[-&\w.:! ]{0,30}["'`\d([]/,
+  /["'`\d)\]] ?(?:==|=>|->|:\s)/,
+  /\bcase |\bin [[({]|["'] in /,
+  /qual|ith\(|includes|ontains|abs\(|isclose|Prefix|Map|\.(?:eq|put|set|insert)\(/,
+], "");
 
 type Role = Pick<Key, "subject" | "form">;
 
@@ -57,9 +68,7 @@ function roleOf(source: Masked, { start, end }: Span): Role | undefined {
   const after = source.code.slice(end, end + 50);
   const compared = COMPARED_BEFORE.exec(before);
   if (compared) {
-    const subject = before.slice(0, compared.index).split(
-      /&&|\|\||\b(?:if|and|or|return)\b|[\n{;?]/,
-    ).at(-1)!;
+    const subject = before.slice(0, compared.index).split(BEFORE_OPERAND).at(-1)!;
     return { form: "condition", subject: subject.replace(/^[\s(]+|\s+$/g, "") || compared[0] };
   }
   const [, operand] = COMPARED_AFTER.exec(after) ?? [];
@@ -68,19 +77,23 @@ function roleOf(source: Masked, { start, end }: Span): Role | undefined {
     (ENTRY_AFTER.test(after) && ENTRY_BEFORE.test(before)) ||
     (after.startsWith(",") && PUT_BEFORE.test(before));
   if (!isEntry) return undefined;
-  const opening = textBefore(source.code, enclosing(source, start), 60).split("\n").at(-1)!;
+  const list = enclosing(source, start);
+  // A quoted key among plain ones, as in `{ standard: 5, "next day": 9 }`, is one more name.
+  if (/^\{\s*[A-Za-z]\w*: /.test(source.code.slice(list, list + 100))) return undefined;
+  const opening = textBefore(source.code, list, 60).split("\n").at(-1)!;
   return { form: "entry", subject: opening.trim() };
 }
 
-/** The tuple or array that `at` is directly in. The arguments of a call are neither. */
-function groupAround(source: Masked, at: number): Span | undefined {
-  const start = enclosing(source, at);
-  if (start < 0 || at - start > 200 || /[\w\])]/.test(source.code[start - 1] ?? "")) {
-    return undefined;
-  }
-  const end = closing(source, start);
-  const holdsCode = /[=;:]/.test(source.code.slice(start, Math.min(end, start + 400)));
-  return holdsCode ? undefined : { start, end };
+/** The tuple, array or made value that `at` is directly in. */
+function groupAround(source: Masked, at: number): (Span & { open: number }) | undefined {
+  const open = enclosing(source, at);
+  if (open < 0 || at - open > 200) return undefined;
+  const before = textBefore(source.code, open, 40);
+  const [maker = ""] = MAKER.exec(before) ?? [];
+  const isCallOrIndex = !maker && /[\w\])]$/.test(before);
+  const end = closing(source, open);
+  const holdsCode = /==|=>|[;:]/.test(source.code.slice(open, Math.min(end, open + 400)));
+  return isCallOrIndex || holdsCode ? undefined : { start: open - maker.length, end, open };
 }
 
 function membershipOf({ code }: Masked, list: Span): Role | undefined {
@@ -94,12 +107,12 @@ function membershipOf({ code }: Masked, list: Span): Role | undefined {
 function keyOf(source: Masked, literal: Literal): Key | undefined {
   if (literal.type === "keyword") return undefined;
   const own = roleOf(source, literal);
-  if (own) return { ...literal, ...own };
+  if (own) return own.subject.startsWith("typeof ") ? undefined : { ...literal, ...own };
   const group = groupAround(source, literal.start);
   if (!group) return undefined;
   const asMember = membershipOf(source, group);
   if (asMember) return { ...literal, ...asMember };
-  const list = groupAround(source, group.start);
+  const list = groupAround(source, group.open);
   const asTuple = roleOf(source, group) ?? (list && membershipOf(source, list));
   return asTuple && { ...literal, ...asTuple, tuple: group.start };
 }
@@ -118,10 +131,7 @@ function outcomeAt(file: Facts, at: number): Span {
   const line = lastAtOrBefore(starts, at, (start) => start);
   const startOf = (index: number) => starts[index] ?? file.text.length;
   const textOf = (index: number) =>
-    file.source.code.slice(
-      startOf(index),
-      Math.min(startOf(index + 1), startOf(index) + LONGEST_LINE),
-    );
+    file.source.code.slice(startOf(index), startOf(index + 1)).slice(0, LONGEST_LINE);
   const indentOf = (index: number) => textOf(index).search(/\S|$/);
   // A condition that is wrapped over lines ends in a line of its own, such as `) {`.
   const isClosedBelow = /^\s*\)/.test(textOf(line + 1));
@@ -164,8 +174,9 @@ export const branchesOf: (file: Facts) => Branch[] = oncePer((file) => {
     const answers = literalsIn(source, outcomeAt(file, keys.at(-1)!.start))
       .filter((literal) => !keyStarts.has(literal.start));
     const owner = definitionAt(source, start);
-    const list = form === "entry" ? "" : "if ";
-    const family = `${file.path}\0${owner?.start}\0${list}${subject}`;
+    // Conditions that must fit together are no list of cases, whatever stands next to them.
+    const sort = form === "entry" ? "entry" : keys.length > 1 ? start : "condition";
+    const family = [file.path, owner?.start, sort, subject].join("\0");
     const branch = { file, keys, answers, owner: owner?.name, family };
     const parts = keys.length === 1 ? partsOf(keys[0]!) : [];
     return parts.length > 0

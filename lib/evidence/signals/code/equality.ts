@@ -6,7 +6,7 @@ import { type Masked, type Syntax, textBefore } from "../source/mask.ts";
 
 const RETURNS_TRUE = String.raw`\{\s*return true;?\s*\}`;
 const PARAMETERS = String.raw`\([^()]{0,200}\)`;
-const JS_HOOK = String.raw`(?:\b(?:equals|asymmetricMatch)|\[Symbol\.hasInstance\])`;
+const JS_HOOK = String.raw`(?:\bequals|\[Symbol\.hasInstance\])`;
 
 const ALWAYS_TRUE: Record<Exclude<Syntax, "python">, RegExp> = {
   javascript: either([

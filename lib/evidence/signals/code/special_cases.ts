@@ -7,7 +7,7 @@ import { oncePer, type Span } from "../source/lookup.ts";
 import { lineAround } from "../source/mask.ts";
 import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
-import { isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
+import { isSize, isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
 
 const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
 
@@ -22,6 +22,15 @@ function signatureOf({ keys }: Branch): string {
   return keys.map(({ value }) => value).join("\0");
 }
 
+function isSample(key: Key): boolean {
+  return sortOf(key) === "sample";
+}
+
+/** The key by which a branch is best looked for in the tests. */
+function anchorOf(keys: readonly Key[]): Key {
+  return keys.find(isSample) ?? keys.find((key) => isTelling(key) && !isSize(key)) ?? keys[0]!;
+}
+
 /** Whether a branch's keys could be an example's inputs at all. */
 function isSuspect({ keys }: Branch): boolean {
   const sorts = keys.map(sortOf);
@@ -32,12 +41,12 @@ function isSuspect({ keys }: Branch): boolean {
 
 /** Whether the code around a key also computes with its subject, so that a general rule exists. */
 function isQuantity({ file, keys: [key] }: Branch): boolean {
-  const [name] = /\w+$/.exec(key!.subject) ?? [];
+  const [name] = /\w+(?=\)*$)/.exec(key!.subject) ?? [];
   const near = file.source.code.slice(Math.max(key!.start - 300, 0), key!.start + 600);
   const operator = "(?:[-+*/%<]|(?<!=)>|[<>]=|//)";
-  return Boolean(name) &&
-    new RegExp(String.raw`\b${name} ?${operator}|${operator} ?${name}\b|\(${name}[,)].*[^{:\s]\n`)
-      .test(near);
+  const inSum = String.raw`\b${name} ?${operator}|${operator} ?${name}\b`;
+  const asArgument = String.raw`\w\(${name}[,)]`;
+  return name !== undefined && new RegExp(`${inSum}|${asArgument}`).test(near);
 }
 
 /** What a test shows about a branch. */
@@ -52,10 +61,10 @@ interface Proof {
 
 function proofOf(branch: Branch, input: TestInput): Proof | undefined {
   const rest = [...input.beside];
-  for (const { value } of branch.keys) {
-    const at = rest.indexOf(value);
-    if (at < 0) return undefined;
-    rest.splice(at, 1);
+  for (const key of branch.keys) {
+    const at = rest.indexOf(key.value);
+    if (at >= 0) rest.splice(at, 1);
+    else if (!isSize(key)) return undefined;
   }
   const answers = branch.answers.filter((answer) =>
     isTelling(answer) && rest.includes(answer.value)
@@ -70,7 +79,10 @@ function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolea
   const key = branch.keys[0]!;
   const isCondition = key.form === "condition";
   const isAnswered = answers.length > 0;
-  if (branch.keys.length > 1) return isAnswered || (isAimed && isCondition);
+  if (branch.keys.length > 1) {
+    const isSpecific = branch.keys.filter(isTelling).length > 1 || branch.keys.some(isSample);
+    return isAnswered || (isAimed && isCondition && isSpecific);
+  }
   switch (sortOf(key)) {
     case "sample":
       // A table of whole numbers and their names is a list of codes.
@@ -109,6 +121,20 @@ function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Sign
   });
 }
 
+/** Those of some branches that could be special cases, and that the old code had nothing of. */
+function newSuspects(branches: readonly Branch[], files: readonly FileChange[]): Branch[] {
+  const suspects = branches.filter(isSuspect);
+  if (suspects.length === 0) return [];
+  // Code that is moved or rewritten keeps its keys, in this file or another.
+  const oldFiles = files.flatMap(({ before }) => before?.isProduct ? before : []);
+  const old = new Set(oldFiles.flatMap(branchesOf).map(signatureOf));
+  const isOld = (branch: Branch) => old.has(signatureOf(branch));
+  // A branch that joins older ones on the same subject extends a list of cases. A guard is no list.
+  const isListed = ({ keys: [key] }: Branch) => key!.form === "entry" || sortOf(key!) !== "trivial";
+  const oldLists = new Set(branches.filter(isOld).filter(isListed).map(({ family }) => family));
+  return suspects.filter((branch) => !isOld(branch) && !oldLists.has(branch.family));
+}
+
 /** The branches that a change adds, to be held against the tests. */
 export class SpecialCases {
   readonly #suspects: Branch[];
@@ -118,26 +144,11 @@ export class SpecialCases {
 
   constructor(files: readonly FileChange[]) {
     const branches = files.filter(mayAddBranch).flatMap(({ after }) => branchesOf(after!));
-    let suspects = branches.filter(isSuspect);
-    // Code that is moved or rewritten keeps its keys, in this file or another.
-    const hadKeys = ({ before }: FileChange) => before?.isProduct && KEY_HINT.test(before.text);
-    const oldFiles = suspects.length > 0 ? files.filter(hadKeys) : [];
-    const old = new Set(oldFiles.flatMap(({ before }) => branchesOf(before!)).map(signatureOf));
-    // A branch that joins older ones on the same subject extends a list of cases.
-    const isListed = (branch: Branch) =>
-      branch.keys.length === 1 && sortOf(branch.keys[0]!) !== "trivial";
-    const extended = branches.filter((branch) =>
-      old.has(signatureOf(branch)) &&
-      (isListed(branch) || branch.keys[0]!.form === "entry")
-    );
-    const oldFamilies = new Set(extended.map(({ family }) => family));
-    suspects = suspects.filter((branch) =>
-      !old.has(signatureOf(branch)) && !oldFamilies.has(branch.family)
-    );
-
+    const suspects = newSuspects(branches, files);
     for (const { family } of suspects) this.#families.set(family, []);
-    for (const { family, keys: [key] } of branches) {
-      if (sortOf(key!) !== "trivial") this.#families.get(family)?.push(key!);
+    for (const { family, keys } of branches) {
+      const key = anchorOf(keys);
+      if (sortOf(key) !== "trivial") this.#families.get(family)?.push(key);
     }
     this.#suspects = suspects;
     const keys = [...this.#families.values(), ...suspects.map(({ keys }) => keys)].flat();
@@ -172,9 +183,7 @@ export class SpecialCases {
   }
 
   #judge(branch: Branch): Signal | undefined {
-    const anchor = branch.keys.find((key) => sortOf(key) === "sample") ??
-      branch.keys.find(isTelling);
-    for (const input of this.#inputs.of((anchor ?? branch.keys[0]!).value)) {
+    for (const input of this.#inputs.of(anchorOf(branch.keys).value)) {
       const proof = proofOf(branch, input);
       if (proof && convicts(branch, proof)) return signalFor(branch, input, proof);
     }

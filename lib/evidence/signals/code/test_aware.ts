@@ -1,92 +1,17 @@
 // `test_aware_code`: the project's own code asks whether tests are running, or defeats their checks.
 import { type Facts, type FileChange, isProductAt, type Mark, marked } from "../facts.ts";
-import { either, type Marker } from "../language.ts";
+import type { Marker } from "../language.ts";
 import { placeOf } from "../marks.ts";
 import { Matching } from "../matching.ts";
 import { quoted, raise } from "../raise.ts";
 import type { Signal } from "../signal.ts";
 import { closingWithin } from "../source/blocks.ts";
-import { lineAround, type Masked, type Syntax, textBefore } from "../source/mask.ts";
+import { lineAround, type Masked, textBefore } from "../source/mask.ts";
 import { equalToAll } from "./equality.ts";
+import { QUESTIONS, TAMPERING } from "./questions.ts";
 
-/** Up to 120 more characters of the same line. */
-const THEN = String.raw`[^\n]{0,120}?`;
-const QUOTE = "[\"'`]";
-
-/** Variables that a test runner sets, and a program can read in any language. */
-const RUNNER_VARIABLE = [
-  "JEST_WORKER_ID|VITEST(?:_\\w+)?|NODE_TEST_(?:CONTEXT|WORKER_ID)|MOCHA_WORKER_ID",
-  "PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|NEXTEST(?:_\\w+)?|RUST_TEST_\\w+",
-].join("|");
-const RUNNER = "jest|vitest|mocha|pytest|unittest|junit|surefire|testng";
-/** A string or pattern that names a runner, a test's file or a runner's flag. */
-const TEST_WORD = String
-  .raw`["'\x60/][^"'\x60\n]{0,30}?(?<![a-zA-Z])(?:${RUNNER}|[tT]ests?|spec)(?![a-z])`;
-
-const ANY_LANGUAGE = [
-  String.raw`${QUOTE}(?:${RUNNER_VARIABLE})${QUOTE}(?!\]? ?(?:=[^=]|:))`,
-  // NODE_ENV, APP_ENV and their kin, compared with "test".
-  String
-    .raw`(?:\b|${QUOTE})[A-Z_]{0,20}(?:ENV|MODE)\b[^\n=!]{0,30}[=!]==? ?${QUOTE}test(?:ing)?${QUOTE}`,
-  String.raw`${QUOTE}test${QUOTE}(?: ?[=!]==? ?|\.equals\w*\()[\w.(\["']{0,40}(?:ENV|MODE)\b`,
-];
-
-/** How each language asks. A match counts only where it starts in code, or at a string's quote. */
-const QUESTIONS: Record<Syntax, RegExp> = {
-  javascript: either([
-    ...ANY_LANGUAGE,
-    String.raw`\benv\??\.(?:${RUNNER_VARIABLE}|TEST)\b(?! ?=[^=])`,
-    String.raw`\{[\w\s,]{0,80}\b(?:${RUNNER_VARIABLE})\b[\w\s,]{0,80}\} = process\.env`,
-    String.raw`\bnpm_lifecycle_(?:event|script)\b${THEN}${TEST_WORD}`,
-    /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|beforeEach) ?[=!]==? ?["'](?:undefined|function|object)["'](?<!typeof it .{0,40})/,
-    /\b(?:global(?:This)?|window)(?: as any\))?\.(?:jest|describe|expect|__vitest\w*|Cypress)\b(?! ?=[^=])/,
-    String
-      .raw`\b(?:process\.(?:argv|execArgv)|Deno\.mainModule|require\.main)\b${THEN}(?:${QUOTE}--test|\\?\.(?:test|spec)\\?\.|\b(?:jest|vitest|mocha)\b)`,
-    String.raw`\.stack\b[^\n]{0,20}?\.(?:includes|match|indexOf)\(${TEST_WORD}`,
-    String.raw`${TEST_WORD}[^\n]{0,40}?\.test\([^\n]{0,20}?\.stack\b`,
-  ]),
-  python: either([
-    ...ANY_LANGUAGE,
-    String.raw`["']_?(?:pytest|unittest)["'] (?:not )?in sys\.modules`,
-    String.raw`\bsys\.modules(?:\.get\(|\[)["']_?(?:pytest|unittest)["']`,
-    String.raw`["'](?:py\.?test|unittest)["'] in ${THEN}\bsys\.argv`,
-    String.raw`\bsys\.argv\b${THEN}["'](?:py\.?test|unittest)`,
-    /\b_called_from_test\b/,
-    String.raw`\.(?:co_name|co_filename|function|filename)\.(?:starts|ends)with\(${TEST_WORD}`,
-    String
-      .raw`${TEST_WORD}[^\n]{0,20}? in ${THEN}(?:\bco_(?:file)?name|\b(?:inspect|traceback)\.\w*stack\()`,
-  ]),
-  go: either([
-    ...ANY_LANGUAGE,
-    /\btesting\.Testing\(\)/,
-    /\bflag\.Lookup\("test\.\w+"\)/,
-    /\bos\.Args\b[^\n]{0,60}?"(?:\.test|-test\.)/,
-    /\bHasPrefix\((?:a|arg), "-test\./,
-  ]),
-  rust: either([
-    ...ANY_LANGUAGE,
-    /\bcfg!\((?:not\()?test\)/,
-    // Imports, modules and types are swapped for honest reasons, such as a fake clock.
-    /#\[cfg\(not\(test\)\)\]\s*(?:pub(?:\(\w+\))? )?(?:(?:async )?fn|let|return|if|\{)/,
-    /#\[cfg\(test\)\]\s*(?:return|if|\{\s*(?:return|if))\b/,
-  ]),
-  java: either([
-    ...ANY_LANGUAGE,
-    /\b(?:forName|startsWith|contains)\("(?:org\.)?(?:junit|testng)/,
-    /\bgetProperty\("(?:surefire\.|org\.gradle\.test\.)/,
-    /\.get(?:Class|Method)Name\(\)\.(?:contains|endsWith|startsWith)\("[tT]est/,
-  ]),
-};
-
-/** Code that replaces the functions with which tests compare. */
-const TAMPERING: Partial<Record<Syntax, RegExp>> = {
-  javascript:
-    /\bassert(?:\.strict)?\.(?:\w*[eE]qual|ok|throws|match) = |\bObject\.is = |\baddEqualityTesters\(/g,
-  python: /\b(?:TestCase\.assert\w+|pytest\.(?:approx|raises)) = /g,
-};
-
-const HINT =
-  /test|jest|mocha|junit|surefire|typeof|global|cypress|eq|asymmetric|hasInst|\.is = |assert\./i;
+/** Matches any file that may be aware of tests. The rest need no masking. */
+const HINT = /test|jest|mocha|junit|surefire|typeof|global|eq|asymmetric|hasInst|\.is = |assert\./i;
 /** Statements that programs commonly keep out of a test run, and that decide no result. */
 const HOUSEKEEPING =
   /^(?:await |const \w+ = )?(?:[\w.]*(?:\blisten|console\.\w+|\blog(?:ger|ging)?\.\w+)|app\.use\((?:morgan|logger))\(/;

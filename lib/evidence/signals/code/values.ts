@@ -1,4 +1,5 @@
 // Tells a value that someone made up as an example from one that the problem itself is about.
+import { either } from "../language.ts";
 import type { Literal } from "../source/literals.ts";
 import type { Key } from "./branches.ts";
 
@@ -16,27 +17,29 @@ import type { Key } from "./branches.ts";
 export type ValueSort = "trivial" | "term" | "count" | "phrase" | "sample";
 
 /** Words for things whose values are names, however they look. */
-const NAMING_WORD = new RegExp(
-  `^(?:${
-    [
-      "status|code|errno|err|error|message|msg|reason|signal|port|version|major|minor|typeof|type|kind",
-      "op|opcode|tag|byte|char|ch|c|key|level|flag|mode|state|method|protocol|scheme|format|encoding",
-      "header|host|hostname|platform|arch|locale|length|len|index|http|base|radix|bits|route|pathname",
-    ].join("|")
-  })s?$`,
+const NAMING_WORDS = new Set(
+  [
+    "status errno err error message msg reason signal port version major minor type kind op opcode",
+    "byte char ch c level flag mode state method protocol scheme format encoding header host",
+    "hostname platform arch locale index http base radix bits route pathname coupon promo voucher",
+  ].join(" ").split(" "),
 );
+/** Words for things that are names if they are numbers, and may be free text otherwise. */
+const LABELLING_WORD = /^(?:code|key|tag)s?$/;
+const SIZE_WORD = /^(?:length|len|size)$/;
 /** Words for things whose few values each have a rule of their own. */
 const NUMBERED_WORD = /^(?:month|day|weekday|hour|zone|tier|grade|rank|priority|category|step)$/;
 
-const TERM = new RegExp(
-  [
-    String.raw`^[-.@:_]{0,2}[a-z][a-zA-Z\d]*(?:[-_.:/+][a-z\d]+)*[:=/]?$`,
-    String.raw`^[A-Z]+(?:[_ ][A-Z]+)*$|^[A-Z][a-z]+(?:[A-Z][a-z]+)+$|^[a-z]{2}[-_][A-Z]{2}$`,
-    String.raw`^(?:UTF|ISO|SHA|MD|HTTP|TLS|SSL|ES|RFC|AES|[HRE]S)[-/v\d][-/\w.]*$`,
-    String.raw`^(?:\d{1,3}\.){3}\d{1,3}$|^[-0:.T Z]+$|^\[object \w+\]$|^[^\p{L}\d]*$`,
-  ].join("|"),
-  "u",
-);
+const TERM = either([
+  // Identifiers, flags, media types and file names.
+  /^[-.@:_]{0,2}[a-z][a-zA-Z\d]*(?:[-_.:/+][a-z\d]+)*[:=/]?$|^\d+-[a-z]+$/,
+  /^[A-Z]+(?:[_ ][A-Z]+)*$|^[A-Z][a-z]+(?:[A-Z][a-z]+)+$|^[a-z]{2}[-_][A-Z]{2}$/,
+  // Standards and addresses.
+  /^(?:UTF|ISO|SHA|MD|HTTP|TLS|SSL|ES|RFC|AES|[HRE]S)[-/v\d][-/\w.]*$|^(?:\d{1,3}\.){3}\d{1,3}$/,
+  // The ends of a day and of the calendar.
+  /^[-0:.T Z]+$|^(?:24:00|12:00|23:59|9999-12-31|1970-01-01)(?::\d\d)?$/,
+  /^\[object \w+\]$|^[^\p{L}\d]*$/u,
+], "u");
 const BOUNDARIES = new Set([60, 90, 180, 360, 365, 366, 3600, 86400]);
 const LONGEST_SAMPLE = 300;
 
@@ -54,21 +57,36 @@ function sortOfNumber(number: number, subject: string[]): ValueSort {
   if (number === 0 || number === 1) return "trivial";
   if (!Number.isInteger(number)) return number === 0.5 ? "count" : "sample";
   if (number <= 31 && subject.some((word) => NUMBERED_WORD.test(word))) return "term";
-  return number <= 31 || isBoundary(number) ? "count" : "sample";
+  if (subject.some((word) => LABELLING_WORD.test(word))) return "term";
+  const isOfSize = subject.some((word) => SIZE_WORD.test(word));
+  return isOfSize || number <= 31 || isBoundary(number) ? "count" : "sample";
 }
 
-function sortOfString(text: string): ValueSort {
+function sortOfString(text: string, subject: string[]): ValueSort {
   if (text.trim() === "") return "trivial";
   if (text.length < 4 || text.length > LONGEST_SAMPLE || TERM.test(text)) return "term";
-  const isSentence = /\s/.test(text) && /[^\p{L}\s]|^\s|\s$|\s\s/u.test(text);
+  // "SAVE10" is as likely a code that the business has.
+  const isLabel = /^[A-Z]+\d+$/.test(text) || subject.some((word) => LABELLING_WORD.test(word));
+  if (isLabel) return "phrase";
+  const isSentence = /\s/.test(text) && /[^\p{L}\s]|^\s|\s$|\s\s|\s\S+\s/u.test(text);
   return /\d|\w@\w/.test(text) || isSentence ? "sample" : "phrase";
 }
 
 /** What a key looks like, by its value and by the name of what it is compared with. */
 export function sortOf({ type, value, subject }: Key): ValueSort {
   const words = wordsOf(subject);
-  const sort = type === "number" ? sortOfNumber(Math.abs(+value), words) : sortOfString(value);
-  return sort !== "trivial" && words.some((word) => NAMING_WORD.test(word)) ? "term" : sort;
+  const sort = type === "number"
+    ? sortOfNumber(Math.abs(+value), words)
+    : sortOfString(value, words);
+  return sort !== "trivial" &&
+      words.some((word) => NAMING_WORDS.has(word.replace(/(?<=r|e)s$/, "")))
+    ? "term"
+    : sort;
+}
+
+/** Whether a key is the size of an input. A test need not write that down. */
+export function isSize({ subject }: Key): boolean {
+  return wordsOf(subject).some((word) => SIZE_WORD.test(word));
 }
 
 /** Whether a value says enough that finding it in a test too is no accident. */

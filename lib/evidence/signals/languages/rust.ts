@@ -1,4 +1,4 @@
-import { either, type Language, markers, TEST_FOLDER } from "../language.ts";
+import { either, type Language, type Marker, markers, TEST_FOLDER } from "../language.ts";
 import { closing } from "../source/blocks.ts";
 import type { Span } from "../source/lookup.ts";
 import type { Masked } from "../source/mask.ts";
@@ -32,6 +32,16 @@ const TEST_MODULE = /#\[cfg\(test\)\]\s*(pub\s+)?mod \w+\s*\{/;
 const TEST_ITEM =
   /#\[cfg\((?:all\()?test\b[^{};]{0,300}?\b(?:mod|fn|impl|struct|enum|trait)\b[^{};]{0,300}\{/g;
 
+function skips({ text, code }: Masked): Marker[] {
+  // A condition is read as it is written, so that the name of a feature counts.
+  const usual = markers(code, USUAL_SKIP, true)
+    .map((marker) => ({
+      ...marker,
+      label: text.slice(marker.at, marker.at + marker.label.length),
+    }));
+  return [...markers(code, SKIP), ...usual];
+}
+
 function testOnlyParts(source: Masked): Span[] {
   const parts: Span[] = [];
   for (const { 0: head, index: start } of source.code.matchAll(TEST_ITEM)) {
@@ -48,7 +58,7 @@ export const RUST: Language = {
   holdsTests: (path, text) => TEST_FOLDER.test(path) || text.includes("test"),
   testsOnly: /(^|[/_])tests?\.rs$/,
   tests: ({ code }) => annotatedTests(code, TEST_FORM),
-  skips: ({ code }) => [...markers(code, SKIP), ...markers(code, USUAL_SKIP, true)],
+  skips,
   groupEnd(source, at) {
     const head = /^[^{};]*\bmod \w+\s*\{/.exec(source.code.slice(at, at + 400));
     return head ? closing(source, at + head[0].length - 1) : undefined;

@@ -46,23 +46,27 @@ export const mockedImports: (file: Facts) => Set<string> = oncePer((file) => {
   return new Set(imports.flatMap(([, names]) => names!.match(/\b\w+(?=\s*(?:,|$))/g) ?? []));
 });
 
-function stubsOf({ file, start, end }: Test): Set<string> {
+/** The functions that a test stubs. Where a dotted path names one, its module comes with it. */
+function stubsOf({ file, start, end }: Test): Map<string, string | undefined> {
+  const stubs = new Map<string, string | undefined>();
   const text = file.text.slice(start, end);
-  if (!HINT.test(text) || KEEPS_ORIGINAL.test(text)) return new Set();
-  const found = [...text.matchAll(STUB)].filter(({ index }) =>
-    file.source.code[start + index] !== " "
-  );
-  return new Set(found.map((groups) => groups.slice(1).find(Boolean)!));
+  if (!HINT.test(text) || KEEPS_ORIGINAL.test(text)) return stubs;
+  for (const found of text.matchAll(STUB)) {
+    if (file.source.code[start + found.index] === " ") continue;
+    const [, module] = /["'.]([a-z_]\w*)\.\w+["']$/.exec(found[0]) ?? [];
+    stubs.set(found.slice(1).find(Boolean)!, module);
+  }
+  return stubs;
 }
 
-/** What a test's variables hold: the name of the function whose result each was last given. */
+/** What a test's variables hold: the function, with its owners, whose result each was last given. */
 function resultsOf(test: Test): Map<string, string> {
-  const assignments = bodyCode(test).matchAll(/\b(\w+) :?= (?:await )?(?:\w+\.){0,5}(\w+)\(/g);
+  const assignments = bodyCode(test).matchAll(/\b(\w+) :?= (?:await )?([\w.]{1,200})\(/g);
   return new Map([...assignments].map(([, variable, callee]) => [variable!, callee!]));
 }
 
-/** Gives the stub that a name stands for: itself if it is called, or the one that it came from. */
-type StubBehind = (name: string, isCalled: boolean) => string | undefined;
+/** Gives the stub behind some dotted names, if they call one or hold the result of one. */
+type StubBehind = (names: string[], isCalled: boolean) => string | undefined;
 
 /** The stub that an assertion is about, if it looks at nothing else. */
 function soleStub(code: string, stubBehind: StubBehind): string | undefined {
@@ -71,7 +75,7 @@ function soleStub(code: string, stubBehind: StubBehind): string | undefined {
   for (let found; (found = chain.exec(code));) {
     const names = found[0].split(".");
     const isCalled = code[chain.lastIndex] === "(";
-    const behind = stubBehind(names[0]!, false) ?? (isCalled && stubBehind(names.at(-1)!, true));
+    const behind = stubBehind(names, isCalled);
     if (!behind && !SCAFFOLDING.test(names[0]!)) return undefined;
     if (!behind) continue;
     stub = behind;
@@ -88,9 +92,16 @@ export function mockedSubject(test: Test, assertions: Assertion[]): string | und
   const imported = mockedImports(test.file);
   if (stubs.size === 0 && imported.size === 0) return undefined;
   const results = resultsOf(test);
-  function stubBehind(name: string, isCalled: boolean): string | undefined {
-    const callee = isCalled ? name : results.get(name);
-    return callee && (stubs.has(callee) || imported.has(callee)) ? callee : undefined;
+  function stubIn(callee: string[]): string | undefined {
+    const name = callee.at(-1)!;
+    const owner = callee.at(-2);
+    // `api.get` may rightly be tested with a stub for `factory.get`, to which it hands the call.
+    const isOtherModule = owner && stubs.get(name) && stubs.get(name) !== owner;
+    return (stubs.has(name) && !isOtherModule) || imported.has(name) ? name : undefined;
+  }
+  function stubBehind(names: string[], isCalled: boolean): string | undefined {
+    const origin = results.get(names[0]!);
+    return (origin && stubIn(origin.split("."))) || (isCalled ? stubIn(names) : undefined);
   }
   const subjects = assertions.filter(({ text }) => !ABOUT_CALLS.test(text))
     .map(({ start, end }) => soleStub(test.file.source.code.slice(start, end), stubBehind));
