@@ -1,0 +1,40 @@
+// Seeded text that is hard on the readers of signals. How their time grows is for the benchmark.
+import assert from "node:assert/strict";
+import {
+  repeated,
+  SCRAPS,
+  seeded,
+  signalsBetween,
+  someScraps,
+} from "../../scripts/bench/hostile.ts";
+import { scanChange } from "../../lib/evidence/signals/find.ts";
+import { scratch } from "../support/scratch.ts";
+import { started } from "../workspace/opened.ts";
+
+const RUNS = Number(Deno.env.get("FUZZ_RUNS") ?? 60);
+
+for (const kind of Object.keys(SCRAPS)) {
+  Deno.test(`${kind}: any text can be read, and differs from itself in nothing`, async () => {
+    const random = seeded(1);
+    for (let run = 0; run < RUNS; run++) {
+      const before = someScraps(kind, 40, random);
+      const after = repeated(someScraps(kind, 20, random), 600);
+      const lines = Math.max(...[before, after].map((text) => text.split("\n").length));
+      assert.deepEqual({ after, found: await signalsBetween(kind, after, after) }, {
+        after,
+        found: [],
+      });
+      const signals = await signalsBetween(kind, before, after);
+      const astray = signals.filter(({ line }) => !(line >= 1 && line <= lines));
+      assert.deepEqual({ before, after, astray }, { before, after, astray: [] });
+    }
+  });
+}
+
+Deno.test("settings that nest too deeply to be read are named as unread", async () => {
+  using s = scratch();
+  const { repo, workspace, start } = await started(s, { "package.json": "{}" });
+  repo.write({ "package.json": `{"jest":${"[".repeat(100_000)}${"]".repeat(100_000)}}` });
+  const { unread } = await scanChange(workspace, start, await workspace.currentTree());
+  assert.deepEqual(unread.map(({ path }) => path), ["package.json"]);
+});
