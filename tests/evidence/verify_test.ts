@@ -26,7 +26,8 @@ Deno.test("verify gives the exit code and both streams in order, and reads no st
   using s = scratch();
   const { durationMs, ...result } = await verify(s, "echo a; echo b >&2; cat; echo c; exit 3");
   const log = "a\nb\nc\n";
-  assert.deepEqual(result, { exitCode: 3, timedOut: false, cancelled: false, log, cutBytes: 0 });
+  const ending = { exitCode: 3, timedOut: false, cancelled: false };
+  assert.deepEqual(result, { ...ending, log, cutBytes: 0, tests: null });
   assert.ok(Number.isInteger(durationMs));
   assert.match((await verify(s, "if then")).log, /syntax error/i);
   assert.equal((await verify(s, "sleep 0.05", { timeoutMs: 2 ** 40 })).exitCode, 0);

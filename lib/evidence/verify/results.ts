@@ -9,13 +9,18 @@ export interface TestResult {
   name: string;
   /** Its file, from the root of the work tree, where the runner says. */
   file?: string;
+  /** Its package or test program, from a runner that names no file. */
+  suite?: string;
   /** From 1, where the runner says. */
   line?: number;
   /** How it ended. */
   outcome: TestOutcome;
   /** The start of the runner's words about a failure. */
   message?: string;
-  /** Set when this stands for a whole file or package that could not be loaded or compiled. */
+  /**
+   * Set when this stands for a file or suite that could not be loaded or compiled.
+   * With neither, it stands for all the tests.
+   */
   unloaded?: true;
 }
 
@@ -34,4 +39,29 @@ export interface TestResults {
 /** The tests that failed in a run. A run with no results has none. */
 export function failedTests(results: TestResults | null | undefined): TestResult[] {
   return results?.tests.filter((test) => test.outcome === "failed") ?? [];
+}
+
+/** What one run of one runner reported. */
+export interface RunnerReport {
+  runner: string;
+  /** Their files are absolute, or start at the folder of the verify command. */
+  tests: TestResult[];
+  /** Whether it reached its end. */
+  finished: boolean;
+}
+
+/** What joins the names of a test's groups and its own. */
+export const GROUP_SEPARATOR = " > ";
+
+/** Keys each test by its place and name. Tests that share both are told apart by their order. */
+export function byIdentity(tests: readonly TestResult[]): Map<string, TestResult> {
+  const seen = new Map<string, number>();
+  const keyed = new Map<string, TestResult>();
+  for (const test of tests) {
+    const key = `${test.file ?? test.suite ?? ""}\0${test.name}`;
+    const earlier = seen.get(key) ?? 0;
+    seen.set(key, earlier + 1);
+    keyed.set(`${key}\0${earlier}`, test);
+  }
+  return keyed;
 }

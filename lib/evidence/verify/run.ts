@@ -1,11 +1,16 @@
-import { Buffer } from "node:buffer";
-
-import { newId } from "../../core/ids.ts";
+// Runs the verify command.
+import type { Buffer } from "node:buffer";
+import { realpath } from "node:fs/promises";
 import type { Env } from "../../core/env.ts";
-import { killMarked } from "../../process/marked.ts";
-import { startProcess } from "../../process/child.ts";
+import { newId } from "../../core/ids.ts";
 import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
+import { withScratch } from "../../core/scratch.ts";
+import { startProcess } from "../../process/child.ts";
+import { killMarked } from "../../process/marked.ts";
+import { type Checkouts, checkoutsAt } from "../../workspace/checkouts.ts";
 import { secretsInFiles } from "../../workspace/secret_values.ts";
+import { listen, type Listener } from "./listen.ts";
+import { Output } from "./output.ts";
 import type { TestResults } from "./results.ts";
 
 /** Where and how long the verify command runs. */
@@ -16,6 +21,8 @@ export interface VerifyOptions {
   signal?: AbortSignal;
   /** A JUnit XML or TAP file that the command writes, as a path from `cwd`. */
   testReport?: string;
+  /** Given for a scratch copy. Otherwise git is asked. */
+  checkouts?: Checkouts;
 }
 
 /** How the verify command ended. It passed only if `exitCode` is 0. */
@@ -34,9 +41,6 @@ export interface VerifyResult {
   tests: TestResults | null;
 }
 
-const KEPT_BYTES = 1024 * 1024;
-/** The most that is given up to make a cut fall between lines. */
-const MARGIN_BYTES = 4096;
 /** How long output may go on after the command's end, from a process that could not be found. */
 const DRAIN_MS = 2000;
 /** A longer delay overflows the timer, which then fires at once. */
@@ -52,47 +56,17 @@ const WRAPPER = `exec 3<&0
 ( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & )
 exec /bin/sh -c "$1" </dev/null 2>&1 3<&-`;
 
-/** The start and the end of a stream, in constant memory. */
-class Ends {
-  readonly #head = Buffer.alloc(KEPT_BYTES);
-  /** A ring, whose oldest byte is where the next one goes. */
-  readonly #tail = Buffer.alloc(KEPT_BYTES);
-  #total = 0;
+type Ending = Pick<VerifyResult, "exitCode" | "timedOut" | "cancelled" | "durationMs">;
 
-  add(chunk: Buffer): void {
-    while (chunk.length > 0) {
-      const target = this.#total < KEPT_BYTES ? this.#head : this.#tail;
-      const copied = chunk.copy(target, this.#total % KEPT_BYTES);
-      this.#total += copied;
-      chunk = chunk.subarray(copied);
-    }
-  }
-
-  /** The text, masked. The line on each side of a cut goes too: half a secret escapes its mask. */
-  read(redact: Redact): { log: string; cutBytes: number } {
-    if (this.#total <= 2 * KEPT_BYTES) {
-      const whole = Buffer.concat([this.#head, this.#tail], this.#total);
-      return { log: redact(whole.toString()), cutBytes: 0 };
-    }
-    const oldest = this.#total % KEPT_BYTES;
-    const tail = Buffer.concat([this.#tail.subarray(oldest), this.#tail.subarray(0, oldest)]);
-    const headEnd = Math.max(this.#head.lastIndexOf("\n") + 1, KEPT_BYTES - MARGIN_BYTES);
-    const tailStart = tail.subarray(0, MARGIN_BYTES).indexOf("\n") + 1 || MARGIN_BYTES;
-    const cutBytes = this.#total - headEnd - (KEPT_BYTES - tailStart);
-    const [start, end] = [this.#head.subarray(0, headEnd), tail.subarray(tailStart)];
-    return { log: redact(`${start}\n[cut: ${cutBytes} bytes of output]\n${end}`), cutBytes };
-  }
-}
-
-/** Runs the verify command in `sh` with no stdin, and ends every process that it started. */
-export async function runVerify(
+/** Runs a command to its end, and ends every process that it started. */
+async function runCommand(
   command: string,
   { cwd, env, timeoutMs, signal }: VerifyOptions,
-): Promise<VerifyResult> {
+  output: Output,
+): Promise<Ending> {
   const began = performance.now();
   const mark = `COUNTERSIGN_VERIFY_${newId().replaceAll("-", "")}`;
   const kept = Object.entries(env).filter(([name]) => !HOOK_VARIABLE.test(name));
-
   const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", command], {
     cwd,
     env: { ...Object.fromEntries(kept), [mark]: "1" },
@@ -100,7 +74,6 @@ export async function runVerify(
   });
 
   child.stderr?.resume();
-  const output = new Ends();
   child.stdout?.on("data", (chunk: Buffer) => output.add(chunk));
   const drained = new Promise((resolve) => child.stdout?.once("close", resolve));
 
@@ -120,9 +93,40 @@ export async function runVerify(
   clearTimeout(giveUp);
 
   const exitCode = timedOut || cancelled ? null : code;
+  return { exitCode, timedOut, cancelled, durationMs };
+}
+
+/** Masks the secrets of the environment, and of the work tree's secret files. */
+async function secretMask(cwd: string, env: Env): Promise<Redact> {
   // A task that is not overseen needs no git work tree, and its log goes to no Observer.
-  const { values = [], lines = [] } = await secretsInFiles({ cwd, env }).catch(() => undefined) ??
-    {};
-  const redact = redactor([...secretsIn(env), ...values, ...lines]);
-  return { exitCode, timedOut, cancelled, durationMs, ...output.read(redact), tests: null };
+  const inFiles = await secretsInFiles({ cwd, env }).catch(() => ({ values: [], lines: [] }));
+  return redactor([...secretsIn(env), ...inFiles.values, ...inFiles.lines]);
+}
+
+async function runHeard(
+  command: string,
+  options: VerifyOptions,
+  listener: Listener,
+): Promise<VerifyResult> {
+  const output = new Output();
+  const ending = await runCommand(command, { ...options, env: listener.env }, output);
+  const redact = await secretMask(options.cwd, options.env);
+  const tests = await listener.results(output.start(), redact);
+  return { ...ending, ...output.log(redact), tests };
+}
+
+/** Runs the verify command in `sh` with no stdin, and hears the result of each test if it can. */
+export function runVerify(command: string, options: VerifyOptions): Promise<VerifyResult> {
+  const { env, testReport } = options;
+  return withScratch("verify", async (folder) => {
+    const cwd = await realpath(options.cwd).catch(() => options.cwd);
+    const checkouts = options.checkouts ?? await checkoutsAt({ cwd, env });
+    const listener = await listen({ ...checkouts, folder, cwd, env, testReport });
+
+    const result = await runHeard(command, options, listener);
+    // A sandbox, such as Node's --permission, may refuse the listener. That must not fail verify.
+    const isRefused = result.exitCode && result.log.includes(folder) &&
+      /ERR_ACCESS_DENIED|Cannot find module/.test(result.log) && result.tests === null;
+    return isRefused ? runHeard(command, options, { ...listener, env }) : result;
+  });
 }
