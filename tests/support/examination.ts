@@ -1,0 +1,43 @@
+// Examines a change to a real repository, as a review does, and gives the result in short.
+import { examine } from "../../lib/evidence/examination/examine.ts";
+import { findSignals } from "../../lib/evidence/signals/find.ts";
+import { runVerify } from "../../lib/evidence/verify/run.ts";
+import { Workspace } from "../../lib/workspace/workspace.ts";
+
+/** Runs verify on the repository's uncommitted change, and examines it. */
+export async function examined(s, repo, command, options = {}) {
+  const { cwd = repo.dir, env: more, ...rest } = options;
+  const env = { ...s.env, npm_config_update_notifier: "false", ...more };
+  const stateDir = Deno.makeTempDirSync({ dir: s.dir });
+  const workspace = await Workspace.open({ cwd, stateDir, env });
+  const verify = { command, cwd, timeoutMs: 300_000 };
+  const run = await runVerify(command, { ...verify, env, testReport: rest.testReport });
+  if (run.exitCode !== 0) throw new Error(`verify failed:\n${run.log}`);
+
+  const [baseTree, tree] = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
+  const signals = await findSignals(workspace, baseTree, tree, { verify: command });
+  const steps = [];
+  const onProgress = ({ step }) => steps.push(step);
+  const request = { workspace, baseTree, tree, verify, run, signals, env, onProgress, ...rest };
+  const examination = await examine(request);
+  return {
+    ...examination,
+    steps,
+    log: run.log,
+    kinds: examination.signals.map(({ kind }) => kind),
+    lines: examination.signals.map(({ kind, path, line, detail }) =>
+      `${kind} ${path}:${line} ${detail}`
+    ),
+    causes: examination.not_examined.map(({ cause }) => cause),
+    /** The kinds of the diff's signals that were not cleared. */
+    uncleared: signals.map(({ kind, detail }) => ({ kind, detail }))
+      .filter(({ detail }) => !examination.cleared.some((each) => each.detail === detail))
+      .map(({ kind }) => kind),
+  };
+}
+
+/** Puts the work tree back as it was committed. Ignored files stay. */
+export function reset(repo) {
+  repo.git("checkout", "-q", "HEAD", "--", ".");
+  repo.git("clean", "-qfd");
+}
