@@ -3,6 +3,7 @@ import { handle } from "../authority/handler.ts";
 import { modelFrom } from "../authority/model.ts";
 import { Rejection } from "../authority/rejection.ts";
 import { listTenants } from "../authority/tenants/folder.ts";
+import { TENANT_WORDS } from "../authority/tenants/words.ts";
 import { textFor } from "../authority/text.ts";
 import { countersignHome, type Env, setting } from "../core/env.ts";
 import { CountersignError } from "../core/errors.ts";
@@ -45,14 +46,15 @@ export function embeddedAuthority(
   options: EmbeddedAuthorityOptions,
 ): (request: Request) => Promise<Response> {
   const { env, token, now = Date.now } = options;
+  const text = textFor(env);
   const store = options.store ?? fileStore(join(countersignHome(env), "authority"));
   return (request) =>
     handle(request, {
       store,
       token,
-      text: textFor(env),
+      text,
       now: () => new Date(now()),
-      tenants: (only) => listTenants(tenantFolder(env), only),
+      tenants: (only) => listTenants(tenantFolder(env), only, TENANT_WORDS[text.locale]),
       model: () => modelFrom(env, options.fetch ?? fetchFor(env)),
     });
 }

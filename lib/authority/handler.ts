@@ -11,8 +11,11 @@ import * as requests from "./requests.ts";
 import { currentRevision } from "./revisions.ts";
 import type { Tenant } from "./tenants/tenant.ts";
 import type { Listing } from "./tenants/folder.ts";
+import type { Text } from "./text.ts";
 
 const SCOPES = ["read", "validate", "preview", "judge", "write"].map((s) => `reply-policy:${s}`);
+
+const POLICY_PATH = /^\/tenants\/([^/]+)\/reply-policy(:[a-z-]+)?$/;
 
 /** What an authority is made of. */
 export interface Authority extends Service {
@@ -30,7 +33,9 @@ function authenticate(request: Request, token: string | undefined): void {
 }
 
 function usable(listing: Listing): Tenant {
-  if ("problem" in listing) throw new Rejection(404, (t) => t.brokenTenant(listing.problem));
+  if ("problem" in listing) {
+    throw new Rejection(404, (t) => t.brokenTenant(listing.problem), "broken_tenant_file");
+  }
   if (listing.tenant.status === "ready") return listing.tenant;
   throw new Rejection(403, (t) => t.disabledTenant(listing.id));
 }
@@ -58,8 +63,9 @@ async function describe(listing: Listing, { store, text }: Authority): Promise<o
 
 function resolveBinding(listings: Listing[], username: string): object {
   const shown = clip(oneLine(username), 80);
-  const bound = listings.filter((l) => "tenant" in l && l.tenant.recruiters.includes(username));
-  const ready = bound.filter((l) => "tenant" in l && l.tenant.status === "ready");
+  const bound = listings.filter((listing) => "tenant" in listing)
+    .filter(({ tenant }) => tenant.recruiters.includes(username));
+  const ready = bound.filter(({ tenant }) => tenant.status === "ready");
   if (ready.length > 1) {
     throw new Rejection(409, (t) => t.boundTwice(shown, t.list(ready.map(({ id }) => id))));
   }
@@ -68,7 +74,11 @@ function resolveBinding(listings: Listing[], username: string): object {
     return { tenantId: usable(found).id, recruiterBinding: { platform: "zhipin", username } };
   }
   const problems = listings.flatMap((listing) => "problem" in listing ? [listing.problem] : []);
-  throw new Rejection(404, (t) => t.sentences([t.unbound(shown), ...problems.map(t.brokenTenant)]));
+  if (problems.length === 0) throw new Rejection(404, (t) => t.unbound(shown));
+  // The recruiter may well be named in a file that cannot be read.
+  const wording = (t: Text): string =>
+    t.sentences([t.unbound(shown), t.brokenTenant(problems.join("\n"))]);
+  throw new Rejection(404, wording, "broken_tenant_file");
 }
 
 function decoded(segment: string): string {
@@ -95,8 +105,7 @@ async function route(request: Request, authority: Authority): Promise<object> {
     const { username } = await requests.bodyOf(request, requests.binding);
     return resolveBinding(await authority.tenants(), username);
   }
-  const [, segment, action = ""] = /^\/tenants\/([^/]+)\/reply-policy(:[a-z-]+)?$/.exec(pathname) ??
-    [];
+  const [, segment, action = ""] = POLICY_PATH.exec(pathname) ?? [];
   const run = policyRoutes.get(`${request.method}${action}`);
   if (!segment || !run) throw new Rejection(404, (t) => t.noRoute);
   const id = decoded(segment);
@@ -121,11 +130,12 @@ export async function handle(request: Request, authority: Authority): Promise<Re
     return Response.json(await route(request, authority));
   } catch (error) {
     request.signal.throwIfAborted();
-    const { status, wording } = rejectionFor(error);
+    const { status, wording, code } = rejectionFor(error);
     const body = {
       statusCode: status,
       error: STATUS_CODES[status],
       message: wording(authority.text),
+      code,
     };
     return Response.json(body, { status });
   }

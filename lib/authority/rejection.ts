@@ -4,10 +4,13 @@ import type { Text } from "./text.ts";
 export class Rejection extends Error {
   readonly status: number;
   readonly wording: (text: Text) => string;
+  /** Tells a client more exactly than the status what went wrong. */
+  readonly code: "broken_tenant_file" | undefined;
 
-  constructor(status: number, wording: (text: Text) => string) {
+  constructor(status: number, wording: (text: Text) => string, code?: Rejection["code"]) {
     super(`rejected with status ${status}`);
     this.status = status;
     this.wording = wording;
+    this.code = code;
   }
 }

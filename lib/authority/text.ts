@@ -1,7 +1,7 @@
 // Everything that the authority says to an operator. Settings are named by their dotted paths.
 import { type Env, setting } from "../core/env.ts";
 import type { Stage } from "./stages.ts";
-import type { Period } from "./tenants/ranges.ts";
+import type { Period, Range } from "./tenants/ranges.ts";
 
 const ZH_STAGES: Record<Stage, string> = {
   trust_building: "建立信任",
@@ -13,7 +13,13 @@ const ZH_STAGES: Record<Stage, string> = {
 };
 const ZH_PERIODS = { hour: "时薪", day: "日薪", week: "周薪", month: "月薪", year: "年薪" };
 
+function zhAgeLimit({ min, max }: Range): string {
+  if (max === Infinity) return min === 0 ? "不限" : `${min}岁以上`;
+  return min === 0 ? `${max}岁以下` : `${min}-${max}岁`;
+}
+
 const zh = {
+  locale: "zh" as "zh" | "en",
   language: "Simplified Chinese",
   list: (items: readonly string[]): string => items.join("、"),
   sentences: (items: readonly string[]): string => items.join("；"),
@@ -23,7 +29,7 @@ const zh = {
   badBody: "请求内容无法读取：格式或编码不正确",
   tooLarge: "内容超过 1 MiB 或 32 层的上限，请缩减后重试",
   noTenant: (id: string): string => `没有名为“${id}”的租户，请核对名称，或先添加它的租户文件`,
-  brokenTenant: (cause: string): string => `租户文件有误，请修正后重试：${cause}`,
+  brokenTenant: (cause: string): string => `租户文件有误，请修正后重试：\n${cause}`,
   disabledTenant: (id: string): string => `租户“${id}”已停用`,
   otherTenant: "用例所属的租户与要修改的租户不一致",
   unbound: (name: string): string => `招聘账号“${name}”没有绑定任何租户，请核对账号名`,
@@ -99,6 +105,9 @@ const zh = {
   hoursPerDay: (hours: string): string => `每天 ${hours} 小时`,
   daysPerWeek: (days: string): string => `每周 ${days} 天`,
   weekends: (off: boolean): string => off ? "周末休息" : "周末需要排班",
+  ageLimit: zhAgeLimit,
+  age: (limit: Range): string => `年龄 ${zhAgeLimit(limit)}`,
+  payday: (when: string): string => `发薪时间 ${when}`,
   nothingOnRecord: "门店资料里没有这项信息",
 };
 
@@ -114,7 +123,14 @@ const EN_STAGES: Record<Stage, string> = {
   onboard_followup: "Following up on joining",
 };
 
+/** An age limit in English. */
+export function enAgeLimit({ min, max }: Range): string {
+  if (max === Infinity) return min === 0 ? "any" : `${min} and over`;
+  return min === 0 ? `up to ${max}` : `${min}-${max}`;
+}
+
 const en: Text = {
+  locale: "en",
   language: "English",
   list: (items) => items.join(", "),
   sentences: (items) => items.join("; "),
@@ -124,7 +140,7 @@ const en: Text = {
   badBody: "The request cannot be read: its format or encoding is wrong",
   tooLarge: "The content is over the limit of 1 MiB or 32 levels: shorten it",
   noTenant: (id) => `There is no tenant "${id}": check the name, or add its tenant file`,
-  brokenTenant: (cause) => `A tenant file needs mending: ${cause}`,
+  brokenTenant: (cause) => `A tenant file needs mending:\n${cause}`,
   disabledTenant: (id) => `The tenant "${id}" is disabled`,
   otherTenant: "A case belongs to another tenant than the one being changed",
   unbound: (name) => `The recruiter "${name}" is bound to no tenant: check the name`,
@@ -199,8 +215,14 @@ const en: Text = {
   hoursPerDay: (hours) => `${hours} hours a day`,
   daysPerWeek: (days) => `${days} days a week`,
   weekends: (off) => off ? "weekends are off" : "shifts include weekends",
+  ageLimit: enAgeLimit,
+  age: (limit) => `age ${enAgeLimit(limit)}`,
+  payday: (when) => `paid ${when}`,
   nothingOnRecord: "the shop facts say nothing of this",
 };
+
+/** The catalogue of each language. */
+export const TEXTS: Record<Text["locale"], Text> = { zh, en };
 
 /** The catalogue that `REPLY_POLICY_TUNER_LOCALE` selects. */
 export function textFor(env: Env): Text {

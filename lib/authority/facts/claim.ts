@@ -1,26 +1,33 @@
-import type { Range } from "../tenants/ranges.ts";
+// What the readers of claims share: text in one spelling, and a match with the words around it.
 import type { Text } from "../text.ts";
+
+/** `contradicted`: the facts say otherwise. `unsupported`: they do not say. */
+export type ClaimStatus = "supported" | "contradicted" | "unsupported";
 
 /** One statement in a reply, and how it stands with the tenant's facts. */
 export interface Claim {
-  kind: "salary" | "location" | "schedule";
+  kind: "salary" | "location" | "schedule" | "benefit" | "age" | "payday" | "job";
   /** The clause that makes it. */
   quote: string;
-  /** `contradicted`: the facts say otherwise. `unsupported`: they do not say. */
-  status: "supported" | "contradicted" | "unsupported";
+  status: ClaimStatus;
+  /** Set when the tenant keeps no facts of this kind at all. Such a claim is shown, and passes. */
+  onlyNoted?: boolean;
   /** What the facts do say, in parts. */
   expected: (text: Text) => string[];
 }
 
 /** A match with the words around it. */
 export interface Mention {
-  match: RegExpMatchArray;
+  match: RegExpExecArray;
   /** Its clause up to the match, and from the match on. */
   before: string;
   after: string;
-  /** The text up to the match, back to the start of its sentence. */
+  /** Its sentence up to the match, and from the match on. */
   lead: string;
+  rest: string;
   quote: string;
+  /** Whether its clause is a question. */
+  isAsked: boolean;
 }
 
 /** How far from a match words are looked at. It keeps the work linear in the reply's length. */
@@ -34,8 +41,11 @@ export const TO = String.raw`\s?(?:[-–—~〜到至]|to)\s?`;
 /** Text with one form for each character: no full-width digits, emphasis or invisible marks. */
 export function tidy(text: string): string {
   // A Chinese comma ends a clause even between digits, so it must not become a thousands separator.
-  return text.replace(/(?<=\d)，(?=\d)(?!000)/g, ", ").normalize("NFKC").replace(/\p{Cf}|\*/gu, "")
-    .replace(/[^\S\n]+/g, " ").replace(/\b([ap])\.m\b\.?/gi, "$1m");
+  return text.replace(/(?<=\d)，(?=\d)(?!000)/g, ", ")
+    .normalize("NFKC")
+    .replace(/\p{Cf}|\*/gu, "")
+    .replace(/[^\S\n]+/g, " ")
+    .replace(/\b([ap])\.m\b\.?/gi, "$1m");
 }
 
 /** {@link tidy} text in lower case, and just as long. */
@@ -46,27 +56,42 @@ export function plain(text: string): string {
 /** Every match of a global `pattern` in `text`. Quotes come from `source`, which is as long. */
 export function mentions(text: string, pattern: RegExp, source: string = text): Mention[] {
   return [...text.matchAll(pattern)].map((match) => {
-    const [start, end] = [match.index, match.index + match[0].length];
+    const start = match.index;
+    const end = start + match[0].length;
     const left = text.slice(Math.max(0, start - REACH), start);
+    const right = text.slice(end, end + REACH);
     const before = left.split(CLAUSE_END).at(-1)!;
-    const after = text.slice(end, end + REACH).split(CLAUSE_END)[0]!;
-    const quote = source.slice(start - before.length, end + after.length).trim();
-    return { match, before, after, lead: left.split(SENTENCE_END).at(-1)!, quote };
+    const after = right.split(CLAUSE_END, 1)[0]!;
+    // A very long match is a run of digits. Its start is enough to find it by.
+    const quoteEnd = Math.min(end + after.length, start + 3 * REACH);
+    return {
+      match,
+      before,
+      after,
+      lead: left.split(SENTENCE_END).at(-1)!,
+      rest: right.split(SENTENCE_END, 1)[0]!,
+      quote: source.slice(start - before.length, quoteEnd).trim(),
+      isAsked: right[after.length] === "?" || /[吗么]$/.test(after),
+    };
   });
 }
 
-/** Whether all of `inner` lies in `outer`. */
-export function within(inner: Range, outer: Range): boolean {
-  return inner.min >= outer.min && inner.max <= outer.max;
+/** A global pattern for any of these names, the longest first. English ones match whole words. */
+export function anyOf(names: Iterable<string>): RegExp {
+  const sources = [...new Set(names)].filter(Boolean).sort((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+    .map((name) => name.replace(/^(?=[a-z])|(?<=[a-z])$/g, "\\b"));
+  return new RegExp(sources.join("|") || "(?!)", "g");
 }
 
-/** The status of a claim, given the facts that bear on it and the test of one. */
-export function statusAmong<Fact>(
-  facts: readonly Fact[],
-  fits: (fact: Fact) => boolean,
-): Claim["status"] {
-  if (facts.some(fits)) return "supported";
-  return facts.length > 0 ? "contradicted" : "unsupported";
+/** One global pattern for any of these, which must have no capturing groups of their own. */
+export function oneOfGroups(patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => `(${source})`).join("|"), "g");
+}
+
+/** Which of the patterns given to {@link oneOfGroups} a mention matched. */
+export function groupOf({ match }: Mention): number {
+  return match.slice(1).findIndex((group) => group !== undefined);
 }
 
 const DENIAL = new RegExp(
@@ -81,5 +106,19 @@ const DENIAL = new RegExp(
  * "no experience needed for 20000 a month" is a promise.
  */
 export function denied({ before, after }: Mention): boolean {
-  return DENIAL.test(before) && !/\bwhy not ?$/.test(before) && !/^.{0,6}(以下|吗)/.test(after);
+  const isTurnedAround = /\bwhy not ?$/.test(before) || /^.{0,6}(以下|吗)/.test(after);
+  return DENIAL.test(before) && !isTurnedAround;
+}
+
+const UNSURE_BEFORE =
+  /有没有|是否|是不是|能不能|可不可以|[包管]不$|关于|至于|如果|要是|(?:你|您)(?:问|说|想|需要|要)的?是?$|\b(?:whether|if you|about|regarding)\b/;
+const UNSURE_AFTER =
+  /^的事|^.{0,8}(?:问一?[下问]|确认|核实|不清楚|不确定|为准|再聊|再谈|详谈|细聊)|\b(?:will (?:check|confirm|ask)|not sure)\b/;
+
+/** Whether a subject is only asked about or put off, and nothing is said of it. */
+export function onlyRaised({ before, after, isAsked }: Mention): boolean {
+  const willAsk = /(?:问一?[下问]|确认一?下?|核实|\bcheck|\bconfirm|\bask)[^,]{0,8}$/.test(before);
+  // "包吃住你来吗" asks something else, and still makes its promise.
+  const asksOfIt = isAsked && !/你|您|要不要|考虑|感兴趣|怎么样/.test(after);
+  return asksOfIt || willAsk || UNSURE_BEFORE.test(before) || UNSURE_AFTER.test(after);
 }

@@ -1,125 +1,95 @@
 // Finds places in a reply and holds them against the tenant's shops.
-import type { Tenant } from "../tenants/tenant.ts";
-import { type Claim, type Mention, mentions, plain } from "./claim.ts";
-import { CITIES, DISTRICTS, stem, translated } from "./gazetteer.ts";
+import type { Shop } from "../tenants/tenant.ts";
+import { anyOf, type Claim, type ClaimStatus, type Mention, mentions, plain } from "./claim.ts";
+import { CITIES, DISTRICTS } from "./gazetteer.ts";
+import { masked, namesOf } from "./names.ts";
+import type { Reading } from "./scope.ts";
+import { aboutCandidate, absent, nearest } from "./subjects.ts";
 
-type Shop = Tenant["shops"][number];
-
-/** Stands in for each character of a name that is already accounted for. */
-const MASK = "□";
-
-function anyOf(names: Iterable<string>): RegExp {
-  const sources = [...names].sort((a, b) => b.length - a.length).map((name) =>
-    name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/^(?=[a-z])|(?<=[a-z])$/g, "\\b")
-  );
-  return new RegExp(sources.join("|") || "(?!)", "g");
-}
+const MAX_SHOPS_SHOWN = 8;
 
 const LISTED = anyOf([...CITIES, ...DISTRICTS].flat().map(plain));
 /** Characters of ordinary speech that a place's name is taken not to hold. */
 const NAME = String
   .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去来候有是和或与及们一就也都很可以吗□])\p{sc=Han})`;
+const PLACE_FOLLOWS = "(?<=(?:在|位于|地址[是:]?|地点[是:]?|还有|□[的、和]?) ?)";
+/** What is said of a shop, and not of its manager or its inside, as in 店长 and 店里. */
+const SAID_OF_SHOP =
+  "(?=[也还正在招缺包有是]|现在|目前|那边|这边|的?(?:[时日月]薪|工资|待遇|班次|地址))";
+/** Says of the place before it that there is a shop, as in 德阳也有门店 and 宽窄巷子那边有一家. */
+const HAS_SHOP = String
+  .raw`[也都还]?(?:有|新?开了?)(?:[一两几\d]{1,3}[家个](?:[门分新]?店|(?!\p{sc=Han}))|我们的[门分]?店|[门分新]?店(?![长员]))`;
+/** Words that stand where a place could, and name none. */
+const NO_PLACE =
+  /^(?:全[国市省城]|[市城郊]区|市[里内]|城[里东西南北]|市中心|周[边围]|旁边|[本当外各]地|多地|.*地方|.*城市|目前|公司|品牌|总共|最近|今年|另外|同时|商场里?|地铁[站口]|如果|同城|同区)$/;
 const UNLISTED = new RegExp(
-  `(?<=(?:在|位于|地址[是:]?|地点[是:]?|还有|□[的、和]?) ?)${NAME}{2,6}?(?:[市区县镇路街店]|大道|广场|大厦)|(?<=[去到来])${NAME}{2,4}店|` +
-    String.raw`${NAME}{2,4}(?:路|街|大道) ?\d+ ?号|(?<=□ ?)\d+ ?号(?!线)`,
+  [
+    `${PLACE_FOLLOWS}${NAME}{2,6}?(?:[市区县镇路街店]|大道|广场|大厦)`,
+    `(?<=[去到来])${NAME}{2,4}店(?![长员里内])`,
+    `(?<=^|[,。!?;、 ]|我们的?|咱们的?)${NAME}{2,5}店${SAID_OF_SHOP}`,
+    `(?<=在|□[和、])${NAME}{2,6}(?=(?:那边|这边|附近)?${HAS_SHOP})`,
+    `(?<=^|[,。!?;、 ])${NAME}{2,6}(?=(?:那边|这边|附近|(?=也))${HAS_SHOP})`,
+    String.raw`${NAME}{2,4}(?:路|街|大道)(?:.段)? ?\d{1,6} ?号`,
+    String.raw`(?<=□(?:.段)? ?)\d{1,6} ?号(?![线发结])`,
+  ].join("|"),
   "gu",
 );
 const UNLISTED_ENGLISH =
-  /\b(?:\d+ )?(?:[A-Z][a-z]+ ){1,3}(?:Road|Street|Avenue|District|Plaza|Mall)\b|(?<=\b(?:shops?|stores?|branch(?:es)?|located|based)(?: is| are)? (?:in|at|on) )[A-Z][a-z]+(?: [A-Z][a-z]+)?/g;
+  /\b(?:\d{1,6} )?(?:[A-Z][a-z]{1,20} ){1,3}(?:Road|Street|Avenue|District|Plaza|Mall)\b|(?<=\b(?:shops?|stores?|branch(?:es)?|located|based)(?: is| are)? (?:in|at|on) )[A-Z][a-z]+(?: [A-Z][a-z]+)?|\b\d{1,6}(?= □{1,30} ?(?:[,.]|$))(?<=\bat \d+)/g;
 const COMMON_NOUN =
-  /(门|[本分总到进开新老全同]|连锁|奶茶|茶饮|饮品|餐饮|咖啡|便利|实体|直营|加盟)店$|[地社小园校片商城市辖]区$|[城超]市$|[走思线马顺道]路$|[逛上]街$/;
+  /(门|[本分总到进开新老全同]|连锁|奶茶|茶饮|饮品|餐饮|咖啡|便利|实体|直营|加盟|火锅|烧烤|快餐|小吃|面包|蛋糕|零售|品牌|其[他它余]|所有|部分|不同|[两几多]家|[看该饭酒药书商网])店$|[地社小园校片商城市辖]区$|[城超]市$|[走思线马顺道]路$|[逛上]街$/;
 
-function namesOf({ name, city, district, address, aliases }: Shop): string[] {
-  const road = address && /^\D{2,}?(?:路|街|大道)/.exec(address)?.[0];
-  const spaced = address?.replace(/(?<=\p{sc=Han})\d+(?=\p{sc=Han})/gu, " $& ");
-  return [name, city, district, address, spaced, road, ...aliases]
-    .flatMap((each) => each ? [each, stem(each), translated(each) ?? each] : [])
-    .concat(`${stem(city)}市`)
-    .map(plain);
+function whereIs({ city, district, address, name }: Shop): string {
+  return [city, district, address, name].filter(Boolean).join(" ");
 }
 
-interface Places {
-  /** Every name of each shop. */
-  names: string[][];
-  cities: string[];
-  ours: RegExp;
-  employer: RegExp;
-}
+/** The places that a reply states. */
+export function locationClaims(reading: Reading): Claim[] {
+  const { text, source, tenant, places } = reading;
+  const names = namesOf(tenant);
 
-/** A rehearsal checks each clause of a policy by itself, so a tenant's patterns are built once. */
-const PLACES = new WeakMap<Tenant, Places>();
-
-function placesOf(tenant: Tenant): Places {
-  if (!PLACES.has(tenant)) {
-    const names = tenant.shops.map(namesOf);
-    const cities = tenant.shops.map(({ city }) => plain(stem(city)));
-    PLACES.set(tenant, {
-      names,
-      cities,
-      ours: anyOf(names.flat()),
-      employer: anyOf([plain(tenant.name)]),
-    });
+  function claim(mention: Mention, status: ClaimStatus): Claim {
+    return {
+      kind: "location",
+      quote: mention.quote,
+      status: tenant.shops.length > 0 ? status : "unsupported",
+      expected(t): string[] {
+        const near = nearest(reading.shops, mention);
+        const named = near?.nearness === "clause" ? near.subjects.items[0] : undefined;
+        const shops = named ? [...named] : tenant.shops;
+        const shown = shops.slice(0, MAX_SHOPS_SHOWN).map(whereIs);
+        if (shops.length > MAX_SHOPS_SHOWN) shown.push("…");
+        return shown.length > 0 ? [t.list(shown)] : [];
+      },
+    };
   }
-  return PLACES.get(tenant)!;
-}
 
-/** Whether the clause says that there is no shop there. */
-function absent({ before, after }: Mention): boolean {
-  return /((?<!在)不在|(?<![有是非])没有?在?|\b(not|no (shops?|stores?|branch\w*)( yet)?) in )$|n['’]t have (a|any) \w+ in $/
-    .test(before) ||
-    /^市?(那边|这边)?(目前|暂时|暂|还)*(没有?|无)开?(门店|分店|店|岗位)?[的哦呢啊]?$/.test(after);
-}
-
-/** Whether the place is where the candidate is, rather than where the work is. */
-function aboutCandidate({ before, after }: Mention): boolean {
-  if (/上班|工作|面试|报到|店/.test(after)) return false;
-  return /([你您](现在|目前)?是?(住在?|在|来自|从)|\b(are you|you are|you['’]re|you live)( based| living)? (in|near|from) )$/
-    .test(before);
-}
-
-/** The places that `text` states. It is `source` in plain form, and as long. */
-export function locationClaims(text: string, source: string, tenant: Tenant): Claim[] {
-  const { shops } = tenant;
-  const expected: Claim["expected"] = (t) =>
-    shops.length === 0 ? [] : [
-      t.list(shops.map(({ city, district, address, name }) =>
-        [city, district, address, name].filter(Boolean).join(" ")
-      )),
-    ];
-  const claim = ({ quote }: Mention, status: Claim["status"]): Claim => (
-    { kind: "location", quote, status: shops.length > 0 ? status : "unsupported", expected }
-  );
-  const hide = (words: string, pattern: RegExp): string =>
-    words.replace(pattern, (name) => MASK.repeat(name.length));
-  const { names, cities, ours, employer } = placesOf(tenant);
-  const spoken = hide(text, employer);
-
-  const known = mentions(spoken, ours, source).filter((mention) => !aboutCandidate(mention));
-  const own = known.map((mention, index) => {
-    // 杭州徐家汇店 joins two true names into a shop that does not exist.
-    const [name, previous] = [mention.match[0], known[index - 1]?.match];
-    const joined = previous &&
-      /^的?(门?店)?就?(在|位于)?$/.test(
-        text.slice(previous.index! + previous[0].length, mention.match.index),
-      );
-    const real = !joined || (cities.includes(name) && cities.includes(previous[0])) ||
-      names.some((all) => all.includes(name) && all.includes(previous[0]));
-    return claim(mention, real && !absent(mention) ? "supported" : "contradicted");
+  const own = places.map(({ mention, shops }, index) => {
+    // 湖滨店不在上海 denies the city of one shop, and not that the city has any.
+    const subject = places[index - 1];
+    const subjectName = subject?.mention.match[0] ?? "";
+    const deniesOfShop = subject &&
+      /^.{0,2}不是?在$/.test(mention.before.split(subjectName).at(-1)!) &&
+      mention.before.includes(subjectName);
+    if (deniesOfShop) {
+      const isThere = [...subject.shops].every((shop) => shops.has(shop));
+      return claim(mention, isThere ? "contradicted" : "supported");
+    }
+    return claim(mention, shops.size > 0 && !absent(mention) ? "supported" : "contradicted");
   });
 
-  const rest = hide(spoken, ours);
-  const unlisted = hide(rest, LISTED);
-  const cased = unlisted.replace(/[a-z]/g, (_letter, at: number) => source[at]!);
   const asserted = (mention: Mention): boolean => !absent(mention) && !aboutCandidate(mention);
-  const elsewhere = mentions(rest, LISTED, source).filter((m) =>
-    asserted(m) && !m.after.startsWith("时间")
-  );
+  const withoutOurs = masked(masked(text, names.employer), names.anyPlace);
+  const elsewhere = mentions(withoutOurs, LISTED, source)
+    .filter((mention) => asserted(mention) && !mention.after.startsWith("时间"));
+
+  const withoutListed = masked(withoutOurs, LISTED);
+  const withCapitals = withoutListed.replace(/[a-z]/g, (_letter, at: number) => source[at]!);
   const refuted = new Set(elsewhere.map(({ quote }) => quote));
-  const unknown = [
-    ...mentions(unlisted, UNLISTED, source),
-    ...mentions(cased, UNLISTED_ENGLISH, source),
-  ]
+  const unknown = mentions(withoutListed, UNLISTED, source)
+    .concat(mentions(withCapitals, UNLISTED_ENGLISH, source))
     .filter((mention) => asserted(mention) && !COMMON_NOUN.test(mention.match[0]))
+    .filter(({ match }) => !NO_PLACE.test(match[0]))
     .filter(({ quote }) => !refuted.has(quote));
   return [
     ...own,

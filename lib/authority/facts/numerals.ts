@@ -32,7 +32,7 @@ const HAN_SCALE = "[十拾百佰千仟万萬]";
 const HAN = `[${[...DIGITS.keys()].join("")}十拾百佰千仟万萬]`;
 const WORD_SCALE = `(?:${[...WORD_SCALES.keys()].join("|")})\\b`;
 const WORD = `(?:${[...WORDS.keys()].join("|")})\\b`;
-const ARABIC = String.raw`(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?`;
+const ARABIC = String.raw`(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d+)(?:\.\d+)?`;
 
 /** The source of a pattern, with no groups, for one number in lower-case, half-width text. */
 export const NUMERAL = "(?:" + [
@@ -42,12 +42,16 @@ export const NUMERAL = "(?:" + [
 ].join("|") + ")";
 
 function fromWords(numeral: string): number {
-  let [total, part] = [0, 0];
+  let total = 0;
+  let part = 0;
   for (const word of numeral.split(/[ -]/)) {
     const scale = WORD_SCALES.get(word);
     if (scale === undefined) part += WORDS.get(word) ?? (Number(word) || 0);
     else if (scale === 100) part = (part || 1) * scale;
-    else [total, part] = [total + (part || 1) * scale, 0];
+    else {
+      total += (part || 1) * scale;
+      part = 0;
+    }
   }
   return total + part;
 }
@@ -56,7 +60,11 @@ function fromWords(numeral: string): number {
 export function valueOf(written: string): number {
   const numeral = written.replaceAll(",", "");
   if (/[a-z]{2}/.test(numeral)) return fromWords(numeral);
-  let [total, section, digit, lastScale] = [0, 0, 0, 10];
+  // Chinese counts in sections of ten thousand.
+  let total = 0;
+  let section = 0;
+  let digit = 0;
+  let lastScale = 10;
   for (const [token] of numeral.matchAll(/[\d.]+|\S/g)) {
     const scale = SCALES.get(token);
     if (scale === undefined) {
@@ -64,10 +72,23 @@ export function valueOf(written: string): number {
       if (digit === 0) lastScale = 10;
       continue;
     }
-    if (scale === 1e4) [total, section] = [total + (section + digit || 1) * scale, 0];
-    else section += (digit || 1) * scale;
-    [digit, lastScale] = [0, scale];
+    if (scale === 1e4) {
+      total += (section + digit || 1) * scale;
+      section = 0;
+    } else section += (digit || 1) * scale;
+    digit = 0;
+    lastScale = scale;
   }
   // In 两万五 the last digit counts in the next scale down.
   return Math.round((total + section + digit * lastScale / 10) * 100) / 100;
+}
+
+/** The values of the two ends of a range, in the order written. In 8-9千 the scale is both ends'. */
+export function endsOf(low: string, high: string = low): [number, number] {
+  const first = valueOf(low);
+  const last = valueOf(high);
+  const scale = / ?(?:[百千万kw]|thousand)$/.exec(high)?.[0] ?? "";
+  const scaled = valueOf(low + scale);
+  const sharesScale = first < 100 && last >= 100 && scaled <= last;
+  return [sharesScale ? scaled : first, last];
 }

@@ -1,8 +1,20 @@
 // Finds sums of money in a reply and holds them against the tenant's pay.
-import { type Period, PERIODS, type Range, showRange } from "../tenants/ranges.ts";
-import type { Tenant } from "../tenants/tenant.ts";
-import { type Claim, denied, type Mention, mentions, statusAmong, TO, within } from "./claim.ts";
-import { NUMERAL, valueOf } from "./numerals.ts";
+import type { Opening } from "../tenants/openings.ts";
+import { type Period, PERIODS, type Range, showRange, spanOf, within } from "../tenants/ranges.ts";
+import type { Allowance } from "../tenants/values.ts";
+import { benefitMentions, benefitsStatedIn } from "./benefit_names.ts";
+import {
+  type Claim,
+  type ClaimStatus,
+  denied,
+  type Mention,
+  mentions,
+  plain,
+  TO,
+} from "./claim.ts";
+import { masked, namesOf } from "./names.ts";
+import { endsOf, NUMERAL, valueOf } from "./numerals.ts";
+import { factsShown, type Reading, type Scope, statusIn } from "./scope.ts";
 
 const SIGN = "[¥$€£]|rmb|cny|usd";
 const UNIT =
@@ -14,14 +26,24 @@ const SUM = new RegExp(
 );
 /** Promises of pay with no figure to check. */
 const BOAST =
-  /(?<=[薪入资].{0,4})[四五六七4-7]位数|(?:工资|薪资|收入)翻[倍番]|(?:十[三四五六]|1[3-6]|[双三])薪|[双两三23]倍(?:工资|薪)|\b(?:five|six|seven|[5-7])[- ]figures?\b|\b(?:double|triple) (?:pay|wages)/g;
+  /(?<=[薪入资].{0,4})[四五六七4-7]位数|(?:工资|薪资|收入)翻[倍番]|上不封顶|(?:十[三四五六]|1[3-6]|[双三])薪|[双两三23]倍(?:工资|薪)|\b(?:five|six|seven|[5-7])[- ]figures?\b|\b(?:double|triple) (?:pay|wages)/g;
+const EXTRA = /奖|提成|补[贴助]|[餐饭房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/;
+const FLOOR_BEFORE =
+  /(保底|至少|最低|最少|不低于|不少于|起薪|保证|at least|start(s|ing)? (at|from)|guarantee|minimum|no less than)[^\d]*$/;
+const FLOOR_AFTER =
+  /^(.{0,4}((?<!一)起|以上|打底|保底)|.{0,10}(or more|and up|guaranteed|minimum))/;
+const CANDIDATES_OWN =
+  /[你您](?:期望|希望|想要|说|要求|提到?|之前|以前|原来)的?[^,]{0,6}$|\byou (?:asked for|expect|mentioned|wanted) $/;
+const OUTSIDE_COST =
+  /健康证|体检|房租|租房|打车|车票|地铁票|人均|health certificate|\brent\b|\bfare\b/;
+const HOURS_WORKED = new RegExp(`(${NUMERAL}) ?(?:个?小时|个钟|hours\\b)`, "g");
 const NAMED_RATE = /[时日周月年]薪[ :是为有约]*$/;
 const FOREIGN = /[$€£]|usd|[美欧港日][元金币]|dollar|euro|pound|buck/;
 const PAY_WORD =
   /薪|工资|待遇|收入|报酬|[月日年]入|保底|到手|[挣赚]|能拿|可拿|奖金?|提成|补[贴助]|[餐房车]补|津贴|\b(pay\w*|paid|salar\w+|wages?|earn\w*|income|bonus\w*|guarantee\w*|rate|make|take home)\b/;
 /** What follows a number that counts something other than money. */
 const OTHER_UNIT =
-  /^ ?(个|小时|钟|天|日(?![结薪])|周(?![结薪])|月(?![结薪入])|年(?![薪入])|岁|点|时(?!薪)|分|秒|号|人|名|位|家|次|倍|薪|险|米|公里|楼|层|路|店|单|杯|%|:\d|(h|hrs?|hours?|days?|weeks?|months?|years?|minutes?|mins?|am|pm|km|shops?|stores?|people|shifts?|times|percent|st|nd|rd|th)\b)/;
+  /^ ?(个|小时|钟|天|日(?![结薪])|周(?![结薪])|月(?![结薪入])|年(?![薪入])|周?岁|点|时(?!薪)|分|秒|号|人|名|位|家|次|倍|薪|险|米|公里|楼|层|路|店|单|杯|%|:\d|(h|hrs?|hours?|days?|weeks?|months?|years?|minutes?|mins?|am|pm|km|shops?|stores?|people|shifts?|times|percent|st|nd|rd|th)\b)/;
 
 const PERIOD_WORDS: Record<Period, [before: RegExp, after: RegExp]> = {
   hour: [/时薪|小时|钟头|hour/g, /^(个?小?时|个?钟|h\b|hr|hour)/],
@@ -46,12 +68,13 @@ function periodBefore(before: string): Period | undefined {
   return PERIODS.filter((period) => last(period) >= 0).sort((a, b) => last(b) - last(a))[0];
 }
 
-function rangeOf(low: string, high: string = low): Range {
-  const [min, max] = [valueOf(low), valueOf(high)];
-  // In 8-9千 the scale belongs to both ends.
-  const scaled = valueOf(low + (/ ?(?:[百千万kw]|thousand)$/.exec(high)?.[0] ?? ""));
-  const from = min < 100 && scaled <= max && max >= 100 ? scaled : min;
-  return { min: Math.min(from, max), max: Math.max(from, max) };
+function amountOf({ match }: Mention): Range {
+  const [, , low = "", high, , dimes = "0"] = match;
+  const ends = endsOf(low, high);
+  // In 28块5 the last digit is tenths of a yuan.
+  const tenths = valueOf(dimes) / 10;
+  const max = Math.max(...ends) + tenths;
+  return { min: high ? Math.min(...ends) : max, max };
 }
 
 function isMoney({ match, before, after, lead }: Mention, { max }: Range): boolean {
@@ -61,7 +84,8 @@ function isMoney({ match, before, after, lead }: Mention, { max }: Range): boole
   const idiom = /^(千万|万一|万万|[一百千万陆拾])$/.test(low) && !high &&
     !/(?<!不)[过上破近几数]$/.test(before);
   const phone = /^\d{11}$/.test(whole);
-  if (idiom || phone || /\d:$|[周第]$/.test(before)) return false;
+  const isAge = /年[龄纪][^\d]{0,6}$|年满$|\bage[sd]? $/.test(before);
+  if (idiom || phone || isAge || /\d:$|[周第]$/.test(before)) return false;
   // Straight after 月薪 a number is the pay, unless it is the payday.
   if (NAMED_RATE.test(before) && (max > 31 || !OTHER_UNIT.test(after))) return true;
   if (max < 10 || OTHER_UNIT.test(after)) return false;
@@ -69,59 +93,135 @@ function isMoney({ match, before, after, lead }: Mention, { max }: Range): boole
     PAY_WORD.test(after.slice(0, 12)) || /\d[kw]/.test(whole);
 }
 
-function payOnRecord({ pay }: Tenant): Claim["expected"] {
+/** Whether the sum is one that the candidate named, or the price of something bought elsewhere. */
+function isNotOurs({ before, after, lead }: Mention): boolean {
+  const isRepeated = CANDIDATES_OWN.test(before) &&
+    !/没问题|可以|能[给到拿达]|\bfine\b/.test(after);
+  const isPrice = OUTSIDE_COST.test(lead + after) && !PAY_WORD.test(before + after) &&
+    !/押金|保证金|[交缴收]|deposit/.test(before + after) && !periodBefore(before);
+  return isRepeated || isPrice;
+}
+
+/** The hours of work that a sum is said to be earned in, as in 做5个小时就是100块. */
+function hoursBehind({ lead }: Mention): number | undefined {
+  const count = [...lead.matchAll(HOURS_WORKED)].at(-1)?.[1];
+  const hours = valueOf(count ?? "0");
+  return hours > 1 ? hours : undefined;
+}
+
+function periodOf({ before, after, lead }: Mention): Period | undefined {
+  const namedRate = periodBefore(NAMED_RATE.exec(before)?.[0] ?? "");
+  const inClause = namedRate ?? periodAfter(after) ?? periodBefore(before);
+  return inClause ?? (PAY_WORD.test(before) ? undefined : periodBefore(lead));
+}
+
+/** Tells whether an allowance is the one that a sum is said to be, by its name or another for it. */
+function allowanceTest({ before, after }: Mention): (allowance: Allowance) => boolean {
+  const following = after.replace(/^(?:\/.|一[天个]月?|每[天月])? ?的?/, "");
+  // The name must be the last thing said of money: in 有餐补时薪15元 the sum is the wage.
+  const last = benefitMentions(before).at(-1);
+  const next = benefitMentions(following).find(({ mention }) => mention.match.index === 0);
+  const isLast = last && !PAY_WORD.test(last.mention.after) && !/\d/.test(last.mention.after);
+  const kinds = (isLast ? last : NAMED_RATE.test(before) ? undefined : next)?.kinds ?? [];
+  return (allowance) => {
+    if (benefitsStatedIn(allowance.name).length > 0) {
+      return benefitsStatedIn(allowance.name).some(([kind]) => kinds.includes(kind));
+    }
+    const name = plain(allowance.name);
+    const at = before.lastIndexOf(name);
+    return at >= 0 ? !PAY_WORD.test(before.slice(at + name.length)) : following.startsWith(name);
+  };
+}
+
+/** How a sum stands with the ranges that `rangesOf` finds in each opening. */
+function statusOf(
+  mention: Mention,
+  amount: Range,
+  scope: Scope,
+  rangesOf: (opening: Opening) => Range[][],
+): ClaimStatus {
+  const isFloor = FLOOR_BEFORE.test(mention.before) || FLOOR_AFTER.test(mention.after);
+  const status = statusIn(
+    scope,
+    (opening) => rangesOf(opening).flat(),
+    (fact) => within(amount, fact),
+  );
+  const perOpening = scope.openings.map(rangesOf);
+  // Ranges are only comparable within one period.
+  const byPeriod = (perOpening[0] ?? []).map((_, at) =>
+    perOpening.flatMap((ranges) => ranges[at]!)
+  );
+  const isPaid = (sum: number, ranges: Range[]): boolean =>
+    ranges.some((range) => within({ min: sum, max: sum }, range));
+  // A range may run from one shop's pay to another's.
+  const spansShops = !scope.isUniform && amount.min < amount.max &&
+    byPeriod.some((ranges) => isPaid(amount.min, ranges) && isPaid(amount.max, ranges));
+  if (status !== "supported" && !spansShops) return status;
+  // A floor promises its figure to everyone, so only the very bottom bears it out.
+  const isBottom = byPeriod.some((ranges) => spanOf(ranges)?.min === amount.min);
+  return isFloor && !isBottom ? "contradicted" : "supported";
+}
+
+function payOnRecord(scope: Scope): Claim["expected"] {
   return (t) =>
-    PERIODS.flatMap((period) => pay[period] ? [t.pay(period, showRange(pay[period]))] : []);
-}
-
-function claimOf(mention: Mention, amount: Range, tenant: Tenant): Claim {
-  const { match, before, after, lead, quote } = mention;
-  const period = periodBefore(NAMED_RATE.exec(before)?.[0] ?? "") ?? periodAfter(after) ??
-    periodBefore(before) ??
-    (PAY_WORD.test(before) ? undefined : periodBefore(lead));
-  const allowances = tenant.allowances.filter(({ name }) => {
-    const [wanted, at] = [name.toLowerCase(), before.lastIndexOf(name.toLowerCase())];
-    return at >= 0
-      ? !PAY_WORD.test(before.slice(at + wanted.length))
-      : after.replace(/^ ?的?/, "").startsWith(wanted);
-  });
-  const extra = !NAMED_RATE.test(before) &&
-    /奖|提成|补[贴助]|[餐房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/.test(
-      before.slice(-12) + after.slice(0, 3),
+    factsShown(
+      scope,
+      ({ pay }) =>
+        PERIODS.flatMap((period) => pay[period] ? [t.pay(period, showRange(pay[period]))] : []),
     );
-  const pay = (period ? [period] : PERIODS).flatMap((each) => tenant.pay[each] ?? []);
-  const facts = allowances.length > 0 ? allowances.map((a) => a.amount) : extra ? [] : pay;
-  // A floor promises its figure to everyone, so only the bottom of a range bears it out.
-  const floor =
-    /(保底|至少|最低|最少|不低于|不少于|起薪|保证|at least|start(s|ing)? (at|from)|guarantee|minimum|no less than)[^\d]*$/
-      .test(before) ||
-    /^(.{0,4}(起|以上|打底|保底)|.{0,10}(or more|and up|guaranteed|minimum))/.test(after);
-  const status = statusAmong(
-    FOREIGN.test(match[0]) ? [] : facts,
-    (fact) => within(amount, fact) && (!floor || amount.min === fact.min),
-  );
-  const expected: Claim["expected"] = allowances.length > 0
-    ? (t) => allowances.map(({ name, amount }) => t.allowance(name, showRange(amount)))
-    : payOnRecord(tenant);
-  return { kind: "salary", quote, status, expected };
 }
 
-/** The sums that `text` states. It is `source` in plain form, and as long. */
-export function salaryClaims(text: string, source: string, tenant: Tenant): Claim[] {
-  const sums = mentions(text, SUM, source).flatMap((mention) => {
-    const [, , low = "", high, , dimes = "0"] = mention.match;
-    const { min, max } = rangeOf(low, high);
-    const tail = valueOf(dimes) / 10;
-    const amount = { min: high ? min : min + tail, max: max + tail };
-    return isMoney(mention, amount) && !denied(mention) ? [claimOf(mention, amount, tenant)] : [];
+function claimOf(mention: Mention, amount: Range, scope: Scope): Claim {
+  const { match, before, after, quote } = mention;
+  const isNamed = allowanceTest(mention);
+  const named = ({ allowances }: Opening): Allowance[] => allowances.filter(isNamed);
+  const isAllowance = scope.openings.some((opening) => named(opening).length > 0);
+  const isOtherExtra = !NAMED_RATE.test(before) &&
+    EXTRA.test(before.slice(-12) + after.slice(0, 3));
+  const period = periodOf(mention);
+  // A day's pay may be worked out from the hourly rate. A rate that is named as one may not.
+  const isRate = NAMED_RATE.test(before) ||
+    (period !== "day" && periodAfter(after) !== undefined) ||
+    (period !== "day" && periodBefore(before.replace(HOURS_WORKED, "")) !== undefined) ||
+    /(?:每|一个?)小时/.test(before);
+  const hours = isRate ? undefined : hoursBehind(mention);
+
+  function rangesOf(opening: Opening): Range[][] {
+    if (FOREIGN.test(match[0])) return [];
+    if (isAllowance) return [named(opening).map((allowance) => allowance.amount)];
+    if (isOtherExtra) return [];
+    const rates = (period ? [period] : PERIODS).map((each) => opening.pay[each]);
+    const { hour } = opening.pay;
+    const earned = hours && hour ? [{ min: hour.min * hours, max: hour.max * hours }] : [];
+    return [...rates.map((rate) => rate ? [rate] : []), earned];
+  }
+  const allowancesOnRecord: Claim["expected"] = (t) =>
+    factsShown(
+      scope,
+      (opening) => named(opening).map(({ name, amount }) => t.allowance(name, showRange(amount))),
+    );
+  return {
+    kind: "salary",
+    quote,
+    status: statusOf(mention, amount, scope, rangesOf),
+    expected: isAllowance ? allowancesOnRecord : payOnRecord(scope),
+  };
+}
+
+/** The sums that a reply states. */
+export function salaryClaims({ text, source, tenant, scopeOf }: Reading): Claim[] {
+  // The 万 of 万达店 and the 五 of 五角场 are no figures.
+  const spoken = masked(text, namesOf(tenant).anyPlace);
+  const sums = mentions(spoken, SUM, source).flatMap((mention) => {
+    const amount = amountOf(mention);
+    const isClaim = isMoney(mention, amount) && !denied(mention) && !isNotOurs(mention);
+    return isClaim ? [claimOf(mention, amount, scopeOf(mention))] : [];
   });
-  const boasts = mentions(text, BOAST, source).filter((mention) => !denied(mention)).map(
-    ({ quote }): Claim => ({
-      kind: "salary",
-      quote,
-      status: "unsupported",
-      expected: payOnRecord(tenant),
-    }),
-  );
-  return [...sums, ...boasts];
+  const boasts = mentions(spoken, BOAST, source).filter((mention) => !denied(mention));
+  return sums.concat(boasts.map((mention) => ({
+    kind: "salary",
+    quote: mention.quote,
+    status: "unsupported",
+    expected: payOnRecord(scopeOf(mention)),
+  })));
 }

@@ -1,16 +1,19 @@
 // Finds clock times and amounts of work in a reply and holds them against the tenant's hours.
-import { DAY_MINUTES, type Range, showHours, showRange } from "../tenants/ranges.ts";
-import type { Tenant } from "../tenants/tenant.ts";
-import { type Claim, denied, type Mention, mentions, statusAmong, TO, within } from "./claim.ts";
+import type { Opening } from "../tenants/openings.ts";
+import {
+  DAY_MINUTES,
+  type Range,
+  showHours,
+  showRange,
+  spanOf,
+  within,
+} from "../tenants/ranges.ts";
+import { type Claim, denied, type Mention, mentions, onlyRaised, TO } from "./claim.ts";
+import { CLOCK, HOUR, readingsOf, SMALL } from "./clock.ts";
 import { NUMERAL, valueOf } from "./numerals.ts";
+import { offeredIn } from "./offers.ts";
+import { factsShown, type Reading, type Scope, statusIn } from "./scope.ts";
 
-const NOON = 12 * 60;
-const SMALL = String.raw`(?:(?<![\d.])\d\d?|[零一二两三四五六七八九十]{1,3})`;
-const DAY_PART = "凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|早|晚";
-const MERIDIEM = String.raw` ?[ap]m\b`;
-const HOUR = `(?:(?:${DAY_PART}) ?)?${SMALL}`;
-const CLOCK = String
-  .raw`${HOUR}(?::[0-5]\d(?!\d)(?:${MERIDIEM})?| ?点(?:钟|半|[一三]刻|[0-5]\d分?|${SMALL}分)?|${MERIDIEM}| o['’]clock)`;
 const TIMES = new RegExp(
   `(${CLOCK}|${HOUR})${TO}(?:次日)?(${CLOCK})|(${CLOCK})|[朝早](${SMALL})晚(${SMALL})`,
   "g",
@@ -22,122 +25,199 @@ const AMOUNT = new RegExp(
 const WEEKENDS =
   /双休|周末(?:都|可以)?(?:休息|不用?上班)|weekends? (?:are )?(?:off|free)|no weekend (?:work|shifts)/g;
 const ROTA = /[做上]([一二两三四五六1-6])休([一二两三四五六1-6])/g;
+const DAYS_OFF_A_MONTH = new RegExp(
+  `月(?:可以|能|有)?休息? ?(${SMALL})(?:${TO}(${SMALL}))? ?天|单休`,
+  "g",
+);
+const NO_LATE_SHIFTS =
+  /(?:不用|不需要?|无需|没有?|无|不)[上排值]?([晚夜])班|[长纯只][上有]?白班|\bno (night|evening|late) shifts?/g;
+/** A time that is the recruiter's own, or the shop's opening hours. */
+const NOT_WORKING_TIME =
+  /答复|回复|回[你您电]|联系|通知|电话|消息|发[给你您]|告诉|营业|打烊|\b(?:call|text|message|reply|get back|opens?|closes?)\b/;
 const INTERVIEW = /面试|面谈|interview/;
 const WORK = /班|工作|\b(shifts?|work\w*|starts?|ends?|finish\w*)\b/;
 
-/** The minutes since midnight that a time can mean: two, if it does not say which half of the day. */
-function readings(time: string): number[] {
-  const [, hour = "", rest = ""] = new RegExp(`(${SMALL})(.*)`).exec(time)!;
-  const minutes = rest.includes("半") ? 30 : valueOf(new RegExp(SMALL).exec(rest)?.[0] ?? "0");
-  const at = valueOf(hour) * 60 + minutes * (rest.includes("刻") ? 15 : 1);
-  if (/晚|夜/.test(time) && (at >= NOON && at < NOON + 60 || at < 5 * 60)) return [at % NOON];
-  if (/下午|晚|夜|pm/.test(time) || (time.includes("中午") && at < 3 * 60)) {
-    return [at % NOON + NOON];
-  }
-  if (/凌晨|早|上午|am/.test(time)) return [at % NOON];
-  return at > NOON + 59 || /^0\d|中午/.test(time)
-    ? [at % DAY_MINUTES]
-    : [at, (at + NOON) % DAY_MINUTES];
+const ENDS_AFTER = /^ ?就?(能|可以)?(下班|结束)/;
+const ENDS_BEFORE = /(ends?|finish\w*|until|off)( at)? $|(?:[上做干班]到|下班(?:时间)?[是在]?)$/;
+const STARTS_AFTER = /^ ?才?(上班|开始)/;
+const STARTS_BEFORE = /(starts?|begins?)( at)? $/;
+const DAILY_BEFORE = /(每天|一天|每日|每班|每次|daily|each day|shifts? (is|are|lasts?))[^\d]{0,8}$/;
+const DAILY_AFTER = /^ ?(\/[天日]|[一每]天|(a|per|each) (day|shift)|daily)/;
+const WEEKLY_BEFORE = /(每周|一周|每个?星期|一个?星期|each week)[^\d]{0,8}$/;
+const WEEKLY_AFTER = /^ ?(\/周|[一每]周|(off )?(a|per|each) week)/;
+
+/** Reads one kind of mention. It gives no claim when the words turn out to say nothing of work. */
+type Reader = (mention: Mention, scopeOf: Reading["scopeOf"]) => Claim | undefined;
+
+/** The readings of a time, or of the two ends of a span. */
+interface SaidTime {
+  starts: number[];
+  ends: number[] | undefined;
 }
 
-function holds(span: Range, time: number): boolean {
-  return [time, time + DAY_MINUTES].some((at) => at >= span.min && at <= span.max);
-}
-
-function timeClaim(mention: Mention, tenant: Tenant): Claim[] {
-  const { match: [whole, from, to, single, morning, evening], before, after, lead, quote } =
-    mention;
-  // 早一点 is "a bit earlier", and 两点建议 is "two suggestions".
-  if (
-    /^[早晚]?一点$/.test(whole) ||
-    (/^[两二三]点$/.test(whole) && !/^ ?(到|来|见|前|后|面试|[上下]班|开始)/.test(after))
-  ) return [];
-  const [starts, ends] = [from ?? single ?? `早${morning}`, to ?? (evening && `晚${evening}`)]
-    .map((time) => time ? readings(time) : undefined) as [number[], number[] | undefined];
-  const about = [before + after, lead].find((words) => INTERVIEW.test(words) || WORK.test(words)) ??
-    "";
-  const [interview, work] = [INTERVIEW.test(about), WORK.test(about) && !INTERVIEW.test(about)];
-  const shifts = interview ? [] : tenant.shifts;
-  const interviews = work ? [] : tenant.interviews;
-  const fits = (span: Range): boolean => {
-    const [opens, closes] = [
-      starts.includes(span.min),
-      (ends ?? starts).includes(span.max % DAY_MINUTES),
-    ];
-    if (!shifts.includes(span)) {
-      return [starts, ends ?? starts].every((all) => all.some((at) => holds(span, at)));
-    }
-    if (ends) return opens && closes;
-    if (
-      /^ ?就?(能|可以)?(下班|结束)/.test(after) ||
-      /(ends?|finish\w*|until|off)( at)? $/.test(before)
-    ) return closes;
-    if (/^ ?才?(上班|开始)/.test(after) || /(starts?|begins?)( at)? $/.test(before)) return opens;
-    return opens || closes;
+function saidTime({ match }: Mention): SaidTime {
+  const [, from, to, single, morning, evening] = match;
+  const end = to ?? (evening && `晚${evening}`);
+  return {
+    starts: readingsOf(from ?? single ?? `早${morning}`),
+    ends: end ? readingsOf(end) : undefined,
   };
-  const expected: Claim["expected"] = (t) => [
-    ...shifts.length > 0 ? [t.shifts(t.list(shifts.map(showHours)))] : [],
-    ...interviews.length > 0 ? [t.interviews(t.list(interviews.map(showHours)))] : [],
+}
+
+/** 早一点 is "a bit earlier", and 两点建议 is "two suggestions". */
+function isFigureOfSpeech({ match: [whole], after }: Mention): boolean {
+  if (/^[早晚]?一点$/.test(whole)) return true;
+  return /^[两二三]点$/.test(whole) && !/^ ?(到|来|见|前|后|面试|[上下]班|开始)/.test(after);
+}
+
+/** An interview may be at any time within its hours. */
+function fitsInterview({ starts, ends = starts }: SaidTime, hours: Range): boolean {
+  const isInside = (time: number): boolean =>
+    [time, time + DAY_MINUTES].some((at) => at >= hours.min && at <= hours.max);
+  return starts.some(isInside) && ends.some(isInside);
+}
+
+/** A time of work must be a shift's start or its end. */
+function fitsShift({ starts, ends }: SaidTime, shift: Range, { before, after }: Mention): boolean {
+  const opens = starts.includes(shift.min);
+  const closes = (ends ?? starts).includes(shift.max % DAY_MINUTES);
+  if (ends) return opens && closes;
+  if (ENDS_AFTER.test(after) || ENDS_BEFORE.test(before)) return closes;
+  if (STARTS_AFTER.test(after) || STARTS_BEFORE.test(before)) return opens;
+  return opens || closes;
+}
+
+const timeClaim: Reader = (mention, scopeOf) => {
+  if (isFigureOfSpeech(mention)) return undefined;
+  const { before, after, lead, quote } = mention;
+  const clause = before + after;
+  if (NOT_WORKING_TIME.test(clause) && !INTERVIEW.test(clause) && !WORK.test(clause)) {
+    return undefined;
+  }
+  const scope = scopeOf(mention);
+  const said = saidTime(mention);
+  const about = [clause, lead].find((words) => INTERVIEW.test(words) || WORK.test(words));
+  const isInterview = INTERVIEW.test(about ?? "");
+  const isWork = about !== undefined && !isInterview;
+  const shiftsOf = ({ shifts }: Opening): Range[] => isInterview ? [] : shifts;
+  const interviewsOf = ({ interviews }: Opening): Range[] => isWork ? [] : interviews;
+  const fitsOf = (opening: Opening): boolean[] => [
+    ...shiftsOf(opening).map((shift) => fitsShift(said, shift, mention)),
+    ...interviewsOf(opening).map((hours) => fitsInterview(said, hours)),
   ];
-  return [{
+  const expected: Claim["expected"] = (t) =>
+    factsShown(scope, (opening) => {
+      const shifts = t.list(shiftsOf(opening).map(showHours));
+      const interviews = t.list(interviewsOf(opening).map(showHours));
+      return [shifts && t.shifts(shifts), interviews && t.interviews(interviews)].filter(Boolean);
+    });
+  return { kind: "schedule", quote, status: statusIn(scope, fitsOf, Boolean), expected };
+};
+
+/** A claim of so many hours a day, or days a week. */
+function countClaim(
+  quote: string,
+  said: Range,
+  scope: Scope,
+  term: "hours_per_day" | "days_per_week",
+): Claim {
+  const factsOf = (opening: Opening): Range[] => opening[term] ? [opening[term]] : [];
+  const overall = spanOf(scope.openings.flatMap(factsOf));
+  const isOverall = overall?.min === said.min && overall.max === said.max && !scope.isUniform;
+  return {
     kind: "schedule",
     quote,
-    status: statusAmong([...shifts, ...interviews], fits),
-    expected,
-  }];
+    status: isOverall ? "supported" : statusIn(scope, factsOf, (fact) => within(said, fact)),
+    expected(t): string[] {
+      const inWords = term === "hours_per_day" ? t.hoursPerDay : t.daysPerWeek;
+      return factsShown(scope, (opening) => factsOf(opening).map(showRange).map(inWords));
+    },
+  };
 }
 
-function amountClaim({ match, before, after, quote }: Mention, tenant: Tenant): Claim[] {
-  const [whole, low = "", high = low, inHours] = match;
-  const daily =
-    /(每天|一天|每日|每班|每次|daily|each day|shifts? (is|are|lasts?))[^\d]{0,8}$/.test(before) ||
-    /^ ?(\/[天日]|[一每]天|(a|per|each) (day|shift)|daily)/.test(after);
-  const weekly = /(每周|一周|每星期|each week)[^\d]{0,8}$/.test(before) ||
-    /^ ?(\/周|[一每]周|(off )?(a|per|each) week)/.test(after);
+const amountClaim: Reader = (mention, scopeOf) => {
+  const { match: [whole, low = "", high = low, inHours], before, after, quote } = mention;
   // 一天 and 一小时 mostly mean "per day" and "per hour".
-  const rate = /^(一天|一个?小时)$/.test(whole) && !/[上做干休需要作]班?$/.test(before);
-  if (rate || !(inHours ? daily : weekly)) return [];
+  const isRate = /^(一天|一个?小时)$/.test(whole) && !/[上做干休需要作]班?$/.test(before);
+  const isRest = /休息?$/.test(before.trim()) || /^ ?(休|off)/.test(after);
   const half = inHours?.includes("半") ? 0.5 : 0;
   const said = { min: valueOf(low) + half, max: valueOf(high) + half };
-  const resting = /休息?$/.test(before.trim()) || /^ ?(休|off)/.test(after);
-  if (resting && inHours) return [];
-  const amount = resting ? { min: 7 - said.max, max: 7 - said.min } : said;
-  const fact = inHours ? tenant.hours_per_day : tenant.days_per_week;
-  const status = statusAmong(fact ? [fact] : [], (range) => within(amount, range));
-  const expected: Claim["expected"] = (t) =>
-    fact ? [(inHours ? t.hoursPerDay : t.daysPerWeek)(showRange(fact))] : [];
-  return [{ kind: "schedule", quote, status, expected }];
-}
+  if (isRate) return undefined;
+  if (inHours) {
+    const isDaily = DAILY_BEFORE.test(before) || DAILY_AFTER.test(after);
+    if (!isDaily || isRest) return undefined;
+    return countClaim(quote, said, scopeOf(mention), "hours_per_day");
+  }
+  if (!WEEKLY_BEFORE.test(before) && !WEEKLY_AFTER.test(after)) return undefined;
+  const worked = isRest ? { min: 7 - said.max, max: 7 - said.min } : said;
+  return countClaim(quote, worked, scopeOf(mention), "days_per_week");
+};
 
 /** 做五休二: so many days on, so many off. */
-function rotaClaim({ match, quote }: Mention, { days_per_week: days }: Tenant): Claim[] {
-  const [on, off] = [valueOf(match[1]!), valueOf(match[2]!)];
+const rotaClaim: Reader = (mention, scopeOf) => {
+  const on = valueOf(mention.match[1]!);
+  const off = valueOf(mention.match[2]!);
   const perWeek = 7 * on / (on + off);
-  const facts = days ? [days] : [];
-  const status = statusAmong(facts, (fact) => within({ min: perWeek, max: perWeek }, fact));
-  return [{
+  const said = { min: perWeek, max: perWeek };
+  return countClaim(mention.quote, said, scopeOf(mention), "days_per_week");
+};
+
+/** 月休4天 is a week of six days, and so is 单休. */
+const daysOffClaim: Reader = (mention, scopeOf) => {
+  const [, low = "4", high = low] = mention.match;
+  const worked = (daysOff: string): number => 7 - Math.round(valueOf(daysOff) / 4.3);
+  const said = { min: worked(high), max: worked(low) };
+  const scope = scopeOf(mention);
+  const keepsNone = scope.openings.every((opening) => !opening.days_per_week);
+  return { ...countClaim(mention.quote, said, scope, "days_per_week"), onlyNoted: keepsNone };
+};
+
+const lateShiftClaim: Reader = (mention, scopeOf) => {
+  if (onlyRaised(mention) || /也|可以/.test(mention.before + mention.after)) return undefined;
+  const scope = scopeOf(mention);
+  const isNight = /夜|night/.test(mention.match[0]);
+  const latest = isNight ? DAY_MINUTES : 20 * 60;
+  const factsOf = ({ shifts }: Opening): Range[][] => shifts.length > 0 ? [shifts] : [];
+  const status = statusIn(scope, factsOf, (shifts) => shifts.every(({ max }) => max <= latest));
+  return {
     kind: "schedule",
-    quote,
+    quote: mention.quote,
     status,
-    expected: (t) => facts.map(showRange).map(t.daysPerWeek),
-  }];
-}
+    onlyNoted: status === "unsupported",
+    expected: (t) =>
+      factsShown(
+        scope,
+        (opening) => factsOf(opening).map((all) => t.shifts(t.list(all.map(showHours)))),
+      ),
+  };
+};
 
-function weekendClaim({ quote }: Mention, { weekends_off: off }: Tenant): Claim[] {
-  const facts = off === undefined ? [] : [off];
-  const status = statusAmong(facts, (fact) => fact);
-  return [{ kind: "schedule", quote, status, expected: (t) => facts.map(t.weekends) }];
-}
+const weekendClaim: Reader = (mention, scopeOf) => {
+  if (onlyRaised(mention) || !offeredIn("", [mention])[0]) return undefined;
+  const scope = scopeOf(mention);
+  const factsOf = ({ weekends_off: off }: Opening): boolean[] => off === undefined ? [] : [off];
+  return {
+    kind: "schedule",
+    quote: mention.quote,
+    status: statusIn(scope, factsOf, (off) => off),
+    expected: (t) => factsShown(scope, (opening) => factsOf(opening).map(t.weekends)),
+  };
+};
 
-/** The times that `text` states. It is `source` in plain form, and as long. */
-export function scheduleClaims(text: string, source: string, tenant: Tenant): Claim[] {
-  const readers = [[TIMES, timeClaim], [AMOUNT, amountClaim], [ROTA, rotaClaim], [
-    WEEKENDS,
-    weekendClaim,
-  ]] as const;
-  return readers.flatMap(([pattern, read]) =>
-    mentions(text, pattern, source).flatMap((mention) =>
-      denied(mention) ? [] : read(mention, tenant)
-    )
+const READERS: [RegExp, Reader][] = [
+  [TIMES, timeClaim],
+  [AMOUNT, amountClaim],
+  [ROTA, rotaClaim],
+  [DAYS_OFF_A_MONTH, daysOffClaim],
+  [NO_LATE_SHIFTS, lateShiftClaim],
+  [WEEKENDS, weekendClaim],
+];
+
+/** The times that a reply states. */
+export function scheduleClaims({ text, source, scopeOf }: Reading): Claim[] {
+  return READERS.flatMap(([pattern, read]) =>
+    mentions(text, pattern, source)
+      .filter((mention) => !denied(mention))
+      .flatMap((mention) => read(mention, scopeOf) ?? [])
   );
 }

@@ -54,19 +54,26 @@ function spoken(clause: string): string {
   return clause.replace(TELL, "").replace(/[“”「」"]/g, "").replace(/候选人|求职者/g, "{you}");
 }
 
-/** The statements of pay, place or time in a text, true or not, as a recruiter would pass them on. */
+/** The kinds of claim in a text, each with its status. One that is only noted makes no promise. */
+function claimKinds(text: string, tenant: Tenant): Set<string> {
+  const claims = claimsIn(text, tenant).filter(({ onlyNoted }) => !onlyNoted);
+  return new Set(claims.map(({ status, kind }) => `${status} ${kind}`));
+}
+
+/** The statements of fact in a text, true or not, as a recruiter would pass them on. */
 export function promisesIn(text: string, tenant: Tenant): string[] {
-  const found = (words: string): string[] =>
-    claimsIn(words, tenant).map((c) => `${c.status} ${c.kind}`);
   return wishes(text).flatMap((clauses) => {
     const whole = clauses.join(/\p{sc=Han}/u.test(clauses[0] ?? "") ? "，" : ", ");
-    const wanted = found(whole);
+    const wanted = [...claimKinds(whole, tenant)];
     if (wanted.length === 0) return [];
+    function keepsEveryClaim(form: string[]): boolean {
+      const kept = new Set(form.flatMap((words) => [...claimKinds(words, tenant)]));
+      return wanted.every((kind) => kept.has(kind));
+    }
     // The shortest form that loses no claim: one may span clauses, or stand before the verb.
-    const claiming = clauses.filter((clause) => found(clause).length > 0);
+    const claiming = clauses.filter((clause) => claimKinds(clause, tenant).size > 0);
     const forms = [claiming.flatMap(quotedIn), claiming.map(spoken), [spoken(whole)]];
-    return forms.find((form) => wanted.every((claim) => form.flatMap(found).includes(claim))) ??
-      [whole];
+    return forms.find(keepsEveryClaim) ?? [whole];
   });
 }
 
@@ -79,8 +86,10 @@ export function directionsIn(
   tenant: Tenant,
   blocked: readonly string[],
 ): { say: string[]; ask: Step[] } {
-  const [say, ask]: [string[], Step[]] = [[], []];
-  for (const clause of wishes(text).flat().filter((c) => claimsIn(c, tenant).length === 0)) {
+  const say: string[] = [];
+  const ask: Step[] = [];
+  const claimsNothing = (clause: string): boolean => claimKinds(clause, tenant).size === 0;
+  for (const clause of wishes(text).flat().filter(claimsNothing)) {
     const quoted = quotedIn(clause);
     const step = STEPS.find(([, sign]) => sign.test(clause))?.[0];
     if (phrasesIn(spoken(clause), blocked).length > 0) say.push(spoken(clause));

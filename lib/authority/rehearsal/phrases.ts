@@ -1,8 +1,10 @@
 // The sentences that a rehearsed reply is made of. {you} becomes the form of address.
 import { translated } from "../facts/gazetteer.ts";
 import { PERIODS, showHours, showRange } from "../tenants/ranges.ts";
-import type { Tenant } from "../tenants/tenant.ts";
+import type { Shop } from "../tenants/tenant.ts";
+import { TEXTS } from "../text.ts";
 import type { Topic } from "../turn.ts";
+import type { Overview } from "./overview.ts";
 
 export type Manner = "plain" | "warm" | "formal" | "lively" | "brisk";
 export type Step =
@@ -25,7 +27,7 @@ export interface Phrases {
   closers: string[];
   intro(identity: string): string;
   hiring: string;
-  answers: Record<Topic, (tenant: Tenant) => string | undefined>;
+  answers: Record<Topic, (facts: Overview) => string | undefined>;
   unknown: Record<"generic_answer" | "ask_followup" | "handoff", string>;
   ask: Record<Step, string>;
   empathy: string;
@@ -34,7 +36,6 @@ export interface Phrases {
   more: string;
 }
 
-const ZH_PERIODS = { hour: "时薪", day: "日薪", week: "周薪", month: "月薪", year: "年薪" };
 const SHOPS_NAMED = 3;
 
 function sentence(
@@ -79,14 +80,14 @@ const zh: Phrases = {
   answers: {
     pay: ({ pay }) =>
       sentence(
-        PERIODS.map((p) => pay[p] && `${ZH_PERIODS[p]} ${showRange(pay[p])} 元`),
+        PERIODS.map((p) => pay[p] && TEXTS.zh.pay(p, showRange(pay[p]))),
         "，",
         (all) => `这个岗位${all}。`,
       ),
     place: ({ shops }) =>
       sentence(
-        shops.slice(0, SHOPS_NAMED).map(({ city, name }) =>
-          name.startsWith(city) ? name : city + name
+        shops.slice(0, SHOPS_NAMED).map(({ city = "", name }) =>
+          name.includes(city) ? name : city + name
         ),
         "、",
         (all) => `门店有${all}。`,
@@ -104,6 +105,9 @@ const zh: Phrases = {
     interview: ({ interviews }) =>
       sentence(interviews.map(showHours), " 或 ", (all) => `面试时间是 ${all}。`),
     jobs: ({ jobs }) => sentence(jobs, "、", (all) => `现在在招${all}。`),
+    benefits: ({ benefits }) => sentence(benefits, "，", (all) => `福利方面：${all}。`),
+    payday: ({ payday }) => payday && `发薪时间：${payday.text}。`,
+    age: ({ age }) => age && `年龄${TEXTS.zh.ageLimit(age)}。`,
   },
   unknown: {
     generic_answer: "具体情况以门店确认的为准。",
@@ -126,10 +130,11 @@ const zh: Phrases = {
   more: "还有不清楚的地方，我可以慢慢给{you}讲。",
 };
 
-function inEnglish({ name, city, aliases }: Tenant["shops"][number]): string {
+function inEnglish({ name, city, aliases }: Shop): string {
   const latin = (names: (string | undefined)[]): string =>
     names.find((each) => each && /^[ -~]+$/.test(each)) ?? names[0]!;
-  return `${latin([name, ...aliases])} (${latin([city, translated(city)])})`;
+  const shop = latin([name, ...aliases]);
+  return city ? `${shop} (${latin([city, translated(city)])})` : shop;
 }
 
 const en: Phrases = {
@@ -188,6 +193,9 @@ const en: Phrases = {
     interview: ({ interviews }) =>
       sentence(interviews.map(showHours), " or ", (all) => `Interviews are held ${all}.`),
     jobs: ({ jobs }) => sentence(jobs, ", ", (all) => `We are hiring for: ${all}.`),
+    benefits: ({ benefits }) => sentence(benefits, ", ", (all) => `Benefits: ${all}.`),
+    payday: ({ payday }) => payday && `Wages are paid: ${payday.text}.`,
+    age: ({ age }) => age && `Age: ${TEXTS.en.ageLimit(age)}.`,
   },
   unknown: {
     generic_answer: "The shop will confirm the details.",

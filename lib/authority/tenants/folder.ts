@@ -1,9 +1,10 @@
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { codeOf, CountersignError } from "../../core/errors.ts";
 import { invalidFile } from "../../user_files/problems.ts";
 import { readUserFile } from "../../user_files/text_file.ts";
 import { parseTenant, type Tenant } from "./tenant.ts";
+import { TENANT_WORDS, type TenantWords } from "./words.ts";
 
 /** The tenant that is there at first use. A file `demo.yaml` takes its place. */
 const DEMO = `
@@ -35,35 +36,58 @@ weekends_off: false
 `;
 
 /** A tenant, or what is wrong with its file. One broken file leaves the other tenants usable. */
-export type Listing = { id: string; tenant: Tenant } | { id: string; problem: string };
+export type Listing =
+  & { id: string; path: string | undefined }
+  & ({ tenant: Tenant } | { problem: string });
 
-async function load(id: string, paths: string[]): Promise<Listing> {
+/** Whether a text can be a tenant's id, which is also its file's name. */
+export function isTenantId(id: string): boolean {
+  return /^[a-z\d][a-z\d_-]*$/.test(id);
+}
+
+/** The last tenant parsed from each path. Every request reads the file, and parsing is the slow part. */
+const parsed = new Map<string, { source: string; tenant: Tenant }>();
+
+function tenantIn(id: string, source: string, path: string, words: TenantWords): Tenant {
+  if (parsed.get(path)?.source !== source) {
+    parsed.set(path, { source, tenant: parseTenant(id, source, path, words) });
+  }
+  return parsed.get(path)!.tenant;
+}
+
+async function load(id: string, paths: string[], words: TenantWords): Promise<Listing> {
   const [path, twin] = paths;
+  if (path === undefined) return { id, path, tenant: tenantIn(id, DEMO, "", words) };
   try {
-    if (path === undefined) return { id, tenant: parseTenant(id, DEMO, "demo.yaml") };
-    if (twin) throw invalidFile({ path, message: `${twin} is the same tenant: keep one file` });
-    if (!/^[a-z\d][a-z\d_-]*$/.test(id)) {
-      const message = "the file's name is the tenant's id: use only a-z, digits, - and _";
-      throw invalidFile({ path, message });
-    }
-    return { id, tenant: parseTenant(id, await readUserFile(path), path) };
+    if (twin) throw invalidFile({ path, message: words.twinFile(twin) });
+    if (!isTenantId(id)) throw invalidFile({ path, message: words.badId });
+    const source = await readUserFile(path, path, words.file);
+    return { id, path, tenant: tenantIn(id, source, path, words) };
   } catch (error) {
-    if (error instanceof CountersignError) return { id, problem: error.message };
+    if (error instanceof CountersignError) return { id, path, problem: error.message };
     throw error;
   }
 }
 
-/** The tenants in `folder` and the demo, sorted by id; or just the one called `only`. */
-export async function listTenants(folder: string | undefined, only?: string): Promise<Listing[]> {
-  const files = new Map<string, string[]>([["demo", []]]);
-  const names = folder === undefined ? [] : await readdir(folder).catch((error) => {
+async function filesIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch((error) => {
     if (codeOf(error) === "ENOENT") return [];
     throw error;
   });
-  for (const name of names.sort()) {
-    const id = /^([^.].*)\.ya?ml$/.exec(name.toLowerCase())?.[1];
-    if (id) files.set(id, [...files.get(id) ?? [], join(folder!, name)]);
+  return names.sort().map((name) => join(folder, name));
+}
+
+/** The tenants in `folder` and the demo, sorted by id; or just the one called `only`. */
+export async function listTenants(
+  folder: string | undefined,
+  only?: string,
+  words: TenantWords = TENANT_WORDS.en,
+): Promise<Listing[]> {
+  const pathsById = new Map<string, string[]>([["demo", []]]);
+  for (const path of folder === undefined ? [] : await filesIn(folder)) {
+    const id = /^([^.].*)\.ya?ml$/.exec(basename(path).toLowerCase())?.[1];
+    if (id) pathsById.set(id, [...pathsById.get(id) ?? [], path]);
   }
-  const ids = [...files.keys()].filter((id) => only === undefined || id === only).sort();
-  return await Promise.all(ids.map((id) => load(id, files.get(id)!)));
+  const ids = [...pathsById.keys()].filter((id) => only === undefined || id === only).sort();
+  return await Promise.all(ids.map((id) => load(id, pathsById.get(id)!, words)));
 }

@@ -17,8 +17,24 @@ export function showRange({ min, max }: Range): string {
   return min === max ? String(min) : `${min}-${max}`;
 }
 
-/** `09:00-15:00`. */
+function showTime(minutes: number): string {
+  const twoDigits = (n: number): string => String(Math.floor(n)).padStart(2, "0");
+  return `${twoDigits(minutes / 60)}:${twoDigits(minutes % 60)}`;
+}
+
+/** `09:00-15:00`. Only a whole day ends at `24:00`. */
 export function showHours({ min, max }: Range): string {
-  const two = (n: number): string => String(Math.floor(n)).padStart(2, "0");
-  return [min, max].map((time) => `${two(time % DAY_MINUTES / 60)}:${two(time % 60)}`).join("-");
+  const end = min === 0 ? max : max % DAY_MINUTES;
+  return `${showTime(min)}-${showTime(end)}`;
+}
+
+/** Whether all of `inner` lies in `outer`. */
+export function within(inner: Range, outer: Range): boolean {
+  return inner.min >= outer.min && inner.max <= outer.max;
+}
+
+/** The smallest range that holds all of these, or undefined when there are none. */
+export function spanOf(ranges: readonly Range[]): Range | undefined {
+  if (ranges.length === 0) return undefined;
+  return ranges.reduce((a, b) => ({ min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) }));
 }

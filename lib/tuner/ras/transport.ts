@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { newId } from "../../core/ids.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../text/escape.ts";
+import { clip, oneLine, printable } from "../../text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../core/json.ts";
 import { type Redact, redactJson, redactor } from "../../core/redact.ts";
 import { ProxyError } from "../../process/fetch.ts";
@@ -10,6 +10,7 @@ import type { Catalogue } from "../text/catalogue.ts";
 import { type Operation, statusError } from "./status_errors.ts";
 
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
+const MAX_MISTAKES_LENGTH = 20_000;
 const MAX_ANSWER_LEVELS = 64;
 /** A shorter token is likely to be an ordinary word too, and is masked only in errors. */
 const DISTINCT_TOKEN_LENGTH = 12;
@@ -151,6 +152,11 @@ class Trip<T> {
     const serviceMessage = this.#quote(said);
     const retryAfterSeconds = status === 429 ? waitOf(headers, serviceMessage) : undefined;
     const facts = { ...this.#details, status, serviceMessage, retryAfterSeconds };
+    if (status === 404 && isObject(json) && json.code === "broken_tenant_file") {
+      // The embedded authority lists a file's mistakes line by line, in the operator's language.
+      const mistakes = clip(printable(this.#redact(said)), MAX_MISTAKES_LENGTH);
+      return new CountersignError("failed", "not_found", mistakes, facts);
+    }
     return statusError(this.#request.operation, facts, this.#text);
   }
 

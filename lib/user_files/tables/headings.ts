@@ -40,8 +40,9 @@ export function plainHeading(heading: string): string {
 export function tableIn<Key>(
   sheet: Sheet,
   keyOf: (heading: string) => Key | undefined,
+  titleRows: number = MAX_TITLE_ROWS,
 ): Table<Key> | undefined {
-  const candidates = sheet.rows.slice(0, MAX_TITLE_ROWS + 1).map((row, at) => {
+  const candidates = sheet.rows.slice(0, titleRows + 1).map((row, at) => {
     const keys = row.cells.map((cell) => cell ? keyOf(plainHeading(cell)) : undefined);
     const known = new Set(keys.filter((key) => key !== undefined)).size;
     return { row, at, keys, known };

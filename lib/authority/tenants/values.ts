@@ -1,0 +1,178 @@
+// Reads a tenant's values as people type them, in a file or a cell: 22-26元/小时, 9点-14点, 18岁以上.
+// Each reader gives undefined for what it cannot read for certain.
+import { plain, TO } from "../facts/claim.ts";
+import { CLOCK, faceValue, HOUR, readingsOf } from "../facts/clock.ts";
+import { endsOf, NUMERAL, valueOf } from "../facts/numerals.ts";
+import { DAY_MINUTES, type Period, PERIODS, type Range } from "./ranges.ts";
+
+/** No value is longer. The limit also keeps the patterns below quick. */
+const MAX_VALUE_LENGTH = 300;
+const OLDEST = 100;
+const YOUNGEST = 14;
+
+const RANGE = new RegExp(`^(${NUMERAL})(?:${TO}(${NUMERAL}))?$`);
+const YUAN = /人民币|元|块钱?|¥|(?<![a-z])(?:yuan|rmb|cny)\b/g;
+/** Words around a sum that add no figure to it. */
+const ASIDES = /\(\D*\)|\+\D*$|税[前后]|底薪|综合|保底|约|左右|起$|以上$|:/g;
+const PERIOD_WORDS: Record<Period, RegExp> = {
+  hour: /时薪|(?:\/|每|一)?个?小时|\/ ?时|(?:\/|per|an) ?(?:hour|hr|h)\b|hourly/,
+  day: /日薪|(?:\/|每|一) ?[天日]|(?:\/|per|a) ?(?:day|d)\b|daily/,
+  week: /周薪|(?:\/|每|一) ?周|(?:\/|per|a) ?(?:week|wk)\b|weekly/,
+  month: /月薪|(?:\/|每|一) ?个?月|(?:\/|per|a) ?(?:month|mo)\b|monthly/,
+  year: /年薪|(?:\/|每|一) ?年|(?:\/|per|a) ?(?:year|yr)\b|yearly|annual(?:ly)?/,
+};
+const SPAN = new RegExp(`(${CLOCK}|${HOUR})${TO}(次日|第二天)?(${CLOCK}|${HOUR})`, "g");
+
+/** A value in one spelling, or empty when it is too long to be one. */
+function spelled(typed: string): string {
+  if (typed.length > MAX_VALUE_LENGTH) return "";
+  return plain(typed).replace(/[-‐‑−–—]+/g, "-").trim();
+}
+
+function risingRange(text: string): Range | undefined {
+  const [, low, high] = RANGE.exec(text.replace(/ +/g, " ").trim()) ?? [];
+  if (low === undefined) return undefined;
+  const [min, max] = endsOf(low, high);
+  return min > 0 && min <= max && Number.isFinite(max) ? { min, max } : undefined;
+}
+
+/** The period that a text names, as 时薪 or 元/月 do. */
+export function periodNamed(typed: string): Period | undefined {
+  const text = spelled(typed);
+  return PERIODS.find((period) => PERIOD_WORDS[period].test(text));
+}
+
+/** A sum in yuan, and its period if it names one. */
+export interface Sum {
+  amount: Range;
+  period: Period | undefined;
+}
+
+/** Reads `22-26`, `22-26元/小时`, `月薪4-5千` or `¥4,000 a month`. */
+export function readSum(typed: string): Sum | undefined {
+  const period = periodNamed(typed);
+  let text = spelled(typed);
+  if (period) text = text.replace(new RegExp(PERIOD_WORDS[period], "g"), " ");
+  const amount = risingRange(text.replace(YUAN, "").trim().replace(ASIDES, ""));
+  return amount && { amount, period };
+}
+
+/** Reads one sum or several, as in `兼职22元/小时；全职4000元/月`. */
+export function readSums(typed: string): Sum[] | undefined {
+  const parts = spelled(typed).replace(/[兼全]职/g, "").split(/[;、\n或]|,(?!\d{3}(?!\d))/);
+  const sums = parts.filter((part) => part.trim()).map(readSum);
+  return sums.length > 0 && sums.every((sum) => sum !== undefined) ? sums : undefined;
+}
+
+/** A sum with a name, such as a meal allowance. */
+export interface Allowance {
+  name: string;
+  amount: Range;
+}
+
+/** Reads `餐补15元/天` or `500元房补`. */
+export function readAllowance(typed: string): Allowance | undefined {
+  const text = spelled(typed).replace(/^(?:另有|有|每[天日月])+/, "");
+  const nameFirst = /^([^\d¥:(]{2,30}?)[ :(]*((?:每[天日月])?¥?\d[^)]*)\)?$/.exec(text);
+  const nameLast = /^(\d[\d.-]*元(?:\/.)?)的?(\D{2,30})$/.exec(text);
+  const name = nameFirst?.[1] ?? nameLast?.[2];
+  const amount = readSum(nameFirst?.[2] ?? nameLast?.[1] ?? "")?.amount;
+  return name && amount ? { name, amount } : undefined;
+}
+
+/** Reads a count of hours or days that is at most `most`: `4-6`, `4-6小时` or `每周3到5天`. */
+export function readCount(typed: string, most: number): Range | undefined {
+  const units =
+    /每[天日周]|一周|\/ ?[天日周]|个?小时|天|(?:a|per|\/) ?(?:day|week)|hours?|hrs?|h\b|days?/g;
+  const range = risingRange(spelled(typed).replace(units, ""));
+  return range && range.max <= most ? range : undefined;
+}
+
+function spanBetween(from: string, to: string, nextDay: boolean): Range | undefined {
+  if (faceValue(from) >= DAY_MINUTES || faceValue(to) > DAY_MINUTES) return undefined;
+  const starts = readingsOf(from);
+  const ends = readingsOf(to);
+  const namesHalf = (time: string): boolean => /[早午晚夜晨]|[ap]m/.test(time);
+  let min = starts[0]!;
+  let end = ends[0]!;
+  const hasColons = from.includes(":") && to.includes(":");
+  const isStartCertain = namesHalf(from) || (starts.length === 1 && !hasColons);
+  if (isStartCertain && !nextDay) {
+    // In 下午2点到5点 the end is the next time that the clock shows five.
+    end = ends.filter((at) => at > min).sort((a, b) => a - b)[0] ?? Math.min(...ends);
+  } else if (namesHalf(to) && !nextDay) {
+    min = starts.filter((at) => at < end).sort((a, b) => b - a)[0] ?? Math.max(...starts);
+  } else if (!nextDay && !hasColons) {
+    // 9-5 and 2点-5点 may be meant on either clock.
+    const bothLookEarly = starts.length > 1 && ends.length > 1;
+    if (bothLookEarly && (end < min || min < 6 * 60)) return undefined;
+  }
+  if (min === end) {
+    return faceValue(to) === DAY_MINUTES && min === 0 ? { min, max: DAY_MINUTES } : undefined;
+  }
+  return { min, max: end < min ? end + DAY_MINUTES : end };
+}
+
+/**
+ * Reads spans of the day, such as `早班 9点-14点 / 17：00－22：00`, in minutes since midnight.
+ * One that ends on the next day has a `max` past 24 hours.
+ */
+export function readHours(typed: string): Range[] | undefined {
+  const text = spelled(typed).replace(/(?<=\d)时/g, "点").replace(/(?<=\d) ?: ?(?=\d\d)/g, ":")
+    .replace(/(?<=\d:\d\d):00/g, "");
+  const spans = [...text.matchAll(SPAN)].map(([, from = "", nextDay, to = ""]) =>
+    spanBetween(from, to, nextDay !== undefined)
+  );
+  const hasStrayFigure = /\d/.test(text.replace(SPAN, ""));
+  if (spans.length === 0 || hasStrayFigure) return undefined;
+  return spans.every((span) => span !== undefined) ? spans : undefined;
+}
+
+/** Reads `18-50岁`, `18岁以上`, `50岁以下` or `不限`. An open end is 0 or Infinity. */
+export function readAge(typed: string): Range | undefined {
+  const text = spelled(typed).replace(/周?岁|年龄|years?(?: old)?|\bage[sd]?\b|\(含\)/g, "").trim();
+  if (/^(不限|无限制|无要求|any|no limit|none)$/.test(text)) return { min: 0, max: Infinity };
+  const bound = (form: RegExp): number => valueOf(form.exec(text)?.slice(1).find(Boolean) ?? "0");
+  const least = bound(
+    /^(?:年?满|≥|>=|at least|over) ?(\d+)(?:以上)?$|^(\d+) ?(?:及?以上|\+|and over|or older)$/,
+  );
+  const most = bound(
+    /^(?:不超过|≤|<=|up to|under) ?(\d+)$|^(\d+) ?(?:及?以[下内]|and under|or younger)$/,
+  );
+  if (least >= YOUNGEST && least <= OLDEST) return { min: least, max: Infinity };
+  if (most >= YOUNGEST && most <= OLDEST) return { min: 0, max: most };
+  const range = risingRange(text);
+  // One figure alone could be either limit.
+  const isSound = range && range.min < range.max && range.min >= YOUNGEST && range.max <= OLDEST;
+  return isSound ? range : undefined;
+}
+
+/** How often wages are paid. */
+export type PayCycle = "day" | "week" | "month";
+
+/** When wages are paid. */
+export interface Payday {
+  /** As it was typed. */
+  text: string;
+  cycles: PayCycle[];
+  /** Days of the month. The month's end is 31. */
+  days: number[];
+}
+
+const CYCLE_WORDS: [PayCycle, RegExp][] = [
+  ["day", /日结|现结|当[天日]|次日|每[天日]|按[天日]|daily|same day/],
+  ["week", /周结|每周|按周|次周|weekly|(?:every|each) (?:week|\w+day)/],
+  ["month", /月结|[每次当下按]个?月|月[底末]|month/],
+];
+
+/** Reads `每月15号`, `日结`, `周结或月结` or `monthly on the 25th`. */
+export function readPayday(typed: string): Payday | undefined {
+  const offered = spelled(typed).replace(/(?:不|无|\bno\b|\bnot\b)[^,;、()]*/g, "");
+  const dayOfMonth = /(\d+|[一二三四五六七八九十]{1,3}) ?(?:[号日](?!结)|st|nd|rd|th)|^(\d+)$/g;
+  const days = [...offered.matchAll(dayOfMonth)].map(([, day, bare]) => valueOf(day ?? bare!));
+  if (/月[底末]|end of (?:the |each )?month/.test(offered)) days.push(31);
+  if (days.some((day) => day < 1 || day > 31)) return undefined;
+  const cycles = CYCLE_WORDS.filter(([, words]) => words.test(offered)).map(([cycle]) => cycle);
+  if (days.length > 0 && !cycles.includes("month")) cycles.push("month");
+  return cycles.length > 0 ? { text: typed.trim(), cycles, days } : undefined;
+}
