@@ -28,6 +28,10 @@ const countersign: Group = {
       summary: "serve the tuner's tools over MCP on stdio",
       load: async () => (await import("./tuner/mcp.ts")).mcp,
     },
+    tenant: {
+      summary: "a tenant's shops and facts: import them from a sheet, check and show them",
+      load: async () => (await import("./tenant/mod.ts")).tenant,
+    },
     authority: {
       summary: "the embedded Reply Authority Service",
       load: async () => (await import("./authority.ts")).authority,

@@ -1,0 +1,49 @@
+// The embedded authority's tenants, for the `tenant` commands and the console.
+import { tenantBlocks } from "../authority/tenants/blocks.ts";
+import { type Listing, listTenants } from "../authority/tenants/folder.ts";
+import type { Tenant } from "../authority/tenants/tenant.ts";
+import { TENANT_WORDS } from "../authority/tenants/words.ts";
+import { type Text, textFor, TEXTS } from "../authority/text.ts";
+import type { Env } from "../core/env.ts";
+import { CountersignError } from "../core/errors.ts";
+import type { Block } from "../text/blocks.ts";
+import { clip, oneLine } from "../text/escape.ts";
+import { suggest } from "../user_files/problems.ts";
+import { tenantFolder } from "./authority.ts";
+
+/** Every tenant, with the mistakes of a broken one in the operator's language. */
+export function tenantListings(env: Env, text: Text = textFor(env)): Promise<Listing[]> {
+  return listTenants(tenantFolder(env), undefined, TENANT_WORDS[text.locale]);
+}
+
+/** One tenant. Throws `not_found` with the nearest id, or `invalid_file` with its mistakes. */
+export async function loadTenant(env: Env, id: string, text: Text = textFor(env)): Promise<Tenant> {
+  const words = TENANT_WORDS[text.locale];
+  const listings = await tenantListings(env, text);
+  const listing = listings.find((each) => each.id === id.toLowerCase());
+  if (!listing) {
+    const mend = suggest(id, listings.map((each) => each.id), words.file);
+    throw new CountersignError("invalid", "not_found", words.noTenant(clip(oneLine(id), 80), mend));
+  }
+  if ("problem" in listing) throw new CountersignError("invalid", "invalid_file", listing.problem);
+  return listing.tenant;
+}
+
+/** The id and name of every tenant. One whose file is broken has its id for a name. */
+export async function tenantIds({ env }: { env: Env }): Promise<{ id: string; name: string }[]> {
+  const listings = await tenantListings(env);
+  return listings.map((each) => ({
+    id: each.id,
+    name: "tenant" in each ? each.tenant.name : each.id,
+  }));
+}
+
+/** What `countersign tenant show` prints. Throws as {@link loadTenant} does. */
+export async function tenantFactBlocks(
+  { env }: { env: Env },
+  tenantId: string,
+  locale: Text["locale"],
+): Promise<Block[]> {
+  const text = TEXTS[locale];
+  return tenantBlocks(await loadTenant(env, tenantId, text), text);
+}
