@@ -25,6 +25,21 @@ const AGENTS: Record<string, Entry> = {
       return piAgent({ ...piFrom(pi, { cwd, env }), namedBy: piNamedBy });
     },
   },
+  claude: {
+    works: true,
+    load: async ({ env }) => (await import("../agents/claude/agent.ts")).claudeAgent(env),
+  },
+  codex: {
+    works: true,
+    load: async ({ env }) => (await import("../agents/codex/agent.ts")).codexAgent(env),
+  },
+  api: {
+    works: false,
+    async load({ env }) {
+      const { apiObserver } = await import("../agents/api/observer.ts");
+      return { observer: apiObserver(env) };
+    },
+  },
 };
 
 /** What `--observer` takes. */

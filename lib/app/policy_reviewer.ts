@@ -4,6 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { withScratch } from "../core/scratch.ts";
 import { type Env, setting } from "../core/env.ts";
+import { codeOf } from "../core/errors.ts";
 import { redactor, secretsIn } from "../core/redact.ts";
 import { stringify } from "../user_files/yaml.ts";
 import { Budget } from "../overseer/observers/budget.ts";
@@ -82,10 +83,32 @@ async function readyModel(
   return await Promise.race([observer.preflight(uses), late]);
 }
 
-function observerFrom(env: Env): ObserverAgent {
+function observerNamed(name: string | undefined, env: Env): ObserverAgent {
   const piNamedBy = "COUNTERSIGN_PI";
-  return openAgents({ env: withoutTunerSecrets(env), pi: setting(env, piNamedBy), piNamedBy })
-    .observer();
+  // The API Observer runs in this process, and needs the model's key.
+  const shared = name?.toLowerCase() === "api" ? env : withoutTunerSecrets(env);
+  return openAgents({ env: shared, pi: setting(env, piNamedBy), piNamedBy }).observer(name);
+}
+
+/** The Observer that the user names, else Pi. With no Pi, the model that is set up for the tuner. */
+async function readyObserver(
+  snapshot: Snapshot,
+  env: Env,
+): Promise<{ observer: ObserverAgent; model: string | undefined }> {
+  async function ready(name: string | undefined): ReturnType<typeof readyObserver> {
+    const observer = observerNamed(name, env);
+    return { observer, model: await readyModel(observer, snapshot) };
+  }
+  const named = setting(env, "COUNTERSIGN_OBSERVER");
+  const isChosen = named !== undefined || setting(env, "COUNTERSIGN_PI") !== undefined;
+  try {
+    return await ready(named);
+  } catch (error) {
+    if (isChosen || codeOf(error) !== "pi_missing" || !setting(env, "COUNTERSIGN_MODEL_URL")) {
+      throw error;
+    }
+    return ready("api");
+  }
 }
 
 /** Reviews policy changes with the terminal Roles of the global Profile `id`, read anew each time. */
@@ -100,8 +123,7 @@ export function policyReviewer(id: string, env: Env): PolicyReviewer {
       const snapshot = await resolve();
       const { profile } = snapshot;
       const roles = terminalRoles(snapshot);
-      const observer = observerFrom(env);
-      const workerModel = await readyModel(observer, snapshot) ?? null;
+      const { observer, model: workerModel = null } = await readyObserver(snapshot, env);
       return withScratch("policy", async (folder) => {
         const excerpt = diffText(evidence);
         const files = {

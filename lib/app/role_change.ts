@@ -9,6 +9,9 @@ import { type RoleEvaluation, RoleGate } from "../overseer/role_gate/role_gate.t
 import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.ts";
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
 import type { ObserverAgent } from "../overseer/observers/agent.ts";
+import type { Agents } from "../overseer/tasks/agents.ts";
+import { SIGNAL_KINDS } from "../evidence/signals/signal.ts";
+import { readProjectFile } from "../roles/project_file.ts";
 import { fileStore } from "../store/files.ts";
 
 /** What `overseer evaluate` is asked. */
@@ -16,7 +19,9 @@ export interface EvaluationRequest extends Proposing, Omit<TrialOptions, "observ
   model?: string;
   /** The Profile whose defaults the Role runs under. By default, one that lists the Role. */
   profile?: string;
-  observer: ObserverAgent;
+  agents: Agents;
+  /** Which of them runs the Observers. By default, the one that the project file names. */
+  observer?: string;
   signal: AbortSignal;
 }
 
@@ -26,13 +31,17 @@ export function roleGate(env: Env): RoleGate {
 }
 
 /** The sides on the agent's default model where they name none. Throws unless it can run them. */
-async function onModels(observer: ObserverAgent, { in_force, draft }: Sides): Promise<Sides> {
+async function onModels(
+  observer: ObserverAgent,
+  { in_force, draft }: Sides,
+  fallback: string | undefined,
+): Promise<Sides> {
   const uses = [{ model: draft.run_with_model, user: "the draft" }];
   if (in_force) {
     const user = "the Role in force (--model runs it on another)";
     uses.push({ model: in_force.run_with_model, user });
   }
-  const usual = await observer.preflight(uses) ?? null;
+  const usual = await observer.preflight(uses, fallback) ?? null;
   function onModel(role: Sides["draft"]): Sides["draft"] {
     return { ...role, run_with_model: role.run_with_model ?? usual };
   }
@@ -44,7 +53,7 @@ async function onModels(observer: ObserverAgent, { in_force, draft }: Sides): Pr
  * is revoked as soon as the files have been read, so whatever fails later leaves the gate shut.
  */
 export async function evaluateRole(request: EvaluationRequest): Promise<RoleEvaluation> {
-  const { cwd, env, signal, observer, model, trials } = request;
+  const { cwd, env, signal, model, trials } = request;
   const proposal = await readProposal(request);
   const finish = await roleGate(env).begin(proposal);
   requireTestable(proposal);
@@ -54,7 +63,20 @@ export async function evaluateRole(request: EvaluationRequest): Promise<RoleEval
   const planned = sidesOf(proposal, { model, profile });
   const from = await originAt({ cwd, env, signal });
   for (const saved of proposal.cases) await requireReplayable(saved, from);
-  const sides = await onModels(observer, planned);
+  const project = await readProjectFile({
+    cwd,
+    env,
+    commit: request.commit,
+    signalKinds: SIGNAL_KINDS,
+  });
+  const observer = request.agents.observer(request.observer ?? project?.keys.observer);
+  // The file's model is spelled for the file's own Observer.
+  const isFilesObserver = observer.name === (project?.keys.observer ?? observer.name);
+  const sides = await onModels(
+    observer,
+    planned,
+    isFilesObserver ? project?.keys.model : undefined,
+  );
 
   const ran = await runTrials(proposal.cases, sides, from, {
     ...request,

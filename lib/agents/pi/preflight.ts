@@ -4,13 +4,12 @@ import { codeOf, CountersignError } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { suggest } from "../../user_files/problems.ts";
-import { runProcess } from "../../process/child.ts";
-import { type ModelUse, modelUses } from "../../overseer/observers/agent.ts";
+import type { ModelUse } from "../../overseer/observers/agent.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
+import { askProgram, PROBE_MS } from "../program.ts";
 import { type ChosenPi, ISOLATED, type Pi, startRpc } from "./process.ts";
 
 const OLDEST = [1, 1, 0] as const;
-const PROBE_MS = 60_000;
 
 function install({ namedBy }: ChosenPi): string {
   return 'install it with "npm install -g @earendil-works/pi-coding-agent" ' +
@@ -21,14 +20,8 @@ function failure(code: string, message: string, details = {}): CountersignError 
   return new CountersignError("failed", code, message, details);
 }
 
-async function ask(pi: Pi, args: string[]): Promise<{ ok: boolean; out: string; err: string }> {
-  const options = { cwd: tmpdir(), env: pi.env, signal: AbortSignal.timeout(PROBE_MS) };
-  const { code, stdout, stderr } = await runProcess(
-    pi.command,
-    [...pi.args ?? [], ...args],
-    options,
-  );
-  return { ok: code === 0, out: new TextDecoder().decode(stdout), err: stderr };
+function ask(pi: Pi, args: string[]): ReturnType<typeof askProgram> {
+  return askProgram(pi, [...pi.args ?? [], ...args]);
 }
 
 /** Pi's version. Throws `pi_missing`, `pi_failed` or `pi_too_old`. */
@@ -161,14 +154,4 @@ export class PiPreflight {
     this.#credentials.set(model, check);
     return check;
   }
-}
-
-/** Both preflights at once. Returns the Worker's model. */
-export async function preflight(
-  pi: ChosenPi,
-  { model, workerCwd, snapshot }: { model?: string; workerCwd?: string; snapshot?: Snapshot },
-): Promise<string | undefined> {
-  const checks = new PiPreflight(pi);
-  const workerModel = workerCwd ? await checks.forWorker(workerCwd, model) : model;
-  return checks.forObservers(snapshot ? modelUses(snapshot) : [], workerModel);
 }

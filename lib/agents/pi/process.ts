@@ -3,10 +3,8 @@ import { resolve } from "node:path";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { oneLine } from "../../text/escape.ts";
-import { isObject, parseJson } from "../../core/json.ts";
-import { linesOf } from "../../core/lines.ts";
-import { type Child, type ProcessOptions, startProcess } from "../../process/child.ts";
-import { agentEnv } from "../environment.ts";
+import type { ProcessOptions } from "../../process/child.ts";
+import { type RunningProgram, startProgram } from "../program.ts";
 import type { PiEvent } from "./protocol.ts";
 
 /** Which Pi to start. */
@@ -48,15 +46,8 @@ export const ISOLATED: readonly string[] = [
 
 /** Large and frequent, and they only repeat what other events say. */
 const UNUSED_EVENT = /^\{"type":"(message_update|tool_execution_update|agent_end)"/;
-/** How long a process that Pi left behind may hold its output open. */
-const DRAIN_MS = 2000;
 
 type Place = Omit<ProcessOptions, "env">;
-
-/** A running Pi. `ended` gives, after its last event, a sentence on how it exited. */
-export interface PiProcess extends Pick<Child, "stdin" | "stop"> {
-  ended: Promise<string>;
-}
 
 /** Starts Pi and hands over each event that it prints. */
 export function startPi(
@@ -64,32 +55,13 @@ export function startPi(
   args: readonly string[],
   place: Place,
   onEvent: (event: PiEvent) => void,
-): PiProcess {
-  const child = startProcess(pi.command, [...pi.args ?? [], ...args], {
+): RunningProgram {
+  const program = { title: "Pi", command: pi.command, env: pi.env };
+  return startProgram(program, [...pi.args ?? [], ...args], {
     ...place,
-    env: agentEnv(pi.env),
+    unused: UNUSED_EVENT,
+    onEvent,
   });
-  let complaint = "";
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-    complaint = (complaint + text).slice(-600);
-  });
-  async function read(): Promise<void> {
-    for await (const line of linesOf(child.stdout)) {
-      const event = line && !UNUSED_EVENT.test(line) ? parseJson(line) : undefined;
-      if (isObject(event)) onEvent(event as unknown as PiEvent);
-    }
-  }
-  // Without its events a Pi is of no use, and its end is what the caller waits for.
-  const reading = read().catch(child.stop);
-  const ended = child.exited.then(async (code) => {
-    const timer = setTimeout(() => child.stdout.destroy(), DRAIN_MS);
-    await reading;
-    clearTimeout(timer);
-    child.stderr.destroy();
-    const how = code === null ? "Pi was killed" : `Pi exited with code ${code}`;
-    return [how, oneLine(complaint)].filter(Boolean).join(": ");
-  });
-  return { stdin: child.stdin, stop: child.stop, ended };
 }
 
 /** Pi in RPC mode. */

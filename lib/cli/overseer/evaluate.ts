@@ -6,7 +6,7 @@ import { outcomeBlocks } from "../../overseer/role_gate/text.ts";
 import { openAgents } from "../../app/agents.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
-import { PI_OPTION } from "./pi_option.ts";
+import { OBSERVER_OPTIONS } from "./agent_options.ts";
 import { DRAFT_OPTIONS, proposingOf } from "./role_options.ts";
 
 /** `overseer evaluate`. */
@@ -14,7 +14,7 @@ export const evaluate: Command = command({
   args: ["DRAFT.md"],
   about:
     "Exit codes: 0 ready_to_publish or decide_with_warnings; 1 rollback_to_propose; 2 wrong\n" +
-    "usage, an invalid file or too few cases; 3 a verdict is missing, or Pi or git failed; 4 stopped.",
+    "usage, an invalid file or too few cases; 3 a verdict is missing, or an agent or git failed; 4 stopped.",
   options: {
     trials: { value: "N", help: "runs of each side on each case (default: 3)" },
     model: { value: "P/M", help: "run both sides on it; the draft must not name another" },
@@ -23,7 +23,7 @@ export const evaluate: Command = command({
     "max-cost": { value: "USD", help: "start no Observer once this is spent (default: 5)" },
     base: { value: "REF", help: "for CI: read the Role in force from this commit" },
     ...DRAFT_OPTIONS,
-    ...PI_OPTION,
+    ...OBSERVER_OPTIONS,
     ...JSON_OPTION,
   },
   example: "overseer evaluate drafts/test-integrity.md --trials 5",
@@ -37,7 +37,8 @@ export const evaluate: Command = command({
       trials: positive("trials", flags.trials, { whole: true, max: 25 }) ?? 3,
       parallel: positive("parallel", flags.parallel, { whole: true, max: 32 }) ?? 4,
       maxCostUsd: positive("max-cost", flags["max-cost"]) ?? 5,
-      observer: openAgents({ env: host.env, cwd: host.cwd, pi: flags.pi }).observer(),
+      agents: openAgents({ env: host.env, cwd: host.cwd, pi: flags.pi }),
+      observer: flags.observer,
       signal,
       onProgress({ done, total, name, side, trial }) {
         const said = trial.verdict ?? `no verdict (${trial.summary})`;
