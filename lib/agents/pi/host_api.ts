@@ -35,6 +35,7 @@ export interface Component {
 }
 
 interface HostHooks extends PiHooks {
+  before_agent_start: { systemPrompt: string };
   session_start: unknown;
   session_shutdown: { reason: string };
   input: { text: string; source: string };
@@ -49,8 +50,9 @@ export interface HostApi extends Pick<PiApi, "sendMessage"> {
     name: Name,
     hook: (event: HostHooks[Name], context: HostContext) => unknown,
   ): void;
-  registerFlag(name: string, options: { type: "string"; description: string }): void;
+  registerFlag(name: string, options: { type: "string" | "boolean"; description: string }): void;
   /** Known only once every extension has loaded. */
+  getFlag(name: "oversee-no-examine"): boolean | undefined;
   getFlag(name: string): string | undefined;
   registerCommand(
     name: string,

@@ -8,6 +8,7 @@ import { piProgram } from "../overseer/agent_options.ts";
 import { type Command, command, EXIT, JSON_OPTION, positive } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
 import { folderOf } from "../overseer/folder_option.ts";
+import { RULE_OPTIONS, rulesOf } from "../overseer/rule_options.ts";
 import { SETTING_OPTIONS } from "./options.ts";
 import { showReport } from "./summary.ts";
 
@@ -15,7 +16,10 @@ async function inForeground(claim: ClaimedAttempt, json: boolean, host: Host): P
   const { task, attempt: { attempt } } = claim;
   const signal = host.trapSignals();
   const onProgress = (who: string, what: string): void => progress(host, `[${who}] ${what}`);
-  onProgress("task", `${task.id}, attempt ${attempt}, on ${task.record.model}`);
+  onProgress(
+    "task",
+    `${task.id}, attempt ${attempt}, on ${task.record.model ?? task.record.worker}`,
+  );
   await runAttempt(claim, { env: host.env, openAgents, signal, onProgress });
   const report = await reportOn(task, attempt);
   if (!json) host.stderr.write("\n");
@@ -41,7 +45,12 @@ function launcher(name: string, proceed: typeof inForeground): Command {
       "verify-timeout": { value: "S", help: "seconds for each run of it (default: 600)" },
       timeout: { value: "S", help: "seconds for each whole attempt (default: no limit)" },
       worktree: { help: "work in a new git worktree of HEAD, on a new branch" },
+      ...RULE_OPTIONS,
       ...SETTING_OPTIONS,
+      "observer-model": {
+        value: "MODEL",
+        help: "for Roles that name none (default: the Worker's)",
+      },
     },
     example: `delegate ${name} "fix the failing test" --verify "npm test" --oversee quality`,
     async run(flags, [text = ""], host) {
@@ -53,7 +62,11 @@ function launcher(name: string, proceed: typeof inForeground): Command {
         openAgents,
         pi: piProgram(flags, host),
         profile: flags.oversee,
+        worker: flags.worker,
+        observer: flags.observer,
         model: flags.model,
+        observerModel: flags["observer-model"],
+        ...rulesOf(flags),
         verify: flags.verify,
         verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
         timeoutSeconds: positive("timeout", flags.timeout),

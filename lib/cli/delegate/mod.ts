@@ -33,7 +33,7 @@ export const delegate: Group = {
       load: async () => (await import("./inspect.ts")).list,
     },
     doctor: {
-      summary: "check Pi, the models and git, sending no prompt",
+      summary: "check the agents, the models and git, sending no prompt",
       load: async () => (await import("./doctor.ts")).doctor,
     },
     work: {

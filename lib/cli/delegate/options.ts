@@ -1,11 +1,12 @@
 import { JSON_OPTION } from "../command.ts";
-import { PI_OPTION } from "../overseer/pi_option.ts";
+import { OBSERVER_OPTIONS } from "../overseer/agent_options.ts";
 
 /** The flags that say where, by whom and under whom a task is done. */
 export const SETTING_OPTIONS = {
   cwd: { value: "DIR", help: "where the Worker works (default: this folder)" },
-  oversee: { value: "ID", help: "the Profile that oversees it (default: no oversight)" },
-  model: { value: "P/M", help: "the Worker's provider/model (default: Pi's default)" },
-  ...PI_OPTION,
+  oversee: { value: "ID", help: "the Profile that oversees it (default: no Role runs)" },
+  worker: { value: "NAME", help: "the agent that works: pi, claude or codex (default: pi)" },
+  model: { value: "MODEL", help: "the Worker's model, as its agent spells it (default: its own)" },
+  ...OBSERVER_OPTIONS,
   ...JSON_OPTION,
 } as const;

@@ -17,11 +17,15 @@ export type SidecarOpening =
   | {
     type: "start";
     task: string;
-    profile: string;
+    profile?: string;
     cwd?: string;
     worker_model?: string;
     verify?: string;
     verify_timeout_seconds?: number;
+    rules?: "balanced" | "strict";
+    examine?: boolean;
+    observer?: string;
+    observer_model?: string;
   }
   | { type: "follow"; task: string; task_id: string };
 
@@ -57,11 +61,15 @@ function requestShape(): z.ZodType<Request> {
   return z.discriminatedUnion("type", [
     request("start", {
       task: text,
-      profile: text,
+      profile: text.optional(),
       cwd: text.optional(),
       worker_model: text.optional(),
       verify: text.optional(),
       verify_timeout_seconds: z.number().positive().optional(),
+      rules: z.enum(["balanced", "strict"]).optional(),
+      examine: z.boolean().optional(),
+      observer: text.optional(),
+      observer_model: text.optional(),
     }),
     request("follow", { task: text, task_id: text }),
     request("turn", { text: z.string().optional(), tools: z.array(tool).optional() }).strip(),

@@ -5,14 +5,15 @@ import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { killMarked } from "../../process/marked.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "../review/subject.ts";
-import { requireOutside } from "../supervisor/start.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
+import { requireOutside } from "../records/outside.ts";
 import { modelUses } from "../observers/agent.ts";
-import { commitOf, gitRoot } from "../../workspace/git.ts";
+import { gitRoot } from "../../workspace/git.ts";
 import { addWorktree } from "../../workspace/worktree.ts";
-import { agentsOf, type OpenAgents } from "./agents.ts";
+import { type Agents, agentsOf, type OpenAgents } from "./agents.ts";
+import { definingCommit, namesRules, readTaskProject, type TaskPlace } from "./project.ts";
 import { markOf } from "./control.ts";
-import { type AttemptRecord, observerModelOf, Task, tasksFolder } from "./task.ts";
+import { type AttemptRecord, observerModelOf, Task, type TaskRecord, tasksFolder } from "./task.ts";
 
 /** A task as it is asked for. */
 export interface TaskRequest {
@@ -28,8 +29,14 @@ export interface TaskRequest {
   /** The program that `--pi` names: a name on the PATH, or an absolute path. */
   pi?: string;
   profile?: string;
+  /** The Worker's model. */
   model?: string;
+  /** The model for Roles that name none. By default the project file's, else the Worker's. */
+  observerModel?: string;
   verify?: string;
+  rules?: TaskRecord["rules"];
+  /** False turns the examination off. */
+  examine?: boolean;
   verifyTimeoutSeconds?: number;
   timeoutSeconds?: number;
   worktree?: boolean;
@@ -51,52 +58,97 @@ function requireText(text: string): void {
   throw new CountersignError("invalid", "usage", "the text is empty: say what the Worker is to do");
 }
 
-/** Resolves the Profile for a new task, and checks that `cwd` can be overseen. */
+/** Resolves the Profile for a new task, if it has one, and checks that `cwd` can be overseen. */
 export async function snapshotFor(
-  id: string,
-  { cwd, env, worktree }: { cwd: string; env: Env; worktree?: boolean },
-): Promise<Snapshot> {
+  id: string | null,
+  place: TaskPlace,
+): Promise<Snapshot | undefined> {
+  const { cwd, env, worktree } = place;
   const { resolveProfile } = await import("../../roles/resolve.ts");
-  // A worktree holds HEAD. With no commit at all, `addWorktree` says so.
-  const commit = worktree && await gitRoot({ cwd, env }) && await commitOf("HEAD", { cwd, env });
-  const snapshot = await resolveProfile(id, { cwd, env, commit: commit ? "HEAD" : undefined });
+  const commit = await definingCommit(place);
+  const snapshot = id === null ? undefined : await resolveProfile(id, { cwd, env, commit });
   const root = await gitRoot({ cwd, env });
   if (!worktree) await requireOutside(root, tasksFolder(env));
   return snapshot;
 }
 
+/** A new task, checked but not yet made. */
+export interface TaskPlan {
+  record: TaskRecord;
+  snapshot: Snapshot | undefined;
+}
+
+/** Resolves a request against the project file, and checks the Profile and git. No agent is started. */
+export async function planTask(
+  request: Omit<TaskRequest, "text" | "openAgents">,
+): Promise<TaskPlan> {
+  const { host, env, verify, rules, worktree } = request;
+  const place = { cwd: await existingFolder(request.cwd), env, worktree };
+  const runsWorker = host === "delegate";
+  // `delegate` runs Roles only when it is asked to, whatever the file says.
+  const profile = request.profile ?? (runsWorker ? "" : undefined);
+  const { file, settings } = await readTaskProject(place, { verify, rules, profile });
+  const overseen = !runsWorker || settings.profile !== null || namesRules(settings);
+  const snapshot = overseen ? await snapshotFor(settings.profile, place) : undefined;
+  const observer = request.observer ?? settings.observer ?? undefined;
+  const worker = runsWorker ? request.worker ?? settings.worker ?? undefined : undefined;
+  // The file's model is spelled for the file's own Observer, and means nothing to another.
+  const isFilesObserver = settings.observer === null || observer === settings.observer;
+  const record: TaskRecord = {
+    host,
+    cwd: place.cwd,
+    branch: null,
+    profile: snapshot?.profile.id ?? null,
+    model: request.model ?? null,
+    pi: request.pi ?? "pi",
+    worker,
+    observer: observer ?? worker,
+    observer_model: request.observerModel ?? (isFilesObserver ? settings.model : null),
+    verify: verify ?? null,
+    rules,
+    examine: request.examine,
+    project: file,
+    overseen: overseen && !snapshot ? true : undefined,
+    profile_by_path: file && profile === undefined ? true : undefined,
+    verify_timeout_seconds: request.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
+    timeout_seconds: request.timeoutSeconds ?? null,
+  };
+  return { record, snapshot };
+}
+
+/** Runs the preflights of a plan's agents. Returns its record with their names and models settled. */
+async function withAgents({ record, snapshot }: TaskPlan, agents: Agents): Promise<TaskRecord> {
+  const worker = record.host === "delegate" ? agents.worker(record.worker) : undefined;
+  const observer = agents.observer(record.observer);
+  const named = record.model ?? undefined;
+  const model = worker ? await worker.preflight({ cwd: record.cwd, model: named }) : named;
+  // One agent's model means nothing to another. A host's own model is spelled as the default agent's.
+  const isShared = observer.name === (worker ?? agents.observer()).name;
+  const fallback = record.observer_model ?? (isShared ? model : undefined);
+  const observerModel = snapshot
+    ? await observer.preflight(modelUses(snapshot), fallback)
+    : fallback;
+  return {
+    ...record,
+    model: model ?? (worker ? null : observerModel ?? null),
+    worker: worker?.name,
+    observer: observer.name,
+    observer_model: observerModel ?? null,
+  };
+}
+
 /** Checks the Profile, git, the agents and the models, and only then makes the task. No model is called. */
 export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt> {
-  const { host, text, env, pi, profile, worktree } = request;
+  const { text, env, pi } = request;
   requireText(text);
-  const cwd = await existingFolder(request.cwd);
-  const snapshot = profile ? await snapshotFor(profile, { cwd, env, worktree }) : undefined;
-  const agents = request.openAgents({ env, pi });
-  const worker = host === "delegate" ? agents.worker(request.worker) : undefined;
-  const observer = agents.observer(request.observer ?? worker?.name);
-  const model = worker ? await worker.preflight({ cwd, model: request.model }) : request.model;
-  // One agent's model means nothing to another.
-  const sharedModel = !worker || worker.name === observer.name ? model : undefined;
-  const observerModel = snapshot && await observer.preflight(modelUses(snapshot), sharedModel);
-  return Task.create({ env, text, snapshot }, async ({ id, dir }) => {
-    const place = worktree
-      ? await addWorktree({ cwd, env, path: join(dir, "worktree"), branch: `delegate/${id}` })
-      : { cwd, branch: null };
-    return {
-      host,
-      cwd: place.cwd,
-      branch: place.branch,
-      origin: worktree ? cwd : undefined,
-      profile: snapshot?.profile.id ?? null,
-      model: model ?? (worker ? null : observerModel ?? null),
-      pi: pi ?? "pi",
-      worker: worker?.name,
-      observer: observer.name,
-      observer_model: observerModel ?? null,
-      verify: request.verify ?? null,
-      verify_timeout_seconds: request.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
-      timeout_seconds: request.timeoutSeconds ?? null,
-    };
+  const plan = await planTask(request);
+  const record = await withAgents(plan, request.openAgents({ env, pi }));
+  return Task.create({ env, text, snapshot: plan.snapshot }, async ({ id, dir }) => {
+    if (!request.worktree) return record;
+    const origin = record.cwd;
+    const path = join(dir, "worktree");
+    const { cwd, branch } = await addWorktree({ cwd: origin, env, path, branch: `delegate/${id}` });
+    return { ...record, cwd, branch, origin };
   });
 }
 

@@ -1,11 +1,13 @@
 // How a task stands, from its records.
 import type { ErrorKind } from "../../core/errors.ts";
 import { readRecord } from "../records/artifacts.ts";
+import { summaryShape } from "../records/shapes.ts";
 import type { Status, Summary } from "../records/summary.ts";
-import { type AttemptRecord, isOverseen, type State, type Task } from "./task.ts";
+import { type AttemptRecord, isOverseen, type State, type Task, type TaskRecord } from "./task.ts";
 
 type Tallies =
   | "cost_usd"
+  | "unpriced_tokens"
   | "roles"
   | "activations"
   | "findings"
@@ -16,7 +18,16 @@ type Tallies =
 export interface TaskReport extends
   Pick<
     Summary,
-    "open_findings" | "signals" | "no_verdicts" | "changed_files" | "withheld_files"
+    | "open_findings"
+    | "signals"
+    | "no_verdicts"
+    | "changed_files"
+    | "withheld_files"
+    | "headline"
+    | "noted_findings"
+    | "examinations"
+    | "waivers"
+    | "worker_answer"
   > {
   task_id: string;
   state: State;
@@ -52,31 +63,58 @@ export function outcomeOf(
   return status === "blocked" || (verify && verify.exit_code !== 0) ? "refused" : "done";
 }
 
+function talliesOf(summary: Summary | undefined): Pick<Summary, Tallies> {
+  return {
+    cost_usd: summary?.cost_usd ?? 0,
+    unpriced_tokens: summary?.unpriced_tokens,
+    roles: summary?.roles ?? 0,
+    activations: summary?.activations ?? 0,
+    findings: summary?.findings ?? 0,
+    corrections: summary?.corrections ?? 0,
+    terminal_cycles: summary?.terminal_cycles ?? 0,
+  };
+}
+
+/** The verify command of an attempt that has not run one, as far as it is known before a change. */
+function plannedVerify({ verify, project }: TaskRecord): string | null {
+  const command = verify ?? (project?.keys.paths ? null : project?.keys.verify) ?? null;
+  return project && command === "none" ? null : command;
+}
+
 /** Reports on one attempt: by default, the latest. */
 export async function reportOn(task: Task, number?: number): Promise<TaskReport> {
-  const { attempt, state, reason, verify, text, started_at, worker, warnings } = await task.attempt(
-    number,
-  );
+  const record = await task.attempt(number);
+  const { attempt, state, reason, text, started_at, worker, warnings } = record;
   const { profile, cwd, branch } = task.record;
-  const summary = await readRecord<Summary>(task.oversight, `attempts/${attempt}/summary.json`);
-  const { cost_usd = 0, roles = 0, activations = 0, findings = 0 } = summary ?? {};
-  const { corrections = 0, terminal_cycles = 0, no_verdicts = 0 } = summary ?? {};
-  const tallies = { cost_usd, roles, activations, findings, corrections, terminal_cycles };
+  const key = `attempts/${attempt}/summary.json`;
+  const summary = await readRecord<Summary>(task.oversight, key, summaryShape);
+  // The summary of an attempt that did not complete says only how far it came.
+  const final = state === "completed" ? summary : undefined;
+  const verify = final?.verify ?? record.verify;
   return {
     task_id: task.id,
     state,
     attempt,
     verify: verify && { exit_code: verify.exit_code },
-    oversight: { status: statusOf(isOverseen(task.record), state, summary), profile, ...tallies },
-    reason: reason ?? (state === "completed" && summary?.reason || null),
+    oversight: {
+      status: statusOf(isOverseen(task.record), state, summary),
+      profile,
+      ...talliesOf(summary),
+    },
+    reason: reason ?? (final?.reason || null),
+    headline: final?.headline,
     open_findings: summary?.open_findings ?? [],
     signals: summary?.signals ?? [],
     changed_files: summary?.changed_files ?? null,
     withheld_files: summary?.withheld_files ?? [],
-    no_verdicts,
+    no_verdicts: summary?.no_verdicts ?? 0,
+    noted_findings: summary?.noted_findings,
+    examinations: summary?.examinations,
+    waivers: summary?.waivers,
+    worker_answer: summary?.worker_answer,
     text,
     started_at,
-    verify_command: task.record.verify ?? verify?.command ?? null,
+    verify_command: verify?.command ?? plannedVerify(task.record),
     verify_timed_out: verify?.timed_out ?? false,
     worker,
     warnings,

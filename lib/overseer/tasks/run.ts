@@ -1,22 +1,19 @@
 // One attempt: a Worker, under a Supervisor if the task has one.
 import type { Env } from "../../core/env.ts";
 import { messageOf } from "../../core/errors.ts";
-import { clip } from "../../text/escape.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
 import { killMarked } from "../../process/marked.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { addUsd } from "../observers/budget.ts";
+import type { OversightEvent } from "../records/events.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
-import { verificationOf } from "../review/cycle.ts";
-import { describeEvent, type OversightEvent } from "../records/events.ts";
-import type { Verification } from "../observers/evidence.ts";
-import { verifyTree } from "../review/subject.ts";
-import { Workspace } from "../../workspace/workspace.ts";
 import { agentsOf, type OpenAgents } from "./agents.ts";
-import type { Worker } from "./worker.ts";
 import { markOf, onStopRequest } from "./control.ts";
+import { Journal, type OnProgress } from "./journal.ts";
 import { overseeAttempt } from "./oversee.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
-import type { AttemptRecord, Task } from "./task.ts";
+import { briefingOf } from "./project.ts";
+import { type AttemptRecord, isOverseen } from "./task.ts";
+import { prepareVerify } from "./verify_alone.ts";
+import type { Worker, WorkerOptions } from "./worker.ts";
 
 /** What the process that runs an attempt gives it. */
 export interface Running {
@@ -24,108 +21,116 @@ export interface Running {
   openAgents: OpenAgents;
   /** Stops the attempt. */
   signal: AbortSignal;
-  /** One line of what is happening, secrets masked. */
-  onProgress(who: string, what: string): void;
+  onProgress: OnProgress;
 }
 
-type Conditions = { env: Env; signal: AbortSignal; onEvent(event: OversightEvent): void };
+/** Joins the three ways to stop an attempt into one signal, whose reason says which it was. */
+function stopSignal(
+  { task, attempt }: ClaimedAttempt,
+  interrupted: AbortSignal,
+): { signal: AbortSignal; release(): void } {
+  const seconds = task.record.timeout_seconds;
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort("it was interrupted");
+  if (interrupted.aborted) interrupt();
+  interrupted.addEventListener("abort", interrupt);
+  const stopListening = onStopRequest(task, attempt, () => stop.abort("it was stopped"));
+  const timeOut = (): void => stop.abort(`it timed out after ${seconds} s`);
+  const timer = seconds === null ? undefined : setTimeout(timeOut, seconds * 1000);
+  return {
+    signal: stop.signal,
+    release() {
+      clearTimeout(timer);
+      stopListening();
+      interrupted.removeEventListener("abort", interrupt);
+    },
+  };
+}
 
-/** With no oversight git is not required, and serves only to notice that verify changed files. */
-async function verifyAlone(task: Task, conditions: Conditions): Promise<void> {
-  const { cwd, verify: command, verify_timeout_seconds: timeoutSeconds } = task.record;
-  if (command === null) return;
-  const opening = Workspace.open({ ...conditions, cwd, stateDir: task.dir });
-  const snapshot = (): Promise<unknown> => opening.then((it) => it.currentTree()).catch(() => null);
-  await verifyTree(snapshot, { ...conditions, command, timeoutSeconds, cwd });
+function workerOptions(
+  { task }: ClaimedAttempt,
+  signal: AbortSignal,
+  journal: Journal,
+  supervisor: Supervisor | undefined,
+): WorkerOptions {
+  const { cwd, origin, model, profile } = task.record;
+  return {
+    cwd,
+    origin,
+    model: model ?? undefined,
+    stateDir: task.dir,
+    signal,
+    // Only Roles send corrections.
+    takeCorrection: profile === null ? undefined : supervisor?.takeCorrection,
+    onTool: (name, subject) => journal.tell("worker", `${name} ${subject}`),
+    onUsage: (usage) => journal.usage(usage),
+    onWarning: (message) => journal.warning(message),
+    onTurn(turn) {
+      journal.turn(turn);
+      supervisor?.recordTurn(turn);
+    },
+  };
+}
+
+/** An earlier attempt may have ended before the Worker heard of the task. Then it is told all. */
+async function firstPrompt(
+  { task, attempt }: ClaimedAttempt,
+  worker: Worker,
+  env: Env,
+): Promise<string> {
+  if (worker.resumed) return attempt.text;
+  return [await task.brief(), briefingOf(task.record, env)].filter(Boolean).join("\n\n");
+}
+
+/** Sends the Worker back for as long as the Supervisor asks. Throws if the attempt was stopped. */
+async function reviseUntilDone(
+  worker: Worker,
+  supervisor: Supervisor,
+  journal: Journal,
+): Promise<void> {
+  while (true) {
+    const next = await supervisor.workerStopped();
+    if (next.action === "done") {
+      if (next.summary.status === "cancelled") throw new Error(next.summary.reason);
+      return;
+    }
+    await worker.prompt(next.message);
+    journal.sentBack();
+  }
 }
 
 /** Runs a claimed attempt to its end, leaves no process of it, and records how it ended. */
-export async function runAttempt(
-  { task, attempt }: ClaimedAttempt,
-  running: Running,
-): Promise<void> {
-  const { cwd, model, timeout_seconds: seconds } = task.record;
+export async function runAttempt(claim: ClaimedAttempt, running: Running): Promise<void> {
+  const { task, attempt } = claim;
   const { openAgents } = running;
   const mark = markOf(task, attempt);
   const env = { ...running.env, [mark]: "1" };
-  const redact = redactor(secretsIn(env));
-  const tell = (who: string, what: string): void =>
-    running.onProgress(who, clip(redact(what), 300));
-
-  const stop = new AbortController();
-  const { signal } = stop;
-  const interrupt = (): void => stop.abort("it was interrupted");
-  if (running.signal.aborted) interrupt();
-  running.signal.addEventListener("abort", interrupt);
-  const stopListening = onStopRequest(task, attempt, () => stop.abort("it was stopped"));
-  const timer = seconds === null
-    ? undefined
-    : setTimeout(() => stop.abort(`it timed out after ${seconds} s`), seconds * 1000);
-
-  const said: NonNullable<AttemptRecord["worker"]> = { message: "", cost_usd: 0 };
-  const warnings: string[] = [];
-  let verify = null as Verification & { log: string } | null;
-  function onEvent(event: OversightEvent): void {
-    if (event.type === "verify_ended") verify = event;
-    tell(...describeEvent(event));
-  }
+  const journal = new Journal(redactor(secretsIn(env)), running.onProgress);
+  const { signal, release } = stopSignal(claim, running.signal);
+  const conditions = { env, signal, onEvent: (event: OversightEvent) => journal.event(event) };
 
   let supervisor: Supervisor | undefined;
   let worker: Worker | undefined;
   let ending: Pick<AttemptRecord, "state" | "reason"> = { state: "completed", reason: null };
   try {
-    const snapshot = await task.snapshot();
-    const conditions = { env, signal, onEvent, openAgents };
-    supervisor = snapshot && await overseeAttempt(task, attempt, snapshot, conditions);
-    worker = await agentsOf(task, openAgents, env).worker().start({
-      cwd,
-      origin: task.record.origin,
-      model: model ?? undefined,
-      stateDir: task.dir,
-      signal,
-      takeCorrection: supervisor?.takeCorrection,
-      onTool: (name, subject) => tell("worker", `${name} ${subject}`),
-      onUsage({ costUsd, unpricedTokens }) {
-        said.cost_usd = addUsd(said.cost_usd, costUsd);
-        if (unpricedTokens) said.unpriced_tokens = (said.unpriced_tokens ?? 0) + unpricedTokens;
-      },
-      onWarning(message) {
-        warnings.push(message);
-        tell("task", message);
-      },
-      onTurn(turn) {
-        if (turn.text) tell("worker", `says: ${said.message = turn.text}`);
-        supervisor?.recordTurn(turn);
-      },
-    });
-    // An earlier attempt may have ended before the Worker heard of the task.
-    let text = worker.resumed ? attempt.text : await task.brief();
-    while (true) {
-      await worker.prompt(text);
-      const next = await supervisor?.workerStopped();
-      if (!next) await verifyAlone(task, conditions);
-      if (next?.action === "continue") text = next.message;
-      else if (next?.summary.status === "cancelled") throw signal.reason;
-      else break;
+    if (isOverseen(task.record)) {
+      const snapshot = await task.snapshot();
+      supervisor = await overseeAttempt(task, attempt, snapshot, { ...conditions, openAgents });
     }
+    const verifyAlone = supervisor ? undefined : await prepareVerify(task, conditions);
+    const agent = agentsOf(task, openAgents, env).worker();
+    worker = await agent.start(workerOptions(claim, signal, journal, supervisor));
+    await worker.prompt(await firstPrompt(claim, worker, env));
+    if (supervisor) await reviseUntilDone(worker, supervisor, journal);
+    await verifyAlone?.();
   } catch (error) {
     const reason = messageOf(signal.aborted ? signal.reason : error);
     ending = { state: signal.aborted ? "stopped" : "failed", reason };
     await supervisor?.end(signal.aborted ? "cancelled" : "incomplete", reason);
   }
 
-  clearTimeout(timer);
-  stopListening();
-  running.signal.removeEventListener("abort", interrupt);
+  release();
   await worker?.close();
   await killMarked(mark);
-  if (verify) await task.store.replace(`attempts/${attempt.attempt}/verify.log`, verify.log);
-  const outcome = {
-    ...ending,
-    verify: verificationOf(verify),
-    worker: said,
-    warnings: warnings.length > 0 ? warnings : undefined,
-  };
-  const ended_at = new Date().toISOString();
-  await task.save({ ...attempt, ...redactJson(outcome, redact), ended_at });
+  await journal.save(claim, ending);
 }

@@ -7,9 +7,10 @@ import { codeOf, CountersignError } from "../../core/errors.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { LOGS, readRecord, recordText } from "../records/artifacts.ts";
+import type { ProjectFile } from "../../roles/project_file.ts";
 import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
 import type { Verification } from "../observers/evidence.ts";
-import { freeze } from "../supervisor/start.ts";
+import { freeze } from "../supervisor/frozen.ts";
 import { fileStore } from "../../store/files.ts";
 import { isName, type Store } from "../../store/store.ts";
 import { isAlive, type Owner, ownerOf } from "../../process/owner.ts";
@@ -38,7 +39,16 @@ export interface TaskRecord {
   observer?: string;
   /** The model for Roles that name none. Without this key it is the Worker's. */
   observer_model?: string | null;
+  /** As a flag gave it. Without one, the project file decides. */
   verify: string | null;
+  /** As a flag gave them. */
+  rules?: "balanced" | "strict";
+  /** False turns the examination off. */
+  examine?: boolean;
+  /** The project file as it was when the task began, if there was one. */
+  project?: ProjectFile;
+  /** True when the project file, and no flag, named the Profile, so that its `paths` choose too. */
+  profile_by_path?: boolean;
   verify_timeout_seconds: number;
   /** For each attempt. */
   timeout_seconds: number | null;
@@ -118,8 +128,9 @@ export class Task {
     await mkdir(dir, { mode: 0o700 });
     try {
       const task = new Task(id, dir, await prepare({ id, dir }));
-      if (snapshot) {
-        await freeze(task.oversight, snapshot);
+      if (snapshot) await freeze(task.oversight, snapshot);
+      if (isOverseen(task.record)) {
+        await mkdir(join(dir, "oversight"), { recursive: true, mode: 0o700 });
         for (const log of LOGS) await appendFile(join(dir, "oversight", log), "", { mode: 0o600 });
       }
       const attempt = await task.claim(text, now);
@@ -154,7 +165,7 @@ export class Task {
     return tasks.filter((task) => task !== undefined);
   }
 
-  /** The snapshot that was frozen with the task, if it is overseen. */
+  /** The snapshot that was frozen with the task, if it has a Profile. */
   async snapshot(): Promise<Snapshot | undefined> {
     if (this.record.profile === null) return undefined;
     return parseSnapshot(await this.oversight.read("snapshot.json") ?? "");

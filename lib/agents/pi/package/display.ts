@@ -3,10 +3,10 @@ import { codeOf, CountersignError, messageOf } from "../../../core/errors.ts";
 import { clip, oneLine, printable, shellCommand } from "../../../text/escape.ts";
 import { type Redact, redactor, secretsIn } from "../../../core/redact.ts";
 import type { TaskReport } from "../../../overseer/tasks/report.ts";
-import { dollars, type OversightEvent } from "../../../overseer/records/events.ts";
+import { costText, dollars, type OversightEvent } from "../../../overseer/records/events.ts";
 import { describeFinding } from "../../../overseer/observers/findings.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
-import { CORRECTION, FLAGS, type PiHostProcess, RESULT } from "./names.ts";
+import { CORRECTION, FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
 import { exitCodeOf, type Result, resultLines } from "./lines.ts";
 
 /** Shows one Session's oversight in whichever mode Pi runs. */
@@ -90,7 +90,7 @@ export class Display {
     this.#standing = [
       `attempt ${attempt} ${status}`,
       verify && verify.exit_code !== 0 && "verify failed",
-      code > 1 ? "/oversee reviews it" : dollars(result.cost_usd),
+      code > 1 ? "/oversee reviews it" : costText(result),
     ].filter(Boolean).join(" · ");
     this.#status(this.#standing);
     this.#pi.appendEntry(RESULT, result);
@@ -103,7 +103,9 @@ export class Display {
     if (status !== "blocked") return;
     // So that "mend that" means something to the Worker.
     const content = [
-      `[Oversight] An automatic review ended the last attempt as blocked: ${result.reason}.`,
+      `[Oversight] An automatic review ended the last attempt as blocked: ${
+        result.headline ?? result.reason
+      }.`,
       ...open_findings.map(describeFinding),
     ].join("\n\n");
     this.#pi.sendMessage({ customType: CORRECTION, content, display: false }, {
@@ -116,7 +118,8 @@ export class Display {
     if (this.#context.mode !== "tui") return;
     const words = Object.keys(FLAGS).flatMap((name) => {
       const value = this.#pi.getFlag(name);
-      return value === undefined ? [] : [`--${name}`, value];
+      if (value === undefined) return [];
+      return name === SWITCH ? [`--${name}`] : [`--${name}`, value];
     });
     const flags = printable(this.#redact(shellCommand(words)));
     this.#host.stderr.write(`To stay overseen when you resume, add: ${flags}\n`);

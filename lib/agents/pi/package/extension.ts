@@ -2,7 +2,7 @@
 import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
 import type { Component, HostApi, HostContext } from "../host_api.ts";
 import type * as Lines from "./lines.ts";
-import { type Admit, CORRECTION, FLAGS, type PiHostProcess, RESULT } from "./names.ts";
+import { type Admit, CORRECTION, FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
 
 /** Registers the flags, and starts oversight in a Session only if one of them is given. */
 export function piPackage(
@@ -11,7 +11,7 @@ export function piPackage(
   loadAgents: () => Promise<OpenAgents>,
 ): void {
   for (const [name, description] of Object.entries(FLAGS)) {
-    pi.registerFlag(name, { type: "string", description });
+    pi.registerFlag(name, { type: name === SWITCH ? "boolean" : "string", description });
   }
   const asked = (): boolean => Object.keys(FLAGS).some((name) => pi.getFlag(name) !== undefined);
 

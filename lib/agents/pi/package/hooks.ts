@@ -47,6 +47,11 @@ export function oversee(
     return { entries: [...event.entries, message], continue: true };
   }
 
+  // In the system prompt it outlasts a compaction, and does not clutter the conversation.
+  pi.on("before_agent_start", ({ systemPrompt }) => {
+    const { briefing } = session;
+    return briefing && { systemPrompt: `${systemPrompt}\n\n${briefing}` };
+  });
   pi.on("message_end", async ({ message }, context) => {
     if (message.role === "assistant") {
       last = message;

@@ -2,8 +2,9 @@
 import { printable } from "../../../text/escape.ts";
 import { type Block, toTerminal } from "../../../text/blocks.ts";
 import { wrap } from "../../../text/width.ts";
-import { dollars } from "../../../overseer/records/events.ts";
+import { costText } from "../../../overseer/records/events.ts";
 import { verifyOutcome } from "../../../overseer/observers/evidence.ts";
+import { doubtLines } from "../../../overseer/observers/examination_text.ts";
 import { headlineOf } from "../../../overseer/observers/findings.ts";
 import type { Summary } from "../../../overseer/records/summary.ts";
 
@@ -20,7 +21,7 @@ export function exitCodeOf({ status, verify }: Summary): number {
 }
 
 function resultBlocks(result: Result): Block[] {
-  const { status, reason, verify, signals, task_id, attempt, activations, cost_usd } = result;
+  const { status, reason, verify, signals, task_id, attempt, activations } = result;
   const unjudged = status === "cancelled" || status === "incomplete";
   const tone = status === "passed" ? "good" : exitCodeOf(result) === 1 ? "bad" : "warning";
   const hidden = signals.length - SIGNALS_SHOWN;
@@ -30,12 +31,18 @@ function resultBlocks(result: Result): Block[] {
       `Signal: ${kind} ${path}:${line}`
     ),
     hidden > 0 && `${hidden} more signals`,
+    ...(result.examinations ?? []).flatMap((
+      each,
+    ) => [each.proved ? `Examination: ${each.proved}` : false as const, ...doubtLines(each)]),
     verify
       ? `Verify: ${verify.command}: ${verifyOutcome(verify)}`
       : !unjudged && "Verify: none was given, so the work is unverified",
-    `Task ${task_id}, attempt ${attempt}: reviews ${activations}, ${dollars(cost_usd)}`,
+    `Task ${task_id}, attempt ${attempt}: reviews ${activations}, ${costText(result)}`,
   ].filter((line) => line !== false);
-  return [{ text: `Oversight ${status}: ${reason}`, tone }, { bullets }];
+  return [{
+    text: `Oversight ${status}: ${status === "blocked" ? result.headline ?? reason : reason}`,
+    tone,
+  }, { bullets }];
 }
 
 /** A message to the Worker, wrapped with its indentation kept. */

@@ -8,10 +8,16 @@ export const CORRECTION = "countersign-correction";
 export const RESULT = "countersign-result";
 /** The flags that the package adds to Pi, with their help. */
 export const FLAGS = {
-  "oversee": "Have this Countersign Profile oversee the work",
+  "oversee":
+    'Have this Countersign Profile oversee the work ("none": only the project file\'s checks)',
   "oversee-verify": "With --oversee: a shell command that must succeed",
   "oversee-verify-timeout": "With --oversee-verify: its limit in seconds (600)",
+  "oversee-rules": "With --oversee: which signals send the Worker back, balanced or strict",
+  "oversee-observer": "With --oversee: what runs the Roles: pi, claude, codex or api",
+  "oversee-no-examine": "With --oversee: do not run verify in scratch copies",
 };
+/** The one flag that takes no value. */
+export const SWITCH = "oversee-no-examine";
 
 /** The process of the Pi that loaded the package. */
 export interface PiHostProcess {

@@ -1,12 +1,18 @@
 // The task of one Pi Session: what must hold before a prompt, and the opening of its attempts.
 import { realpath } from "node:fs/promises";
 import { CountersignError } from "../../../core/errors.ts";
-import { type ClaimedAttempt, snapshotFor } from "../../../overseer/tasks/prepare.ts";
 import { modelUses } from "../../../overseer/observers/agent.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../../../overseer/review/verify.ts";
 import type { OpenAgents } from "../../../overseer/tasks/agents.ts";
-import { Task } from "../../../overseer/tasks/task.ts";
-import type { Snapshot } from "../../../roles/snapshot.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "../../../overseer/review/subject.ts";
+import {
+  type ClaimedAttempt,
+  planTask,
+  type TaskPlan,
+  type TaskRequest,
+} from "../../../overseer/tasks/prepare.ts";
+import { briefingOf } from "../../../overseer/tasks/project.ts";
+import { Task, type TaskRecord } from "../../../overseer/tasks/task.ts";
+import { NONE, RULE_NAMES } from "../../../roles/project_file.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
 import { piAgent } from "../agent.ts";
 import type { Pi } from "../process.ts";
@@ -16,8 +22,12 @@ const HOST = "pi";
 const LONGEST_VERIFY_SECONDS = 86_400;
 
 type Flags = Pick<HostApi, "getFlag">;
-type Settings = { profile: string; verify: string | null; verify_timeout_seconds: number };
-type Checked = Settings & { cwd: string; session: string; snapshot: Snapshot; model?: string };
+type Asked = Pick<
+  TaskRequest,
+  "profile" | "verify" | "verifyTimeoutSeconds" | "rules" | "examine" | "observer"
+>;
+/** `model` is for Roles that name none. */
+type Checked = TaskPlan & { model?: string };
 
 /** The Pi that is running, on the Node that runs it, whatever the PATH holds. */
 export function runningPi({ execPath, argv: [, script = ""], env }: PiHostProcess): Pi {
@@ -26,9 +36,9 @@ export function runningPi({ execPath, argv: [, script = ""], env }: PiHostProces
   return { command: execPath, args: compiled ? [] : [script], env: { ...env } };
 }
 
-function settingsOf(flags: Flags): Settings {
+function askedBy(flags: Flags): Asked {
   const profile = flags.getFlag("oversee")?.trim();
-  const verify = flags.getFlag("oversee-verify") ?? null;
+  const verify = flags.getFlag("oversee-verify");
   const seconds = Number(flags.getFlag("oversee-verify-timeout") ?? VERIFY_TIMEOUT_SECONDS);
   const usage = (message: string): Error => new CountersignError("invalid", "usage", message);
   if (!profile) throw usage('no Profile is named: start Pi with "--oversee PROFILE"');
@@ -38,10 +48,25 @@ function settingsOf(flags: Flags): Settings {
       `--oversee-verify-timeout takes seconds, above 0 and up to ${LONGEST_VERIFY_SECONDS}`,
     );
   }
-  return { profile, verify, verify_timeout_seconds: seconds };
+  const namedRules = flags.getFlag("oversee-rules")?.trim().toLowerCase();
+  const rules = RULE_NAMES.find((name) => name === namedRules);
+  if (namedRules !== rules) throw usage(`--oversee-rules takes ${RULE_NAMES.join(" or ")}`);
+  const examine = flags.getFlag("oversee-no-examine") ? false : undefined;
+  const observer = flags.getFlag("oversee-observer")?.trim().toLowerCase();
+  return { profile, verify, verifyTimeoutSeconds: seconds, rules, examine, observer };
 }
 
-/** A Session has one task for each Profile, verify command and folder that it is run with. */
+/** Whether a task was started with these very flags. */
+function fits(record: TaskRecord, asked: Asked): boolean {
+  return (record.profile ?? NONE) === asked.profile &&
+    record.verify === (asked.verify ?? null) &&
+    record.verify_timeout_seconds === asked.verifyTimeoutSeconds &&
+    record.rules === asked.rules &&
+    record.examine === asked.examine &&
+    (asked.observer === undefined || asked.observer === record.observer);
+}
+
+/** A Session has one task for each set of flags and folder that it is run with. */
 export class SessionTask {
   /** The agents of the table, but with the running Pi in place of the one on the PATH. */
   readonly openAgents: OpenAgents;
@@ -51,6 +76,8 @@ export class SessionTask {
   #task: Task | null | undefined;
   /** The snapshots and models that have passed the preflight, which takes a second. */
   readonly #proven = new Set<string>();
+  /** What the Worker is to be told, as of the last {@link check}. */
+  briefing: string | undefined;
   #checking: Promise<unknown> = Promise.resolve();
 
   constructor(flags: Flags, pi: Pi, openAgents: OpenAgents) {
@@ -81,35 +108,37 @@ export class SessionTask {
 
   /** Claims the next attempt. The first one makes the task, and freezes its snapshot. */
   async claim(context: HostContext, text: string): Promise<ClaimedAttempt & { model?: string }> {
-    const { snapshot, model, ...settings } = await this.check(context);
+    const { record, snapshot, model } = await this.check(context);
     if (this.#task) return { task: this.#task, attempt: await this.#task.claim(text), model };
-    const { env, command, args } = this.#pi;
-    const claim = await Task.create({ env, text, snapshot }, () => ({
-      ...{ host: HOST, branch: null, model: model ?? null, pi: args?.[0] ?? command },
-      ...{ ...settings, profile: snapshot.profile.id, timeout_seconds: null },
-    }));
+    const claim = await Task.create({ env: this.#pi.env, text, snapshot }, () => record);
     this.#task = claim.task;
     return { ...claim, model };
   }
 
-  async #check(folder: string, session: string, model: string | undefined): Promise<Checked> {
+  async #check(folder: string, session: string, workerModel: string | undefined): Promise<Checked> {
     const { env } = this.#pi;
-    const cwd = await realpath(folder);
-    const wanted = { ...settingsOf(this.#flags), cwd, session };
-    if (this.#task === undefined) {
-      this.#task = (await Task.all(env)).findLast(({ record }) =>
-        Object.entries(wanted).every(([key, value]) =>
-          record[key as keyof typeof wanted] === value
-        )
-      ) ?? null;
-    }
-    const snapshot = await this.#task?.snapshot() ??
-      await snapshotFor(wanted.profile, { cwd, env });
-    const proof = `${snapshot.digest} ${model}`;
-    if (!this.#proven.has(proof)) {
-      await this.openAgents({ env }).observer().preflight(modelUses(snapshot), model);
-    }
+    const { record, snapshot } = await this.#plan(await realpath(folder), session, workerModel);
+    const observer = this.openAgents({ env }).observer(record.observer);
+    const model = record.observer_model ?? (observer.name === HOST ? workerModel : undefined);
+    const proof = `${snapshot?.digest} ${observer.name} ${model}`;
+    if (snapshot && !this.#proven.has(proof)) await observer.preflight(modelUses(snapshot), model);
     this.#proven.add(proof);
-    return { ...wanted, snapshot, model };
+    this.briefing = briefingOf(record, env);
+    return { record, snapshot, model };
+  }
+
+  /** The Session's task as it was frozen, or as it would be if it began now. */
+  async #plan(cwd: string, session: string, model: string | undefined): Promise<TaskPlan> {
+    const { env, command, args } = this.#pi;
+    const asked = askedBy(this.#flags);
+    if (this.#task === undefined) {
+      const isOurs = ({ record }: Task): boolean =>
+        record.session === session && record.cwd === cwd && fits(record, asked);
+      this.#task = (await Task.all(env)).findLast(isOurs) ?? null;
+    }
+    if (this.#task) return { record: this.#task.record, snapshot: await this.#task.snapshot() };
+    const pi = args?.[0] ?? command;
+    const { record, snapshot } = await planTask({ ...asked, host: HOST, cwd, env, model, pi });
+    return { record: { ...record, session }, snapshot };
   }
 }

@@ -1,0 +1,68 @@
+// The project file as a task sees it: read once, before the Worker starts.
+import type { Env } from "../../core/env.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
+import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
+import { type ProjectFile, readProjectFile } from "../../roles/project_file.ts";
+import {
+  resolveSettings,
+  reviewSettings,
+  type SettingFlags,
+  type Settings,
+} from "../../roles/settings.ts";
+import { commitOf, gitRoot } from "../../workspace/git.ts";
+import { briefingFor } from "../supervisor/messages.ts";
+import type { TaskRecord } from "./task.ts";
+
+/** Where a new task works. */
+export interface TaskPlace {
+  cwd: string;
+  env: Env;
+  worktree?: boolean;
+}
+
+/** The commit that a task's definitions are read from: HEAD for a worktree, which holds only that. */
+export async function definingCommit(
+  { cwd, env, worktree }: TaskPlace,
+): Promise<string | undefined> {
+  if (!worktree) return undefined;
+  await gitRoot({ cwd, env });
+  // With no commit at all, making the worktree fails and says so.
+  return await commitOf("HEAD", { cwd, env }) ? "HEAD" : undefined;
+}
+
+/** The project file for a new task, and the settings that it gives under `flags`. */
+export async function readTaskProject(
+  place: TaskPlace,
+  flags: SettingFlags,
+): Promise<{ file: ProjectFile | undefined; settings: Settings }> {
+  const { cwd, env } = place;
+  const commit = await definingCommit(place);
+  const from = { cwd, env, signalKinds: SIGNAL_KINDS };
+  // This refuses a file that is not committed, as the worktree would silently lack its checks.
+  if (commit) await reviewSettings({ ...from, commit }, flags);
+  const file = await readProjectFile({ ...from, commit });
+  return { file, settings: resolveSettings(file, flags) };
+}
+
+/** The settings of a task that exists: its flags over the file that was frozen with it. */
+export function taskSettings(
+  { project, verify, rules }: Pick<TaskRecord, "project" | "verify" | "rules">,
+): Settings {
+  return resolveSettings(project, { verify: verify ?? undefined, rules });
+}
+
+/** Whether settings ask that a fault be sent back to the Worker, even with no Profile. */
+export function namesRules({ rules, signals }: Settings): boolean {
+  return rules !== null || Object.keys(signals).length > 0;
+}
+
+/** Every verify command that some change could be asked to pass. */
+export function verifyCommandsOf(settings: Settings): string[] {
+  return [...new Set([settings, ...settings.paths].flatMap(({ verify }) => verify ?? []))];
+}
+
+/** What a Worker is told at the start, if its work is to be verified. */
+export function briefingOf(record: TaskRecord, env: Env): string | undefined {
+  const commands = verifyCommandsOf(taskSettings(record));
+  return commands.length > 0 ? redactor(secretsIn(env))(briefingFor(commands)) : undefined;
+}
