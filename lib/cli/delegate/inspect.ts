@@ -7,7 +7,7 @@ import { outcomeOf, reportOn, type TaskReport } from "../../overseer/tasks/repor
 import { type AttemptRecord, Task } from "../../overseer/tasks/task.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
-import { showReport } from "./summary.ts";
+import { showReport, standingOf } from "./summary.ts";
 
 function onTask(
   name: string,
@@ -23,7 +23,7 @@ function onTask(
     async run({ json }, [id = ""], host) {
       const task = await Task.open(host.env, id);
       const report = await reportOn(task, (await act(task)).attempt);
-      showReport(host, report, json);
+      showReport(host, report, json, task.record.host === "delegate");
       return exitCode(report);
     },
   });
@@ -64,13 +64,14 @@ export const list: Command = command({
       );
     }
     const tasks = redactJson(reports, redactor(secretsIn(host.env)));
-    const rows = tasks.map(({ task_id, state, oversight, verify, text }) => {
+    const rows = tasks.map((report) => {
+      const { task_id, verify, text } = report;
       const verified = !verify ? "-" : verify.exit_code === 0 ? "ok" : "failed";
-      return [task_id, state, oversight.status, verified, clip(oneLine(text), 36)];
+      return [task_id, standingOf(report).label, verified, clip(oneLine(text), 36)];
     });
     if (json) showJson(host, { tasks });
     else if (rows.length === 0) show(host, [{ text: 'No tasks yet: "delegate run" starts one.' }]);
-    else show(host, [{ columns: ["Task", "State", "Oversight", "Verify", "Asked"], rows }]);
+    else show(host, [{ columns: ["Task", "Result", "Verify", "Asked"], rows }]);
     return EXIT.done;
   },
 });

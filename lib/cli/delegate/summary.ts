@@ -1,81 +1,201 @@
-// A task's closing summary.
+// A task as people read it: the verdict, what blocks and what to do, then what was checked.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { clip, oneLine } from "../../text/escape.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import type { Block } from "../../text/blocks.ts";
-import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
-import { costText, dollars } from "../../overseer/records/events.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
-import { headlineOf } from "../../overseer/observers/findings.ts";
+import { doubtLines } from "../../overseer/observers/examination_text.ts";
+import { headlineOf, type RoleFinding } from "../../overseer/observers/findings.ts";
+import { costText } from "../../overseer/records/events.ts";
+import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
+import type { Block, Tone } from "../../text/blocks.ts";
+import { clip, oneLine } from "../../text/escape.ts";
 import { type Host, show, showJson } from "../host.ts";
 
-const SIGNALS_SHOWN = 20;
+const MOST_ITEMS = 20;
+const MESSAGE_LENGTH = 2000;
 
-function verifyLine({ verify, verify_command: command, verify_timed_out }: TaskReport): string {
-  if (command === null) return "Verify: none was given, so the work is unverified";
-  const outcome = verify && verifyOutcome({ ...verify, command, timed_out: verify_timed_out });
-  return `Verify: ${command}: ${outcome ?? "no result"}`;
+/** How a task stands: a few words for its heading, and a sentence. */
+interface Standing {
+  label: string;
+  sentence: string;
+  tone: Tone;
 }
 
-function changeLines({ changed_files: count, withheld_files: withheld }: TaskReport): string[] {
-  if (count === null) return [];
-  const files = count === 0 ? "no file was changed" : `${count} file${count === 1 ? "" : "s"}`;
-  const unseen = `Not shown to the Observers, as secret: ${clip(withheld.join(", "), 500)}`;
-  return [`Change: ${files}`, ...withheld.length > 0 ? [unseen] : []];
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function oversightLines({ state, oversight, no_verdicts }: TaskReport): string[] {
-  const { status, profile, cost_usd, roles, activations, findings, corrections } = oversight;
-  if (status === "disabled") return ["Oversight: disabled"];
-  const silent = no_verdicts > 0 ? ` (${no_verdicts} with no verdict)` : "";
+function verifyText({ verify, verify_command: command, verify_timed_out }: TaskReport): string {
+  const outcome = verify &&
+    verifyOutcome({ ...verify, command: command ?? "", timed_out: verify_timed_out });
+  return outcome ?? "no result";
+}
+
+/** The standing of a task whose Worker and review both came to their end, and that nothing blocks. */
+function unblockedStanding(report: TaskReport): Standing {
+  const { verify, changed_files, oversight: { status } } = report;
+  if (verify && verify.exit_code !== 0) {
+    const sentence = `Not done: the Worker has stopped, and verify ${verifyText(report)}.`;
+    return { label: "verify failed", sentence, tone: "bad" };
+  }
+  const word = status === "disabled" ? "finished" : status;
+  const verified = verify ? "verify succeeded" : "no verify command ran";
+  if (changed_files === 0) {
+    const sentence =
+      `The Worker changed no file, and ${verified}. Check that this is what you wanted.`;
+    return { label: `nothing changed (${word})`, sentence, tone: "warning" };
+  }
+  if (status === "passed") {
+    return {
+      label: word,
+      sentence: `Passed: every Role approved the change, and ${verified}.`,
+      tone: "good",
+    };
+  }
+  const sentence = status === "disabled"
+    ? `The Worker has finished, and ${verified}. Nobody reviewed its change.`
+    : `Nothing blocks, and ${verified}. No Role judged the finished change, so this is not a pass.`;
+  return { label: word, sentence, tone: "warning" };
+}
+
+/** How a task stands, in the user's words. */
+export function standingOf(report: TaskReport): Standing {
+  const { state, oversight: { status } } = report;
+  if (state === "running") {
+    return { label: state, sentence: "It is still running.", tone: "warning" };
+  }
+  const isStuck = status === "blocked" || status === "incomplete";
+  if (state === "completed" && !isStuck) return unblockedStanding(report);
+  const label = state === "completed" ? status : state;
+  const why = clip(report.headline ?? report.reason ?? "", MESSAGE_LENGTH).replace(/\.$/, "");
+  return { label, sentence: `${label[0]!.toUpperCase()}${label.slice(1)}: ${why}.`, tone: "bad" };
+}
+
+function findingLine(finding: RoleFinding): string {
+  return `${headlineOf(finding)}: ${finding.detail}`;
+}
+
+function signalLine({ kind, path, line, detail, cleared }: TaskReport["signals"][number]): string {
+  return `${kind} ${path}:${line}: ${detail}${cleared ? ` (cleared: ${cleared})` : ""}`;
+}
+
+function withId(line: string, id: string | undefined): string {
+  return id ? `${line} (id ${id})` : line;
+}
+
+function blockingLines({ signals, open_findings }: TaskReport): string[] {
+  const blocking = signals.filter(({ effect }) => effect === "block");
   return [
-    `Oversight: ${profile}, ${state === "running" ? "under way" : status}, ${dollars(cost_usd)}`,
-    `Roles ${roles}, activations ${activations}${silent}, findings ${findings}, ` +
-    `corrections ${corrections}, terminal cycles ${oversight.terminal_cycles}`,
+    ...blocking.map((signal) => withId(signalLine(signal), signal.id)),
+    ...open_findings.map((finding) => withId(findingLine(finding), finding.id)),
   ];
 }
 
-/** A report as people read it. */
-export function summaryBlocks(report: TaskReport): Block[] {
-  const { task_id, attempt, state, reason, worker, open_findings, signals } = report;
-  const { status } = report.oversight;
-  const blocks: Block[] = [{ heading: `Task ${task_id}, attempt ${attempt}: ${state}` }];
-  if (worker?.message) blocks.push({ text: `The Worker said: ${clip(worker.message, 2000)}` });
-  const cost = worker ? [`Worker: ${costText(worker)}`] : [];
-  blocks.push({
-    bullets: [...cost, ...changeLines(report), verifyLine(report), ...oversightLines(report)],
-  });
-  for (const text of report.warnings ?? []) blocks.push({ text, tone: "warning" });
-  if (reason) {
-    const tone = outcomeOf(report) === "done" ? "good" : "bad";
-    blocks.push({ text: `${state === "completed" ? status : state}: ${reason}`, tone });
+function noteLines(
+  { warnings = [], signals, noted_findings = [], waivers = [] }: TaskReport,
+): string[] {
+  const noted = signals.filter(({ effect }) => effect !== "block" && effect !== "waived");
+  return [
+    ...warnings,
+    ...waivers.map(({ what, reason }) => `Waived: ${what}. Reason: ${reason}`),
+    ...noted_findings.filter(({ waived }) => !waived).map(findingLine),
+    ...noted.map(signalLine),
+  ];
+}
+
+/** What the user can do now, each with its command. */
+function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
+  const { task_id: id, state, signals, open_findings, oversight: { status } } = report;
+  if (state === "running") {
+    return [`Wait for it: delegate wait ${id}`, `Or end it: delegate stop ${id}`];
   }
-  if (open_findings.length > 0) {
-    const bullets = open_findings.map((finding) => `${headlineOf(finding)}: ${finding.detail}`);
-    blocks.push({ heading: "Open findings" }, { bullets });
+  const outcome = outcomeOf(report);
+  if (outcome === "done") return [];
+  const goOn = outcome === "refused"
+    ? `Tell the Worker what to do: delegate follow ${id} "TEXT"`
+    : `${
+      outcome === "failed" ? "Mend the cause, then go on" : "Go on"
+    }: delegate follow ${id} "Go on."`;
+  const steps = [runsWorker ? goOn : "Go on in the Session that started this task."];
+  const waivable = signals.find(({ effect }) => effect === "block")?.id ?? open_findings[0]?.id;
+  if (status === "blocked" && waivable) {
+    steps.push(`Or, if it is meant, let it through: overseer waive ${waivable} --reason TEXT`);
   }
-  if (signals.length > 0) {
-    const bullets = signals.slice(0, SIGNALS_SHOWN)
-      .map(({ kind, path, line, detail }) => `${kind} ${path}:${line}: ${detail}`);
-    if (signals.length > SIGNALS_SHOWN) bullets.push(`${signals.length - SIGNALS_SHOWN} more`);
-    blocks.push({ heading: "Signals" }, { bullets });
+  return steps;
+}
+
+function checkedLines(report: TaskReport): string[] {
+  const { changed_files, withheld_files, verify_command, examinations = [], oversight, worker } =
+    report;
+  const lines = [];
+  if (changed_files !== null) lines.push(`Change: ${counted(changed_files, "file")}`);
+  if (withheld_files.length > 0) {
+    lines.push(`Not shown to the Roles, as secret: ${clip(withheld_files.join(", "), 500)}`);
   }
-  return blocks;
+  lines.push(
+    verify_command === null
+      ? "Verify: none applies, so the work is unverified"
+      : `Verify: ${verify_command}: ${verifyText(report)}`,
+  );
+  for (const examination of examinations) {
+    if (examination.proved) lines.push(`Examination: ${examination.proved}`);
+    lines.push(...doubtLines(examination));
+  }
+  if (oversight.profile === null) lines.push("Roles: none (--oversee names a Profile)");
+  else {
+    const silent = report.no_verdicts > 0 ? ` (${report.no_verdicts} with no verdict)` : "";
+    const work = `${counted(oversight.activations, "review")}${silent}, ${
+      counted(oversight.findings, "finding")
+    }`;
+    lines.push(`Profile ${oversight.profile}: ${work}, ${costText(oversight)}`);
+  }
+  const sent = oversight.corrections > 0
+    ? `, corrected ${counted(oversight.corrections, "time")}`
+    : "";
+  if (worker) lines.push(`Worker: ${costText(worker)}${sent}`);
+  return lines;
+}
+
+function section(heading: string, items: readonly string[]): Block[] {
+  const bullets = items.slice(0, MOST_ITEMS);
+  if (items.length > MOST_ITEMS) {
+    bullets.push(`${items.length - MOST_ITEMS} more: --json lists them all`);
+  }
+  return items.length > 0 ? [{ heading }, { bullets }] : [];
+}
+
+/** A report as people read it. `runsWorker` is false for the task of another host. */
+export function summaryBlocks(report: TaskReport, runsWorker = true): Block[] {
+  const { task_id, attempt } = report;
+  const { label, sentence, tone } = standingOf(report);
+  const said = report.worker_answer || report.worker?.message;
+  const isRefused = outcomeOf(report) === "refused";
+  return [
+    { heading: `Task ${task_id}, attempt ${attempt}: ${label}` },
+    { text: sentence, tone },
+    ...section(isRefused ? "What blocks" : "Still open", blockingLines(report)),
+    ...said ? [{ text: `The Worker said: ${clip(said, MESSAGE_LENGTH)}` }] : [],
+    ...section("Next", nextSteps(report, runsWorker)),
+    ...section("Notes", noteLines(report)),
+    ...section("What was checked", checkedLines(report)),
+  ];
 }
 
 /** Prints a report, secrets masked. */
-export function showReport(host: Host, unmasked: TaskReport, json: boolean): void {
+export function showReport(
+  host: Host,
+  unmasked: TaskReport,
+  json: boolean,
+  runsWorker = true,
+): void {
   const report = redactJson(unmasked, redactor(secretsIn(host.env)));
   if (json) return showJson(host, report);
   const { branch, cwd, folder, verify, attempt } = report;
-  show(host, summaryBlocks(report));
+  show(host, summaryBlocks(report, runsWorker));
+  // These are not wrapped, so that they can be copied.
+  const places = branch ? [`Branch: ${branch}`, `Worktree: ${cwd}`] : [];
   const log = join(folder, "attempts", String(attempt), "verify.log");
-  // Not wrapped, so that they can be copied.
-  const places = [
-    ...branch ? [`Branch: ${branch}`, `Worktree: ${cwd}`] : [],
-    ...verify && verify.exit_code !== 0 && existsSync(log) ? [`Verify log: ${log}`] : [],
-    `Artifacts: ${folder}`,
-  ];
+  if (verify && verify.exit_code !== 0 && existsSync(log)) places.push(`Verify log: ${log}`);
+  places.push(`Artifacts: ${folder}`);
   host.stdout.write(`\n${places.map(oneLine).join("\n")}\n`);
 }
