@@ -9,6 +9,7 @@ import { Task } from "../../lib/overseer/tasks/task.ts";
 import { repository } from "../support/git.ts";
 import { CONFIG } from "../support/red_project.ts";
 import { scratch } from "../support/scratch.ts";
+import { filesUnder } from "../support/tuner.ts";
 
 const FILES = {
   "state.txt": "red\n",
@@ -19,9 +20,13 @@ const FILES = {
 function hosted(s, project, id = "one") {
   const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents };
   let session = new Session(place);
-  async function send(event, { cwd = project, startedAt = Infinity } = {}) {
+  async function send(event, { cwd = project, startedAt = Infinity, gone = false } = {}) {
     const call = { host: "claude", project, cwd, event };
-    const reply = await session.serve(call, startedAt, new AbortController().signal);
+    const reply = await session.serve(
+      call,
+      startedAt,
+      gone ? AbortSignal.abort() : new AbortController().signal,
+    );
     if (await session.turnIsOver()) session = new Session(place);
     return reply;
   }
@@ -31,7 +36,7 @@ function hosted(s, project, id = "one") {
     tool: () =>
       send({ type: "tools", id: "", turn: { tools: [{ name: "Bash" }] }, mayWrite: true }),
     stop: (how?) => send({ type: "stop", message: "Done.", subagentsRunning: false }, how),
-    end: () => send({ type: "cut", status: "cancelled", reason: "it ended" }),
+    end: () => send({ type: "cut", status: "cancelled", reason: "it ended", final: true }),
     reports: async () => Promise.all((await Task.all(s.env)).map((task) => reportOn(task))),
   };
 }
@@ -211,4 +216,30 @@ Deno.test("a secret in a prompt reaches neither the Session's record nor its tas
   repo.write({ "state.txt": "green\n" });
   await host.stop();
   assert.doesNotMatch((await host.reports())[0].text, /sk-01/);
+});
+
+Deno.test("edits made while a prompt's hook was given up on are not taken for the base", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  repo.write({ "state.txt": "amber\n" });
+  await host.prompt("Make it green.", { gone: true });
+  assert.ok((await host.stop()).sendBack);
+  await host.end();
+});
+
+Deno.test("the end of a Session names work that is not accepted, and keeps no index", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  const indexes = () => filesUnder(s.home).filter((path) => path.endsWith("/git/index"));
+  await host.prompt("Why?");
+  await host.stop();
+  assert.deepEqual(indexes(), [`${sessionFolder(s.env, "one")}/git/index`]);
+
+  await mend(repo, host, "amber\n");
+  await host.stop();
+  assert.match((await host.end()).tell, /BLOCKED/);
+  assert.deepEqual(indexes(), []);
+
+  assert.match(await mend(repo, host), /observed/);
+  assert.equal((await host.end()).tell, undefined);
 });

@@ -69,8 +69,10 @@ function eventOf(input: JsonObject, host: HostName): SessionCall["event"] | unde
     }
     case "Interrupt":
       return { type: "cut", status: "cancelled", reason: "the turn was interrupted" };
-    case "SessionEnd":
-      return { type: "cut", status: "cancelled", reason: "the Session ended before the review" };
+    case "SessionEnd": {
+      const reason = "the Session ended before the review";
+      return { type: "cut", status: "cancelled", reason, final: true };
+    }
   }
 }
 

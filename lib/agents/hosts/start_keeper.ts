@@ -1,11 +1,10 @@
 // Starts the process that keeps a Session's turn.
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../../core/env.ts";
 import { SESSION_FILE } from "../../overseer/sessions/folder.ts";
-import type { SessionRecord } from "../../overseer/sessions/record.ts";
 import { startDetached } from "../../process/detached.ts";
 import { connectIn } from "../../process/local_socket.ts";
 import { isAlive } from "../../process/owner.ts";
@@ -14,16 +13,6 @@ import type { KeeperRequest } from "./keeper_request.ts";
 
 const POLL_MS = 5;
 
-/** Whether a Session has a turn to close or something to tell. Most end with neither. */
-function hasLooseEnds(folder: string): boolean {
-  try {
-    const record: SessionRecord = JSON.parse(readFileSync(join(folder, SESSION_FILE), "utf8"));
-    return record.turn !== null || record.for_person !== null;
-  } catch {
-    return false;
-  }
-}
-
 /** Starts a keeper and connects to it. Gives undefined if the call needs none. */
 export async function startKeeper(
   folder: string,
@@ -31,7 +20,8 @@ export async function startKeeper(
   self: readonly string[],
   env: Env,
 ): Promise<Socket | undefined> {
-  if (call.event.type === "cut" && !hasLooseEnds(folder)) return undefined;
+  const hasBegun = existsSync(join(folder, SESSION_FILE));
+  if (call.event.type === "cut" && !hasBegun) return undefined;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const log = join(folder, "keeper.log");
   // The mark also keeps an agent that the verify command starts from setting off our hooks.

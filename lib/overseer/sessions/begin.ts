@@ -1,10 +1,12 @@
-// How a turn begins: in the Session's task, or in a new one.
+// Which task a turn belongs to: the Session's own, or a new one.
+import { countersignHome } from "../../core/env.ts";
 import { codeOf } from "../../core/errors.ts";
 import type { Settings } from "../../roles/settings.ts";
 import { Task } from "../tasks/task.ts";
 import type { SessionCall } from "./calls.ts";
 import type { OpenTurn, SessionRecord } from "./record.ts";
 import { SessionTask, type Surroundings } from "./session_task.ts";
+import { dropGitState } from "./spare_index.ts";
 import { SessionTurn } from "./turn.ts";
 import { workFolderOf } from "./work_folder.ts";
 
@@ -12,6 +14,7 @@ import { workFolderOf } from "./work_folder.ts";
 export interface Beginning extends Surroundings {
   /** The host's id for the Session. */
   id: string;
+  folder: string;
   record: SessionRecord;
 }
 
@@ -66,7 +69,7 @@ export async function beginTurn(
   from: Beginning,
   call: SessionCall,
 ): Promise<{ turn: SessionTurn; settings?: Settings }> {
-  const { id, record, env, openAgents } = from;
+  const { id, folder, record, env, openAgents } = from;
   const prompted = call.event.type === "prompt" && call.event.byPerson;
   const cwd = await workFolderOf(call, env);
   const text = textOf(record);
@@ -74,6 +77,7 @@ export async function beginTurn(
   async function open(work: SessionTask, attempt: number | null): Promise<OpenTurn> {
     const start_tree = await startTreeOf(work, record, prompted);
     record.task_id = work.task.id;
+    record.cwd = cwd;
     record.root = work.workspace.root;
     return record.turn = {
       started_at: new Date().toISOString(),
@@ -91,8 +95,17 @@ export async function beginTurn(
     if (!isOver) return { turn: new SessionTurn(work, await open(work, null), text) };
   }
 
-  const request = { host: call.host, session: id, cwd, text, late: !prompted };
+  if (record.cwd !== cwd) await dropGitState(folder);
+  const request = { host: call.host, session: id, cwd, text, late: !prompted, spare: folder };
   const { made, attempt, settings } = await SessionTask.create(request, { env, openAgents });
   record.standing = null;
   return { turn: new SessionTurn(made, await open(made, attempt.number), text, attempt), settings };
+}
+
+/** Makes what a Session leaves on disk small. It can still be resumed. */
+export async function putAway(from: Beginning): Promise<void> {
+  await dropGitState(from.folder);
+  const task = await taskOf(from);
+  const work = task && await SessionTask.open(task, from);
+  await work?.workspace.shelve(countersignHome(from.env));
 }

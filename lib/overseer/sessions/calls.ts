@@ -31,6 +31,8 @@ export interface CutShort {
   type: "cut";
   status: "cancelled" | "incomplete";
   reason: string;
+  /** Whether the whole Session is over too. */
+  final?: boolean;
 }
 
 /** One call of a hook. */

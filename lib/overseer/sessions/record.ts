@@ -21,7 +21,8 @@ export interface OpenTurn {
 export interface SessionRecord {
   schema_version: 1;
   task_id: string | null;
-  /** The top of the task's work tree. */
+  /** The folder that the last turn worked in, and the top of its work tree. */
+  cwd: string | null;
   root: string | null;
   /** Prompts that no attempt holds yet: a question often sets up the work that follows. */
   prompts: string[];
@@ -33,6 +34,8 @@ export interface SessionRecord {
   last_head: string | null;
   /** When a turn that could change files last ended. */
   last_write_at: string | null;
+  /** How the last review ended, in the line that the person was given. */
+  last_line: string | null;
   /** What the person, and the agent, are to be told at the next chance. */
   for_person: string | null;
   for_agent: string | null;
@@ -47,6 +50,7 @@ export async function readSession(folder: string): Promise<SessionRecord> {
   return await readRecord<SessionRecord>(fileStore(folder), SESSION_FILE) ?? {
     schema_version: 1,
     task_id: null,
+    cwd: null,
     root: null,
     prompts: [],
     turn: null,
@@ -54,6 +58,7 @@ export async function readSession(folder: string): Promise<SessionRecord> {
     last_tree: null,
     last_head: null,
     last_write_at: null,
+    last_line: null,
     for_person: null,
     for_agent: null,
     briefed: false,

@@ -4,7 +4,7 @@ import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
 import { oneLine } from "../../text/escape.ts";
 import type { Status, Summary } from "../records/summary.ts";
 import { briefingFor } from "../supervisor/messages.ts";
-import { type Beginning, beginTurn, resumeTurn } from "./begin.ts";
+import { type Beginning, beginTurn, putAway, resumeTurn } from "./begin.ts";
 import {
   cannotOversee,
   type CutShort,
@@ -110,10 +110,9 @@ export class Session {
   async #answer(call: SessionCall, hookGone: AbortSignal): Promise<SessionReply> {
     const { event } = call;
     this.#turn ??= await resumeTurn(this.#beginning);
-    if (event.type === "prompt") return this.#prompted(call, event);
+    if (event.type === "prompt") return this.#prompted(call, event, hookGone);
     if (event.type === "stop") return this.#stopped(call, event, hookGone);
-    await this.#cut(event as CutShort);
-    return { tell: this.#record.for_person ?? undefined };
+    return this.#cutShort(event as CutShort);
   }
 
   async #failed({ event }: SessionCall, error: unknown): Promise<SessionReply> {
@@ -131,7 +130,11 @@ export class Session {
     return { tell: event.type === "prompt" ? cannotOversee(cause) : notReviewed(cause) };
   }
 
-  async #prompted(call: SessionCall, { text, byPerson }: Prompted): Promise<SessionReply> {
+  async #prompted(
+    call: SessionCall,
+    { text, byPerson }: Prompted,
+    hookGone: AbortSignal,
+  ): Promise<SessionReply> {
     const record = this.#record;
     if (this.#turn && !byPerson) return {};
     if (byPerson) {
@@ -144,6 +147,11 @@ export class Session {
 
     const { turn, settings } = await beginTurn(this.#beginning, call);
     this.#turn = turn;
+    if (hookGone.aborted) {
+      // The agent did not wait, so what was taken for the start may already hold its edits.
+      await this.#closeUnchanged(turn, record.last_tree);
+      return {};
+    }
     const briefing = settings && !record.briefed &&
       briefingFor(settings.verify ? [settings.verify] : []);
     const advise = [briefing, record.for_agent].filter(Boolean).join("\n\n") || undefined;
@@ -207,6 +215,7 @@ export class Session {
     const next = await turn.review(event.message, hookGone);
     if (next.action === "continue") return { sendBack: next.message };
     const tell = [endingLine(next.summary, turn.work.task.id), moved].filter(Boolean).join(" ");
+    record.last_line = tell;
     if (hookGone.aborted) record.for_person = tell;
     this.#note(next.summary);
     await this.#close(turn, next.summary.tree ?? tree);
@@ -225,6 +234,16 @@ export class Session {
     if (status === "blocked") this.#record.for_agent = blockedNote(summary);
   }
 
+  async #cutShort(event: CutShort): Promise<SessionReply> {
+    await this.#cut(event);
+    const { for_person, standing, last_line } = this.#record;
+    if (!event.final) return { tell: for_person ?? undefined };
+    this.#later(() => putAway(this.#beginning));
+    // With no terminal a host shows nothing of a stop, so work that is not accepted is named again.
+    const isSettled = standing === null || standing === "accepted";
+    return { tell: for_person ?? (isSettled ? undefined : last_line ?? undefined) };
+  }
+
   async #cut({ status, reason }: CutShort): Promise<void> {
     const turn = this.#turn;
     if (!turn) return;
@@ -233,7 +252,7 @@ export class Session {
     await this.#watch(turn);
     await turn.end(status, reason);
     this.#record.standing = "unreviewed";
-    this.#record.for_person = cutShortLine(reason);
+    this.#record.for_person = this.#record.last_line = cutShortLine(reason);
     await this.#close(turn, tree);
   }
 
@@ -242,7 +261,7 @@ export class Session {
     // A question leaves no task behind, and the base is taken again at the next prompt.
     if (this.#record.standing === null) {
       this.#record.task_id = null;
-      await turn.work.discard();
+      await turn.work.discard(this.#place.folder);
     }
     await this.#close(turn, tree);
   }

@@ -14,6 +14,7 @@ import type { OpenAgents } from "../tasks/agents.ts";
 import { hostAttempt } from "../tasks/hosted.ts";
 import { snapshotFor } from "../tasks/prepare.ts";
 import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
+import { moveGitState } from "./spare_index.ts";
 
 /** What a Session's task runs with. */
 export interface Surroundings {
@@ -29,6 +30,8 @@ export interface SessionTaskRequest {
   text: string;
   /** The agent may have edited files already, so the base is the last commit. */
   late: boolean;
+  /** The folder that may hold the git state of an earlier question. */
+  spare: string;
 }
 
 /** An attempt that this process oversees. */
@@ -67,7 +70,7 @@ export class SessionTask {
    * The Observer is not tried here: that would hold up every question, and a review reports it.
    */
   static async create(
-    { host, session, cwd, text, late }: SessionTaskRequest,
+    { host, session, cwd, text, late, spare }: SessionTaskRequest,
     around: Surroundings,
   ): Promise<{ made: SessionTask; attempt: OpenAttempt; settings: Settings }> {
     const { env } = around;
@@ -93,6 +96,7 @@ export class SessionTask {
       timeout_seconds: null,
     }));
     try {
+      await moveGitState(spare, task.dir);
       const made = await SessionTask.open(task, around);
       return { made, attempt: await made.#oversee(attempt, { baseCommit }), settings };
     } catch (error) {
@@ -120,9 +124,10 @@ export class SessionTask {
     return this.#oversee(attempt, {});
   }
 
-  /** Removes a task in which nothing happened. */
-  discard(): Promise<void> {
-    return removeFolder(this.task.dir);
+  /** Removes a task in which nothing happened, and keeps its git state in `spare`. */
+  async discard(spare: string): Promise<void> {
+    await moveGitState(this.task.dir, spare);
+    await removeFolder(this.task.dir);
   }
 
   async #oversee(
