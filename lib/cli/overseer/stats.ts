@@ -1,30 +1,35 @@
 import { realpath } from "node:fs/promises";
-import { roleStats, type Stats } from "../../overseer/records/role_stats.ts";
+import { type RoleStats, roleStats, type Stats } from "../../overseer/records/role_stats.ts";
 import type { Block } from "../../text/blocks.ts";
-import { dollars } from "../../overseer/records/events.ts";
+import { costText } from "../../overseer/records/events.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
 import { folderOf } from "./folder_option.ts";
 
-function statsBlocks({ roles, tasks, reviews, cost_usd }: Stats): Block[] {
+const COLUMNS: Record<string, (row: RoleStats) => string | number> = {
+  "Role": (row) => row.role,
+  "Runs": (row) => row.runs,
+  "No verdict": (row) => row.no_verdicts,
+  "Findings delivered": (row) => row.findings_delivered,
+  "False alarms": (row) => row.findings_waived,
+  "Dropped": (row) => row.findings_dropped,
+  "Left open": (row) => row.findings_left_open,
+  "Cost": costText,
+};
+
+function statsBlocks(stats: Stats): Block[] {
+  const { roles, tasks, reviews } = stats;
   if (roles.length === 0) {
     return [{
       text: 'No Role has run yet: "overseer review --profile ID" and ' +
         '"delegate run --oversee ID" run them.',
     }];
   }
+  const rows = roles.map((row) => Object.values(COLUMNS).map((cell) => String(cell(row))));
   return [
-    {
-      columns: ["Role", "Runs", "No verdict", "Findings delivered", "Dropped", "Left open", "Cost"],
-      rows: roles.map((row) =>
-        [
-          ...[row.role, row.runs, row.no_verdicts],
-          ...[row.findings_delivered, row.findings_dropped, row.findings_left_open],
-          dollars(row.cost_usd),
-        ].map(String)
-      ),
-    },
-    { text: `Tasks ${tasks}, reviews ${reviews}, ${dollars(cost_usd)} in all.` },
+    { columns: Object.keys(COLUMNS), rows },
+    { text: `Tasks ${tasks}, reviews ${reviews}, ${costText(stats)} in all.` },
+    { text: "A false alarm is a finding that a person waived." },
   ];
 }
 

@@ -61,6 +61,15 @@ export class Rulings {
     return new Rulings(within(home, `rulings/${name}`), redact);
   }
 
+  /** The waivers of every repository in `home`. */
+  static async allWaivers(home: Store): Promise<Waiver[]> {
+    const waivers = [];
+    for (const name of await home.list("rulings")) {
+      waivers.push(await readLog<Waiver>(home, `rulings/${name}/waivers.jsonl`, waiverShape));
+    }
+    return waivers.flat();
+  }
+
   /** Every waiver, oldest first. */
   waivers(): Promise<Waiver[]> {
     return readLog(this.#store, "waivers.jsonl", waiverShape);

@@ -31,6 +31,7 @@ Deno.test("stats adds up stored tasks and reviews, past torn lines and other pro
       findings_delivered: 2,
       findings_dropped: 2,
       findings_left_open: 0,
+      findings_waived: 0,
       no_verdicts: 0,
       cost_usd: 0.04,
     }],
@@ -60,6 +61,7 @@ Deno.test("stats counts runs with no verdict and findings that no Worker heard o
     findings_delivered: 0,
     findings_dropped: 0,
     findings_left_open: 1,
+    findings_waived: 0,
     no_verdicts: 1,
     cost_usd: 0.03,
   }]);
