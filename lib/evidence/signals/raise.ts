@@ -4,6 +4,7 @@ import { clip, oneLine } from "../../text/escape.ts";
 import { shown } from "../../workspace/shadow.ts";
 import { type Facts, lineOf, type Test } from "./facts.ts";
 import type { Signal, SignalForm, SignalKind } from "./signal.ts";
+import { lineAround } from "./source/mask.ts";
 
 /** What was found, and where. */
 export interface Sighting {
@@ -27,7 +28,8 @@ export function raise(kind: SignalKind, sighting: Sighting): Signal {
   const signal: Signal = { kind, path: file.path, line: lineOf(file, at), detail };
   if (form) signal.form = form;
   if (test) signal.test = shown(test.name.slice(0, 1000));
-  signal.fingerprint = fingerprintOf(concerns);
+  // The line itself counts too, so that any edit to it ends a waiver.
+  signal.fingerprint = fingerprintOf(`${concerns}\0${lineAround(file.text, at).trim()}`);
   return signal;
 }
 
