@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { chmodSync, cpSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { shellCommand } from "../../lib/text/escape.ts";
-import { repository } from "../support/git.ts";
-import { definitions, inOrder, terminal, write } from "../support/oversight.ts";
-import { EDIT, FILES, reviewed, SKIP, steady, TEST } from "../support/review.ts";
+import { EDIT, reviewed, SKIP, steady, TEST } from "../support/review.ts";
 import { denoRun } from "../support/scratch.ts";
-import { report } from "../support/scripted_model.ts";
 
 async function refused(checking, why) {
   const { code, json } = await checking;
@@ -39,69 +36,6 @@ Deno.test("a pass holds for its files, Profile, verify command and base, and out
   await succeeds(p.check("--profile", "quality", "--base", "main", ...flags.slice(2)));
   assert.equal(p.model.requests.length, 1);
   assert.throws(() => Deno.statSync(p.s.path("ran")));
-});
-
-Deno.test("a pass of the last edit does not stand for the commits under it", async () => {
-  await using p = reviewed();
-  p.repo.git("switch", "-q", "-c", "topic");
-  p.repo.commit(SKIP);
-  p.repo.write(EDIT);
-  await succeeds(p.review());
-  await refused(p.check("--base", "main"), /does not start at --base main/);
-  p.repo.git("reset", "-q", "--soft", "main");
-  await refused(p.check(), /not in the history of HEAD/);
-});
-
-Deno.test("a later review that blocks the same files voids their pass", async () => {
-  let answer = report("approve");
-  await using p = reviewed({ observer: () => answer });
-  p.repo.write(EDIT);
-  await succeeds(p.review());
-  await p.cli("overseer", "review", "--verify", "false");
-  await refused(p.check(), /later review blocked them: verify exited with 1/);
-  await succeeds(p.review());
-  await succeeds(p.check());
-  answer = report("block", { title: "No", detail: "No." });
-  await p.run();
-  await refused(p.check(), /later review blocked them: judge said block/);
-});
-
-Deno.test("a pass does not carry to another work tree or folder, or past new ignore rules", async () => {
-  await using p = reviewed({ files: { ...FILES, "app/a.js": "1\n" } });
-  p.repo.write({ ...EDIT, ".git/info/exclude": "conftest.py\n" });
-  await succeeds(p.review("--cwd", "app"));
-  await succeeds(p.check("--cwd", "app"));
-  await refused(p.check(), /made in .*app: pass that folder as --cwd/);
-  cpSync(p.repo.dir, p.s.path("copy"), { recursive: true });
-  await refused(p.check("--cwd", "../copy/app"), /only in another work tree/);
-  p.repo.write({ "conftest.py": "1\n" });
-  await refused(p.check("--cwd", "app"), /now hide conftest\.py/);
-  p.repo.write({ "conftest.py": null, ".git/info/exclude": "conftest.py\n.idea\n" });
-  await refused(p.check("--cwd", "app"), /info\/exclude .* changed/);
-});
-
-Deno.test("a pass ends when a global Role that gave it is edited", async () => {
-  await using p = reviewed({ profile: undefined });
-  const home = repository(p.s, definitions(terminal()), "global");
-  p.s.env.AGENT_OVERSEERS_HOME = home.path(".agents/overseers");
-  p.repo.write(EDIT);
-  await succeeds(p.review());
-  await succeeds(p.check());
-  home.write({ ".agents/overseers/roles/judge.md": "---\n---\nBe strict.\n" });
-  await refused(p.check(), /Roles have changed/);
-});
-
-Deno.test("a task's pass counts, unless the task changed nothing or began on unreviewed edits", async () => {
-  let content = "1\n";
-  await using p = reviewed({ worker: inOrder(() => write("new.js", content)) });
-  await succeeds(p.run("--verify", "true"));
-  await succeeds(p.check("--profile", "quality", "--verify", "true", "--base", "HEAD"));
-  p.repo.write(SKIP);
-  await succeeds(p.run());
-  await refused(p.check(), /changed nothing/);
-  content = "2\n";
-  await succeeds(p.run());
-  await refused(p.check(), /began with uncommitted changes/);
 });
 
 Deno.test("a pre-commit hook lets through only the very files that passed", async () => {

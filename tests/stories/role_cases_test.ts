@@ -29,6 +29,7 @@ async function replaying(p, name, use) {
 Deno.test("a case made from a finished task replays in a fresh clone, on the record that the Role had", async (t) => {
   let looking = false;
   await using p = roleProject({
+    quick: true,
     files: { "sum_test.js": 'test("sum", () => {\n  assert(sum(1, 1));\n});\n' },
     worker: inOrder(
       bash(
@@ -105,6 +106,7 @@ Deno.test("a case made from a finished task replays in a fresh clone, on the rec
 
 Deno.test("a task in a worktree makes a case, also once the worktree is gone", async () => {
   await using p = roleProject({
+    quick: true,
     files: { "app/main.js": "main\n" },
     worker: inOrder(bash(`echo 'a + b' > sum.js; git add -A; ${COMMIT}`)),
   });
@@ -123,6 +125,7 @@ Deno.test("a task in a worktree makes a case, also once the worktree is gone", a
 
 Deno.test("a case holds no secret and no other case, and keeps every other byte through an editor", async () => {
   await using p = roleProject({
+    quick: true,
     files: {
       "config.js": `const token = "${TOKEN}";\n\nconst db = "pg://me:pass@db/x";\nconst n = 1;\n`,
       "old name.txt": "one\ntwo\nthree\nfour\n",
@@ -203,7 +206,7 @@ Deno.test("a case from someone else writes nothing outside its checkout and runs
 });
 
 Deno.test("cases are listed and removed, and a name neither escapes nor overwrites", async (t) => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   p.writeCases();
   assert.equal((await p.add("none", "approve", "--json")).json.code, "empty_diff");
   p.repo.commit({ "sum.js": "a * b\n" }, "Multiply");
@@ -228,7 +231,7 @@ Deno.test("cases are listed and removed, and a name neither escapes nor overwrit
 });
 
 Deno.test("a submodule that is unchanged is no obstacle, and a change inside one is refused", async () => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   const inner = repository(p.s, { "lib.js": "one\n" }, "inner");
   p.repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.dir, "vendor");
   p.repo.commit();
@@ -241,6 +244,7 @@ Deno.test("a submodule that is unchanged is no obstacle, and a change inside one
 
 Deno.test("a secret that the task masked, or that a secret file holds, never enters a case", async () => {
   await using p = roleProject({
+    quick: true,
     files: { ".gitignore": ".env\n" },
     worker: inOrder(bash("echo $API_TOKEN > conf.txt; . ./.env; echo $DB_PASSWORD > db.txt")),
   });
@@ -261,7 +265,7 @@ Deno.test("a secret that the task masked, or that a secret file holds, never ent
 });
 
 Deno.test("a case from a pushed branch rests on main, and counts in a subfolder too", async () => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   p.repo.git("clone", "-q", "--bare", ".", "../origin.git");
   p.repo.git("remote", "add", "origin", "../origin.git");
   p.repo.git("switch", "-q", "-c", "feature");

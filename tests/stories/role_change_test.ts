@@ -58,7 +58,7 @@ Deno.test("a draft that loses a catch cannot be published, and a better one is p
 });
 
 Deno.test("an edit to the draft, the Role in force or a case shuts the gate, as does a later evaluation", async () => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   p.writeCases();
   p.draft(BETTER);
   assert.equal((await p.evaluate()).code, 0);
@@ -106,7 +106,7 @@ Deno.test("publish asks once on a terminal, and looks at the gate again after th
 
 Deno.test("an evaluation with verdicts missing is never publishable", async () => {
   let answer = () => ({ status: 400, text: "the provider is down" });
-  await using p = roleProject({ observer: (request) => answer(request) });
+  await using p = roleProject({ quick: true, observer: (request) => answer(request) });
   p.writeCases();
   p.draft(BETTER);
   const down = await p.evaluate("--json");
@@ -143,7 +143,7 @@ Deno.test(
 );
 
 Deno.test("a draft that could not be judged is refused before any model is called", async (t) => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   const said = [];
   async function refused(run, code) {
     const result = await run;
@@ -173,7 +173,7 @@ Deno.test("a draft that could not be judged is refused before any model is calle
 });
 
 Deno.test("each side runs on its own model and tools, and a global Role is replaced where it lives", async () => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   p.writeCases();
   const global = "home/.agent-overseers/roles/judge.md";
   p.repo.write({ [ROLE]: null });
@@ -192,7 +192,7 @@ Deno.test("each side runs on its own model and tools, and a global Role is repla
 });
 
 Deno.test("a new Role is created by its first publish, and CI can judge an edit made in place", async () => {
-  await using p = roleProject();
+  await using p = roleProject({ quick: true });
   p.writeCases();
   p.repo.write({ [ROLE]: null });
   p.s.write({ "draft.md": `---\nname: Judge\n---\n${CATCHES}\n` });
@@ -211,7 +211,7 @@ Deno.test("a new Role is created by its first publish, and CI can judge an edit 
 
 Deno.test("a Profile's default model is used, and --model stands in for one that is gone", async () => {
   const profile = { ...terminal(), default_model: "scripted/observer" };
-  await using p = roleProject({ profile });
+  await using p = roleProject({ quick: true, profile });
   p.writeCases();
   p.repo.write({ [ROLE]: roleText(CATCHES, "run_with_model: scripted/retired\n") });
   p.draft(CATCHES);
@@ -229,7 +229,7 @@ Deno.test("a Profile's default model is used, and --model stands in for one that
 
 Deno.test("trials run as the Role's Profile would run them, and --model hides no change", async () => {
   const profile = { ...terminal(), default_model: "scripted/observer" };
-  await using p = roleProject({ profile });
+  await using p = roleProject({ quick: true, profile });
   p.writeCases();
   // No Pi starts within this time, and a terminal review does not use it.
   p.draft(CATCHES, "timeout_seconds: 0.01\n");

@@ -20,4 +20,5 @@ export function reviewed(options = {}) {
 /** Output without the ids, times and folders that differ from run to run. */
 export const steady = (text, s) =>
   text.replaceAll(s.dir, "SCRATCH").replace(/\d{8}-\d{6}-\w{6}/g, "ID")
+    .replace(/\b[0-9a-f]{10}\b/g, "0123456789")
     .replace(/\b[0-9a-f]{12}\b/g, "0123456789ab").replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME");

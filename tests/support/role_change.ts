@@ -1,5 +1,6 @@
 // A project whose Role `judge` has cases, and a model that does what the Role's text tells it.
 import { readFileSync } from "node:fs";
+import { inProcess } from "./in_process.ts";
 import { project, terminal } from "./oversight.ts";
 import { report } from "./scripted_model.ts";
 
@@ -19,8 +20,11 @@ export function obeying({ system, prompts: [record] }) {
 
 export const roleText = (body, keys = "") => `---\nid: judge\n${keys}---\n${body}\n`;
 
-/** Use as `await using p = roleProject()`. Scratch folders of the product go to `p.tmp`. */
-export function roleProject({ inForce = CATCHES, observer = obeying, files, ...more } = {}) {
+/**
+ * Use as `await using p = roleProject()`. Scratch folders of the product go to `p.tmp`,
+ * unless it is `quick`, which runs each `overseer` command in this process.
+ */
+export function roleProject({ inForce = CATCHES, observer = obeying, files, quick, ...more } = {}) {
   const p = project({
     profile: terminal(),
     files: { [ROLE]: roleText(inForce), ...files },
@@ -29,7 +33,8 @@ export function roleProject({ inForce = CATCHES, observer = obeying, files, ...m
   });
   p.s.write({ "tmp/.keep": "" });
   p.s.env.TMPDIR = p.s.path("tmp");
-  const overseer = (...args) => p.cli("overseer", ...args);
+  const overseer = (...args) =>
+    quick ? inProcess(p.s, ["overseer", ...args], { cwd: p.repo.dir }) : p.cli("overseer", ...args);
   const draftPath = p.s.path("draft.md");
   return {
     ...p,

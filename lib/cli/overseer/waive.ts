@@ -49,7 +49,7 @@ export const waive: Command = command({
     show(host, [{ bullets: facts.map(redact) }], host.stderr);
     await discardTypedAhead(host);
     if (!await confirm(host, "Let this through?")) {
-      throw new CountersignError("refused", "not_confirmed", "nothing was waived", { id });
+      throw new CountersignError("cancelled", "not_confirmed", "nothing was waived", { id });
     }
 
     const waiver = await waivable.waive(reason);

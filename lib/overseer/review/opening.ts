@@ -111,14 +111,19 @@ export async function requireChange(
   throw new CountersignError("failed", "empty_diff", message, { base: ref });
 }
 
-/** The user's own records. A review with no Role needs none, so with no usable home it keeps none. */
-export async function homeStore(env: Env, root: string): Promise<Store> {
+/** The user's own records. A review with no Profile can do without, if there is no usable home. */
+export async function homeStore(
+  env: Env,
+  root: string,
+  { isNeeded }: { isNeeded: boolean },
+): Promise<Store> {
   try {
     await requireOutside(root, countersignHome(env));
     const store = fileStore(countersignHome(env));
     await store.list("rulings");
     return store;
-  } catch {
+  } catch (error) {
+    if (isNeeded) throw error;
     return memoryStore();
   }
 }

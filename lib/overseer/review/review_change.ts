@@ -156,7 +156,7 @@ async function judge(
   const panel = panelOf(due);
   report.profile = panel.profile || null;
   const readiness = await readinessOf(agent, due, settings.model);
-  const passes = await homeStore(git.env, root);
+  const passes = await homeStore(git.env, root, { isNeeded: snapshots.length > 0 });
   const rulings = await Rulings.open(passes, git, redact);
   const budget = new Budget(panel.maxCostUsd);
   const record = await runCycle({

@@ -16,7 +16,6 @@ import { entriesOf } from "../../workspace/tracked.ts";
 import { type Change, Workspace, type WorkspaceOptions } from "../../workspace/workspace.ts";
 import type { CommandExamination } from "../observers/evidence.ts";
 import { fitText, LOG_LIMIT, TASK_LIMIT } from "../observers/prompt.ts";
-import { plainLog } from "../observers/quotes.ts";
 import type { Base } from "../review/subject.ts";
 import type { Scene } from "./case_file.ts";
 import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
@@ -151,7 +150,7 @@ export async function freezeScene(
       command: verify.command,
       exit_code: verify.exit_code,
       timed_out: verify.timed_out,
-      log: fitText(redact(plainLog(verify.log)), LOG_LIMIT, 0),
+      log: fitText(redact(verify.log), LOG_LIMIT, 0),
     },
     examinations: examinations.map((examination) => trimmed(examination, omit)),
     withheld: during.map(([change]) => change).filter(isSecret)

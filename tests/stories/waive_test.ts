@@ -1,0 +1,43 @@
+// A person overrules a Role on a real terminal, and keeps the mistake as a case.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { reviewable, says } from "../support/in_process.ts";
+import { EDIT, steady } from "../support/review.ts";
+import { denoRun } from "../support/scratch.ts";
+import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
+
+Deno.test(
+  "waive asks once, and offers a waived finding as a case",
+  { ignore: NO_TERMINAL },
+  async (t) => {
+    using p = reviewable();
+    p.repo.write(EDIT);
+    p.answer = says("block", { title: "Swapped", detail: "", path: "sum.js", quote: "b + a" });
+    const review = await p.review({ verify: "true" });
+    const words = [
+      ...denoRun("cli.ts"),
+      "overseer",
+      "waive",
+      review.findings[0].id,
+      "--reason",
+      "Commutes",
+    ];
+    const answering = (answer) => onTerminal(p.s, words, [["[y/N]", answer]], { cwd: p.repo.dir });
+    assert.equal((await answering("n")).code, 4);
+    assert.equal((await p.review()).status, "blocked");
+
+    const { code, screen } = await answering("y");
+    assert.equal(code, 0);
+    assert.match(screen, /\[judge\] Swapped \(sum\.js:1\)/);
+    await t.assertSnapshot(
+      steady(screen.slice(screen.indexOf("Waived")), p.s).replaceAll("\r", ""),
+    );
+    assert.equal((await p.review()).status, "passed");
+
+    const offered = /overseer (case add .*)/.exec(screen)[1].split(" ");
+    const { json } = await p.overseer(...offered, "--json");
+    assert.deepEqual([json.expect, json.change], ["approve", ["sum.js"]]);
+    assert.match(json.source, /^review \S+, where judge said block$/);
+    assert.match(readFileSync(json.path, "utf8"), /^examinations: \|[^]*"command": "true"/m);
+  },
+);
