@@ -1,5 +1,5 @@
 // What a later attempt needs to go on with a Session that its agent keeps elsewhere.
-import { recordText } from "../overseer/records/artifacts.ts";
+import { recordText } from "../overseer/records/stored.ts";
 import { renameSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";

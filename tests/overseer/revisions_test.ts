@@ -50,6 +50,15 @@ Deno.test("with no Profile a Worker is sent back twice, also when each stop is a
   ]);
 });
 
+Deno.test("a revision names the tests that fail", async () => {
+  using p = supervised();
+  const supervisor = await p.start({ verify: "node --test" });
+  const test = 'require("node:test")("rounds up", () => { throw new Error("no"); });\n';
+  p.repo.write({ "sum.test.js": test });
+  assert.match((await supervisor.workerStopped()).message, /These tests fail:\n- "rounds up"/);
+  assert.match((await supervisor.workerStopped()).summary.headline, /^"rounds up".* fails/);
+});
+
 Deno.test("named rules bind a task whatever its Roles say, and the Worker cannot relax them", async () => {
   for (const snapshot of [judged, snapshotOf({ ordinary: [role("watcher")] })]) {
     using p = supervised({ rules: "balanced" });

@@ -1,6 +1,4 @@
 // The records of one attempt, and the tallies that go into its summary.
-import { CountersignError } from "../../core/errors.ts";
-import { isObject, parseJson } from "../../core/json.ts";
 import { type Redact, redactJson } from "../../core/redact.ts";
 import type { Signal } from "../../evidence/signals/signal.ts";
 import type { Store } from "../../store/store.ts";
@@ -10,10 +8,8 @@ import type { RoleFinding } from "../observers/findings.ts";
 import type { ReviewKind } from "../observers/port.ts";
 import type { Review } from "../observers/reviews.ts";
 import { maskRecord } from "./masking.ts";
-import type { Shape } from "./shapes.ts";
+import { appendLog, recordText } from "./stored.ts";
 import type { Summary } from "./summary.ts";
-
-const FORMAT = 1;
 
 /** The logs that all of a task's attempts share. */
 export const LOGS: readonly string[] = ["findings.jsonl", "diagnostics.jsonl", "runs.jsonl"];
@@ -26,55 +22,6 @@ export type RunRecord =
   & { at: string; attempt: number; findings: number }
   & Moment
   & Omit<Review, "findings" | "dropped">;
-
-/** A record as JSON that people can read, with its format's version. */
-export function recordText(record: object): string {
-  return `${JSON.stringify({ schema_version: FORMAT, ...record }, null, 2)}\n`;
-}
-
-/** Tells whether a value is a record of this format, and of this shape if one is given. */
-function recordTest(shape: Shape | undefined): (value: unknown) => boolean {
-  const schema = shape?.();
-  return (value) =>
-    isObject(value) && value.schema_version === FORMAT &&
-    (schema?.safeParse(value).success ?? true);
-}
-
-/** The record at `key`, if there is one. Throws `unknown_format` if this release cannot read it. */
-export async function readRecord<Stored>(
-  store: Store,
-  key: string,
-  shape?: Shape,
-): Promise<Stored | undefined> {
-  const text = await store.read(key);
-  if (text === undefined) return undefined;
-  const record = parseJson(text);
-  if (recordTest(shape)(record)) return record as Stored;
-  const message = `${key} is damaged, or was written by a later release of Countersign`;
-  throw new CountersignError("failed", "unknown_format", message, { key });
-}
-
-/** The last `count` records in a log, oldest first. A line that a crash tore is passed over. */
-export async function readLog<Stored>(
-  store: Store,
-  key: string,
-  shape?: Shape,
-  count = 100_000,
-): Promise<Stored[]> {
-  const lines = await store.tail(key, count);
-  return lines.length === 0 ? [] : lines.map(parseJson).filter(recordTest(shape)) as Stored[];
-}
-
-/** Adds a record to a log, with its format's version. */
-export function appendLog(store: Store, key: string, record: object): Promise<void> {
-  return store.append(key, JSON.stringify({ schema_version: FORMAT, ...record }));
-}
-
-/** The numbers of the attempts or the cycles under `folder`, from low to high. */
-export async function numbersIn(store: Store, folder: string): Promise<number[]> {
-  const names = await store.list(folder);
-  return names.map(Number).filter(Number.isInteger).sort((a, b) => a - b);
-}
 
 /** Writes what happens in one attempt to a Store and tells a display, secrets masked in both. */
 export class Artifacts {

@@ -6,7 +6,7 @@ import type { RuleSet, SignalAction } from "../../evidence/rules.ts";
 import type { SignalKind } from "../../evidence/signals/signal.ts";
 import type { Store } from "../../store/store.ts";
 import type { Base } from "../review/subject.ts";
-import { appendLog, readLog } from "./artifacts.ts";
+import { appendLog, readLog } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
 import type { Waiver } from "./rulings.ts";
 import { passShape } from "./shapes.ts";

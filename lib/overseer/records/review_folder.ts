@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { datedId } from "../../core/ids.ts";
 import { countersignHome, type Env } from "../../core/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { readRecord, recordText } from "./artifacts.ts";
+import { readRecord, recordText } from "./stored.ts";
 import { requireOutside } from "./outside.ts";
 import { reviewShape } from "./shapes.ts";
 import { fileStore } from "../../store/files.ts";

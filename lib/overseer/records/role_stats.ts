@@ -4,7 +4,7 @@ import { pathInside } from "../../core/paths.ts";
 import { countersignHome, type Env } from "../../core/env.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Task } from "../tasks/task.ts";
-import { readLog } from "./artifacts.ts";
+import { readLog } from "./stored.ts";
 import { addUsd } from "../observers/budget.ts";
 import { fileStore } from "../../store/files.ts";
 import { keptReviews } from "./review_folder.ts";

@@ -7,7 +7,7 @@ import type { Store } from "../../store/store.ts";
 import { within } from "../../store/views.ts";
 import { git, type GitOptions } from "../../workspace/git.ts";
 import type { RoleFinding } from "../observers/findings.ts";
-import { appendLog, readLog } from "./artifacts.ts";
+import { appendLog, readLog } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
 import { blockShape, raisedShape, waiverShape } from "./shapes.ts";
 

@@ -9,7 +9,7 @@ import { fileStore } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
 import type { Hidden } from "../../workspace/workspace.ts";
-import { numbersIn, readRecord } from "../records/artifacts.ts";
+import { numbersIn, readRecord } from "../records/stored.ts";
 import { keptReview } from "../records/review_folder.ts";
 import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
 import type { Summary } from "../records/summary.ts";

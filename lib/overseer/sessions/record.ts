@@ -1,7 +1,7 @@
 // What a Session keeps on disk, so that it outlasts the process that serves it.
 import { basename, dirname } from "node:path";
 import { fileStore } from "../../store/files.ts";
-import { readRecord, recordText } from "../records/artifacts.ts";
+import { readRecord, recordText } from "../records/stored.ts";
 import { SESSION_FILE } from "./folder.ts";
 
 /** A turn: from a prompt to the end of its review. */

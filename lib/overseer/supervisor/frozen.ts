@@ -8,7 +8,7 @@ import { resolveSettings, type Settings } from "../../roles/settings.ts";
 import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
 import type { Store } from "../../store/store.ts";
 import { commitOf, type GitOptions } from "../../workspace/git.ts";
-import { readRecord, recordText } from "../records/artifacts.ts";
+import { readRecord, recordText } from "../records/stored.ts";
 import { projectShape } from "../records/shapes.ts";
 import type { Base } from "../review/subject.ts";
 import type { SupervisorOptions } from "./contract.ts";

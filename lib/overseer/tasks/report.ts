@@ -1,6 +1,6 @@
 // How a task stands, from its records.
 import type { ErrorKind } from "../../core/errors.ts";
-import { readRecord } from "../records/artifacts.ts";
+import { readRecord } from "../records/stored.ts";
 import { summaryShape } from "../records/shapes.ts";
 import type { Status, Summary } from "../records/summary.ts";
 import { type AttemptRecord, isOverseen, type State, type Task, type TaskRecord } from "./task.ts";

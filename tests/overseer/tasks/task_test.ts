@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { passStore } from "../../../lib/overseer/tasks/oversee.ts";
 import { reportOn } from "../../../lib/overseer/tasks/report.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
-import { readLog, readRecord } from "../../../lib/overseer/records/artifacts.ts";
+import { readLog, readRecord } from "../../../lib/overseer/records/stored.ts";
 import { passesOf } from "../../../lib/overseer/records/passes.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
 
