@@ -1,5 +1,4 @@
-import { resolve } from "node:path";
-import { countersignHome, type Env } from "../core/env.ts";
+import type { Env } from "../core/env.ts";
 import { fetchFor } from "../process/fetch.ts";
 import { shellCommand } from "../text/escape.ts";
 import { Approvals } from "../gate/approvals.ts";
@@ -12,6 +11,7 @@ import type { Connection, Fetch } from "../tuner/ras/transport.ts";
 import type { PolicyReviewer } from "../tuner/reviewer.ts";
 import { readSettings } from "../tuner/settings.ts";
 import { catalogueFor } from "../tuner/text/catalogue.ts";
+import { localName, namesOfService } from "./served_addresses.ts";
 import { tunerStores } from "./tuner_stores.ts";
 
 /** How a tuner is set up. */
@@ -67,14 +67,17 @@ export function tunerContext(
   const local = settings.local ? embedded({ ...options, env }) : undefined;
   const send: Fetch = (url, init) => (options.fetch ?? fetchFor(env))(url, init);
   const language = text.locale === "zh" ? [] : ["--locale", text.locale];
-  const localName = (): string =>
-    options.store ? "local" : `local:${resolve(countersignHome(env))}`;
+  function service(): string {
+    if (!local) return baseUrlOf(env, text);
+    return options.store ? "local" : localName(env);
+  }
   return {
     env,
     settings,
     text,
     now,
-    service: () => local ? localName() : baseUrlOf(env, text),
+    service,
+    serviceNames: () => options.store ? [service()] : namesOfService(env, service()),
     connection: () =>
       local ?? { baseUrl: baseUrlOf(env, text), token: tokenOf(env, text), fetch: send },
     gate: new Gate(stores.gates, { ttlMs: settings.rules.evaluateGateTtlMs, now }),

@@ -6,6 +6,7 @@ import { redisStore, withoutPassword } from "../store/redis.ts";
 import type { Store } from "../store/store.ts";
 import { lazyStore, within } from "../store/views.ts";
 import type { Catalogue } from "../tuner/text/catalogue.ts";
+import { storeCauseInWords } from "../tuner/text/store_text.ts";
 
 /** Where a tuner keeps things. */
 export interface TunerStores {
@@ -38,7 +39,7 @@ export function checkedStoreUrl(url: string, text: Catalogue): string {
 
 function forOperator(error: unknown, text: Catalogue): unknown {
   if (!(error instanceof CountersignError) || error.code !== "store_unavailable") return error;
-  const message = text.errors.store(String(error.details.place), String(error.details.cause));
+  const message = text.errors.store(String(error.details.place), storeCauseInWords(error, text));
   return new CountersignError(error.kind, error.code, message, error.details);
 }
 
@@ -48,10 +49,10 @@ export function tunerStores(env: Env, text: Catalogue, given?: Store): TunerStor
   if (given) return sharing(lazy(() => given), () => []);
   const url = setting(env, "COUNTERSIGN_STORE");
   if (url) {
-    return sharing(lazy(() => redisStore(checkedStoreUrl(url, text))), () => [
-      ...["--store", withoutPassword(url)],
-      ...new URL(url).password ? ["--ask-password"] : [],
-    ]);
+    return sharing(lazy(() => redisStore(checkedStoreUrl(url, text))), () => {
+      const flags = ["--store", withoutPassword(url)];
+      return new URL(url).password ? [...flags, "--ask-password"] : flags;
+    });
   }
   const gates = (): string =>
     folderFrom(env, "REPLY_POLICY_TUNER_EVALUATE_GATE_DIR", ...ROLL_FOLDER, "evaluate-gates");
@@ -61,6 +62,11 @@ export function tunerStores(env: Env, text: Catalogue, given?: Store): TunerStor
     gates: lazy(() => fileStore(gates())),
     approvals: lazy(() => fileStore(approvals())),
     records: lazy(() => fileStore(join(countersignHome(env), "tuner"))),
-    approveFlags: () => ["--approval-dir", resolve(approvals()), "--gate-dir", resolve(gates())],
+    approveFlags() {
+      const flags = ["--approval-dir", resolve(approvals()), "--gate-dir", resolve(gates())];
+      // A rejection goes into the agent's history, which the operator's shell would not find.
+      const home = setting(env, "COUNTERSIGN_HOME");
+      return home ? [...flags, "--home", resolve(home)] : flags;
+    },
   };
 }

@@ -20,12 +20,19 @@ export interface Approval {
   expiresAt: number;
 }
 
+/** Who decided on an approval and why, as they gave it. */
+export interface Decider {
+  by?: string;
+  reason?: string;
+}
+
 /** The answer to presenting an approval's id. */
 export type ApprovalTaking =
-  | { state: "invalid" | "rejected" }
+  | { state: "invalid" }
+  | { state: "rejected"; decider: Decider }
   | { state: "waiting"; approval: Approval }
   /** Call `handBack` only when the act certainly did not happen. */
-  | { state: "claimed"; approval: Approval; handBack(): Promise<void> };
+  | { state: "claimed"; approval: Approval; decider: Decider; handBack(): Promise<void> };
 
 const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const OWN_FILE = /^(?:approval|decision)-([0-9a-f-]{36})\.json$/;
@@ -44,6 +51,8 @@ const decisionRecord = z.object({
   format: z.literal(1),
   digest: z.string(),
   granted: z.boolean(),
+  by: z.string().optional(),
+  reason: z.string().optional(),
   expiresAt: z.number(),
 });
 const expiringRecord = z.object({ format: z.literal(1), expiresAt: z.number() });
@@ -76,14 +85,15 @@ export class Approvals {
   ): Promise<ApprovalTaking> {
     if (!ID.test(id)) return { state: "invalid" };
     const decision = await this.#decision(id);
-    if (decision?.granted === false) return { state: "rejected" };
+    const decider = { by: decision?.by, reason: decision?.reason };
+    if (decision?.granted === false) return { state: "rejected", decider };
     const approval = await this.#live(id);
     if (approval?.digest !== digest || (needsGrant && !approval.needsGrant)) {
       return { state: "invalid" };
     }
     if (approval.needsGrant && decision?.digest !== digest) return { state: "waiting", approval };
     if (await this.#store.take(`approval-${id}.json`) === undefined) return { state: "invalid" };
-    return { state: "claimed", approval, handBack: () => this.#put(approval) };
+    return { state: "claimed", approval, decider, handBack: () => this.#put(approval) };
   }
 
   /** Whether an approval is neither spent nor over. Only {@link claim} can be relied on. */
@@ -104,11 +114,15 @@ export class Approvals {
   }
 
   /** Records a person's decision. False when the approval no longer waits for one. */
-  async decide({ id, digest, expiresAt }: Approval, granted: boolean): Promise<boolean> {
+  async decide(
+    { id, digest, expiresAt }: Approval,
+    granted: boolean,
+    { by, reason }: Decider = {},
+  ): Promise<boolean> {
     if ((await this.#live(id))?.digest !== digest) return false;
     // A rejection takes the approval itself, so that no later or racing grant can revive it.
     if (!granted && await this.#store.take(`approval-${id}.json`) === undefined) return false;
-    const decision = { format: 1, digest, granted, expiresAt };
+    const decision = { format: 1, digest, granted, by, reason, expiresAt };
     await this.#store.replace(`decision-${id}.json`, JSON.stringify(decision));
     return true;
   }

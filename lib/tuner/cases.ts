@@ -1,5 +1,5 @@
 // Which cases make an evaluation.
-import type { BuiltCase, CaseIdentity, Conversation, Target } from "./inputs.ts";
+import type { BuiltCase, CaseIdentity, Conversation, Expectations, Target } from "./inputs.ts";
 
 /** The most cases that go in one request. */
 export const CASES_PER_REQUEST = 3;
@@ -50,10 +50,11 @@ export function targetOf(
 
 /** A case with its target. */
 export function buildCase(
-  { candidateMessage, conversationHistory, ...identity }: CaseIdentity & Conversation,
+  given: CaseIdentity & Conversation & Expectations,
   tenantId: string,
   username: string,
 ): BuiltCase {
+  const { candidateMessage, conversationHistory, ...identity } = given;
   const { caseId } = identity;
   const ids = { conversationId: `eval-${caseId}`, candidateId: `candidate-${caseId}` };
   const target = targetOf(tenantId, username, ids);

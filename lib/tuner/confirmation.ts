@@ -1,7 +1,8 @@
 // A person's single confirmation of a write, in the form that roll's chat understands.
 import { CountersignError } from "../core/errors.ts";
 import type { Approval } from "../gate/approvals.ts";
-import type { TunerContext } from "./context.ts";
+import { clip } from "../text/escape.ts";
+import type { Call, TunerContext } from "./context.ts";
 import { type Proposal, proposalIn } from "./proposal.ts";
 import { proposalSummary } from "./text/proposal_text.ts";
 
@@ -53,32 +54,53 @@ function needsConfirmation(
 
 /** Stores an approval for the act, and returns the `needs_confirmation` error that carries it. */
 export async function askToConfirm(
-  context: TunerContext,
+  context: Call,
   { tool, tenantId, digest }: Act,
-  about: Pick<Proposal, "reason" | "change" | "dropped">,
+  about: Pick<Proposal, "basePolicyVersion" | "reason" | "change" | "dropped">,
 ): Promise<CountersignError> {
   const { approval: mode, approvalTtlMs: ttlMs } = context.settings.rules;
-  const { locale } = context.text;
-  const request = { tool, service: context.service(), tenantId, locale, ...about };
+  const request = {
+    tool,
+    service: context.service(),
+    recordsUnder: context.serviceNames()[0],
+    tenantId,
+    locale: context.text.locale,
+    proposedBy: context.caller,
+    ...about,
+  };
   const needsGrant = mode === "operator";
   const approval = await context.approvals.issue({ digest, needsGrant, request, ttlMs });
   return needsConfirmation(context, approval, request, "tool_policy_confirm");
 }
 
+/** An approval that has been taken. Hand it back only if the write certainly did not happen. */
+export interface Spent {
+  proposal: Proposal;
+  approvedBy: string | undefined;
+  handBack(): Promise<void>;
+}
+
 /** Spends an approval on the act, or throws why it cannot be spent. */
 export async function spend(
-  context: TunerContext,
+  context: Call,
   act: Act,
   id: string,
-): Promise<{ proposal: Proposal; handBack(): Promise<void> }> {
+): Promise<Spent> {
   const { confirm } = context.text;
   const needsGrant = context.settings.rules.approval === "operator";
   const claim = await context.approvals.claim(id, { digest: act.digest, needsGrant });
-  if (claim.state === "rejected") throw denied("approval_rejected", confirm.rejected, act);
-  const proposal = "approval" in claim ? proposalIn(claim.approval) : undefined;
-  if (!proposal || !("approval" in claim)) {
+  if (claim.state === "rejected") {
+    const { by, reason } = claim.decider;
+    const sentences = [confirm.rejected];
+    if (by || reason) sentences.push(confirm.rejection(by, reason && clip(reason, 500)));
+    throw denied("approval_rejected", context.text.sentences(sentences), act);
+  }
+  const proposal = claim.state === "invalid" ? undefined : proposalIn(claim.approval);
+  if (claim.state === "invalid" || !proposal) {
     throw denied("approval_invalid_or_expired", confirm.invalid, act);
   }
-  if (claim.state === "claimed") return { proposal, handBack: claim.handBack };
-  throw needsConfirmation(context, claim.approval, proposal, "operator_approval_pending");
+  if (claim.state === "waiting") {
+    throw needsConfirmation(context, claim.approval, proposal, "operator_approval_pending");
+  }
+  return { proposal, approvedBy: claim.decider.by ?? context.approver, handBack: claim.handBack };
 }

@@ -1,3 +1,4 @@
+import { digestOf } from "../core/digest.ts";
 import type { Env } from "../core/env.ts";
 import type { Approvals } from "../gate/approvals.ts";
 import type { Gate } from "../gate/gate.ts";
@@ -16,6 +17,8 @@ export interface TunerContext {
   now(): number;
   /** Names the service that records are about. Throws `configuration_error`. */
   service(): string;
+  /** Every name that its history and cases may be kept under. New ones go under the first. */
+  serviceNames(): string[];
   /** Throws `configuration_error`. */
   connection(): Connection;
   gate: Gate;
@@ -36,9 +39,28 @@ export interface Call extends TunerContext {
   signal: AbortSignal | undefined;
   /** Says, in the operator's language, what a long call is doing. */
   progress(step: string): void;
+  /** Who makes the call, as far as that is known: a person's name, or an MCP client's. */
+  caller: string | undefined;
+  /** The person who has just said yes, when our own front end asked them. */
+  approver: string | undefined;
 }
 
-/** A tenant at one service: what the gate, the history and the saved cases are kept for. */
+/** What is needed to read or add to a tenant's records. */
+export type RecordPlace = Pick<TunerContext, "records" | "serviceNames" | "now" | "text">;
+
+function subjectAt(service: string, tenantId: string): string {
+  return JSON.stringify(["reply-policy", service, tenantId]);
+}
+
+/**
+ * A tenant at one address: what the gate is kept for. A pass never carries over to another address,
+ * even of the same authority, because that one may run with a model where this one rehearsed.
+ */
 export function subjectOf(context: TunerContext, tenantId: string): string {
-  return JSON.stringify(["reply-policy", context.service(), tenantId]);
+  return subjectAt(context.service(), tenantId);
+}
+
+/** The names of a tenant's records in the Store. New records go under the first. */
+export function recordNames(place: RecordPlace, tenantId: string): string[] {
+  return place.serviceNames().map((name) => digestOf(subjectAt(name, tenantId)).slice(0, 32));
 }

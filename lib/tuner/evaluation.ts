@@ -3,10 +3,12 @@ import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
 import { CASES_PER_REQUEST, selectCases } from "./cases.ts";
 import type { Call, TunerContext } from "./context.ts";
 import { draftFor } from "./draft.ts";
+import { hasExpectations } from "./expectations.ts";
 import type { BuiltCase, EvaluationRequest } from "./inputs.ts";
 import type { EvaluationAnswer } from "./ras/answers.ts";
 import { missingScopes } from "./ras/scopes.ts";
-import { RateLimit, type Replay, replay, replayBudgetMs } from "./replay.ts";
+import { RateLimit } from "./rate_limit.ts";
+import { casesToReplay, type Replay, replay, replayBudgetMs } from "./replay.ts";
 import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "./reviewer.ts";
 import { assess, type Assessment, combined, type Reasons } from "./verdict.ts";
 
@@ -26,9 +28,10 @@ export interface PatchEvaluation extends Reasons {
 /** The longest that {@link evaluatePatch} waits for others. */
 export async function evaluationBudgetMs({ settings, reviewer }: TunerContext): Promise<number> {
   // A reviewer that cannot say is one that cannot review either, and fails at once.
-  const review = reviewer && 2 * settings.timeoutMs + await reviewer.timeoutMs().catch(() => 0);
-  return 2 * settings.evaluateTimeoutMs + PROBE_MS + (review ?? 0) +
-    (settings.rules.replaySavedCases ? replayBudgetMs(settings) : 0);
+  const reviewerMs = await reviewer?.timeoutMs().catch(() => 0);
+  const reviewMs = reviewerMs === undefined ? 0 : 2 * settings.timeoutMs + reviewerMs;
+  const replayMs = settings.rules.replaySavedCases ? replayBudgetMs(settings) : 0;
+  return 2 * settings.evaluateTimeoutMs + PROBE_MS + reviewMs + replayMs;
 }
 
 /** What each replayed case asked, and its replies. */
@@ -96,37 +99,75 @@ async function askReviewer(
   }
 }
 
+/** Replays the saved cases that count. With replaying off, it has what is left of the call's time. */
+async function replaySaved(
+  call: Call,
+  request: EvaluationRequest,
+  rate: RateLimit,
+  startedAt: number,
+): Promise<Replay | undefined> {
+  const { settings } = call;
+  if (settings.rules.replaySavedCases) {
+    const saved = await casesToReplay(call, request.tenantId);
+    const deadline = call.now() + replayBudgetMs(settings);
+    return await replay(call, request, saved, { rate, deadline });
+  }
+  const saved = await casesToReplay(call, request.tenantId).catch(codeOf);
+  // With no home, nothing can have been saved.
+  if (saved === "configuration_error") return undefined;
+  if (typeof saved !== "object" || saved.damaged.length > 0 && saved.cases.length === 0) {
+    return { cases: [], blockers: [], cautions: ["savedUnread"], failures: [], warnings: [] };
+  }
+  if (saved.cases.length === 0) return undefined;
+  const deadline = startedAt + 2 * settings.evaluateTimeoutMs;
+  return await replay(call, request, saved, { rate, deadline });
+}
+
+/** What the operator should know about the rules that this evaluation ran under. */
+function warningsOnRules({ settings, text }: Call, own: Assessment): string[] {
+  const warnings: string[] = [];
+  // A misspelt key is a safeguard that is silently off.
+  if (settings.unknownRules.length > 0) {
+    warnings.push(text.errors.unknownRules(settings.unknownRules));
+  }
+  const tolerated = own.cases.filter(({ blockers }) => !blockers.includes("fact"))
+    .flatMap(({ issues }) => issues.added);
+  if (tolerated.length > 0) warnings.push(text.evaluation.generalIssues(tolerated.length));
+  return warnings;
+}
+
 /** Throws when the caller's own cases get no answer. A later step runs only if all before it passed. */
 export async function evaluatePatch(
   call: Call,
   request: EvaluationRequest,
 ): Promise<PatchEvaluation> {
-  const { settings: { rules }, reviewer, text } = call;
+  const { settings, reviewer, text } = call;
+  const startedAt = call.now();
   const rate = new RateLimit(call.now);
   const { answer, sent, warnings } = await askService(call, request, rate);
-  const own = assess(answer, sent, rules.gateMode);
-  // A misspelt key is a safeguard that is silently off.
-  const { unknownRules } = call.settings;
-  if (unknownRules.length > 0) warnings.push(text.errors.unknownRules(unknownRules));
-  const tolerated = own.cases.filter(({ blockers }) => !blockers.includes("fact"))
-    .flatMap(({ issues }) => issues.added);
-  if (tolerated.length > 0) warnings.push(text.evaluation.generalIssues(tolerated.length));
+  const own = assess(answer, sent, settings.rules.gateMode);
+  warnings.push(...warningsOnRules(call, own), ...answer.warnings);
 
-  const replayed = rules.replaySavedCases && own.blockers.length === 0
-    ? await replay(call, { ...request, cases: sent }, rate)
+  const replayed = own.blockers.length === 0
+    ? await replaySaved(call, { ...request, cases: sent }, rate, startedAt)
     : undefined;
+  const { blockers, cautions } = replayed ? combined(own, replayed) : combined(own);
   const found: PatchEvaluation = {
-    ...combined(own, ...replayed ? [replayed] : []),
+    blockers,
+    cautions,
     answer,
     own,
     replay: replayed,
-    warnings: [...warnings, ...answer.warnings],
+    warnings: [...new Set([...warnings, ...replayed?.warnings ?? []])],
   };
-  if (reviewer && found.blockers.length === 0) {
-    const { outcome } = found.review = await askReviewer(call, reviewer, request, repliesIn(found));
-    if (outcome !== "approved") {
-      found.blockers.push(outcome === "objected" ? "review" : "reviewIncomplete");
-    }
+  // A case that was left out still said what a reply must hold. That cannot count as met.
+  if (request.cases.some((each) => !sent.includes(each) && hasExpectations(each))) {
+    blockers.push("expectationsUnchecked");
+  }
+  if (reviewer && blockers.length === 0) {
+    found.review = await askReviewer(call, reviewer, request, repliesIn(found));
+    if (found.review.outcome === "objected") blockers.push("review");
+    if (found.review.outcome === "incomplete") blockers.push("reviewIncomplete");
   }
   if (call.signal?.aborted) {
     throw new CountersignError("cancelled", "cancelled", text.errors.cancelled);

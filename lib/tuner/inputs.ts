@@ -48,6 +48,14 @@ export interface Conversation {
   conversationHistory?: string[];
 }
 
+/** Phrases that the tuner itself looks for in the draft's reply, whatever the service checks. */
+export interface Expectations {
+  /** The reply must hold every one of these. */
+  must_say?: string[];
+  /** The reply must hold none of these. */
+  must_not_say?: string[];
+}
+
 /** Whose account answers a message. */
 export interface Target {
   /** The recruiting platform. */
@@ -63,7 +71,7 @@ export interface Target {
 }
 
 /** A case that is ready to be evaluated. */
-export interface BuiltCase extends CaseIdentity {
+export interface BuiltCase extends CaseIdentity, Expectations {
   /** What is replayed. */
   input: Conversation & { target: Target };
 }
@@ -81,7 +89,7 @@ export interface CasesRequest extends PolicyChange {
   /** When given, a primary case must repeat it. */
   previewSampleMessage?: string;
   /** At least one primary and one regression. */
-  cases: (CaseIdentity & Conversation)[];
+  cases: (CaseIdentity & Conversation & Expectations)[];
 }
 
 /** The input of a preview. */
@@ -114,6 +122,8 @@ export interface FormatRequest {
   comparisonRows?: { label: string; before: string; after: string }[];
   /** An evaluation's summary, to be put last. */
   evaluationSummaryMarkdown?: string;
+  /** Warnings to show on the page, besides those that the tuner remembers for this patch. */
+  warnings?: string[];
 }
 
 /** A module of the policy. */

@@ -139,8 +139,20 @@ export interface EvaluationResult {
   warnings: string[];
 }
 
+/** A sentence for which a change was refused. */
+export interface Offence {
+  /** What the candidate asked. */
+  candidateMessage: string;
+  /** The sentence of the draft's reply, or all of it when no one sentence is at fault. */
+  sentence: string;
+  /** What is wrong with it, for the operator. */
+  problem: string;
+}
+
 /** One thing that happened to a tenant's policy through this product. */
 export interface HistoryEntry {
+  /** Short enough to type, as in `countersign tune --undo ID`. */
+  id: string;
   /** What happened. */
   kind: "evaluation" | "refusal" | "write";
   /** When, in ISO 8601. */
@@ -159,6 +171,16 @@ export interface HistoryEntry {
   message?: string;
   /** The error's code, for a refusal or for an evaluation that did not finish. */
   code?: string;
+  /** The person at the terminal, or the MCP client's name. It is what they said, not a login. */
+  proposedBy?: string;
+  /** Who said yes to a write. Absent when the caller relayed the answer. */
+  approvedBy?: string;
+  /** Who said no to a write that waited for approval. */
+  rejectedBy?: string;
+  /** Why they did. */
+  rejectionReason?: string;
+  /** The sentences for which an evaluation, or the write after it, was refused. */
+  offences?: Offence[];
   /** What an evaluation asked, and the replies before and after. */
   replies?: { candidateMessage: string; before: string; after: string }[];
   /** Whether a write is known to have been saved. */
@@ -171,6 +193,8 @@ export interface HistoryEntry {
   undoPatch?: Record<string, unknown>;
   /** Settings that the write added and that `undoPatch` cannot remove. */
   undoLeaves?: string[];
+  /** Settings that were changed again later, and that `undoPatch` would take back too. */
+  undoTakes?: string[];
 }
 
 /** A tenant's gate and recent past. */

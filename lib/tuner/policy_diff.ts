@@ -20,6 +20,33 @@ export function merged(base: unknown, patch: JsonObject): JsonObject {
   return { ...isObject(base) ? base : {}, ...Object.fromEntries(changed) };
 }
 
+/** One value of a patch or a policy, and the keys that lead to it. */
+export interface Setting {
+  keys: string[];
+  value: unknown;
+}
+
+/** Every list and plain value in an object. */
+export function leavesOf(object: JsonObject, above: string[] = []): Setting[] {
+  return Object.entries(object).flatMap(([key, value]) => {
+    const keys = [...above, key];
+    return isObject(value) ? leavesOf(value, keys) : [{ keys, value }];
+  });
+}
+
+/** The patch that makes these settings. */
+export function patchOf(settings: readonly Setting[]): JsonObject {
+  const groups = new Map<string, Setting[]>();
+  for (const { keys: [first = "", ...keys], value } of settings) {
+    if (!groups.has(first)) groups.set(first, []);
+    groups.get(first)!.push({ keys, value });
+  }
+  return Object.fromEntries([...groups].map(([key, inner]) => {
+    const whole = inner.findLast(({ keys }) => keys.length === 0);
+    return [key, whole ? whole.value : patchOf(inner)];
+  }));
+}
+
 /** One row for each setting that differs. Lists are compared whole. */
 export function diffOf(before: unknown, after: unknown, path = ""): DiffRow[] {
   if (sameJson(before ?? null, after ?? null)) return [];
@@ -31,13 +58,18 @@ export function diffOf(before: unknown, after: unknown, path = ""): DiffRow[] {
   );
 }
 
+/** The first key of a dotted path. A key, such as a voice's id, may itself hold dots. */
+function firstKeyOf(path: string, known: string[]): string {
+  const fitting = known.filter((key) => `${path}.`.startsWith(`${key}.`));
+  const [longest] = fitting.sort((a, b) => b.length - a.length);
+  return longest ?? path.split(".")[0]!;
+}
+
+/** A copy of `node` with its old value at `path`. A setting that was not there is taken out. */
 function restored(node: unknown, path: string, before: unknown): unknown {
   if (path === "") return before ?? undefined;
-  const entries = typeof node === "object" && node !== null ? Object.entries(node) : [];
-  // A key, such as a voice's id, may itself hold dots: the longest one that fits is meant.
-  const key = entries.map(([name]) => name).filter((name) => `${path}.`.startsWith(`${name}.`))
-    .sort((a, b) => b.length - a.length)[0] ?? path.split(".")[0]!;
-  const children = new Map(entries);
+  const children = new Map(typeof node === "object" && node !== null ? Object.entries(node) : []);
+  const key = firstKeyOf(path, [...children.keys()]);
   children.set(key, restored(children.get(key), path.slice(key.length + 1), before));
   const kept = [...children].filter(([, value]) => value !== undefined);
   return Array.isArray(node) ? kept.map(([, value]) => value) : Object.fromEntries(kept);
@@ -45,12 +77,13 @@ function restored(node: unknown, path: string, before: unknown): unknown {
 
 /** The policy that a draft was made from, worked out from the service's rows to save a request. */
 export function baseOf(draft: JsonObject, diff: readonly DiffRow[]): JsonObject {
+  const isNew = ({ before }: DiffRow): boolean => before === null || before === undefined;
   // Rows that drop a list's item go last and backwards, so that they shift no other row's index.
-  const added = diff.filter(({ before }) => before === null || before === undefined);
-  const base = [...diff.filter((row) => !added.includes(row)), ...added.reverse()].reduce<unknown>(
-    (policy, { path, before }) => restored(policy, path.replace(/\[(\d+)\]/g, ".$1"), before),
-    draft,
-  );
+  const rows = [...diff.filter((row) => !isNew(row)), ...diff.filter(isNew).reverse()];
+  let base: unknown = draft;
+  for (const { path, before } of rows) {
+    base = restored(base, path.replace(/\[(\d+)\]/g, ".$1"), before);
+  }
   return isObject(base) ? base : {};
 }
 

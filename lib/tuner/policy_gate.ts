@@ -1,22 +1,30 @@
 // The gate, in the tuner's terms.
 import { digestOf } from "../core/digest.ts";
 import { CountersignError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
 import * as z from "../core/zod.ts";
 import type { Draft } from "../gate/gate.ts";
 import { subjectOf, type TunerContext } from "./context.ts";
+import { ACTIONS, evidenceSchema, type ShownEvidence } from "./evidence.ts";
 import type { PolicyChange } from "./inputs.ts";
 import type { Action } from "./outputs.ts";
 
 /** What the gate keeps of an evaluation. */
-export interface Evidence {
+export interface PolicyRuling {
   action: Action;
   /** Whether the hard layer and the fact layer let the draft through. */
   hard: boolean;
   fact: boolean;
   /** The reasons, for the operator. */
   reasons: string[];
+  /** Absent in a record of the last release. */
+  shown?: ShownEvidence;
 }
 
+/** roll cuts an error at 16,000 characters. */
+const OFFENCES_NAMED = 5;
+
+/** For each state of a shut gate: the reason that callers branch on, and its meaning. */
 const SHUT = {
   none: ["missing_evaluate", "this tenant has no evaluation"],
   unfinished: ["missing_evaluate", "the tenant's newest evaluation did not finish"],
@@ -40,37 +48,35 @@ export function draftOf(context: TunerContext, change: PolicyChange): Draft {
   };
 }
 
-function shut(context: TunerContext, why: Shut, evidence?: Evidence): CountersignError {
+function shut(context: TunerContext, why: Shut, evidence?: PolicyRuling): CountersignError {
   const [reason, technicalMessage] = SHUT[why];
   const { text } = context;
-  const message = text.sentences([
-    ...why === "blocked" ? evidence?.reasons ?? [] : [],
-    text.gate[why],
-  ]);
-  return new CountersignError("refused", "publish_not_allowed", message, {
-    reason,
-    technicalMessage,
-    ...evidence && {
-      publishBlocked: evidence.action === "rollback_to_propose",
-      hardRecommendedForPublish: evidence.hard,
-      factRecommendedForPublish: evidence.fact,
-      orchestrationAction: evidence.action,
-    },
-  });
+  const reasons = why === "blocked" ? evidence?.reasons ?? [] : [];
+  const details: JsonObject = { reason, technicalMessage };
+  if (evidence) {
+    details.publishBlocked = evidence.action === "rollback_to_propose";
+    details.hardRecommendedForPublish = evidence.hard;
+    details.factRecommendedForPublish = evidence.fact;
+    details.orchestrationAction = evidence.action;
+  }
+  if (why === "blocked") details.offences = evidence?.shown?.offences.slice(0, OFFENCES_NAMED);
+  const message = text.sentences([...reasons, text.gate[why]]);
+  return new CountersignError("refused", "publish_not_allowed", message, details);
 }
 
 /** The evaluation that lets this change be saved now. Throws `publish_not_allowed`. */
 export async function requirePass(
   context: TunerContext,
   change: PolicyChange,
-): Promise<Evidence & { id: string }> {
+): Promise<PolicyRuling & { id: string }> {
   const decision = await context.gate.check(draftOf(context, change));
   if (!("evaluation" in decision)) throw shut(context, decision.state);
   const evidence = z.object({
-    action: z.enum(["ready_to_publish", "decide_with_warnings", "rollback_to_propose"]),
+    action: z.enum(ACTIONS),
     hard: z.boolean(),
     fact: z.boolean(),
     reasons: z.array(z.string()),
+    shown: evidenceSchema(),
   }).safeParse(decision.evaluation.evidence).data;
   if (!evidence) throw shut(context, "damaged");
   if (decision.state !== "passed") throw shut(context, decision.state, evidence);

@@ -2,9 +2,10 @@
 import type { JsonObject } from "../core/json.ts";
 import * as z from "../core/zod.ts";
 import type { Approval } from "../gate/approvals.ts";
+import { diffSchema, evidenceSchema, type ShownEvidence } from "./evidence.ts";
 import type { DiffRow } from "./inputs.ts";
 import type { Action } from "./outputs.ts";
-import type { Risk } from "./risks.ts";
+import { type Risk, RISK_CAUSES } from "./risks.ts";
 
 /** A write that waits for confirmation. */
 export interface Proposal {
@@ -13,6 +14,11 @@ export interface Proposal {
   tenantId: string;
   reason: string;
   locale: "zh" | "en";
+  /** These three are absent in a record of the last release. */
+  basePolicyVersion?: string;
+  proposedBy?: string;
+  /** The service's name in the history, where a rejection is noted. */
+  recordsUnder?: string;
   /** For a reset: the policy that it drops, if that could be read. */
   dropped?: JsonObject;
   /** For an update. */
@@ -25,6 +31,7 @@ export interface Proposal {
     risks: Risk[];
     verdict: Action;
     reasons: string[];
+    evidence?: ShownEvidence;
     undoPatch: JsonObject;
     undoLeaves: string[];
   };
@@ -32,29 +39,24 @@ export interface Proposal {
 
 /** The proposal in an approval, unless the record is damaged. */
 export function proposalIn({ request }: Approval): Proposal | undefined {
-  const side = z.unknown().optional();
-  const causes = [
-    "emptied",
-    "oneRule",
-    "rulesWeakened",
-    "factGateOpen",
-    "shortened",
-    "loosened",
-  ] as const;
   return z.object({
     tool: z.enum(["update_policy", "reset_policy"]),
     service: z.string(),
     tenantId: z.string(),
     reason: z.string(),
     locale: z.enum(["zh", "en"]),
+    basePolicyVersion: z.string().optional(),
+    proposedBy: z.string().optional(),
+    recordsUnder: z.string().optional(),
     dropped: z.record(z.string(), z.unknown()).optional(),
     change: z.object({
       subject: z.string(),
       evaluationId: z.string(),
-      diff: z.array(z.object({ path: z.string(), before: side, after: side })),
-      risks: z.array(z.object({ path: z.string(), cause: z.enum(causes) })),
+      diff: diffSchema(),
+      risks: z.array(z.object({ path: z.string(), cause: z.enum(RISK_CAUSES) })),
       verdict: z.enum(["ready_to_publish", "decide_with_warnings"]),
       reasons: z.array(z.string()),
+      evidence: evidenceSchema(),
       undoPatch: z.record(z.string(), z.unknown()),
       undoLeaves: z.array(z.string()),
     }).optional(),

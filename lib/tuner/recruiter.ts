@@ -1,11 +1,18 @@
-import { CountersignError } from "../core/errors.ts";
+import { codeOf, CountersignError } from "../core/errors.ts";
 import type { Call } from "./context.ts";
 
-/** The embedded authority's tenants are the user's own files, so their first recruiter will do. */
-async function localRecruiter(call: Call, tenantId: string): Promise<string | undefined> {
+/** The first recruiter that the service lists for a tenant. It takes an admin's token. */
+async function firstRecruiter(call: Call, tenantId: string): Promise<string | undefined> {
   const { tenants } = await call.ras().tenants();
   const tenant = tenants.find(({ manifest }) => manifest.tenantId === tenantId);
   return tenant?.manifest.bindings.zhipin[0]?.username;
+}
+
+function recruiterRequired({ text }: Call): CountersignError {
+  return new CountersignError("invalid", "recruiter_required", text.errors.recruiterRequired, {
+    argument: "recruiterUsername",
+    variable: "REPLY_POLICY_TUNER_PREVIEW_RECRUITER_USERNAME",
+  });
 }
 
 /** The tenant that the embedded authority always has. */
@@ -20,14 +27,12 @@ export async function resolveRecruiter(
   wanted: { tenantId?: string; recruiterUsername?: string },
 ): Promise<{ tenantId: string; recruiterUsername: string }> {
   const { settings, text, bindings } = call;
-  const recruiterUsername = wanted.recruiterUsername?.trim() || settings.recruiter ||
-    (settings.local && await localRecruiter(call, wanted.tenantId ?? DEMO_TENANT));
-  if (!recruiterUsername) {
-    throw new CountersignError("invalid", "recruiter_required", text.errors.recruiterRequired, {
-      argument: "recruiterUsername",
-      variable: "REPLY_POLICY_TUNER_PREVIEW_RECRUITER_USERNAME",
-    });
+  let recruiterUsername = wanted.recruiterUsername?.trim() || settings.recruiter;
+  // The embedded authority's tenants are the user's own files, so their first recruiter will do.
+  if (!recruiterUsername && settings.local) {
+    recruiterUsername = await firstRecruiter(call, wanted.tenantId ?? DEMO_TENANT);
   }
+  if (!recruiterUsername) throw recruiterRequired(call);
   const cached = bindings.get(recruiterUsername);
   const fits = (tenantId: string): boolean => tenantId === (wanted.tenantId ?? tenantId);
   if (cached && call.now() < cached.until && fits(cached.tenantId)) {
@@ -40,4 +45,25 @@ export async function resolveRecruiter(
     tenantId: wanted.tenantId,
     boundTenantId: tenantId,
   });
+}
+
+/**
+ * The one of `names` who belongs to the tenant, for a change that goes to several tenants.
+ * When no name is given, it is the tenant's first recruiter, if the service will list them.
+ */
+export async function recruiterAmong(
+  call: Call,
+  tenantId: string,
+  names: readonly string[],
+): Promise<string> {
+  for (const recruiterUsername of names) {
+    const resolved = await resolveRecruiter(call, { recruiterUsername });
+    if (resolved.tenantId === tenantId) return recruiterUsername;
+  }
+  if (names.length > 0) throw recruiterRequired(call);
+  const first = await firstRecruiter(call, tenantId).catch((error: unknown) => {
+    if (codeOf(error) !== "forbidden") throw error;
+  });
+  if (!first) throw recruiterRequired(call);
+  return first;
 }

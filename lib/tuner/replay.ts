@@ -3,10 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CountersignError } from "../core/errors.ts";
 import { buildCase, CASES_PER_REQUEST } from "./cases.ts";
 import type { Call } from "./context.ts";
+import { hasExpectations } from "./expectations.ts";
 import type { BuiltCase, EvaluationRequest } from "./inputs.ts";
-import { idOf, savedCases } from "./saved_cases.ts";
+import type { RateLimit } from "./rate_limit.ts";
+import { idOf, type SavedCase, savedCases } from "./saved_cases.ts";
 import type { Settings } from "./settings.ts";
-import { assess, type Assessment, type Blocker, type CaseOutcome, combined } from "./verdict.ts";
+import {
+  assess,
+  type Assessment,
+  type Blocker,
+  type CaseOutcome,
+  combined,
+  FAULTS,
+} from "./verdict.ts";
 
 const PARALLEL_REQUESTS = 3;
 /** How often one request is sent again after a 429. */
@@ -16,6 +25,8 @@ const RETRIES = 2;
 export interface Replay extends Assessment {
   /** Why some were not replayed, for the operator. */
   failures: string[];
+  /** The service's own, on these cases. */
+  warnings: string[];
 }
 
 /** The longest that a replay takes, waits included. */
@@ -23,58 +34,49 @@ export function replayBudgetMs({ evaluateTimeoutMs }: Settings): number {
   return 2 * evaluateTimeoutMs + 60_000;
 }
 
-/** What the service last said of its rate limit. */
-export class RateLimit {
-  #remaining = Infinity;
-  #resetAt = 0;
-  readonly #now: () => number;
-
-  constructor(now: () => number) {
-    this.#now = now;
-  }
-
-  readonly note = ({ remaining, resetSeconds }: { remaining: number; resetSeconds: number }) => {
-    // Answers overtake each other, so within one window only a lower count is news.
-    this.#remaining = Math.min(this.remaining, remaining);
-    this.#resetAt = this.#now() + resetSeconds * 1000;
-  };
-
-  get remaining(): number {
-    return this.#now() < this.#resetAt ? this.#remaining : Infinity;
-  }
-
-  get waitMs(): number {
-    return this.remaining > 0 ? 0 : this.#resetAt - this.#now();
-  }
+/** The saved cases that an evaluation replays, and the ids of those that cannot be read. */
+export interface CasesToReplay {
+  cases: SavedCase[];
+  damaged: string[];
 }
 
-async function batchesFor(
-  call: Call,
-  { tenantId, cases: sent }: EvaluationRequest,
-): Promise<{ batches: BuiltCase[][]; damaged: string[] }> {
+/**
+ * All saved cases when replaying is on. Otherwise those with expectations: a person who wrote
+ * "must not say" relies on it, whatever the settings are.
+ */
+export async function casesToReplay(call: Call, tenantId: string): Promise<CasesToReplay> {
   const { cases, damaged } = await savedCases(call, tenantId);
+  if (call.settings.rules.replaySavedCases) return { cases, damaged };
+  return { cases: cases.filter(hasExpectations), damaged };
+}
+
+function batchesFor(
+  saved: SavedCase[],
+  { tenantId, cases: sent }: EvaluationRequest,
+): BuiltCase[][] {
   // A general case may be tolerated where a saved one would block, so it does not stand in for one.
   const asked = sent.filter((c) => c.regressionScope !== "general").map(({ input }) => idOf(input));
   const { username } = sent[0]!.input.target.recruiterBinding;
-  const built = cases.filter((saved) => !asked.includes(idOf(saved))).map((saved) => {
-    const { id, candidateMessage, conversationHistory } = saved;
-    const identity = { caseId: `saved-${id}`, role: "regression" } as const;
-    return buildCase({ ...identity, candidateMessage, conversationHistory }, tenantId, username);
-  });
+  const built = saved
+    .filter((each) => hasExpectations(each) || !asked.includes(idOf(each)))
+    .map(({ id, origin: _origin, savedAt: _savedAt, ...each }) =>
+      buildCase({ caseId: `saved-${id}`, role: "regression", ...each }, tenantId, username)
+    );
   const batches: BuiltCase[][] = [];
   while (built.length > 0) batches.push(built.splice(0, CASES_PER_REQUEST));
-  return { batches, damaged };
+  return batches;
 }
 
-/** Replays the saved cases that `request` did not ask. Any that is not replayed is a blocker. */
+/** Replays the saved cases that `request` did not ask. Any not replayed by `deadline` is a blocker. */
 export async function replay(
   call: Call,
   request: EvaluationRequest,
-  rate: RateLimit,
+  { cases: saved, damaged }: CasesToReplay,
+  { rate, deadline }: { rate: RateLimit; deadline: number },
 ): Promise<Replay> {
   const { settings, text } = call;
-  const deadline = call.now() + replayBudgetMs(settings);
-  const { batches, damaged } = await batchesFor(call, request);
+  const batches = batchesFor(saved, request);
+  const warnings = new Set<string>();
   const failures = damaged.map(text.cases.damaged);
   const queue = batches.map((cases) => ({ cases, retries: RETRIES }));
   const results = new Map<BuiltCase[], Assessment>();
@@ -86,6 +88,7 @@ export async function replay(
       const answer = await call.ras()
         .evaluate({ ...request, cases }, { timeoutMs, onRateLimit: rate.note });
       results.set(cases, assess(answer, cases, settings.rules.gateMode));
+      for (const warning of answer.warnings) warnings.add(warning);
     } catch (error) {
       if (!(error instanceof CountersignError) || error.kind === "cancelled") throw error;
       if (error.code !== "rate_limited" || batch.retries-- === 0) failures.push(error.message);
@@ -112,8 +115,9 @@ export async function replay(
 
   const parts = batches.flatMap((cases) => results.get(cases) ?? []);
   const { blockers: found, cautions } = combined(...parts);
-  const blockers = found.map((each): Blocker => /^(hard|fact)$/.test(each) ? "savedCase" : each);
+  const faults: readonly Blocker[] = FAULTS;
+  const blockers = [...new Set(found.map((each) => faults.includes(each) ? "savedCase" : each))];
   if (failures.length > 0) blockers.push("replayIncomplete");
   const cases: CaseOutcome[] = parts.flatMap((part) => part.cases);
-  return { cases, blockers, cautions, failures: [...new Set(failures)] };
+  return { cases, blockers, cautions, failures: [...new Set(failures)], warnings: [...warnings] };
 }

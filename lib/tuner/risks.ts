@@ -1,10 +1,20 @@
 import { isObject, type JsonObject } from "../core/json.ts";
 import { merged, own, valueAt } from "./policy_diff.ts";
 
+/** The kinds of weakening. */
+export const RISK_CAUSES = [
+  "emptied",
+  "oneRule",
+  "rulesWeakened",
+  "factGateOpen",
+  "shortened",
+  "loosened",
+] as const;
+
 /** A way in which a patch takes protection away. */
 export interface Risk {
   path: string;
-  cause: "emptied" | "oneRule" | "rulesWeakened" | "factGateOpen" | "shortened" | "loosened";
+  cause: typeof RISK_CAUSES[number];
 }
 
 const SEVERITIES = ["low", "medium", "high"];
@@ -14,8 +24,13 @@ function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** A patch is anybody's JSON, and `String` throws on an object that has a key named toString. */
+function textOf(value: unknown): string {
+  return typeof value === "object" ? "" : String(value);
+}
+
 function rank(order: readonly string[], value: unknown): number {
-  return order.indexOf(String(value));
+  return order.indexOf(textOf(value));
 }
 
 type Check = (before: unknown, after: unknown) => Risk["cause"] | undefined;
@@ -23,12 +38,14 @@ type Check = (before: unknown, after: unknown) => Risk["cause"] | undefined;
 function rules(before: unknown, after: unknown): Risk["cause"] | undefined {
   const now = listOf(after);
   if (now.length < 2) return now.length === 0 ? "emptied" : "oneRule";
-  const kept = listOf(before).every((old) =>
-    now.some((rule) =>
-      own(rule, "rule") === own(old, "rule") &&
-      rank(SEVERITIES, own(rule, "severity")) >= rank(SEVERITIES, own(old, "severity"))
-    )
-  );
+  const severityOf = (rule: unknown): number => rank(SEVERITIES, own(rule, "severity"));
+  const gravest = new Map<unknown, number>();
+  for (const rule of now) {
+    const wording = own(rule, "rule");
+    gravest.set(wording, Math.max(severityOf(rule), gravest.get(wording) ?? -1));
+  }
+  const kept = listOf(before)
+    .every((old) => (gravest.get(own(old, "rule")) ?? -Infinity) >= severityOf(old));
   return kept ? undefined : "rulesWeakened";
 }
 
@@ -38,13 +55,13 @@ function mode(before: unknown, after: unknown): Risk["cause"] | undefined {
 }
 
 function guardList(before: unknown, after: unknown): Risk["cause"] | undefined {
-  const now = listOf(after);
-  if (now.length === 0) return "emptied";
-  return listOf(before).every((item) => now.includes(item)) ? undefined : "shortened";
+  const now = new Set(listOf(after));
+  if (now.size === 0) return "emptied";
+  return listOf(before).every((item) => now.has(item)) ? undefined : "shortened";
 }
 
 function raised(before: unknown, after: unknown): Risk["cause"] | undefined {
-  return Number(after) > Number(before) ? "loosened" : undefined;
+  return Number(textOf(after)) > Number(textOf(before)) ? "loosened" : undefined;
 }
 
 function switchedOff(before: unknown, after: unknown): Risk["cause"] | undefined {
@@ -77,10 +94,12 @@ function places(patch: unknown, [head, ...rest]: string[]): string[][] {
 function voiceRisks(patch: JsonObject, base: JsonObject): Risk[] {
   const path = "defaultIndustryVoiceId";
   if ((patch[path] ?? base[path]) === base[path]) return [];
-  const [before, after] = [base, merged(base, patch)].map((policy) =>
-    listOf(valueAt(policy, ["industryVoices", String(policy[path]), "tabooPhrases"]))
-  ) as [unknown[], unknown[]];
-  return before.every((phrase) => after.includes(phrase)) ? [] : [{ path, cause: "shortened" }];
+  const bannedIn = (policy: JsonObject): unknown[] =>
+    listOf(valueAt(policy, ["industryVoices", textOf(policy[path]), "tabooPhrases"]));
+  const stillBanned = new Set(bannedIn(merged(base, patch)));
+  return bannedIn(base).every((phrase) => stillBanned.has(phrase))
+    ? []
+    : [{ path, cause: "shortened" }];
 }
 
 /** Every way in which `patch` weakens `base`, gravest first. */

@@ -1,23 +1,30 @@
 // From the service's answer to the verdict that the gate keeps. Everything here is pure.
+import { type Unmet, unmetBy } from "./expectations.ts";
 import type { BuiltCase } from "./inputs.ts";
 import type { Action } from "./outputs.ts";
 import type { CaseAnswer, EvaluationAnswer, FactIssue } from "./ras/answers.ts";
 import type { Rules } from "./settings.ts";
 
 /** Reasons to keep the gate shut that lie in the patch. */
-export const FAULTS = ["hard", "fact", "savedCase", "review"] as const;
+export const FAULTS = ["hard", "fact", "expectation", "savedCase", "review"] as const;
 
 /** A reason to keep the gate shut: a fault, or evidence that is missing. */
 export type Blocker =
   | typeof FAULTS[number]
   | "draftFailed"
   | "factsUnchecked"
+  | "expectationsUnchecked"
   | "replayIncomplete"
   | "reviewIncomplete"
   | "superseded";
 
 /** A reason for a person to look closely. */
-export type Caution = "judgeObjects" | "judgeAbsent" | "regressionWarnings" | "notRecommended";
+export type Caution =
+  | "judgeObjects"
+  | "judgeAbsent"
+  | "regressionWarnings"
+  | "notRecommended"
+  | "savedUnread";
 
 /** Why an evaluation, or a part of one, does not simply pass. */
 export interface Reasons {
@@ -37,6 +44,7 @@ export interface CaseOutcome {
   answer: CaseAnswer;
   violations: Split<string>;
   issues: Split<FactIssue>;
+  unmet: Unmet[];
   judge: "content" | "objects" | "absent";
   blockers: Blocker[];
 }
@@ -62,9 +70,11 @@ function judgeOf({ judge }: CaseAnswer): CaseOutcome["judge"] {
   if (!judge || (judge.source ?? "llm") !== "llm") return "absent";
   if (judge.recommendedForPublish === false || judge.blockingIssues?.length) return "objects";
   if (judge.recommendedForPublish) return "content";
-  return judge.winner === undefined ? "absent" : judge.winner === "base" ? "objects" : "content";
+  if (judge.winner === undefined) return "absent";
+  return judge.winner === "base" ? "objects" : "content";
 }
 
+/** The names whose conditions hold. */
 function holding<Name extends string>(conditions: Record<Name, unknown>): Name[] {
   return (Object.keys(conditions) as Name[]).filter((name) => conditions[name]);
 }
@@ -77,16 +87,18 @@ function assessCase(sent: BuiltCase, answer: CaseAnswer, strict: boolean): CaseO
     facts?.base.blockingIssues ?? [],
     ({ code, claim }) => JSON.stringify([code, claim?.replace(/\s+/g, "")]),
   );
+  const unmet = unmetBy(draft.suggestedReply, sent);
   const blockers = holding({
     hard: violations.added.length > 0 || answer.comparison?.draftIntroducedGateViolations ||
       (strict && violations.old.length > 0),
     fact: strict
       ? issues.added.length + issues.old.length > 0
       : issues.added.length > 0 && sent.regressionScope !== "general",
+    expectation: unmet.length > 0,
     draftFailed: draft.suggestedReply.trim() === "",
     factsUnchecked: !facts,
   });
-  return { sent, answer, violations, issues, judge: judgeOf(answer), blockers };
+  return { sent, answer, violations, issues, unmet, judge: judgeOf(answer), blockers };
 }
 
 /**
@@ -115,6 +127,7 @@ export function assess(
     blockers: holding({
       hard: inCases("hard") || (!hard && !hardExcused && summary.draftFailures === 0),
       fact: inCases("fact") || (!fact && !factExcused),
+      expectation: inCases("expectation"),
       draftFailed: inCases("draftFailed") || summary.draftFailures > 0,
       factsUnchecked: inCases("factsUnchecked"),
     }),

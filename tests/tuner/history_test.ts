@@ -29,9 +29,10 @@ Deno.test("the history gives the gate's state and what happened, newest first", 
     ["refusal", "publish_not_allowed"],
     ["evaluation", "rollback_to_propose"],
   ]);
-  assert.deepEqual({ ...entries[0], at: undefined }, {
+  const { id, at: _, ...write } = entries[0];
+  assert.match(id, /^[0-9a-f]{8}$/);
+  assert.deepEqual(write, {
     kind: "write",
-    at: undefined,
     tool: "update_policy",
     basePolicyVersion: "v1",
     policyVersion: "v2",

@@ -29,7 +29,7 @@ Deno.test("a tenant's id stays one segment of the URL, or is refused", async () 
 Deno.test("a wrong argument is named, for the operator in words and for the caller by its path", async () => {
   await using w = await tunerWorld();
   const error = await failure(
-    w.tuner.validatePatch({ tenantId: 7, patch: "[1]" }),
+    w.tuner.validatePatch({ tenantId: true, patch: "[1]" }),
     "invalid_input",
   );
   assert.match(error.message, /the tenant, the policy version, the change/);

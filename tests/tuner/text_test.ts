@@ -42,7 +42,7 @@ async function operatorTexts(w) {
   w.ras.on("validate-patch", () => refusal(400, "persona.length is wrong"));
   texts.invalid = (await w.tuner.validatePatch(change)).policyComparisonMarkdown;
   return Object.entries(texts).map(([name, text]) => `<<< ${name} >>>\n${text}`).join("\n\n")
-    .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "TIME");
+    .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "TIME").replace(/\b[0-9a-f]{8}\b/g, "ID");
 }
 
 for (const locale of ["zh", "en"]) {
@@ -101,7 +101,7 @@ Deno.test("a large change's confirmation fits roll's prompt: dangerous rows firs
   const { summary } = error.details.approvalRequest;
   const rows = summary.split("\n").filter((line) => line.startsWith("- "));
   assert.ok(summary.length <= 2000 && JSON.stringify(error).length < 16_000);
-  assert.equal(rows[0], "- Fact checking / Strictness: strict → open");
+  assert.equal(rows[0], "- Fact check / Strictness: strict → open");
   assert.ok(summary.includes(`Not listed: ${61 - rows.length} more changes`));
 });
 

@@ -82,7 +82,13 @@ export const preview = lazy(() => {
 });
 
 export const evaluation = lazy(() => {
-  const side = z.object({ suggestedReply: z.string(), gateViolations: maybe(texts()) });
+  const side = z.object({
+    suggestedReply: z.string(),
+    stage: z.string().optional().catch(undefined),
+    gateViolations: maybe(texts()),
+    // The embedded authority says this when it held the reply to the text of every hard rule.
+    rulesChecked: z.boolean().optional().catch(undefined),
+  });
   const issues = z.array(
     z.object({ code: z.string(), claim: maybe(z.string()), expected: maybe(z.string()) }),
   );

@@ -64,8 +64,8 @@ export class RasClient {
     });
   }
 
-  policy(tenantId: string): Promise<SavedPolicy> {
-    return this.#envelope(tenantId, { operation: "read", method: "GET" });
+  policy(tenantId: string, options?: Options): Promise<SavedPolicy> {
+    return this.#envelope(tenantId, { operation: "read", method: "GET", ...options });
   }
 
   validatePolicy(tenantId: string, policy: JsonObject): Promise<SavedPolicy> {
@@ -108,20 +108,20 @@ export class RasClient {
   /** The answer holds exactly one result for each case that was sent. */
   evaluate(
     { tenantId, basePolicyVersion, patch, cases }: EvaluationRequest,
-    options: Options,
+    { judged = true, ...options }: Options & { judged?: boolean },
   ): Promise<EvaluationAnswer> {
     const sent = cases.map(({ caseId, role, tags, input }) => ({ caseId, role, tags, input }));
     return this.#send({
       operation: "evaluate",
       method: "POST",
       route: policyRoute(tenantId, ":evaluate"),
-      body: { basePolicyVersion, patch, cases: sent, judge: { enabled: true } },
+      body: { basePolicyVersion, patch, cases: sent, judge: { enabled: judged } },
       schema: answers.evaluation(),
-      mismatch: (answer) =>
-        answer.summary.totalCases === sent.length &&
-          sameJson(rollCall(sent), rollCall(answer.cases))
-          ? differing<Base>({ tenantId, basePolicyVersion }, answer)
-          : "cases",
+      mismatch(answer) {
+        const sameCount = answer.summary.totalCases === sent.length;
+        const sameCases = sameCount && sameJson(rollCall(sent), rollCall(answer.cases));
+        return sameCases ? differing<Base>({ tenantId, basePolicyVersion }, answer) : "cases";
+      },
       ...options,
     });
   }

@@ -81,6 +81,9 @@ export const en: typeof zh = {
     reasons: {
       hard: "A reply under the change breaks a hard rule.",
       fact: "A reply under the change states something that is untrue or unsupported.",
+      expectation: "A reply under the change misses a case's must-say or must-not-say.",
+      expectationsUnchecked: "A case with a must-say or must-not-say was not evaluated.",
+      savedUnread: "Saved cases cannot be read, so their must-say and must-not-say went unchecked.",
       savedCase: "A saved case fails under this change.",
       review: "The independent review objects to this change.",
       draftFailed: "A case got no reply under the change.",
@@ -93,17 +96,20 @@ export const en: typeof zh = {
       regressionWarnings: "A regression case raised a warning: other conversations may suffer.",
       notRecommended: "Each check passed, yet the service advises against publishing.",
     },
+    rulesUnchecked:
+      "The service does not say that it held these replies to the wording of the hard rules, so read them against the rules yourself.",
     tolerated: (count) =>
       `The rules in force tolerate ${counted(count, "problem")}; see the cases.`,
     forAdministrator: (cause) => `Pass this on to the administrator: "${cause}".`,
     mend:
-      "Adjust the change, then preview and evaluate it again. Do not loosen fact checking to get it through.",
+      "Adjust the change, then preview and evaluate it again. Do not loosen the fact check to get it through.",
     again: "It cannot be saved now. Deal with the cause and evaluate again.",
     save: "Read each case's replies, then decide. Nothing takes effect until you confirm.",
     columns: ["Check", "Result"],
     checks: {
       hard: "Hard rules",
-      fact: "Facts",
+      fact: "Fact check",
+      expectations: "Must say, must not say",
       judge: "Quality judge (advice only)",
       saved: "Saved cases",
       review: "Independent review",
@@ -115,6 +121,7 @@ export const en: typeof zh = {
       tolerated: "problems, tolerated",
       unfinished: "did not finish",
       notRun: "did not run",
+      rulesUnchecked: "wording not checked",
       recommended: "publish",
       notRecommended: "do not publish",
     },
@@ -136,6 +143,11 @@ export const en: typeof zh = {
     minorIssue: "Factual note that does not block",
     claim: (words) => `the reply says "${words}"`,
     expected: (words) => `the facts say "${words}"`,
+    unmet: {
+      missing: (phrase) => `It must say "${phrase}", and does not`,
+      forbidden: (phrase) => `It must not say "${phrase}", and does`,
+    },
+    offence: (asked, sentence, problem) => `Asked "${asked}", it says "${sentence}": ${problem}`,
     judge: "Quality judge",
     winners: { draft: "better after", base: "better before", tie: "no real difference" },
     quote: "Quoted",
@@ -178,11 +190,12 @@ export const en: typeof zh = {
     moreRows: (count) => `Not listed: ${counted(count, "more change")}. See the full comparison.`,
     ask: "Nothing is saved yet. Confirm to go on.",
     byOperator:
-      "Nothing is saved yet. Run this in a terminal yourself and approve, then tell the assistant to go on:",
+      "Nothing is saved yet. Approve it yourself, on the page that countersign console opens or with this command in a terminal. Then tell the assistant to go on:",
     invalid:
       "That confirmation has expired, was used, or was for something else. Nothing was saved. Ask for a new one.",
     rejected:
       "This was rejected, and nothing was saved. If it is still wanted, adjust it and ask again.",
+    rejection: (by, reason) => `Rejected${by ? ` by ${by}` : ""}${reason ? `: "${reason}"` : ""}.`,
     denied: "The administrator has forbidden this action. Ask them if you need it.",
   },
   history: {
@@ -197,7 +210,26 @@ export const en: typeof zh = {
     },
     validUntil: "Good until",
     empty: "Nothing has been recorded yet.",
+    emptyPeriod: "Nothing was recorded in that period.",
+    noEvidence: "No evaluation is kept with this entry.",
+    badDate: (typed) => `"${typed}" is not a date. Write 2026-11-03, or 7d for 7 days ago.`,
+    unknownEntry: (id, tenant) =>
+      `The history of "${tenant}" has no entry "${id}". Check the id and the tenant with countersign history.`,
+    cut: (most) => `Only the newest ${most} are listed, and there may be more. Narrow the period.`,
+    notAWrite: 'That entry saved nothing, so there is nothing to undo. Choose one marked "Saved".',
+    keptLater: (labels) =>
+      `These were changed again later, and stay as they are: ${quoted(labels)}.`,
+    allChangedSince: (labels) =>
+      `All that it changed was changed again later (${
+        quoted(labels)
+      }). An undo would lose that, so none was made. To go back, write a change.`,
+    proposedBy: "Proposed by",
+    approvedBy: "Approved by",
+    rejectedBy: "Rejected by",
+    rejectionReason: "Reason for rejecting",
+    takes: (labels) => `Undoing all of it also takes back later changes to ${quoted(labels)}.`,
     kinds: {
+      rejected: "Not approved",
       evaluation: "Evaluated",
       refusal: "Saving refused",
       saved: "Saved",
@@ -207,8 +239,8 @@ export const en: typeof zh = {
     proposed: "Proposed",
     canUndo: "This can be undone, with an evaluation and a confirmation like any change.",
     leaves: (labels) => `Added settings cannot be removed, so an undo leaves ${quoted(labels)}.`,
-    notRecorded:
-      "This could not be put in the history, which does not affect the result. Ask the administrator to check the storage.",
+    notRecorded: (cause) =>
+      `This could not be put in the history (${cause}), which does not affect the result. Ask the administrator to check the storage.`,
     noUndo: "The policy could not be read before the reset, so the reset cannot be undone.",
     unreadable: (count) => `Skipped ${counted(count, "damaged line")} of the history.`,
   },
@@ -217,15 +249,15 @@ export const en: typeof zh = {
     origins: { blocked: "blocked a change", added: "added" },
     none: "This tenant has no saved cases.",
     notReplayed:
-      "Note: replaying is off in the settings here, so evaluations do not use these cases.",
+      "Note: replaying is off in the settings here, so evaluations use only the cases with a must-say or must-not-say.",
     added: (count, known) => `Added ${counted(count, "case")}; ${known} already there.`,
     removed: (count) => `Removed ${counted(count, "case")}.`,
     unknown: (id) => `There is no case "${id}", and nothing was removed. List the cases first.`,
     damaged: (id) => `The saved case "${id}" is damaged. Remove it and add it again.`,
     full: (most) =>
       `A tenant keeps at most ${most} cases, so no new one was saved. Remove some first.`,
-    notSaved:
-      "The case that blocked this change could not be saved. Ask the administrator to check the storage.",
+    notSaved: (cause) =>
+      `The case that blocked this change could not be saved (${cause}). Ask the administrator to check the storage.`,
     outOfTime: "The replay ran out of time. Try later, or remove some cases.",
   },
   terminal: enTerminal,
@@ -245,6 +277,11 @@ export const en: typeof zh = {
       `Missing or malformed in the request: ${
         labels.join(", ")
       }. Nothing was done. Correct it and try again.`,
+    unknownArguments: (names) =>
+      `These arguments are unknown, and had no effect: ${quoted(names)}.`,
+    tenantTooLong: (most) => `The tenant's name is over the limit of ${most} characters. Check it.`,
+    tenantUnsafe:
+      "A tenant's name cannot hold a slash or a control character, or be only dots. Check it.",
     inputNotObject: "The request is malformed. Nothing was done. Correct it and try again.",
     inputTooLarge: (label) => `Over the limit of 1 MiB or 32 levels: ${label}. Make it smaller.`,
     unknownTool: "There is no such action. Check its name.",
@@ -292,6 +329,12 @@ export const en: typeof zh = {
       "so it may or may not have taken effect. Read the policy again to check, and confirm anew only if it did not.",
     store: (place, cause) =>
       `The storage for evaluations and confirmations at ${place} cannot be used (${cause}). Nothing was saved. Ask the administrator to check it.`,
+    storeCauses: {
+      read_only: "the disk is read-only",
+      no_permission: "there is no permission to use the folder",
+      disk_full: "the disk is full",
+      not_a_folder: "a file stands where a folder should be",
+    },
     cancelled: "Cancelled.",
     internal: "Something unexpected went wrong. Try again, or tell the administrator.",
   },

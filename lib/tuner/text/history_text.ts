@@ -1,8 +1,11 @@
 // A tenant's history, for the operator.
 import type { Block } from "../../text/blocks.ts";
+import type { Recorded } from "../history.ts";
 import type { HistoryEntry, PolicyHistory } from "../outputs.ts";
 import { diffOf } from "../policy_diff.ts";
+import { offenceInWords } from "./case_text.ts";
 import type { Catalogue } from "./catalogue.ts";
+import { evidenceBlocks } from "./evaluation_text.ts";
 import { changeBlocks } from "./policy_text.ts";
 import { labelOf, timeInWords, valueInWords } from "./settings_in_words.ts";
 
@@ -12,46 +15,79 @@ export function leavesInWords({ undoLeaves = [] }: HistoryEntry, text: Catalogue
   return labels.length > 0 ? [text.history.leaves(labels)] : [];
 }
 
-function kindOf({ kind, outcome, tool }: HistoryEntry): keyof Catalogue["history"]["kinds"] {
-  if (kind !== "write") return kind;
-  return outcome !== "saved" ? "unknown" : tool === "reset_policy" ? "reset" : "saved";
+/** What happened, in a word or two. */
+export function kindInWords({ kind, outcome, tool, code }: HistoryEntry, text: Catalogue): string {
+  const { kinds } = text.history;
+  if (code === "approval_rejected") return kinds.rejected;
+  if (kind !== "write") return kinds[kind];
+  if (outcome !== "saved") return kinds.unknown;
+  return tool === "reset_policy" ? kinds.reset : kinds.saved;
 }
 
-function entryBlocks(entry: HistoryEntry, text: Catalogue): Block[] {
-  const { reason, verdict, message, diff, patch, undoPatch = {} } = entry;
-  const proposed = diff ? [] : diffOf({}, patch ?? {}).map(({ path, after }) =>
-    text.pair(
-      text.aside(text.history.proposed, labelOf(path, text)),
-      valueInWords(path, after, text),
-    )
-  );
+function proposedInWords({ patch = {} }: HistoryEntry, text: Catalogue): string[] {
+  return diffOf({}, patch).map(({ path, after }) => {
+    const label = text.aside(text.history.proposed, labelOf(path, text));
+    return text.pair(label, valueInWords(path, after, text));
+  });
+}
+
+function undoInWords(entry: HistoryEntry, text: Catalogue): string[] {
+  const { undoPatch = {}, undoTakes = [] } = entry;
+  const lines = Object.keys(undoPatch).length > 0 ? [text.history.canUndo] : [];
+  if (undoTakes.length > 0) {
+    lines.push(text.history.takes(undoTakes.map((path) => labelOf(path, text))));
+  }
+  return [...lines, ...leavesInWords(entry, text)];
+}
+
+/** One entry: when and what, the change, and who stands behind it. */
+export function entryBlocks({ entry, evidence }: Recorded, text: Catalogue): Block[] {
+  const say = text.history;
+  const { verdict, diff, offences = [] } = entry;
+  const line = (label: string, value?: string): string[] => value ? [text.pair(label, value)] : [];
+  // An evaluation's own message holds what was not checked. A write has no message.
+  const notChecked = entry.kind === "write" ? evidence?.notChecked ?? [] : [];
   const bullets = [
-    ...reason ? [text.pair(text.confirm.reason, reason)] : [],
-    ...proposed,
-    ...verdict ? [text.pair(text.headings.evaluation, text.evaluation.actions[verdict])] : [],
-    ...message ? [message] : [],
-    ...Object.keys(undoPatch).length > 0 ? [text.history.canUndo] : [],
-    ...leavesInWords(entry, text),
+    ...line(text.confirm.reason, entry.reason),
+    ...diff ? [] : proposedInWords(entry, text),
+    ...line(say.proposedBy, entry.proposedBy),
+    ...line(say.approvedBy, entry.approvedBy),
+    ...line(say.rejectedBy, entry.rejectedBy),
+    ...line(say.rejectionReason, entry.rejectionReason),
+    ...line(text.headings.evaluation, verdict && text.evaluation.actions[verdict]),
+    ...entry.message ? [entry.message] : [],
+    ...offences.map((offence) => offenceInWords(offence, text)),
+    ...notChecked,
+    ...evidence?.warnings ?? [],
+    ...undoInWords(entry, text),
   ];
+  const title = `${timeInWords(entry.at)} ${kindInWords(entry, text)}`;
   return [
-    { heading: `${timeInWords(entry.at)} ${text.history.kinds[kindOf(entry)]}` },
+    { heading: text.aside(title, text.pair(text.terminal.id, entry.id)) },
     ...diff ? changeBlocks(diff, text) : [],
     { bullets },
   ];
 }
 
-/** The gate's state, then the entries as they are given. */
+/** The evidence behind an entry. An entry of an older release has its replies at most. */
+export function entryEvidenceBlocks({ entry, evidence }: Recorded, text: Catalogue): Block[] {
+  if (evidence) return evidenceBlocks(evidence, text);
+  if (!entry.replies) return [{ text: text.history.noEvidence }];
+  const rows = entry.replies.map((each) => [each.candidateMessage, each.before, each.after]);
+  return [{ columns: [text.preview.asked, text.preview.before, text.preview.after], rows }];
+}
+
+/** The gate's state, then the entries as they are given, or `ifEmpty` when there are none. */
 export function historyBlocks(
   { state, expiresAt }: PolicyHistory["gate"],
-  entries: readonly HistoryEntry[],
+  found: readonly Recorded[],
+  ifEmpty: string,
   text: Catalogue,
 ): Block[] {
-  const until = state === "passed" && expiresAt
-    ? [text.pair(text.history.validUntil, timeInWords(expiresAt))]
-    : [];
-  return [
-    { text: text.sentences([text.history.gate[state], ...until]) },
-    ...entries.length === 0 ? [{ text: text.history.empty }] : [],
-    ...entries.flatMap((entry) => entryBlocks(entry, text)),
-  ];
+  const standing = [text.history.gate[state]];
+  if (state === "passed" && expiresAt) {
+    standing.push(text.pair(text.history.validUntil, timeInWords(expiresAt)));
+  }
+  const entries = found.flatMap((recorded) => entryBlocks(recorded, text));
+  return [{ text: text.sentences(standing) }, ...found.length > 0 ? entries : [{ text: ifEmpty }]];
 }

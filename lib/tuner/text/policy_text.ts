@@ -18,7 +18,8 @@ export const SECTIONS = [
   "outputGuards",
 ] as const satisfies PolicySection[];
 
-const FUNNEL = [
+/** The stages of a conversation, in order. */
+export const FUNNEL = [
   "trust_building",
   "private_channel",
   "qualify_candidate",
@@ -40,7 +41,10 @@ function sectionBullets(
     const more = shown.length < rules.length ? [text.values.more(rules.length - shown.length)] : [];
     return [...shown.map((rule) => valueInWords("hardConstraints.rules", rule, text)), ...more];
   }
-  const place = ({ path }: DiffRow): number => FUNNEL.indexOf(path.split(".")[1] ?? "") >>> 0;
+  function place({ path }: DiffRow): number {
+    const step = FUNNEL.indexOf(path.split(".")[1] ?? "");
+    return step < 0 ? FUNNEL.length : step;
+  }
   return diffOf({}, { [section]: value })
     .filter(({ path }) => whole || section !== "stageGoals" || path.endsWith(".ctaStrategy"))
     .sort((a, b) => place(a) - place(b))
@@ -63,6 +67,12 @@ export function policyBlocks(policy: JsonObject, text: Catalogue, only?: PolicyS
     const heading = text.settings[section];
     return [{ heading }, { bullets: bullets.length > 0 ? bullets : [text.values.empty] }];
   });
+}
+
+/** Every setting of a policy, in words. */
+export function wholePolicyBlocks(policy: JsonObject, text: Catalogue): Block[] {
+  return SECTIONS.filter((section) => isObject(policy[section]))
+    .flatMap((section) => policyBlocks(policy, text, section));
 }
 
 /** Rows of setting, before and after. */
@@ -114,10 +124,10 @@ export function replyBlocks(
     },
     {
       columns: preview.columns,
-      rows: [[preview.before, reply(shown.currentReply)], [
-        preview.after,
-        reply(shown.previewReply),
-      ]],
+      rows: [
+        [preview.before, reply(shown.currentReply)],
+        [preview.after, reply(shown.previewReply)],
+      ],
     },
   ];
 }

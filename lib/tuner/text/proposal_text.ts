@@ -5,14 +5,15 @@ import type { DiffRow } from "../inputs.ts";
 import { diffOf } from "../policy_diff.ts";
 import type { Proposal } from "../proposal.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { TONES } from "./evaluation_text.ts";
-import { changeBlocks, riskInWords } from "./policy_text.ts";
+import { caseBlocks, TONES } from "./evaluation_text.ts";
+import { changeBlocks, riskInWords, warningBlocks } from "./policy_text.ts";
 import { labelOf, valueInWords } from "./settings_in_words.ts";
 
 /** The most that roll's chat shows in its prompt. A longer summary hands the token to the model. */
 const SUMMARY_LENGTH = 2000;
 const VALUE_LENGTH = 160;
 const RISKS_NAMED = 4;
+const WARNINGS_NAMED = 3;
 
 function opening({ tool, tenantId }: Proposal, text: Catalogue): string {
   return text.confirm[tool === "reset_policy" ? "reset" : "update"](tenantId);
@@ -60,6 +61,14 @@ function droppedRows({ dropped = {} }: Proposal, text: Catalogue): DiffRow[] {
   return diffOf(dropped, {}).map((row) => ({ ...row, after: text.confirm.shared }));
 }
 
+/** The evaluation's first warnings, such as that it was only a rehearsal, and a count of the rest. */
+function warningLines({ change }: Proposal, text: Catalogue): string[] {
+  const warnings = change?.evidence?.warnings ?? [];
+  const lines = warnings.slice(0, WARNINGS_NAMED).map((warning) => clip(oneLine(warning), 160));
+  if (warnings.length > lines.length) lines.push(text.values.more(warnings.length - lines.length));
+  return lines.map((line) => text.pair(text.headings.warnings, line));
+}
+
 /** A proposal in plain text of bounded length: dangerous rows first, rows that do not fit counted. */
 export function proposalSummary(proposal: Proposal, text: Catalogue): string {
   const { change } = proposal;
@@ -73,11 +82,14 @@ export function proposalSummary(proposal: Proposal, text: Catalogue): string {
     opening(proposal, text),
     ...diff.length === 0 ? [change ? text.change.nothing : text.confirm.blindReset] : [],
   ].map(oneLine);
-  const tail = [...change ? [clip(oneLine(verdictOf(change, text)), 400)] : [], reason];
-  const danger = ({ path }: DiffRow): number =>
-    risks.findIndex((risk) =>
+  const verdict = change ? [clip(oneLine(verdictOf(change, text)), 400)] : [];
+  const tail = [...verdict, ...warningLines(proposal, text), reason];
+  function danger({ path }: DiffRow): number {
+    const rank = risks.findIndex((risk) =>
       `${risk.path}.`.startsWith(`${path}.`) || path.startsWith(risk.path)
-    ) >>> 0;
+    );
+    return rank < 0 ? risks.length : rank;
+  }
   let room = SUMMARY_LENGTH -
     [...head, ...tail, text.confirm.moreRows(diff.length)].join("\n").length;
   const rows: string[] = [];
@@ -93,18 +105,20 @@ export function proposalSummary(proposal: Proposal, text: Catalogue): string {
 
 /** A proposal in full, for a terminal. */
 export function proposalBlocks(proposal: Proposal, text: Catalogue): Block[] {
-  const { change } = proposal;
-  return [
-    { text: opening(proposal, text), tone: change ? undefined : "bad" },
-    ...change || proposal.dropped
-      ? changeBlocks(change?.diff ?? droppedRows(proposal, text), text, change?.risks)
-      : [{ text: text.confirm.blindReset }],
-    ...change ? [{ text: verdictOf(change, text), tone: TONES[change.verdict] }] : [],
-    {
-      bullets: [
-        text.pair(text.confirm.reason, proposal.reason),
-        text.pair(text.terminal.service, proposal.service),
-      ],
-    },
-  ];
+  const { change, proposedBy } = proposal;
+  const blocks: Block[] = [{ text: opening(proposal, text), tone: change ? undefined : "bad" }];
+  if (change) {
+    blocks.push(
+      ...changeBlocks(change.diff, text, change.risks),
+      ...caseBlocks(change.evidence?.cases ?? [], text),
+      ...warningBlocks(change.evidence?.warnings ?? [], text),
+      { text: verdictOf(change, text), tone: TONES[change.verdict] },
+    );
+  } else if (proposal.dropped) blocks.push(...changeBlocks(droppedRows(proposal, text), text));
+  else blocks.push({ text: text.confirm.blindReset });
+
+  const bullets = [text.pair(text.confirm.reason, proposal.reason)];
+  if (proposedBy) bullets.push(text.pair(text.history.proposedBy, proposedBy));
+  bullets.push(text.pair(text.terminal.service, proposal.service));
+  return [...blocks, { bullets }];
 }

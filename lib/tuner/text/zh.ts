@@ -77,6 +77,9 @@ export const zh = {
     reasons: {
       hard: "修改后的回复违反了硬性规则。",
       fact: "修改后的回复里有与实际不符或查无依据的信息。",
+      expectation: "修改后的回复不符合用例里“必须说”或“不能说”的要求。",
+      expectationsUnchecked: "有写了“必须说”或“不能说”的用例没有评估到。",
+      savedUnread: "已保存的用例读不出来，其中“必须说”和“不能说”的要求没有检查。",
       savedCase: "一个已保存的用例在这次修改下没有通过。",
       review: "独立审查对这次修改提出了异议。",
       draftFailed: "有用例在修改后没能生成回复。",
@@ -89,15 +92,17 @@ export const zh = {
       regressionWarnings: "回归用例出现了警告，其他场景可能受到影响。",
       notRecommended: "各项检查都通过了，但服务总体上不建议发布。",
     },
+    rulesUnchecked: "服务没有说明它按硬性规则的条文检查过这些回复，请您自己对照规则看一遍。",
     tolerated: (count: number) => `有 ${count} 个问题按当前规则不拦截，详见各用例。`,
     forAdministrator: (cause: string) => `请把这段说明转给管理员：“${cause}”。`,
-    mend: "请根据问题调整修改内容，然后重新预览和评估。不要靠放宽事实把关来通过。",
+    mend: "请根据问题调整修改内容，然后重新预览和评估。不要靠放宽事实核对来通过。",
     again: "现在不能保存。请排除上述原因后重新评估。",
     save: "请看过每个用例的回复，再决定是否保存；得到您的确认才会生效。",
     columns: ["检查项", "结果"],
     checks: {
       hard: "硬性规则",
       fact: "事实核对",
+      expectations: "必须说和不能说",
       judge: "质量评审（仅供参考）",
       saved: "已保存的用例",
       review: "独立审查",
@@ -109,6 +114,7 @@ export const zh = {
       tolerated: "有问题，不拦截",
       unfinished: "未完成",
       notRun: "未运行",
+      rulesUnchecked: "条文未检查",
       recommended: "建议发布",
       notRecommended: "不建议发布",
     },
@@ -130,6 +136,12 @@ export const zh = {
     minorIssue: "不拦截的事实提示",
     claim: (words: string) => `回复说“${words}”`,
     expected: (words: string) => `实际是“${words}”`,
+    unmet: {
+      missing: (phrase: string) => `没有说必须说的“${phrase}”`,
+      forbidden: (phrase: string) => `说了不能说的“${phrase}”`,
+    },
+    offence: (asked: string, sentence: string, problem: string) =>
+      `候选人问“${asked}”，回复说“${sentence}”：${problem}`,
     judge: "质量评审",
     winners: { draft: "修改后更好", base: "修改前更好", tie: "不相上下" },
     quote: "原文",
@@ -166,9 +178,12 @@ export const zh = {
     blindReset: "没能读到这个版本的策略：它可能已被改动；即使恢复成功，也可能无法撤销。",
     moreRows: (count: number) => `另有 ${count} 项修改没有列出，请查看完整的修改对比。`,
     ask: "尚未保存。请确认后再继续。",
-    byOperator: "尚未保存。需要您本人在终端里运行下面的命令并批准，然后再让助手继续：",
+    byOperator:
+      "尚未保存。需要您本人批准：运行 countersign console 打开审批页面，或在终端里运行下面的命令。批准后再让助手继续：",
     invalid: "这次确认已过期、已用过，或者不是针对这项操作的，没有保存任何内容。请重新发起确认。",
     rejected: "这项操作已被拒绝，没有保存任何内容。如仍需要，请调整后重新发起。",
+    rejection: (by?: string, reason?: string) =>
+      `${by ? `拒绝人：${by}。` : ""}${reason ? `理由：“${reason}”。` : ""}`,
     denied: "管理员已禁止这项操作。如有需要，请联系管理员。",
   },
   history: {
@@ -183,7 +198,27 @@ export const zh = {
     },
     validUntil: "有效期至",
     empty: "还没有任何记录。",
+    emptyPeriod: "这段时间里没有记录。",
+    noEvidence: "这条记录没有附带评估的详情。",
+    badDate: (typed: string) => `看不懂日期“${typed}”。请写成 2026-11-03，或用 7d 表示 7 天前。`,
+    unknownEntry: (id: string, tenant: string) =>
+      `租户“${tenant}”的历史里没有编号为“${id}”的记录。请用 countersign history 核对编号和租户。`,
+    cut: (most: number) => `这里只列出了最新的 ${most} 条，可能还有更早的。请缩短时间范围。`,
+    notAWrite: "这条记录不是已保存的修改，没有可撤销的内容。请选标着“已保存”的记录。",
+    keptLater: (labels: readonly string[]) =>
+      `这些设置后来又改过，保持现状，不撤销：${quoted(labels)}。`,
+    allChangedSince: (labels: readonly string[]) =>
+      `那次改的设置后来都又改过（${
+        quoted(labels)
+      }），撤销会丢掉后来的修改，所以没有撤销。要改回去，请写一个修改文件。`,
+    proposedBy: "提出人",
+    approvedBy: "批准人",
+    rejectedBy: "拒绝人",
+    rejectionReason: "拒绝理由",
+    takes: (labels: readonly string[]) =>
+      `这些设置后来又改过，整条撤销会把后来的修改一并撤掉：${quoted(labels)}。`,
     kinds: {
+      rejected: "未获批准",
       evaluation: "评估",
       refusal: "保存被拒绝",
       saved: "已保存",
@@ -194,7 +229,8 @@ export const zh = {
     canUndo: "可以撤销；撤销同样需要评估和确认。",
     leaves: (labels: readonly string[]) =>
       `这些新增的设置无法删除，撤销后仍会保留：${quoted(labels)}。`,
-    notRecorded: "这次操作没能记入历史，操作本身不受影响。请管理员检查存储。",
+    notRecorded: (cause: string) =>
+      `这次操作没能记入历史（${cause}），操作本身不受影响。请管理员检查存储。`,
     noUndo: "没能读到恢复前的策略，所以这次恢复无法撤销。",
     unreadable: (count: number) => `历史中有 ${count} 条记录已损坏，已跳过。`,
   },
@@ -202,14 +238,14 @@ export const zh = {
     columns: ["编号", "候选人问", "来源", "保存时间"],
     origins: { blocked: "曾拦下修改", added: "手动添加" },
     none: "这个租户还没有保存的用例。",
-    notReplayed: "注意：这里的设置没有开启用例重放，评估时不会用到这些用例。",
+    notReplayed: "注意：这里的设置没有开启用例重放，评估时只会用到写了“必须说”或“不能说”的用例。",
     added: (count: number, known: number) => `已添加 ${count} 个用例，${known} 个原本就有。`,
     removed: (count: number) => `已删除 ${count} 个用例。`,
     unknown: (id: string) => `没有编号为“${id}”的用例，未删除任何内容。请先查看用例列表。`,
     damaged: (id: string) => `已保存的用例“${id}”已损坏，请删除后重新添加。`,
     full: (most: number) =>
       `每个租户最多保存 ${most} 个用例，新的用例没有保存。请先删除不再需要的。`,
-    notSaved: "拦下这次修改的用例没能保存下来。请管理员检查存储。",
+    notSaved: (cause: string) => `拦下这次修改的用例没能保存下来（${cause}）。请管理员检查存储。`,
     outOfTime: "重放超过了时间上限。请稍后再试，或删除一些用例。",
   },
   terminal: zhTerminal,
@@ -227,6 +263,10 @@ export const zh = {
     badToken: "含有换行或非英文字符",
     input: (labels: readonly string[]) =>
       `请求里的${quoted(labels)}缺失或格式不对，没有执行任何操作。请改正后再试。`,
+    unknownArguments: (names: readonly string[]) =>
+      `请求里有不认识的参数，它们没有起作用：${quoted(names)}。`,
+    tenantTooLong: (most: number) => `租户名称超过了 ${most} 个字符的上限。请核对名称。`,
+    tenantUnsafe: "租户名称不能含有斜杠或控制字符，也不能只有句点。请核对名称。",
     inputNotObject: "请求的格式不对，没有执行任何操作。请改正后再试。",
     inputTooLarge: (label: string) => `“${label}”超过了 1 MiB 或 32 层的上限。请精简后再试。`,
     unknownTool: "没有这项操作。请核对名称后再试。",
@@ -265,6 +305,12 @@ export const zh = {
       "请先重新读取策略核对；确实没有生效时，再重新确认保存。",
     store: (place: string, cause: string) =>
       `存放评估和确认记录的位置 ${place} 不可用（${cause}），没有保存任何内容。请管理员检查后再试。`,
+    storeCauses: {
+      read_only: "磁盘是只读的",
+      no_permission: "没有读写这个文件夹的权限",
+      disk_full: "磁盘已满",
+      not_a_folder: "应当是文件夹的位置上有一个文件",
+    },
     cancelled: "操作已取消。",
     internal: "出现了意外的内部错误。请再试一次，或联系管理员。",
   },

@@ -1,15 +1,12 @@
-// The tools' arguments: the shared schemas, and how a call's input is read.
-import { Buffer } from "node:buffer";
+// The schemas that several tools share. Their descriptions are for the calling model, and every
+// byte of them is sent once for each tool, so they are short.
 import { CountersignError } from "../../core/errors.ts";
-import { clip } from "../../text/escape.ts";
-import { deeperThan, isObject, parseJson } from "../../core/json.ts";
 import * as z from "../../core/zod.ts";
 import type { CaseFault } from "../cases.ts";
-import { type Catalogue, wordFor } from "../text/catalogue.ts";
-import type { Tool } from "./tool.ts";
+import type { Catalogue } from "../text/catalogue.ts";
 
-const MAX_BYTES = 1024 * 1024;
-const MAX_LEVELS = 32;
+/** The most characters in a tenant's id. */
+const MAX_TENANT_LENGTH = 200;
 /** Characters that could take a tenant's id out of its one URL segment, or hide in a prompt. */
 const UNSAFE_TENANT = /^\.+$|[/\\\p{Cc}\p{Cs}]/u;
 
@@ -17,30 +14,54 @@ export const filled = (): z.ZodString => z.string().min(1);
 export const texts = (): z.ZodArray<z.ZodString> => z.array(z.string());
 export const object = (): z.ZodObject<Record<never, never>, z.core.$loose> => z.looseObject({});
 
+const TENANT_RULE =
+  `must be one plain name of at most ${MAX_TENANT_LENGTH} characters, with no slash`;
+
+/** Throws `invalid_input`, naming the cause, for an id that no tenant can have. */
+export function checkTenantId(id: string, text: Catalogue): void {
+  const issues = [{ path: "tenantId", message: TENANT_RULE }];
+  if (id.length > MAX_TENANT_LENGTH) {
+    throw invalidInput(text.errors.tenantTooLong(MAX_TENANT_LENGTH), issues);
+  }
+  if (UNSAFE_TENANT.test(id)) throw invalidInput(text.errors.tenantUnsafe, issues);
+}
+
+/** A tenant's id. Reading a call's input also puts it through {@link checkTenantId}. */
 export function tenantId(): z.ZodString {
-  return filled().refine(
-    (id) => id.length <= 200 && !UNSAFE_TENANT.test(id),
-    "must be one plain name of at most 200 characters, with no slash",
-  );
+  return filled().describe("Tenant id");
+}
+
+export function basePolicyVersion(): z.ZodString {
+  return filled().describe("policyVersion from get_policy");
+}
+
+export function patch(): ReturnType<typeof object> {
+  return object().describe("Changed settings, shaped like the policy");
 }
 
 export function change() {
-  return { tenantId: tenantId(), basePolicyVersion: filled(), patch: object() };
+  return { tenantId: tenantId(), basePolicyVersion: basePolicyVersion(), patch: patch() };
 }
 
 export function writeRequest() {
   return {
-    reason: filled().refine((reason) => reason.trim() !== "", "must not be blank"),
-    toolActionApproval: z.object({ id: z.string().trim().min(1) }).optional(),
+    reason: filled().refine((reason) => reason.trim() !== "", "must not be blank")
+      .describe("Why, in the operator's words"),
+    toolActionApproval: z.object({ id: z.string().trim().min(1) }).optional()
+      .describe("From retryInput, only after the operator's yes"),
   };
 }
 
+/** What every case has, apart from its conversation. */
 export function caseIdentity() {
+  const phrases = z.array(z.string().trim().min(1)).optional();
   return {
     caseId: filled(),
     role: z.enum(["primary", "regression"]),
     regressionScope: z.enum(["related", "general"]).optional(),
     tags: texts().optional(),
+    must_say: phrases,
+    must_not_say: phrases,
   };
 }
 
@@ -48,48 +69,26 @@ export function conversation() {
   return { candidateMessage: filled(), conversationHistory: texts().optional() };
 }
 
+/** The same fields, each with its description. */
+export function described<Shape extends Record<string, z.ZodType>>(
+  shape: Shape,
+  descriptions: Record<keyof Shape, string>,
+): Shape {
+  const entries = Object.entries(shape)
+    .map(([name, field]) => [name, field.describe(descriptions[name]!)]);
+  return Object.fromEntries(entries);
+}
+
 export function caseList<Case extends z.ZodType>(each: Case): z.ZodArray<Case> {
   return z.array(each).min(2).max(10);
 }
 
-function invalidInput(message: string, issues: { path: string; message: string }[]): Error {
+/** The error for a call's input. `issues` are for the calling model. */
+export function invalidInput(message: string, issues: { path: string; message: string }[]): Error {
   return new CountersignError("invalid", "invalid_input", message, { issues });
 }
 
 /** The error for cases that are well-formed and still cannot be evaluated. */
 export function caseError(fault: CaseFault, text: Catalogue): Error {
   return invalidInput(text.caseFaults[fault], [{ path: "cases", message: fault }]);
-}
-
-/** Models often send an object or a list as a JSON string. */
-function decoded(value: unknown, schema: z.ZodType): unknown {
-  const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
-  const structured = inner instanceof z.ZodObject || inner instanceof z.ZodArray;
-  return structured && typeof value === "string" ? parseJson(value) ?? value : value;
-}
-
-/** A call's input as the tool takes it. Unknown arguments are dropped. Throws `invalid_input`. */
-export function readInput<Input>(tool: Tool<Input>, given: unknown, text: Catalogue): Input {
-  if (!isObject(given)) {
-    throw invalidInput(text.errors.inputNotObject, [{ path: "", message: "must be an object" }]);
-  }
-  const schema = tool.input();
-  const label = (name: PropertyKey): string =>
-    wordFor(text.arguments, String(name)) ?? String(name);
-  const entries = Object.entries(schema.shape).flatMap(([name, field]) => {
-    const value = decoded(given[name], field);
-    if (value === undefined || value === null) return [];
-    if (deeperThan(value, MAX_LEVELS) || Buffer.byteLength(JSON.stringify(value)) > MAX_BYTES) {
-      const issue = { path: name, message: "is over the limit of 1 MiB or 32 levels" };
-      throw invalidInput(text.errors.inputTooLarge(label(name)), [issue]);
-    }
-    return [[name, value] as const];
-  });
-  const { data, error } = schema.safeParse(Object.fromEntries(entries));
-  if (!error) return data;
-  const issues = error.issues.slice(0, 20);
-  throw invalidInput(
-    text.errors.input([...new Set(issues.map(({ path }) => label(path[0] ?? "")))]),
-    issues.map(({ path, message }) => ({ path: path.join("."), message: clip(message, 300) })),
-  );
 }

@@ -1,5 +1,6 @@
 // The tools that build cases and evaluate a patch on them.
 import { CountersignError } from "../../core/errors.ts";
+import type { GateRuling } from "../../gate/gate.ts";
 import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { buildCase, faultIn } from "../cases.ts";
@@ -10,12 +11,15 @@ import {
   type PatchEvaluation,
   repliesIn,
 } from "../evaluation.ts";
+import type { ShownEvidence } from "../evidence.ts";
 import { record } from "../history.ts";
 import type { CasesRequest, EvaluationRequest } from "../inputs.ts";
-import type { EvaluationResult } from "../outputs.ts";
-import { draftOf, type Evidence } from "../policy_gate.ts";
+import type { EvaluationResult, Orchestration } from "../outputs.ts";
+import { draftOf, type PolicyRuling } from "../policy_gate.ts";
 import { saveCases } from "../saved_cases.ts";
-import { evaluationBlocks, guidanceFor, reasonsInWords } from "../text/evaluation_text.ts";
+import type { Catalogue } from "../text/catalogue.ts";
+import { evidenceBlocks, evidenceOf, reasonsInWords } from "../text/evaluation_text.ts";
+import { storeCauseInWords } from "../text/store_text.ts";
 import { actionFor } from "../verdict.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
@@ -25,13 +29,24 @@ export const buildEvaluateCases: Tool<CasesRequest, EvaluationRequest> = {
   description:
     "Turn candidate messages into evaluation cases: normally 2 primary (the intended effect; one repeats the previewed message) and 1 regression (what must not suffer). Pass the result unchanged to submit_evaluate_policy_patch.",
   effect: "offline",
-  input: () =>
-    z.object({
+  input() {
+    const fields = args.described({ ...args.caseIdentity(), ...args.conversation() }, {
+      caseId: "Unique name",
+      role: "primary shows the change; regression must not suffer",
+      regressionScope: "Regressions only: near the change, or everyday",
+      tags: "Free labels",
+      must_say: "Phrases the new reply must hold",
+      must_not_say: "Phrases it must not hold",
+      candidateMessage: "What the candidate writes",
+      conversationHistory: "Earlier messages, oldest first",
+    });
+    return z.object({
       ...args.change(),
-      recruiterUsername: args.filled(),
-      previewSampleMessage: args.filled().optional(),
-      cases: args.caseList(z.object({ ...args.caseIdentity(), ...args.conversation() })),
-    }),
+      recruiterUsername: args.filled().describe("The account that answers"),
+      previewSampleMessage: args.filled().optional().describe("A primary case must repeat it"),
+      cases: args.caseList(z.object(fields)).describe("Only 3 are evaluated"),
+    });
+  },
   run({ recruiterUsername, previewSampleMessage, cases, ...change }, { text }) {
     const previewed = previewSampleMessage === undefined ||
       cases.some(({ role, candidateMessage }) =>
@@ -46,18 +61,41 @@ export const buildEvaluateCases: Tool<CasesRequest, EvaluationRequest> = {
 
 /** Remembers the caller's cases that blocked the patch. A failure comes back as a warning. */
 async function remember(call: Call, tenantId: string, { own }: PatchEvaluation): Promise<string[]> {
-  const blocking = own.cases.filter(({ blockers }) =>
-    blockers.some((b) => /^(hard|fact)$/.test(b))
-  );
+  const blocking = own.cases
+    .filter(({ blockers }) => blockers.includes("hard") || blockers.includes("fact"));
   if (blocking.length === 0) return [];
   try {
     await saveCases(call, tenantId, blocking.map(({ sent }) => sent.input), "blocked");
     return [];
   } catch (error) {
     const full = error instanceof CountersignError && error.code === "too_many_cases";
-    if (!full) return [call.text.cases.notSaved];
+    if (!full) return [call.text.cases.notSaved(storeCauseInWords(error, call.text))];
     return call.settings.rules.replaySavedCases ? [error.message] : [];
   }
+}
+
+function rulingOf(found: PatchEvaluation, text: Catalogue): GateRuling {
+  const { blockers } = found;
+  const evidence = {
+    action: actionFor(found),
+    hard: !blockers.includes("hard") && !blockers.includes("draftFailed"),
+    fact: !blockers.includes("fact") && !blockers.includes("factsUnchecked"),
+    reasons: reasonsInWords(found, text),
+    shown: evidenceOf(found, text),
+  } satisfies PolicyRuling;
+  return { passed: blockers.length === 0, evidence };
+}
+
+function orchestrationOf({ verdict, guidance }: ShownEvidence): Orchestration {
+  const isOpen = verdict !== "rollback_to_propose";
+  return {
+    action: verdict,
+    publishBlocked: !isOpen,
+    mandatoryPublishReady: isOpen,
+    requiresExplicitPublishConfirmation: isOpen,
+    judgeAdvisoryOnly: verdict === "decide_with_warnings",
+    guidance,
+  };
 }
 
 export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult> = {
@@ -77,7 +115,8 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
     const input = z.object({ ...args.conversation(), target });
     return z.object({
       ...args.change(),
-      cases: args.caseList(z.object({ ...args.caseIdentity(), input })),
+      cases: args.caseList(z.object({ ...args.caseIdentity(), input }))
+        .describe("From build_evaluate_cases, unchanged"),
     });
   },
   worstCaseMs: evaluationBudgetMs,
@@ -89,49 +128,38 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
     if (fault) throw args.caseError(fault, text);
 
     const finish = await call.gate.begin(draftOf(call, request));
-    const entry = { kind: "evaluation", tool: this.name, basePolicyVersion, patch } as const;
+    const entry = {
+      kind: "evaluation",
+      tool: this.name,
+      basePolicyVersion,
+      patch,
+      proposedBy: call.caller,
+    } as const;
     const found = await evaluatePatch(call, request).catch(async (error: unknown) => {
       if (error instanceof CountersignError) {
         await record(call, tenantId, { ...entry, code: error.code, message: error.message });
       }
       throw error;
     });
-    const evidence = {
-      action: actionFor(found),
-      hard: !found.blockers.some((each) => each === "hard" || each === "draftFailed"),
-      fact: !found.blockers.some((each) => each === "fact" || each === "factsUnchecked"),
-      reasons: reasonsInWords(found, text),
-    } satisfies Evidence;
-    if (!await finish({ passed: found.blockers.length === 0, evidence })) {
-      found.blockers.push("superseded");
-    }
+    const isCurrent = await finish(rulingOf(found, text));
+    if (!isCurrent) found.blockers.push("superseded");
 
-    const action = actionFor(found);
-    const message = text.sentences(reasonsInWords(found, text));
-    const warnings = [
-      ...found.warnings,
-      ...await remember(call, tenantId, found),
-      ...await record(call, tenantId, {
-        ...entry,
-        verdict: action,
-        message,
-        replies: repliesIn(found),
-      }),
-    ];
-    const open = action !== "rollback_to_propose";
-    const report = evaluationBlocks(found, warnings, text);
+    const evidence = evidenceOf(found, text);
+    const notRemembered = await remember(call, tenantId, found);
+    const notRecorded = await record(call, tenantId, {
+      ...entry,
+      verdict: evidence.verdict,
+      message: text.sentences(reasonsInWords(found, text)),
+      offences: evidence.offences.length > 0 ? evidence.offences : undefined,
+      replies: repliesIn(found),
+    }, { evidence });
+    const warnings = [...found.warnings, ...notRemembered, ...notRecorded];
+    const report = evidenceBlocks({ ...evidence, warnings }, text);
     const { cases: _, ...answer } = found.answer;
     const output = {
       ...answer,
       recommendedForPublish: answer.summary.recommendedForPublish,
-      orchestration: {
-        action,
-        publishBlocked: !open,
-        mandatoryPublishReady: open,
-        requiresExplicitPublishConfirmation: open,
-        judgeAdvisoryOnly: action === "decide_with_warnings",
-        guidance: guidanceFor(found, text),
-      },
+      orchestration: orchestrationOf(evidence),
       evaluationSummaryMarkdown: toMarkdown(report),
       warnings,
     };

@@ -1,30 +1,67 @@
+import { codeOf, messageOf } from "../../core/errors.ts";
 import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { type Call, subjectOf } from "../context.ts";
-import { newest, type Recorded } from "../history.ts";
+import { newestFirst } from "../history.ts";
+import { HISTORY_LIMITS, type HistoryQuery, searchHistory } from "../history_search.ts";
 import type { PolicyHistory } from "../outputs.ts";
+import { requireTenant } from "../tenants.ts";
 import { historyBlocks } from "../text/history_text.ts";
 import { warningBlocks } from "../text/policy_text.ts";
 import * as args from "./arguments.ts";
-import type { Tool } from "./tool.ts";
+import type { Outcome, Tool } from "./tool.ts";
 
-const DEFAULT_LIMIT = 10;
+/** Whether the change of this evaluation was saved. Such a write is newer than the evaluation. */
+async function wasSaved(call: Call, tenantId: string, evaluationId: string): Promise<boolean> {
+  for await (const recorded of newestFirst(call, tenantId)) {
+    if (recorded.entry.kind === "evaluation") return false;
+    if (recorded.evaluationId === evaluationId && recorded.entry.outcome === "saved") return true;
+  }
+  return false;
+}
 
-async function gateOf(
-  call: Call,
-  tenantId: string,
-  recent: readonly Recorded[],
-): Promise<PolicyHistory["gate"]> {
+async function gateOf(call: Call, tenantId: string): Promise<PolicyHistory["gate"]> {
   const standing = await call.gate.standing(subjectOf(call, tenantId));
   if (!("evaluation" in standing)) return standing;
   const { id, baseVersion, finishedAt } = standing.evaluation;
-  const saved = recent.some((each) => each.evaluationId === id && each.entry.outcome === "saved");
   return {
-    state: saved ? "saved" : standing.state,
+    state: await wasSaved(call, tenantId, id) ? "saved" : standing.state,
     basePolicyVersion: baseVersion,
     evaluatedAt: new Date(finishedAt).toISOString(),
     expiresAt: new Date(finishedAt + call.settings.rules.evaluateGateTtlMs).toISOString(),
   };
+}
+
+/** Says so if the embedded authority has no such tenant. A remote one is never asked from here. */
+async function missingTenant(call: Call, tenantId: string): Promise<string | undefined> {
+  if (!call.settings.local) return undefined;
+  const error = await requireTenant(call, tenantId).catch((thrown: unknown) => thrown);
+  return codeOf(error) === "not_found" ? messageOf(error) : undefined;
+}
+
+/** A tenant's gate and the entries that fit the query. It makes no request of a remote service. */
+export async function historyOf(
+  call: Call,
+  tenantId: string,
+  query: HistoryQuery,
+): Promise<Required<Outcome<PolicyHistory>>> {
+  const { text } = call;
+  const { found, unreadable } = await searchHistory(call, tenantId, query);
+  const gate = await gateOf(call, tenantId);
+
+  const missing = found.length === 0 ? await missingTenant(call, tenantId) : undefined;
+  const isBounded = query.since !== undefined || query.until !== undefined;
+  const ifEmpty = missing ?? (isBounded ? text.history.emptyPeriod : text.history.empty);
+  const damage = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
+  const report = [...historyBlocks(gate, found, ifEmpty, text), ...warningBlocks(damage, text)];
+  const output = {
+    tenantId,
+    gate,
+    entries: found.map(({ entry }) => entry),
+    operatorSummary: toMarkdown(report),
+    warnings: missing ? [missing, ...damage] : damage,
+  };
+  return { output, report };
 }
 
 export const getPolicyHistory: Tool<{ tenantId: string; limit?: number }, PolicyHistory> = {
@@ -32,15 +69,11 @@ export const getPolicyHistory: Tool<{ tenantId: string; limit?: number }, Policy
   description:
     "The gate's state and, newest first, a tenant's evaluations, refusals and writes. To take a write back, put its undoPatch through the usual steps against the present version. Show the operator operatorSummary.",
   effect: "offline",
-  input: () => z.object({ tenantId: args.tenantId(), limit: z.int().min(1).max(1000).optional() }),
-  async run({ tenantId, limit = DEFAULT_LIMIT }, call) {
-    const { text } = call;
-    const { found, unreadable } = await newest(call, tenantId, Math.max(limit, DEFAULT_LIMIT));
-    const gate = await gateOf(call, tenantId, found);
-    const entries = found.slice(0, limit).map(({ entry }) => entry);
-    const warnings = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
-    const report = [...historyBlocks(gate, entries, text), ...warningBlocks(warnings, text)];
-    const operatorSummary = toMarkdown(report);
-    return { output: { tenantId, gate, entries, operatorSummary, warnings }, report };
-  },
+  input: () =>
+    z.object({
+      tenantId: args.tenantId(),
+      limit: z.int().min(1).max(HISTORY_LIMITS.most).optional()
+        .describe(`How many entries; default ${HISTORY_LIMITS.usual}`),
+    }),
+  run: ({ tenantId, limit }, call) => historyOf(call, tenantId, { limit }),
 };

@@ -1,15 +1,18 @@
 // The list of tools, and the one way in which any of them is called.
 import { CountersignError, messageOf } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { toMarkdown } from "../../text/blocks.ts";
 import { clip } from "../../text/escape.ts";
 import { suggest } from "../../user_files/problems.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { denied } from "../confirmation.ts";
 import type { Call, TunerContext } from "../context.ts";
 import { RasClient } from "../ras/client.ts";
-import { readInput } from "./arguments.ts";
+import { warningBlocks } from "../text/policy_text.ts";
 import { diagnosticTool } from "./diagnostic.ts";
 import { buildEvaluateCases, submitEvaluatePolicyPatch } from "./evaluate.ts";
 import { getPolicyHistory } from "./history.ts";
+import { readInput } from "./input.ts";
 import { formatPolicyPreview, previewPolicyEffect } from "./preview.ts";
 import { getPolicy, resolveRecruiterBinding, validatePatch, validatePolicy } from "./read.ts";
 import type { Outcome, Tool } from "./tool.ts";
@@ -46,13 +49,14 @@ export function toolNamed(name: string, { text }: TunerContext): Tool {
 }
 
 /** What a caller can add to one call. */
-export type CallOptions = Partial<Pick<Call, "signal" | "progress">>;
+export type CallOptions = Partial<Pick<Call, "signal" | "progress" | "caller" | "approver">>;
 
 /** The context for one call. */
-export function callIn(context: TunerContext, { signal, progress }: CallOptions = {}): Call {
+export function callIn(context: TunerContext, options: CallOptions = {}): Call {
+  const { signal, progress = () => {}, caller, approver } = options;
   const defaults = { timeoutMs: context.settings.timeoutMs, signal };
   const ras = (): RasClient => new RasClient(context.connection(), context.text, defaults);
-  return { ...context, ras, signal, progress: progress ?? (() => {}) };
+  return { ...context, ras, signal, progress, caller, approver };
 }
 
 /** Anything thrown, as an error that an operator can read. */
@@ -61,6 +65,28 @@ function forOperator(error: unknown, { env, text, signal }: Call): CountersignEr
   if (signal?.aborted) return new CountersignError("cancelled", "cancelled", text.errors.cancelled);
   const cause = clip(redactor(secretsIn(env))(messageOf(error)), 500);
   return new CountersignError("failed", "internal_error", text.errors.internal, { cause });
+}
+
+/** The fields that an operator is shown. A result's first one also gets warnings on the input. */
+const SHOWN_FIELDS = [
+  "operatorSummary",
+  "evaluationSummaryMarkdown",
+  "combinedMarkdown",
+  "policyComparisonMarkdown",
+];
+
+function withWarnings<Output>(
+  outcome: Outcome<Output>,
+  warnings: string[],
+  { text }: Call,
+): Outcome<Output> {
+  if (warnings.length === 0) return outcome;
+  const output = { ...outcome.output } as JsonObject;
+  output.warnings = [...output.warnings as string[] | undefined ?? [], ...warnings];
+  const blocks = warningBlocks(warnings, text);
+  const shown = SHOWN_FIELDS.find((field) => field in output);
+  if (shown) output[shown] = `${output[shown]}\n\n${toMarkdown(blocks)}`;
+  return { output: output as Output, report: [...outcome.report ?? [], ...blocks] };
 }
 
 /** Checks the input and the tool policy, and runs the tool. Throws only {@link CountersignError}. */
@@ -72,19 +98,22 @@ export async function callTool<Input, Output>(
 ): Promise<Outcome<Output>> {
   const call = callIn(context, options);
   let input: Input | undefined;
+  let warnings: string[] = [];
   try {
-    input = readInput(tool, given ?? {}, call.text);
+    ({ input, warnings } = readInput(tool, given, call.text));
     call.signal?.throwIfAborted();
     if (call.settings.rules.tools[tool.name]?.policy === "deny") {
       const { tenantId } = input as { tenantId?: string };
       throw denied("tool_policy_deny", call.text.confirm.denied, { tool: tool.name, tenantId });
     }
-    return await tool.run(input, call);
+    return withWarnings(await tool.run(input, call), warnings, call);
   } catch (thrown) {
     const error = forOperator(thrown, call);
     if (input && tool.effect === "writes" && error.kind === "refused") {
       await recordRefusal(call, tool.name, input as unknown as Write, error);
     }
-    throw error;
+    if (warnings.length === 0) throw error;
+    const message = [error.message, ...warnings].join("\n");
+    throw new CountersignError(error.kind, error.code, message, { ...error.details, warnings });
   }
 }

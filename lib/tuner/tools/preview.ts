@@ -1,22 +1,32 @@
 // The tools that show what a patch would do.
+import type { JsonObject } from "../../core/json.ts";
 import { toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import { targetOf } from "../cases.ts";
-import type { FormatRequest, PreviewRequest } from "../inputs.ts";
+import type { Call } from "../context.ts";
+import type { DiffRow, FormatRequest, PreviewRequest } from "../inputs.ts";
+import { keepNotices, noticesOn } from "../notices.ts";
 import type { FormattedPreview, Preview } from "../outputs.ts";
-import { diffOf } from "../policy_diff.ts";
+import { baseOf, diffOf } from "../policy_diff.ts";
 import { resolveRecruiter } from "../recruiter.ts";
+import { type Risk, risksOf } from "../risks.ts";
 import type { Catalogue } from "../text/catalogue.ts";
 import {
   changeBlocks,
   changeTable,
   policyBlocks,
   replyBlocks,
+  riskInWords,
   warningBlocks,
 } from "../text/policy_text.ts";
-import { labelOf, valueInWords } from "../text/settings_in_words.ts";
+import { labelOf, valueInWords, withLabels } from "../text/settings_in_words.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
+
+/** The risks that show in a patch and its rows alone, with no policy at hand. */
+function risksIn(patch: JsonObject, diff: readonly DiffRow[]): Risk[] {
+  return risksOf(patch, baseOf(patch, diff));
+}
 
 export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
   name: "preview_policy_effect",
@@ -26,9 +36,9 @@ export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
   input: () =>
     z.object({
       ...args.change(),
-      sampleMessage: z.string().optional(),
-      conversationHistory: args.texts().optional(),
-      recruiterUsername: z.string().optional(),
+      sampleMessage: z.string().optional().describe("A message that reaches the changed stage"),
+      conversationHistory: args.texts().optional().describe("Earlier messages, oldest first"),
+      recruiterUsername: z.string().optional().describe("The account that answers"),
     }),
   worstCaseMs: ({ settings }) => 2 * settings.timeoutMs,
   async run(input, call) {
@@ -48,13 +58,17 @@ export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
       stage: draft.stage,
     };
     const report = [...replyBlocks(shown, text), ...warningBlocks(rest.warnings, text)];
+    const risks = risksIn(input.patch, rest.diff);
+    const riskWords = risks.map((risk) => riskInWords(risk, text));
+    const subject = [input.patch, shown.currentReply, shown.previewReply];
+    await keepNotices(call, subject, [...riskWords, ...rest.warnings]);
     const output = {
       ...rest,
       ...shown,
       baseConfidence: base.confidence,
       draftConfidence: draft.confidence,
       replyComparisonMarkdown: toMarkdown(report),
-      policyComparisonMarkdown: toMarkdown(changeBlocks(rest.diff, text)),
+      policyComparisonMarkdown: toMarkdown(changeBlocks(rest.diff, text, risks)),
     };
     return { output, report };
   },
@@ -80,49 +94,60 @@ function disarmed(markdown: string): string {
   );
 }
 
+/** The patch's risks, and whatever its validation and its preview warned of, each once. */
+async function warningsFor(input: FormatRequest, call: Call): Promise<string[]> {
+  const { patch, currentReply, previewReply, diff = [] } = input;
+  const all = [
+    ...risksIn(patch, diff).map((risk) => riskInWords(risk, call.text)),
+    ...await noticesOn(call, patch),
+    ...await noticesOn(call, [patch, currentReply, previewReply]),
+    ...input.warnings ?? [],
+  ];
+  return [...new Set(all.map((warning) => withLabels(warning, call.text)))];
+}
+
 export const formatPolicyPreview: Tool<FormatRequest, FormattedPreview> = {
   name: "format_policy_preview",
   description:
-    "Join a change, its sample replies and optionally an evaluation's summary into one Markdown page for the operator. Pass diff from validate_patch for real before values.",
+    "Join a change, its sample replies and optionally an evaluation's summary into one Markdown page for the operator. It repeats the warnings of the earlier steps.",
   effect: "offline",
-  input: () =>
-    z.object({
-      patch: args.object(),
-      sampleMessage: args.filled(),
-      currentReply: args.filled(),
-      previewReply: args.filled(),
-      stage: z.string().optional(),
-      policySummary: args.object().optional(),
-      diff: z.array(
-        z.object({
-          path: z.string(),
-          before: z.unknown().optional(),
-          after: z.unknown().optional(),
-        }),
-      ).optional(),
-      comparisonRows: z.array(
-        z.object({ label: z.string(), before: z.string(), after: z.string() }),
-      )
-        .optional(),
-      evaluationSummaryMarkdown: z.string().optional(),
-    }),
-  run(input, { text }) {
+  input() {
+    const side = z.unknown().optional();
+    const diffRow = z.object({ path: z.string(), before: side, after: side });
+    const ownRow = z.object({ label: z.string(), before: z.string(), after: z.string() });
+    return z.object({
+      patch: args.patch(),
+      sampleMessage: args.filled().describe("From the preview"),
+      currentReply: args.filled().describe("From the preview"),
+      previewReply: args.filled().describe("From the preview"),
+      stage: z.string().optional().describe("From the preview"),
+      policySummary: args.object().optional().describe("A whole policy, to sum up first"),
+      diff: z.array(diffRow).optional().describe("From the preview: the real old values"),
+      comparisonRows: z.array(ownRow).optional().describe("Your own rows, in place of diff"),
+      evaluationSummaryMarkdown: z.string().optional().describe("From the evaluation"),
+      warnings: args.texts().optional().describe("More to show"),
+    });
+  },
+  async run(input, call) {
+    const { text } = call;
     const heading = (words: string): string => `## ${words}`;
     const policySummary = input.policySummary &&
       toMarkdown(policyBlocks(input.policySummary, text));
     const policyComparisonMarkdown = comparison(input, text);
     const replyComparisonMarkdown = toMarkdown(replyBlocks(input, text));
+    const warnings = await warningsFor(input, call);
     const evaluation = input.evaluationSummaryMarkdown?.trim();
-    const combinedMarkdown = [
-      ...policySummary ? [heading(text.headings.policy), policySummary] : [],
-      heading(text.headings.change),
-      policyComparisonMarkdown,
-      heading(text.headings.replies),
-      replyComparisonMarkdown,
-      ...evaluation
-        ? [heading(text.headings.evaluation), disarmed(evaluation)]
-        : [text.preview.next],
-    ].join("\n\n");
+
+    const page = policySummary ? [heading(text.headings.policy), policySummary] : [];
+    page.push(heading(text.headings.change), policyComparisonMarkdown);
+    page.push(heading(text.headings.replies), replyComparisonMarkdown);
+    if (warnings.length > 0) {
+      page.push(heading(text.headings.warnings), toMarkdown([{ bullets: warnings }]));
+    }
+    if (evaluation) page.push(heading(text.headings.evaluation), disarmed(evaluation));
+    else page.push(text.preview.next);
+
+    const combinedMarkdown = page.join("\n\n");
     const parts = { policyComparisonMarkdown, replyComparisonMarkdown, combinedMarkdown };
     return { output: policySummary ? { ...parts, policySummary } : parts };
   },

@@ -4,12 +4,19 @@ import type { JsonObject } from "../../core/json.ts";
 import { type Block, toMarkdown } from "../../text/blocks.ts";
 import * as z from "../../core/zod.ts";
 import type { PolicyChange, PolicySection } from "../inputs.ts";
+import { keepNotices } from "../notices.ts";
 import type { PatchValidation, PolicyValidation, SavedPolicy } from "../outputs.ts";
 import { baseOf } from "../policy_diff.ts";
 import { statusOf } from "../ras/status_errors.ts";
 import { resolveRecruiter } from "../recruiter.ts";
 import { risksOf } from "../risks.ts";
-import { changeBlocks, policyBlocks, SECTIONS, warningBlocks } from "../text/policy_text.ts";
+import {
+  changeBlocks,
+  policyBlocks,
+  riskInWords,
+  SECTIONS,
+  warningBlocks,
+} from "../text/policy_text.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 
@@ -30,7 +37,11 @@ export const getPolicy: Tool<
   description:
     "Read a tenant's reply policy, or one section of it. Use policyVersion as basePolicyVersion in later calls. Show the operator operatorSummary, never the JSON.",
   effect: "reads",
-  input: () => z.object({ tenantId: args.tenantId(), section: z.enum(SECTIONS).optional() }),
+  input: () =>
+    z.object({
+      tenantId: args.tenantId(),
+      section: z.enum(SECTIONS).optional().describe("Only this module, in full"),
+    }),
   async run({ tenantId, section }, { ras, text }) {
     const saved = await ras().policy(tenantId);
     const policy = section ? { [section]: saved.policy[section] ?? null } : saved.policy;
@@ -44,22 +55,37 @@ export const validatePatch: Tool<PolicyChange & { hypothesis?: string }, PatchVa
   description:
     "Check a patch and get the real before and after. Saves nothing. Objects merge; lists replace, so send a list whole. On valid=false, mend the patch from errors.",
   effect: "reads",
-  input: () => z.object({ ...args.change(), hypothesis: z.string().optional() }),
-  async run(input, { ras, text }) {
+  input: () =>
+    z.object({
+      ...args.change(),
+      hypothesis: z.string().optional().describe("The expected effect"),
+    }),
+  async run(input, call) {
+    const { ras, text } = call;
     const answer = await ras().validatePatch(input).then((valid) => ({ valid }), notValid);
     if (!("valid" in answer)) {
       const report: Block[] = [{ text: answer.message, tone: "bad" }];
       const { tenantId, basePolicyVersion } = input;
-      const nothing = { draftPolicyVersion: "", source: "", warnings: [], diff: [] };
-      const why = { errors: answer.errors, policyComparisonMarkdown: toMarkdown(report) };
-      return { output: { valid: false, tenantId, basePolicyVersion, ...nothing, ...why }, report };
+      const output = {
+        valid: false,
+        tenantId,
+        basePolicyVersion,
+        draftPolicyVersion: "",
+        source: "",
+        warnings: [],
+        diff: [],
+        errors: answer.errors,
+        policyComparisonMarkdown: toMarkdown(report),
+      };
+      return { output, report };
     }
     const { policy, patch: _, ...rest } = answer.valid;
-    const table = changeBlocks(rest.diff, text, risksOf(input.patch, baseOf(policy, rest.diff)));
-    return {
-      output: { ...rest, valid: true, policyComparisonMarkdown: toMarkdown(table) },
-      report: [...table, ...warningBlocks(rest.warnings, text)],
-    };
+    const risks = risksOf(input.patch, baseOf(policy, rest.diff));
+    const riskWords = risks.map((risk) => riskInWords(risk, text));
+    await keepNotices(call, input.patch, [...riskWords, ...rest.warnings]);
+    const report = [...changeBlocks(rest.diff, text, risks), ...warningBlocks(rest.warnings, text)];
+    const policyComparisonMarkdown = toMarkdown(report);
+    return { output: { ...rest, valid: true, policyComparisonMarkdown }, report };
   },
 };
 
@@ -68,7 +94,8 @@ export const validatePolicy: Tool<{ tenantId: string; policy: JsonObject }, Poli
   description:
     "Check a whole policy document. Saves nothing and does not open the gate; to change a policy, use a patch.",
   effect: "reads",
-  input: () => z.object({ tenantId: args.tenantId(), policy: args.object() }),
+  input: () =>
+    z.object({ tenantId: args.tenantId(), policy: args.object().describe("The whole document") }),
   async run({ tenantId, policy }, { ras }) {
     try {
       return { output: { ...await ras().validatePolicy(tenantId, policy), valid: true } };
@@ -87,7 +114,10 @@ export const resolveRecruiterBinding: Tool<
     "Find the tenant that a recruiter's account belongs to, or confirm that it is the given one, and that the token may use it.",
   effect: "reads",
   input: () =>
-    z.object({ tenantId: args.tenantId().optional(), recruiterUsername: z.string().optional() }),
+    z.object({
+      tenantId: args.tenantId().optional(),
+      recruiterUsername: z.string().optional().describe("BOSS Zhipin account name"),
+    }),
   worstCaseMs: ({ settings }) => 2 * settings.timeoutMs,
   async run(input, call) {
     const output = await resolveRecruiter(call, input);

@@ -4,9 +4,10 @@ import { digestOf } from "../../core/digest.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import * as z from "../../core/zod.ts";
-import { askToConfirm, spend } from "../confirmation.ts";
+import { askToConfirm, spend, type Spent } from "../confirmation.ts";
 import { type Call, subjectOf } from "../context.ts";
 import { draftFor } from "../draft.ts";
+import { offencesSchema, type ShownEvidence } from "../evidence.ts";
 import { record } from "../history.ts";
 import type { PolicyChange, WriteRequest } from "../inputs.ts";
 import type { HistoryEntry, SavedPolicy } from "../outputs.ts";
@@ -34,25 +35,44 @@ export async function recordRefusal(
   if (error.code === "needs_confirmation" || noted.has(error)) return;
   noted.add(error);
   const { code, message } = error;
-  const entry = { tool, basePolicyVersion, patch, reason, code, message };
-  await record(call, tenantId, { kind: "refusal", ...entry }, { id });
+  await record(call, tenantId, {
+    kind: "refusal",
+    tool,
+    basePolicyVersion,
+    patch,
+    reason,
+    code,
+    message,
+    proposedBy: call.caller,
+    offences: offencesSchema().safeParse(error.details.offences).data,
+  }, { id });
 }
 
 interface Sending {
   tool: string;
   input: Write;
   evaluationId?: string;
-  handBack?(): Promise<void>;
+  evidence?: ShownEvidence;
+  /** Absent for a reset that the rules free from confirming. */
+  spent?: Spent;
   /** What the history says of the write, given the service's answer once there is one. */
   describe(saved?: SavedPolicy): Partial<HistoryEntry>;
 }
 
 /** Sends a write, once. It is noted first, so that a process killed midway still leaves a trace. */
 async function send(call: Call, sending: Sending): Promise<SavedPolicy> {
-  const { tool, input, evaluationId } = sending;
+  const { tool, input, evaluationId, evidence, spent } = sending;
   const { tenantId, basePolicyVersion, patch, reason } = input;
-  const entry = { kind: "write", tool, basePolicyVersion, patch, reason } as const;
-  const ids = { id: newId(), evaluationId };
+  const entry = {
+    kind: "write",
+    tool,
+    basePolicyVersion,
+    patch,
+    reason,
+    proposedBy: spent?.proposal.proposedBy ?? call.caller,
+    approvedBy: spent?.approvedBy,
+  } as const;
+  const ids = { id: newId(), evaluationId, evidence };
   await record(call, tenantId, { ...entry, ...sending.describe(), outcome: "unknown" }, ids);
   let saved: SavedPolicy;
   try {
@@ -61,7 +81,7 @@ async function send(call: Call, sending: Sending): Promise<SavedPolicy> {
     if (!(error instanceof CountersignError)) throw error;
     if (certainlyNotWritten(error)) {
       // If it cannot be put back, the operator only has to confirm again.
-      await sending.handBack?.().catch(() => {});
+      await spent?.handBack().catch(() => {});
       await recordRefusal(call, tool, input, error, ids.id);
       throw error;
     }
@@ -105,28 +125,34 @@ export const updatePolicy: Tool<PolicyChange & WriteRequest, SavedPolicy> = {
       reason,
       pass.id,
     );
+    const act = { tool, tenantId, digest } as const;
     if (!toolActionApproval) {
       const { base, draft, diff } = await draftFor(call, input);
-      const subject = subjectOf(call, tenantId);
-      const verdict = {
-        subject,
+      const change = {
+        subject: subjectOf(call, tenantId),
         evaluationId: pass.id,
+        diff,
+        risks: risksOf(patch, base),
         verdict: pass.action,
         reasons: pass.reasons,
+        evidence: pass.shown,
+        ...undoOf(base, draft),
       };
-      const change = { diff, risks: risksOf(patch, base), ...verdict, ...undoOf(base, draft) };
-      throw await askToConfirm(call, { tool, tenantId, digest }, { reason, change });
+      throw await askToConfirm(call, act, { basePolicyVersion, reason, change });
     }
-    const { proposal, handBack } = await spend(
-      call,
-      { tool, tenantId, digest },
-      toolActionApproval.id,
-    );
+    const spent = await spend(call, act, toolActionApproval.id);
     // Another process may have started an evaluation while the approval was being claimed.
     await requirePass(call, input);
-    const { diff, verdict, undoPatch, undoLeaves } = proposal.change ?? {};
-    const describe = (): Partial<HistoryEntry> => ({ diff, verdict, undoPatch, undoLeaves });
-    return { output: await send(call, { tool, input, evaluationId: pass.id, handBack, describe }) };
+    const { diff, verdict, undoPatch, undoLeaves } = spent.proposal.change ?? {};
+    const output = await send(call, {
+      tool,
+      input,
+      evaluationId: pass.id,
+      evidence: pass.shown,
+      spent,
+      describe: () => ({ diff, verdict, undoPatch, undoLeaves }),
+    });
+    return { output };
   },
 };
 
@@ -138,7 +164,7 @@ export const resetPolicy: Tool<Omit<Write, "patch">, SavedPolicy> = {
   input: () =>
     z.object({
       tenantId: args.tenantId(),
-      basePolicyVersion: args.filled(),
+      basePolicyVersion: args.basePolicyVersion(),
       ...args.writeRequest(),
     }),
   worstCaseMs: ({ settings }) => 2 * settings.timeoutMs,
@@ -156,7 +182,7 @@ export const resetPolicy: Tool<Omit<Write, "patch">, SavedPolicy> = {
       return current?.policyVersion === basePolicyVersion ? current.policy : undefined;
     }
     if (confirms && !toolActionApproval) {
-      throw await askToConfirm(call, act, { reason, dropped: await inForce() });
+      throw await askToConfirm(call, act, { basePolicyVersion, reason, dropped: await inForce() });
     }
     const spent = confirms ? await spend(call, act, toolActionApproval!.id) : undefined;
     const before = spent?.proposal.dropped ?? await inForce();
@@ -165,7 +191,7 @@ export const resetPolicy: Tool<Omit<Write, "patch">, SavedPolicy> = {
       if (!saved) return { undoPatch: before };
       return { diff: diffOf(before, saved.policy), ...undoOf(before, saved.policy) };
     }
-    const output = await send(call, { tool, input, handBack: spent?.handBack, describe });
+    const output = await send(call, { tool, input, spent, describe });
     if (!before) output.warnings.push(call.text.history.noUndo);
     return { output };
   },
