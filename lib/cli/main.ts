@@ -8,6 +8,14 @@ const countersign: Group = {
       summary: "change a reply policy: preview, evaluate, confirm, save",
       load: async () => (await import("./tuner/tune.ts")).tune,
     },
+    policy: {
+      summary: "a tenant's reply policy, in words",
+      load: async () => (await import("./tuner/policy.ts")).policy,
+    },
+    replay: {
+      summary: "see what a change does to all imported questions, and save nothing",
+      load: async () => (await import("./tuner/replay.ts")).replay,
+    },
     history: {
       summary: "a tenant's evaluations, refusals and writes",
       load: async () => (await import("./tuner/history.ts")).history,
@@ -17,7 +25,7 @@ const countersign: Group = {
       load: async () => (await import("./tuner/approve.ts")).approve,
     },
     cases: {
-      summary: "a tenant's saved regression cases",
+      summary: "a tenant's saved cases and imported questions",
       load: async () => (await import("./tuner/cases.ts")).cases,
     },
     tool: {

@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import { checkedStoreUrl, tunerStores } from "../../app/tuner_stores.ts";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
-import { type Approval, Approvals, MAX_TTL_MS } from "../../gate/approvals.ts";
+import { Approvals, MAX_TTL_MS } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
-import { type Proposal, proposalIn } from "../../tuner/proposal.ts";
+import { decide, type Desk, type Waiting, waitingWrites } from "../../tuner/decisions.ts";
 import { type Catalogue, catalogueFor } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
+import { warningBlocks } from "../../tuner/text/policy_text.ts";
 import { proposalBlocks } from "../../tuner/text/proposal_text.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
 import { command, EXIT, usageError } from "../command.ts";
@@ -18,48 +20,72 @@ import {
   showJson,
   yesOrNo,
 } from "../host.ts";
-
-interface Waiting {
-  approval: Approval;
-  proposal: Proposal;
-}
+import { BY_OPTION, personFor } from "./options.ts";
 
 /** The environment as the agent has it, as far as its approvals go. */
 async function envFor(
-  flags: { "approval-dir"?: string; "gate-dir"?: string; store?: string; "ask-password": boolean },
+  flags: {
+    "approval-dir"?: string;
+    "gate-dir"?: string;
+    home?: string;
+    store?: string;
+    "ask-password": boolean;
+  },
   host: Host,
   text: Catalogue,
 ): Promise<Env> {
   const { "approval-dir": approvals, "gate-dir": gates, store } = flags;
-  if ((approvals || gates) && store) throw usageError("give folders or --store, not both");
+  if ((approvals || gates) && store) throw usageError(commandWords(text).usage.foldersOrStore);
+  const env: Record<string, string | undefined> = { ...host.env };
+  if (flags.home) env.COUNTERSIGN_HOME = resolve(host.cwd, flags.home);
   if (approvals || gates) {
-    return {
-      ...host.env,
-      COUNTERSIGN_STORE: undefined,
-      ...approvals && { REPLY_POLICY_TUNER_APPROVAL_DIR: resolve(host.cwd, approvals) },
-      ...gates && { REPLY_POLICY_TUNER_EVALUATE_GATE_DIR: resolve(host.cwd, gates) },
-    };
+    env.COUNTERSIGN_STORE = undefined;
+    if (approvals) env.REPLY_POLICY_TUNER_APPROVAL_DIR = resolve(host.cwd, approvals);
+    if (gates) env.REPLY_POLICY_TUNER_EVALUATE_GATE_DIR = resolve(host.cwd, gates);
   }
-  if (!store) return host.env;
+  if (!store) return env;
   const url = new URL(checkedStoreUrl(store, text));
   if (flags["ask-password"]) {
     if (!hasTerminal(host)) throw noTerminal(text);
     url.password = encodeURIComponent(await ask(host, text.terminal.password, { secret: true }));
   }
-  return { ...host.env, COUNTERSIGN_STORE: url.href };
-}
-
-/** Whether a later evaluation has replaced the verdict. A gate kept elsewhere cannot say. */
-async function outdated({ change }: Proposal, gate: Gate): Promise<boolean> {
-  if (!change) return false;
-  const standing = await gate.standing(change.subject);
-  return "evaluation" in standing
-    ? standing.evaluation.id !== change.evaluationId
-    : standing.state !== "none";
+  return { ...env, COUNTERSIGN_STORE: url.href };
 }
 
 function noTerminal(text: Catalogue): Error {
   return new CountersignError("refused", "no_terminal", text.terminal.approveNeedsTerminal);
+}
+
+function notWaiting(text: Catalogue): Error {
+  return new CountersignError("refused", "not_waiting", text.terminal.notWaiting);
+}
+
+function deskFor(env: Env, text: Catalogue): Desk {
+  const stores = tunerStores(env, text);
+  const now = Date.now;
+  return {
+    approvals: new Approvals(stores.approvals, { now }),
+    gate: new Gate(stores.gates, { ttlMs: MAX_TTL_MS, now }),
+    records: stores.records,
+    now,
+    text,
+  };
+}
+
+function jsonOf({ approval, proposal }: Waiting): object {
+  return { id: approval.id, expiresAt: new Date(approval.expiresAt).toISOString(), ...proposal };
+}
+
+/** A yes or a no, or undefined to leave it. A reason may follow the no, as in "n too early". */
+async function askToDecide(
+  host: Host,
+  text: Catalogue,
+): Promise<{ granted: boolean; reason?: string } | undefined> {
+  const answer = (await ask(host, text.terminal.decide)).trim();
+  const whole = yesOrNo(answer);
+  if (whole !== undefined) return { granted: whole };
+  const [, word = "", reason] = /^([^\s,，:：]+)[\s,，:：]+(.+)$/.exec(answer) ?? [];
+  return yesOrNo(word) === false ? { granted: false, reason } : undefined;
 }
 
 export const approve = command({
@@ -69,8 +95,11 @@ export const approve = command({
     "The agent's refusal gives this command with the right flags. There is no --yes.",
   options: {
     reject: { help: "reject ID without asking, even after approving it" },
+    reason: { value: "TEXT", help: "why it is rejected, for the history and the agent" },
+    ...BY_OPTION,
     "approval-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_APPROVAL_DIR" },
     "gate-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_EVALUATE_GATE_DIR" },
+    home: { value: "DIR", help: "the agent's COUNTERSIGN_HOME" },
     store: { value: "URL", help: "the agent's COUNTERSIGN_STORE" },
     locale: { value: "LANG", help: "zh or en (default: REPLY_POLICY_TUNER_LOCALE)" },
     "ask-password": { help: "ask for that store's password" },
@@ -78,36 +107,25 @@ export const approve = command({
   },
   example: "countersign approve",
   async run(flags, [id], host) {
-    if (flags.reject && (!id || flags.json)) {
-      throw usageError("--reject takes an ID, and no --json");
-    }
     const fallback = catalogueFor(host.env, flags.locale);
-    const stores = tunerStores(await envFor(flags, host, fallback), fallback);
-    const approvals = new Approvals(stores.approvals, { now: Date.now });
-    const gate = new Gate(stores.gates, { ttlMs: MAX_TTL_MS, now: Date.now });
-    const waiting: Waiting[] = [];
-    for (const approval of await approvals.live()) {
-      const proposal = proposalIn(approval);
-      if (!proposal || approval.id !== (id ?? approval.id)) continue;
+    const { usage } = commandWords(fallback);
+    if (flags.reject && (!id || flags.json)) throw usageError(usage.rejectNeedsId);
+    if (flags.reason && !flags.reject) throw usageError(usage.reasonAlone);
+    const desk = deskFor(await envFor(flags, host, fallback), fallback);
+    const waiting = (await waitingWrites(desk))
+      .filter(({ approval }) => id === undefined || approval.id === id)
       // A grant can be withdrawn until it is spent.
-      if (flags.reject || !(approval.granted || await outdated(proposal, gate))) {
-        waiting.push({ approval, proposal });
-      }
-    }
-    const gone = (text: Catalogue): Error =>
-      new CountersignError("refused", "not_waiting", text.terminal.notWaiting);
-    if (id && waiting.length === 0) throw gone(fallback);
+      .filter(({ granted, outdated }) => flags.reject || !(granted || outdated));
+    if (id && waiting.length === 0) throw notWaiting(fallback);
     if (flags.json) {
-      const entries = waiting.map(({ approval, proposal }) => (
-        { id: approval.id, expiresAt: new Date(approval.expiresAt).toISOString(), ...proposal }
-      ));
-      showJson(host, { waiting: entries });
+      showJson(host, { waiting: waiting.map(jsonOf) });
       return EXIT.done;
     }
     if (waiting.length === 0) show(host, [{ text: fallback.terminal.nothingWaiting }]);
 
     let code = EXIT.done;
-    for (const [at, { approval, proposal }] of waiting.entries()) {
+    for (const [at, each] of waiting.entries()) {
+      const { approval, proposal } = each;
       const text = catalogueFor(host.env, proposal.locale);
       show(host, [
         { heading: text.terminal.waiting(at + 1, waiting.length) },
@@ -120,11 +138,22 @@ export const approve = command({
         continue;
       }
       if (at > 0) await discardTypedAhead(host);
-      const granted = flags.reject ? false : yesOrNo(await ask(host, text.terminal.decide));
-      if (granted === undefined) code = EXIT.cancelled;
-      else if (!await approvals.decide(approval, granted)) throw gone(text);
-      const said = granted === undefined ? "skipped" : granted ? "granted" : "rejected";
-      show(host, [{ text: text.terminal[said], tone: granted ? "good" : "warning" }]);
+      const rejection = { granted: false, reason: flags.reason };
+      const answer = flags.reject ? rejection : await askToDecide(host, text);
+      if (!answer) {
+        code = EXIT.cancelled;
+        show(host, [{ text: text.terminal.skipped, tone: "warning" }]);
+        continue;
+      }
+      const { granted, reason } = answer;
+      const decider = { by: personFor(flags, host), reason };
+      const { decided, warnings } = await decide({ ...desk, text }, each, granted, decider);
+      if (!decided) throw notWaiting(text);
+      const said = granted ? text.terminal.granted : text.terminal.rejected;
+      show(host, [
+        ...warningBlocks(warnings, text),
+        { text: said, tone: granted ? "good" : "warning" },
+      ]);
     }
     return code;
   },

@@ -1,81 +1,144 @@
-import { codeOf } from "../../core/errors.ts";
 import type { Block } from "../../text/blocks.ts";
 import type { TunerContext } from "../../tuner/context.ts";
+import { hasExpectations } from "../../tuner/expectations.ts";
+import type { Conversation, Expectations } from "../../tuner/inputs.ts";
+import { importQuestions, keepQuestions, keptQuestions } from "../../tuner/questions/questions.ts";
 import { idOf, removeCases, saveCases, savedCases } from "../../tuner/saved_cases.ts";
+import { requireTenant } from "../../tuner/tenants.ts";
+import type { Catalogue } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
 import { timeInWords } from "../../tuner/text/settings_in_words.ts";
-import { callTool, tools } from "../../tuner/tools/mod.ts";
-import { type Command, command, EXIT, type Group, JSON_OPTION } from "../command.ts";
+import { callIn } from "../../tuner/tools/mod.ts";
+import { command, EXIT, type Group, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { readCasesFile } from "./files.ts";
 import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
 
-type Work = (
-  on: { context: TunerContext; tenantId: string; args: string[]; host: Host },
-) => Promise<{ output: object; report: Block[] }>;
+const OPTIONS = { ...TENANT_OPTIONS, ...JSON_OPTION };
 
-function casesCommand(help: Pick<Command, "args" | "about" | "example">, work: Work): Command {
-  return command({
-    ...help,
-    options: { ...TENANT_OPTIONS, ...JSON_OPTION },
-    async run(flags, args, host) {
-      const context = contextFor(flags, host);
-      const tenantId = await tenantFor(context, flags);
-      const { output, report } = await work({ context, tenantId, args, host });
-      if (flags.json) showJson(host, { tenantId, ...output });
-      else show(host, report);
-      return EXIT.done;
-    },
-  });
+function finish(host: Host, { json }: { json: boolean }, output: object, report: Block[]): number {
+  if (json) showJson(host, output);
+  else show(host, report);
+  return EXIT.done;
 }
 
-function replayNote({ settings, text }: TunerContext): Block[] {
-  return settings.rules.replaySavedCases ? [] : [{ text: text.cases.notReplayed, tone: "warning" }];
+/** Says so if some of these cases would not be used. */
+function replayNote({ settings, text }: TunerContext, cases: readonly Expectations[]): Block[] {
+  const allAreUsed = settings.rules.replaySavedCases || cases.every(hasExpectations);
+  return allAreUsed ? [] : [{ text: text.cases.notReplayed, tone: "warning" }];
 }
 
-const list = casesCommand(
-  { example: "countersign cases list --local" },
-  async ({ context, tenantId }) => {
+function caseInWords(each: Conversation & Expectations, text: Catalogue): string {
+  const say = commandWords(text).questions;
+  const { conversationHistory = [], candidateMessage, must_say, must_not_say } = each;
+  let words = [...conversationHistory, candidateMessage].join(" / ");
+  if (must_say?.length) words = text.aside(words, text.pair(say.mustSay, text.list(must_say)));
+  if (must_not_say?.length) {
+    words = text.aside(words, text.pair(say.mustNotSay, text.list(must_not_say)));
+  }
+  return words;
+}
+
+const list = command({
+  options: { imported: { help: "list the imported questions instead" }, ...OPTIONS },
+  example: "countersign cases list --local",
+  async run(flags, _args, host) {
+    const context = contextFor(flags, host);
     const { text } = context;
-    const output = await savedCases(context, tenantId);
-    const rows = output.cases.map((
-      { id, conversationHistory = [], candidateMessage, origin, savedAt },
-    ) => [
-      id,
-      [...conversationHistory, candidateMessage].join(" / "),
-      text.cases.origins[origin],
-      timeInWords(savedAt),
-    ]);
-    const table = rows.length > 0
-      ? [{ columns: text.cases.columns, rows }, ...replayNote(context)]
-      : [{ text: text.cases.none }];
-    return { output, report: [...table, { bullets: output.damaged.map(text.cases.damaged) }] };
-  },
-);
+    const say = commandWords(text).questions;
+    const tenantId = await tenantFor(context, flags);
+    const { cases, damaged } = await savedCases(context, tenantId);
+    const questions = await keptQuestions(context, tenantId);
+    if (cases.length + questions.length === 0) await requireTenant(callIn(context), tenantId);
 
-const add = casesCommand({
-  args: ["FILE"],
-  about: "FILE is a YAML list of candidates' messages, or of mappings with candidateMessage and\n" +
-    "conversationHistory. The list may stand under cases:, as in a file for tune.",
-  example: "countersign cases add cases.yaml --local",
-}, async ({ context, tenantId, args: [path = ""], host }) => {
-  const conversations = await readCasesFile(path, host.cwd, context.text);
-  // Cases saved under a mistyped tenant would protect nobody. A service that is away is no reason to refuse.
-  await callTool(context, tools.getPolicy, { tenantId }).catch((error: unknown) => {
-    if (/^(not_found|forbidden|invalid_input)$/.test(codeOf(error) ?? "")) throw error;
-  });
-  const added = await saveCases(context, tenantId, conversations, "added");
-  const known = new Set(conversations.map(idOf)).size - added.length;
-  const report = [{ text: context.text.cases.added(added.length, known) }, ...replayNote(context)];
-  return { output: { added }, report };
+    if (flags.imported) {
+      const rows = questions.map((each) => [each.id, caseInWords(each, text)]);
+      const table = rows.length > 0 ? { columns: say.columns, rows } : { text: say.none(tenantId) };
+      return finish(host, flags, { tenantId, questions }, [table]);
+    }
+    const rows = cases.map((each) => [
+      each.id,
+      caseInWords(each, text),
+      text.cases.origins[each.origin],
+      timeInWords(each.savedAt),
+    ]);
+    const report = [
+      rows.length > 0 ? { columns: text.cases.columns, rows } : { text: text.cases.none },
+      ...replayNote(context, cases),
+      { bullets: damaged.map(text.cases.damaged) },
+    ];
+    if (questions.length > 0) report.push({ text: say.also(questions.length) });
+    return finish(host, flags, { tenantId, cases, damaged, imported: questions.length }, report);
+  },
 });
 
-const remove = casesCommand({
+const add = command({
+  args: ["FILE"],
+  about: "FILE is a YAML list of candidates' messages, or of mappings with candidateMessage,\n" +
+    "conversationHistory, must_say and must_not_say. It may stand under cases:, as for tune.",
+  options: OPTIONS,
+  example: "countersign cases add cases.yaml --local",
+  async run(flags, [path = ""], host) {
+    const context = contextFor(flags, host);
+    const tenantId = await tenantFor(context, flags);
+    const cases = await readCasesFile(path, host.cwd, context.text);
+    // Cases saved under a mistyped tenant would protect nobody.
+    await requireTenant(callIn(context), tenantId);
+    const added = await saveCases(context, tenantId, cases, "added");
+    const known = new Set(cases.map(idOf)).size - added.length;
+    const report = [{ text: context.text.cases.added(added.length, known) }];
+    return finish(host, flags, { tenantId, added }, [...report, ...replayNote(context, cases)]);
+  },
+});
+
+const importFile = command({
+  args: ["FILE"],
+  about: "FILE is xlsx, CSV, or text with one question to a line. A tenant keeps up to 2,000.\n" +
+    "Repeats are dropped, and phone and ID numbers are masked.",
+  options: {
+    column: { value: "NAME", help: "the heading or letter of the questions' column" },
+    encoding: { value: "NAME", help: "a text file's encoding, such as gbk (default: UTF-8)" },
+    replace: { help: "drop the questions that were imported before" },
+    ...OPTIONS,
+  },
+  example: "countersign cases import questions.xlsx --local",
+  async run(flags, [path = ""], host) {
+    const context = contextFor(flags, host);
+    const say = commandWords(context.text).questions;
+    const { readQuestionFile } = await import("./question_file.ts");
+    const options = { cwd: host.cwd, column: flags.column, encoding: flags.encoding };
+    const { questions, notes } = await readQuestionFile(path, options, context.text);
+    const tenantId = await tenantFor(context, flags);
+    await requireTenant(callIn(context), tenantId);
+
+    const imported = await importQuestions(context, tenantId, questions, flags);
+    if (imported.masked > 0) notes.push(say.masked(imported.masked));
+    return finish(host, flags, { tenantId, ...imported, notes }, [
+      { text: say.imported(imported.added, imported.repeats, imported.total), tone: "good" },
+      { bullets: notes },
+      { text: say.next },
+    ]);
+  },
+});
+
+const remove = command({
   args: ["ID..."],
+  options: OPTIONS,
   example: "countersign cases remove 3fa85f64 --local",
-}, async ({ context, tenantId, args }) => {
-  const removed = [...new Set(args.map((id) => id.toLowerCase()))];
-  await removeCases(context, tenantId, removed);
-  return { output: { removed }, report: [{ text: context.text.cases.removed(removed.length) }] };
+  async run(flags, ids, host) {
+    const context = contextFor(flags, host);
+    const tenantId = await tenantFor(context, flags);
+    const removed = [...new Set(ids.map((id) => id.toLowerCase()))];
+    const questions = await keptQuestions(context, tenantId);
+    const isQuestion = (id: string): boolean => questions.some((each) => each.id === id);
+    // This throws for an unknown id, before anything is removed.
+    await removeCases(context, tenantId, removed.filter((id) => !isQuestion(id)));
+    if (removed.some(isQuestion)) {
+      await keepQuestions(context, tenantId, questions.filter(({ id }) => !removed.includes(id)));
+    }
+    const report = [{ text: context.text.cases.removed(removed.length) }];
+    return finish(host, flags, { tenantId, removed }, report);
+  },
 });
 
 export const cases: Group = {
@@ -84,6 +147,13 @@ export const cases: Group = {
   commands: {
     list: { summary: "list the saved cases", load: () => Promise.resolve(list) },
     add: { summary: "save the cases in a YAML file", load: () => Promise.resolve(add) },
-    remove: { summary: "remove saved cases", load: () => Promise.resolve(remove) },
+    import: {
+      summary: "keep candidates' questions from a chat export, for replay",
+      load: () => Promise.resolve(importFile),
+    },
+    remove: {
+      summary: "remove saved cases or imported questions",
+      load: () => Promise.resolve(remove),
+    },
   },
 };

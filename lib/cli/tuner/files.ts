@@ -1,47 +1,100 @@
-// The two files that operators write: a change, and a list of cases.
+// The two YAML files that operators write: a change, and a list of cases.
 import { resolve } from "node:path";
 import { CountersignError } from "../../core/errors.ts";
-import { choice, fields, list, names, readFields, text } from "../../user_files/fields.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
+import * as z from "../../core/zod.ts";
+import { CASES_PER_REQUEST, faultIn } from "../../tuner/cases.ts";
+import type { Change } from "../../tuner/changes/change.ts";
+import { plainName } from "../../tuner/changes/policy_keys.ts";
+import { type Part, readSettings } from "../../tuner/changes/typed_settings.ts";
+import { completeCases, type TypedCase } from "../../tuner/plan.ts";
+import type { Setting } from "../../tuner/policy_diff.ts";
+import type { Catalogue } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
+import { choice, fields, list, names, readFields, text } from "../../user_files/fields.ts";
 import { invalidFile, type Problem } from "../../user_files/problems.ts";
 import { readUserFile } from "../../user_files/text_file.ts";
 import { parse, type YamlFile } from "../../user_files/yaml.ts";
-import * as z from "../../core/zod.ts";
-import { CASES_PER_REQUEST, faultIn } from "../../tuner/cases.ts";
-import type { CaseIdentity, Conversation } from "../../tuner/inputs.ts";
-import { valueAt } from "../../tuner/policy_diff.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
 
-/** A change as `tune` runs it. */
-export interface ChangeFile {
-  patch: JsonObject;
-  reason: string;
-  cases: (CaseIdentity & Conversation)[];
-  /** What the operator should know before anything else. */
-  notes: string[];
+type Spellings = Record<string, string[]>;
+
+/** The keys of a change's file, with the labels that may stand for each. */
+const FILE_KEYS: Spellings = {
+  reason: ["原因", "修改原因"],
+  patch: ["修改", "修改内容"],
+  add: ["新增", "添加"],
+  remove: ["删去", "删除"],
+  cases: ["用例", "评估用例"],
+};
+
+const CASE_KEYS: Spellings = {
+  candidateMessage: ["候选人问", "问题"],
+  conversationHistory: ["此前的对话"],
+  must_say: ["必须说"],
+  must_not_say: ["不能说"],
+  caseId: ["编号"],
+  role: [],
+  regressionScope: [],
+  tags: [],
+};
+
+/** The key that `typed` stands for, or `typed` itself when it stands for none. */
+function keyFor(typed: string, spellings: Spellings): string {
+  const fits = ([key, labels]: [string, string[]]): boolean =>
+    [key, ...labels].map(plainName).includes(plainName(typed));
+  return Object.entries(spellings).find(fits)?.[0] ?? typed;
 }
 
-type TypedCase = Partial<CaseIdentity> & Conversation;
+/** A mapping under our own keys. A key that is given twice keeps its second spelling, a mistake. */
+function respelt(value: unknown, spellings: Spellings): unknown {
+  if (!isObject(value)) return value;
+  const taken = new Set(Object.keys(value));
+  return Object.fromEntries(
+    Object.entries(value).map(([typed, inner]) => {
+      const key = keyFor(typed, spellings);
+      const name = taken.has(key) ? typed : key;
+      taken.add(name);
+      return [name, inner];
+    }),
+  );
+}
+
+/** The same file, read under our own keys. Lines are still found by what was typed. */
+function respeltFile(file: YamlFile): YamlFile {
+  const respeltCases = (cases: unknown): unknown =>
+    Array.isArray(cases) ? cases.map((each) => respelt(each, CASE_KEYS)) : cases;
+  const top = respelt(file.attrs, FILE_KEYS);
+  const attrs = isObject(top) ? { ...top, cases: respeltCases(top.cases) } : respeltCases(top);
+
+  function lineOf(keys: readonly PropertyKey[]): number {
+    let node = file.attrs;
+    const typedKeys = keys.map((key) => {
+      const known = isObject(node) ? Object.keys(node) : [];
+      const standsFor = (typed: string): boolean =>
+        keyFor(typed, { ...FILE_KEYS, ...CASE_KEYS }) === key;
+      const typed = known.includes(String(key)) ? key : known.find(standsFor) ?? key;
+      node = (node as Record<PropertyKey, unknown> | undefined)?.[typed];
+      return typed;
+    });
+    return file.lineOf(typedKeys);
+  }
+  return { ...file, attrs, lineOf };
+}
 
 /** A case is just the candidate's message, or a mapping with more. */
-const typedCase = z.preprocess(
+const typedCase: z.ZodType<TypedCase> = z.preprocess(
   (value) => isObject(value) ? value : { candidateMessage: value },
   fields({
     candidateMessage: text(),
     conversationHistory: list(text()).optional(),
+    must_say: names(text()).optional(),
+    must_not_say: names(text()).optional(),
     caseId: text().optional(),
     role: choice(["primary", "regression"]).optional(),
     regressionScope: choice(["related", "general"]).optional(),
     tags: names(text()).optional(),
   }),
 );
-
-/** A Chinese input method's colon after a key, which YAML takes as part of the text. */
-function wideColons(source: string, path: string, { terminal }: Catalogue): Problem[] {
-  return source.split("\n").flatMap((line, at) =>
-    /^\s*(- )?[a-z]\w*：/.test(line) ? { path, line: at + 1, message: terminal.wideColon } : []
-  );
-}
 
 /** Reads a file with `read`. Its mistakes are told in the operator's language. */
 async function readYaml<T>(
@@ -50,90 +103,73 @@ async function readYaml<T>(
   words: Catalogue,
   read: (file: YamlFile) => T,
 ): Promise<T> {
-  let source = "";
   try {
-    source = await readUserFile(resolve(cwd, path), path, words.terminal.files);
-    return read(parse(source, path, { words: words.terminal.files }));
+    const source = await readUserFile(resolve(cwd, path), path, words.terminal.files);
+    return read(respeltFile(parse(source, path, { words: words.terminal.files })));
   } catch (error) {
     if (!(error instanceof CountersignError)) throw error;
-    const colons = wideColons(source, path, words);
-    const { kind, code, message, details } = colons.length > 0 ? invalidFile(...colons) : error;
+    const { kind, code, message, details } = error;
     throw new CountersignError(kind, code, `${words.terminal.badFile}\n${message}`, details);
   }
 }
 
-/** Gives cases their ids and roles. Unless the file says otherwise, the last is the regression. */
-function completeCases(typed: readonly TypedCase[], { samples }: Catalogue): ChangeFile["cases"] {
-  const isRegression = ({ role, regressionScope }: TypedCase): boolean =>
-    role === "regression" || !!regressionScope;
-  const last = typed.length > 1 && !typed.some(isRegression) ? typed.at(-1) : undefined;
-  const cases = typed.map((each) => (
-    { role: each === last || isRegression(each) ? "regression" : "primary", ...each } as const
-  ));
-  if (!cases.some(isRegression)) {
-    cases.push({ candidateMessage: samples.place, role: "regression" });
-  }
-  return cases.map((each, at) => ({ caseId: `case-${at + 1}`, ...each }));
-}
-
-/** Cases for a patch that came with none: first, a question for each stage that it touches. */
-export function stockCases(
-  patch: JsonObject,
-  words: Catalogue,
-): Pick<ChangeFile, "cases" | "notes"> {
-  const { stages: questions } = words.samples;
-  const all = Object.keys(questions) as (keyof typeof questions)[];
-  const touched = all.filter((stage) =>
-    valueAt(patch, ["stageGoals", stage]) !== undefined ||
-    (stage === "qualify_candidate" && "qualificationPolicy" in patch)
-  );
-  const asked = [...new Set([...touched, ...all])].slice(0, CASES_PER_REQUEST);
-  const untested = touched.slice(CASES_PER_REQUEST).map((stage) => words.settings[stage]);
-  return {
-    cases: completeCases(asked.map((stage) => ({ candidateMessage: questions[stage] })), words),
-    notes: untested.length > 0 ? [words.terminal.untested(untested)] : [],
-  };
-}
-
-function changeIn(file: YamlFile, words: Catalogue): ChangeFile {
-  const { patch, reason, cases: typed = [] } = readFields(
-    file,
-    fields({
-      patch: z.custom<JsonObject>(
-        (value) => isObject(value) && Object.keys(value).length > 0,
-        words.terminal.noPatch,
-      ),
-      reason: text(),
-      cases: list(typedCase).optional(),
-    }),
-  );
-  if (typed.length === 0) return { patch, reason, ...stockCases(patch, words) };
+function casesOfChange(typed: TypedCase[], file: YamlFile, words: Catalogue): Change["cases"] {
+  if (typed.length === 0) return [];
   const cases = completeCases(typed, words);
   const fault = faultIn(cases);
-  const message = cases.length > CASES_PER_REQUEST
-    ? words.terminal.tooManyCases
-    : fault && words.caseFaults[fault];
+  const tooMany = cases.length > CASES_PER_REQUEST;
+  const message = tooMany ? words.terminal.tooManyCases : fault && words.caseFaults[fault];
   if (message) throw invalidFile({ path: file.path, line: file.lineOf(["cases"]), message });
-  return { patch, reason, cases, notes: [] };
+  return cases;
 }
 
-function casesIn(file: YamlFile, words: Catalogue): Conversation[] {
+function changeIn(file: YamlFile, words: Catalogue): Change {
+  const { path, attrs } = file;
+  const problems: Required<Problem>[] = [];
+  function settingsUnder(part: Part): Setting[] {
+    const typed = isObject(attrs) ? attrs[part] : undefined;
+    if (!isObject(typed)) return [];
+    const { settings, mistakes } = readSettings(part, typed, words);
+    for (const { typedKeys, message } of mistakes) {
+      problems.push({ path, line: file.lineOf([part, ...typedKeys]), message });
+    }
+    return settings;
+  }
+  const patch = settingsUnder("patch");
+  const add = settingsUnder("add");
+  const remove = settingsUnder("remove");
+
+  const isFilled = (value: unknown): boolean => isObject(value) && Object.keys(value).length > 0;
+  const part = z.custom<JsonObject>(isFilled, words.terminal.noPatch).optional();
+  const schema = fields({
+    patch: part,
+    add: part,
+    remove: part,
+    reason: text(),
+    cases: list(typedCase).optional(),
+  });
+  const read = readFields(file, schema, problems);
+  if (!read.patch && !read.add && !read.remove) {
+    throw invalidFile({ path, line: 1, message: commandWords(words).changes.nothing });
+  }
+  const cases = casesOfChange(read.cases ?? [], file, words);
+  return { patch, add, remove, reason: read.reason, cases };
+}
+
+function casesIn(file: YamlFile, words: Catalogue): TypedCase[] {
   const some = list(typedCase).refine((cases) => cases.length > 0, words.terminal.noCases);
   if (Array.isArray(file.attrs)) return readFields(file, some);
   const ignored = z.unknown().optional();
-  return readFields(file, fields({ cases: some, patch: ignored, reason: ignored })).cases;
+  const shape = { cases: some, patch: ignored, add: ignored, remove: ignored, reason: ignored };
+  return readFields(file, fields(shape)).cases;
 }
 
-/** Reads the file for `tune`. Throws `invalid_file`. */
-export function readChangeFile(path: string, cwd: string, words: Catalogue): Promise<ChangeFile> {
+/** Reads the file for `tune` or `replay`. Throws `invalid_file`. */
+export function readChangeFile(path: string, cwd: string, words: Catalogue): Promise<Change> {
   return readYaml(path, cwd, words, (file) => changeIn(file, words));
 }
 
 /** Reads a list of cases, alone or under `cases:` as in a change's file. Throws `invalid_file`. */
-export function readCasesFile(
-  path: string,
-  cwd: string,
-  words: Catalogue,
-): Promise<Conversation[]> {
+export function readCasesFile(path: string, cwd: string, words: Catalogue): Promise<TypedCase[]> {
   return readYaml(path, cwd, words, (file) => casesIn(file, words));
 }

@@ -1,7 +1,10 @@
-// What the tuner's commands share.
+// The flags that the tuner's commands share.
 import { tunerContext } from "../../app/tuner_context.ts";
+import { setting } from "../../core/env.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { DEMO_TENANT, resolveRecruiter } from "../../tuner/recruiter.ts";
+import type { Catalogue } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
 import { callIn } from "../../tuner/tools/mod.ts";
 import { usageError } from "../command.ts";
 import type { Host } from "../host.ts";
@@ -15,10 +18,28 @@ export const TENANT_OPTIONS = {
   tenant: { value: "ID", help: "the tenant (default: the recruiter's, or the token's only one)" },
 } as const;
 
+export const RECRUITER_OPTION = {
+  recruiter: { value: "NAME", help: "the recruiter whose account answers" },
+} as const;
+
+export const BY_OPTION = {
+  by: { value: "NAME", help: "your name, for the history (default: your login)" },
+} as const;
+
 /** The tuner that the environment and `--local` describe. */
 export function contextFor({ local }: { local: boolean }, host: Host): TunerContext {
   const env = local ? { ...host.env, REPLY_AUTHORITY_URL: "local" } : host.env;
   return tunerContext({ env }, () => host.self);
+}
+
+/** Who runs the command, as far as that is known. */
+export function personFor({ by }: { by?: string }, { env }: Host): string | undefined {
+  return by?.trim() ?? setting(env, "USER") ?? setting(env, "USERNAME") ?? setting(env, "LOGNAME");
+}
+
+/** The names in a flag such as `a,b`, typed with any input method, each once. */
+export function namesIn(flag = ""): string[] {
+  return [...new Set(flag.split(/[,，、]/).map((name) => name.trim()).filter(Boolean))];
 }
 
 /** The tenant that was named, or else the only one that can be meant. */
@@ -35,4 +56,25 @@ export async function tenantFor(
   const [only, other] = (await call.ras().authContext()).tenantIds ?? [];
   if (only && !other) return only;
   throw usageError(context.text.terminal.whichTenant);
+}
+
+/** The tenants in `--tenant a,b`, or else the only one that can be meant. */
+export async function tenantsFor(
+  context: TunerContext,
+  flags: { tenant?: string; recruiter?: string },
+): Promise<string[]> {
+  const named = namesIn(flags.tenant);
+  return named.length > 0 ? named : [await tenantFor(context, flags)];
+}
+
+/** The format that `--format` or `--json` asks for. The first of `known` is the usual one. */
+export function formatFor<const Format extends string>(
+  flags: { format?: string; json: boolean },
+  known: readonly Format[],
+  text: Catalogue,
+): Format {
+  const wanted = flags.json ? "json" : flags.format?.toLowerCase() ?? known[0];
+  const format = known.find((each) => each === wanted);
+  if (format) return format;
+  throw usageError(commandWords(text).usage.format(flags.format ?? "", known));
 }

@@ -1,71 +1,105 @@
-import { CountersignError } from "../../core/errors.ts";
+import type { Block } from "../../text/blocks.ts";
+import { type Change, planFor } from "../../tuner/changes/change.ts";
 import type { TunerContext } from "../../tuner/context.ts";
-import { newest } from "../../tuner/history.ts";
-import type { HistoryEntry } from "../../tuner/outputs.ts";
-import { leavesInWords } from "../../tuner/text/history_text.ts";
-import { timeInWords } from "../../tuner/text/settings_in_words.ts";
-import { callTool, tools } from "../../tuner/tools/mod.ts";
+import type { Plan } from "../../tuner/plan.ts";
+import { recruiterAmong, resolveRecruiter } from "../../tuner/recruiter.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
+import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
+import { undoPlan } from "../../tuner/undo_plan.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
-import { showJson } from "../host.ts";
-import { readChangeFile, stockCases } from "./files.ts";
-import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
-import { type Ending, type Plan, TuneDialogue } from "./tune_dialogue.ts";
+import { show, showJson } from "../host.ts";
+import { readChangeFile } from "./files.ts";
+import { BY_OPTION, contextFor, LOCAL_OPTION, namesIn, personFor, tenantsFor } from "./options.ts";
+import { advising, type Ending, type Session } from "./tenant_run.ts";
+import { TuneDialogue } from "./tune_dialogue.ts";
 
-const EXITS: Record<Ending["status"], number> = {
-  saved: EXIT.done,
-  unchanged: EXIT.done,
-  blocked: EXIT.refused,
-  invalid: EXIT.invalid,
-  cancelled: EXIT.cancelled,
-};
+/** The exit code of each ending. Among several tenants, the first that occurs here counts. */
+const EXITS: [Ending["status"], number][] = [
+  ["failed", EXIT.failed],
+  ["invalid", EXIT.invalid],
+  ["blocked", EXIT.refused],
+  ["cancelled", EXIT.cancelled],
+];
 
-/** The newest saved write, taken back. */
-async function undoPlan(context: TunerContext, tenantId: string): Promise<Plan> {
+function exitCodeOf(endings: readonly Ending[]): number {
+  const worst = EXITS.find(([status]) => endings.some((ending) => ending.status === status));
+  return worst?.[1] ?? EXIT.done;
+}
+
+async function changePlan(context: TunerContext, tenantId: string, change: Change): Promise<Plan> {
+  const { output: saved } = await callTool(context, tools.getPolicy, { tenantId });
+  return planFor(change, saved, context.text);
+}
+
+/** A recruiter belongs to one tenant, so several tenants need one each. */
+async function recruiterFor(
+  context: TunerContext,
+  tenantId: string,
+  { recruiter, isSeveral }: { recruiter?: string; isSeveral: boolean },
+): Promise<string> {
   const { text } = context;
-  const { policyVersion } = (await callTool(context, tools.getPolicy, { tenantId })).output;
-  // A write whose answer was lost did not happen if its base is still in force.
-  const landed = ({ kind, outcome, basePolicyVersion }: HistoryEntry): boolean =>
-    kind === "write" && (outcome === "saved" || basePolicyVersion !== policyVersion);
-  const { found: [last], unreadable } = await newest(context, tenantId, 1, landed);
-  const notes = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
-  if (!last?.entry.undoPatch) {
-    const message = text.sentences([
-      ...notes,
-      last ? text.history.noUndo : text.terminal.nothingToUndo,
-    ]);
-    throw new CountersignError("refused", "nothing_to_undo", message);
+  const call = callIn(context);
+  if (isSeveral) {
+    return await recruiterAmong(call, tenantId, namesIn(recruiter))
+      .catch(advising("recruiter_required", commandWords(text).tenants.noRecruiter));
   }
-  const { entry } = last;
-  const reason = text.terminal.undoing(timeInWords(entry.at), entry.reason ?? "");
-  const patch = last.entry.undoPatch;
-  const stock = stockCases(patch, text);
-  notes.unshift(reason, ...leavesInWords(entry, text), ...stock.notes);
-  return { patch, reason, cases: stock.cases, notes, expectedVersion: entry.policyVersion };
+  const resolved = await resolveRecruiter(call, { tenantId, recruiterUsername: recruiter })
+    .catch(advising("recruiter_required", text.terminal.whichRecruiter));
+  return resolved.recruiterUsername;
 }
 
 export const tune = command({
   args: ["[FILE]"],
   about:
-    "FILE is YAML with patch, reason and, if you like, up to three cases. You are asked twice:\n" +
-    "before the evaluation and before saving. With no terminal and no --yes, nothing is saved.",
+    "FILE is YAML with a reason, what to change (patch, add, remove) and up to three cases.\n" +
+    "You are asked twice: before the evaluation and before saving. With no terminal and no\n" +
+    "--yes, nothing is saved.",
   options: {
-    ...TENANT_OPTIONS,
-    recruiter: { value: "NAME", help: "the recruiter whose account answers" },
-    undo: { help: "take the tenant's newest write back, in place of FILE" },
+    ...LOCAL_OPTION,
+    tenant: { value: "ID", help: "the tenant, or several as a,b (default: the recruiter's)" },
+    recruiter: { value: "NAME", help: "the recruiter whose account answers; one for each tenant" },
+    undo: { help: "take back the write whose ID stands in place of FILE, or else the newest" },
+    "all-cases": { help: "save only if no imported question newly fails" },
+    ...BY_OPTION,
     yes: { help: "answer both questions with yes" },
     ...JSON_OPTION,
   },
   example: "countersign tune change.yaml --local",
-  async run(flags, [path], host) {
-    if (flags.undo === (path !== undefined)) throw usageError("give either FILE or --undo");
+  async run(flags, [argument], host) {
     const context = contextFor(flags, host);
-    const file = path === undefined
-      ? undefined
-      : await readChangeFile(path, host.cwd, context.text);
-    const tenantId = await tenantFor(context, flags);
-    const plan = file ?? await undoPlan(context, tenantId);
-    const ending = await new TuneDialogue(context, host, flags).run(tenantId, plan);
-    if (flags.json) showJson(host, { tenantId, ...ending });
-    return EXITS[ending.status];
+    const { text } = context;
+    const say = commandWords(text);
+    const looksLikeFile = argument !== undefined && /[./\\]/.test(argument);
+    if (flags.undo ? looksLikeFile : argument === undefined) throw usageError(say.usage.fileOrUndo);
+    const change = flags.undo ? undefined : await readChangeFile(argument!, host.cwd, text);
+    const tenantIds = await tenantsFor(context, flags);
+    const isSeveral = tenantIds.length > 1;
+    if (flags.undo && argument && isSeveral) throw usageError(say.usage.undoOneTenant);
+
+    const output = flags.json ? host.stderr : host.stdout;
+    const session: Session = {
+      context,
+      host,
+      person: personFor(flags, host),
+      show(blocks: Block[]) {
+        show(host, blocks, output);
+        output.write("\n");
+      },
+      planFor: (tenantId) =>
+        change ? changePlan(context, tenantId, change) : undoPlan(context, tenantId, argument),
+      recruiterFor: (tenantId) => recruiterFor(context, tenantId, { ...flags, isSeveral }),
+    };
+    const options = { yes: flags.yes, allCases: flags["all-cases"] };
+    const dialogue = new TuneDialogue(session, tenantIds, options);
+    await dialogue.run();
+
+    const endings = dialogue.runs.map(({ tenantId, ending }) => ({ tenantId, ...ending }));
+    const code = exitCodeOf(endings);
+    if (isSeveral) {
+      const rerun = { text: flags.undo ? say.tenants.rerunUndo : say.tenants.rerun };
+      session.show([...dialogue.table("cancelled"), ...code === EXIT.done ? [] : [rerun]]);
+    }
+    if (flags.json) showJson(host, isSeveral ? { tenants: endings } : endings[0]);
+    return code;
   },
 });

@@ -1,0 +1,187 @@
+// Reads candidates' questions from a chat export: xlsx, CSV, or text with one to a line.
+import { resolve } from "node:path";
+import { CountersignError } from "../../core/errors.ts";
+import { clip } from "../../text/escape.ts";
+import type { AskedQuestion } from "../../tuner/questions/questions.ts";
+import type { Catalogue } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
+import { invalidFile, type Problem } from "../../user_files/problems.ts";
+import { columnName } from "../../user_files/tables/columns.ts";
+import {
+  cellProblem,
+  type Column,
+  plainHeading,
+  type Table,
+  tableIn,
+} from "../../user_files/tables/headings.ts";
+import { readSheets, type Sheet, type SheetRow } from "../../user_files/tables/read.ts";
+import { TABLE_WORDS } from "../../user_files/tables/words.ts";
+
+/** The most characters in one question. */
+const MAX_LENGTH = 1000;
+
+type Key = "question" | "text" | "sender" | "must_say" | "must_not_say" | "other";
+
+/** A `question` heading wins over a `text` one. `other` headings only help to find the row. */
+const HEADINGS: [Key, RegExp][] = [
+  ["question", /^((候选人|求职者|用户)的?(问题|提问|消息|留言|问)|问题|提问|问题内容)$/],
+  ["question", /^(candidate)?questions?$|^candidatemessages?$|^thecandidateasks$/],
+  [
+    "text",
+    /^(消息|聊天|对话|咨询|留言)(内容|记录|文本)?$|^(内容|文本|messages?|text|content|body)$/,
+  ],
+  ["sender", /^(发送方|发送人|发送者|发言人|角色|身份|方向|sender|from|role|speaker|direction)$/],
+  ["must_say", /^(必须说|mustsay)$/],
+  ["must_not_say", /^(不能说|mustnotsay)$/],
+  ["other", /^((发送|消息)?时间|日期|序号|time|date|timestamp)$/],
+];
+/** Senders whose messages are not questions. Any other sender may be a candidate's name. */
+const RECRUITER =
+  /^(招聘(方|者|官|专员)?|机器人|客服|助手|系统|我|我方|发送|发出|hr|boss|recruiter|bot|assistant|system|me|out(bound)?)$/;
+
+/** The questions of a file, and how it was read. */
+export interface QuestionFile {
+  questions: AskedQuestion[];
+  notes: string[];
+}
+
+/** How to read a file of questions. */
+export interface QuestionFileOptions {
+  cwd: string;
+  /** The heading or the letter of the column that holds the questions. */
+  column?: string;
+  encoding?: string;
+}
+
+function keyOf(heading: string): Key | undefined {
+  const withoutNote = heading.replace(/\([^()]*\)$/, "");
+  return HEADINGS.find(([, pattern]) => pattern.test(withoutNote))?.[0];
+}
+
+/** A sheet with no headings, whose questions are in the column at `index`. */
+function headless({ path, rows }: Sheet, index: number): Table<Key> {
+  const column = { index, letter: columnName(index), heading: "", key: "question" } as const;
+  return { path, headingRow: 0, columns: [column], rows };
+}
+
+function usedColumns({ rows }: Sheet): number[] {
+  const used = rows.flatMap(({ cells }) => cells.flatMap((cell, index) => cell ? [index] : []));
+  return [...new Set(used)];
+}
+
+/** The table whose question column the user named, by its heading or its letter. */
+function namedTable(sheet: Sheet, name: string): Table<Key> | undefined {
+  const others = (heading: string): Key | undefined =>
+    keyOf(heading) === "question" || keyOf(heading) === "text" ? "other" : keyOf(heading);
+  const table = tableIn(sheet, (each) => each === plainHeading(name) ? "question" : others(each));
+  if (table?.columns.some(({ key }) => key === "question")) return table;
+
+  const index = usedColumns(sheet).find((each) => columnName(each) === name.toUpperCase());
+  if (index === undefined) return undefined;
+  if (!table) return headless(sheet, index);
+  const columns = table.columns
+    .map((column) => column.index === index ? { ...column, key: "question" as const } : column);
+  return { ...table, columns };
+}
+
+function questionColumn({ columns }: Table<Key>): Column<Key> | undefined {
+  return columns.find(({ key }) => key === "question") ?? columns.find(({ key }) => key === "text");
+}
+
+/** The table of questions in a sheet: under a known heading, or in its only column. */
+function tableOf(sheet: Sheet, column: string | undefined): Table<Key> | undefined {
+  if (column !== undefined) return namedTable(sheet, column);
+  const table = tableIn(sheet, keyOf);
+  const [only, second] = usedColumns(sheet);
+  if (only === undefined || second !== undefined) {
+    return table && questionColumn(table) ? table : undefined;
+  }
+  // In a lone column, a word such as "时间" further down is a question, and no heading.
+  const isNearTop = sheet.rows.slice(0, 3).some(({ number }) => number === table?.headingRow);
+  return table && questionColumn(table) && isNearTop ? table : headless(sheet, only);
+}
+
+function phrasesIn(cell: string): string[] {
+  return cell.split(/[,，、;；\n]/).map((phrase) => phrase.trim()).filter(Boolean);
+}
+
+function questionsIn(table: Table<Key>, text: Catalogue): QuestionFile & { problems: Problem[] } {
+  const say = commandWords(text).questions;
+  const column = questionColumn(table)!;
+  const columnOf = (key: Key): Column<Key> | undefined => table.columns.find((c) => c.key === key);
+  const cell = (row: SheetRow, from?: Column<Key>): string => row.cells[from?.index ?? -1] ?? "";
+  const problems: Problem[] = [];
+  function complain(row: SheetRow, where: Column<Key>, mistake: string): void {
+    const place = { path: table.path, row, column: where };
+    problems.push(cellProblem(place, mistake, TABLE_WORDS[text.locale]));
+  }
+
+  const questions: AskedQuestion[] = [];
+  let fromRecruiters = 0;
+  for (const row of table.rows) {
+    const candidateMessage = cell(row, column);
+    if (!candidateMessage) continue;
+    const sender = plainHeading(cell(row, columnOf("sender")));
+    if (RECRUITER.test(sender)) fromRecruiters++;
+    else if (candidateMessage.length > MAX_LENGTH) complain(row, column, say.tooLong(MAX_LENGTH));
+    else {
+      const must_say = phrasesIn(cell(row, columnOf("must_say")));
+      const must_not_say = phrasesIn(cell(row, columnOf("must_not_say")));
+      questions.push({ candidateMessage, must_say, must_not_say });
+    }
+  }
+  const notes = [say.column(table.path, column.letter, column.heading)];
+  if (fromRecruiters > 0) notes.push(say.fromRecruiters(fromRecruiters));
+  return { questions, notes, problems };
+}
+
+function questionsOfSheets(
+  sheets: Sheet[],
+  column: string | undefined,
+  text: Catalogue,
+): QuestionFile {
+  const say = commandWords(text).questions;
+  const read: QuestionFile = { questions: [], notes: [] };
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  const tables = filled.map((sheet) => tableOf(sheet, column));
+  // Beside a sheet with headings, a lone column with none is most likely a page of notes.
+  const anyHasHeadings = tables.some((table) => table?.headingRow);
+  for (const [at, table] of tables.entries()) {
+    if (!table || (anyHasHeadings && !table.headingRow)) {
+      read.notes.push(say.skippedSheet(filled[at]!.path));
+      continue;
+    }
+    const { questions, notes, problems } = questionsIn(table, text);
+    if (problems.length > 0) throw invalidFile(...problems.slice(0, 100));
+    read.questions = read.questions.concat(questions);
+    read.notes.push(...notes);
+  }
+  if (read.questions.length > 0) return read;
+
+  const { path = "", rows = [] } = filled[0] ?? sheets[0] ?? {};
+  if (rows.length === 0 || tables.some(Boolean)) throw invalidFile({ path, message: say.empty });
+  const firstRow = rows[0]!.cells.filter(Boolean).slice(0, 8).map((cell) => clip(cell, 20));
+  const message = column === undefined ? say.noColumn(firstRow) : say.unknownColumn(column);
+  throw invalidFile({ path, message });
+}
+
+/** Reads a file of questions. Throws `invalid_file`, with its mistakes in the operator's language. */
+export async function readQuestionFile(
+  path: string,
+  { cwd, column, encoding }: QuestionFileOptions,
+  text: Catalogue,
+): Promise<QuestionFile> {
+  try {
+    const sheets = await readSheets(resolve(cwd, path), {
+      words: TABLE_WORDS[text.locale],
+      shownAs: path,
+      encoding,
+      wholeLines: !/\.[ct]sv$/i.test(path) && column === undefined,
+    });
+    return questionsOfSheets(sheets, column, text);
+  } catch (error) {
+    if (!(error instanceof CountersignError)) throw error;
+    const { kind, code, message, details } = error;
+    throw new CountersignError(kind, code, `${text.terminal.badFile}\n${message}`, details);
+  }
+}
