@@ -120,7 +120,7 @@ Deno.test("a change's file reads the same as Windows saves it, and a mistake is 
   );
   assert.match(
     (await failure(read("wide.yaml"), "invalid_file")).message,
-    /wide.yaml:1: this colon is a full-width/,
+    /wide.yaml:1: .*write ": " after the key/,
   );
 });
 
