@@ -1,10 +1,12 @@
 // The one place that parses command lines.
 import { parseArgs } from "node:util";
+import type { Env } from "../core/env.ts";
 import { CountersignError, messageOf } from "../core/errors.ts";
 import { printable } from "../text/escape.ts";
 import { suggest } from "../user_files/problems.ts";
 import { redactJson, redactor, secretsIn } from "../core/redact.ts";
 import { VERSION } from "../core/version.ts";
+import { COMMAND_LINE_WORDS, type CommandLineWords } from "./command_line_words.ts";
 import { EXIT } from "./exit.ts";
 import { type Host, showJson } from "./host.ts";
 
@@ -36,10 +38,18 @@ export interface Command<Options = Record<string, Option>> {
   run(flags: Flags<Options>, args: string[], host: Host): Promise<number>;
 }
 
+/** A command, or a group, under its name in a group. */
+export interface Entry {
+  summary: string;
+  load(): Promise<Command | Group>;
+  /** The language of its help and of its usage errors. By default it is that of its group. */
+  words?(env: Env): Promise<CommandLineWords>;
+}
+
 /** Commands under one name. Each is loaded only when it is called. */
 export interface Group {
   example: string;
-  commands: Record<string, { summary: string; load(): Promise<Command | Group> }>;
+  commands: Record<string, Entry>;
   /** The command that runs when none is named. */
   fallback?: string;
 }
@@ -73,21 +83,31 @@ export function positive(
   throw usageError(`--${flag} must be ${wanted}, not "${value}"`);
 }
 
-function helpOf(name: string, summary: string, target: Command | Group): string {
+function helpOf(
+  name: string,
+  summary: string,
+  target: Command | Group,
+  say: CommandLineWords,
+): string {
+  const path = name.split(" ").slice(1).join(" ");
+  const translated = say.commands?.[path];
   const rows = "commands" in target
-    ? Object.entries(target.commands).map(([word, entry]) => [word, entry.summary] as const)
+    ? Object.entries(target.commands).map(([word, entry]) =>
+      [word, say.commands?.[`${path} ${word}`]?.summary ?? entry.summary] as const
+    )
     : Object.entries(target.options).map(([flag, { value, help }]) =>
-      [`--${flag} ${value ?? ""}`, help] as const
+      [`--${flag} ${value ?? ""}`, translated?.options?.[flag] ?? help] as const
     );
-  rows.push(["--help", "show this help"], ["--version", "show the version"]);
+  rows.push(["--help", say.help], ["--version", say.version]);
   const width = Math.max(...rows.map(([left]) => left.length));
   const words = "commands" in target ? ["COMMAND"] : target.args ?? [];
+  const about = "about" in target ? target.about : undefined;
   return [
-    `Usage: ${[name, ...words].join(" ")} [options]`,
-    `${summary[0]?.toUpperCase()}${summary.slice(1)}.`,
-    "about" in target ? target.about : undefined,
+    say.usage([name, ...words].join(" ")),
+    say.summary(translated?.summary ?? summary),
+    translated?.about ?? about,
     rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n"),
-    `Example:\n  ${target.example}\n`,
+    `${say.example}\n  ${target.example}\n`,
   ].filter(Boolean).join("\n\n");
 }
 
@@ -101,35 +121,35 @@ interface FlagUse {
 }
 
 /** What a command gets for one of its flags, given every use of it. */
-function flagValue(name: string, option: Option, uses: FlagUse[]): unknown {
+function flagValue(name: string, option: Option, uses: FlagUse[], say: CommandLineWords): unknown {
   if (!option.value) {
-    if (uses.some((use) => use.inlineValue)) throw usageError(`--${name} takes no value`);
+    if (uses.some((use) => use.inlineValue)) throw usageError(say.takesNoValue(`--${name}`));
     return uses.length > 0;
   }
   for (const { value = "", inlineValue } of uses) {
     const tookNextFlag = !inlineValue && value.startsWith("--");
     if (value.trim() === "" || tookNextFlag) {
-      throw usageError(`--${name} needs a value: --${name} ${option.value}`);
+      throw usageError(say.needsValue(`--${name}`, option.value));
     }
   }
   if (option.multiple) return uses.map((use) => use.value);
-  if (uses.length > 1) throw usageError(`--${name} is given twice: keep one`);
+  if (uses.length > 1) throw usageError(say.givenTwice(`--${name}`));
   return uses[0]?.value;
 }
 
-function checkArguments(wanted: readonly string[], given: string[]): void {
+function checkArguments(wanted: readonly string[], given: string[], say: CommandLineWords): void {
   const firstAbsent = wanted[given.length];
-  if (firstAbsent && !firstAbsent.startsWith("[")) throw usageError(`${firstAbsent} is missing`);
+  if (firstAbsent && !firstAbsent.startsWith("[")) throw usageError(say.missing(firstAbsent));
   const takesMany = wanted.at(-1)?.includes("...");
   if (given.length > wanted.length && !takesMany) {
-    const extra = given[wanted.length];
-    throw usageError(`unexpected argument "${extra}": put text with spaces in quotes`);
+    throw usageError(say.unexpected(given[wanted.length]!));
   }
 }
 
 function parse(
   target: Command,
   words: string[],
+  say: CommandLineWords,
 ): { flags: Record<string, unknown>; args: string[] } {
   const known = Object.entries(target.options);
   const options = Object.fromEntries(
@@ -140,13 +160,13 @@ function parse(
   const unknown = uses.find(({ name }) => !Object.hasOwn(options, name))?.rawName;
   if (unknown) {
     const names = [...known.map(([name]) => `--${name}`), "--help"];
-    throw usageError(`unknown option ${unknown}: ${suggest(unknown, names)}`);
+    throw usageError(say.unknownOption(unknown, suggest(unknown, names, say.suggestions)));
   }
   const flags: Record<string, unknown> = {};
   for (const [name, option] of known) {
-    flags[name] = flagValue(name, option, uses.filter((use) => use.name === name));
+    flags[name] = flagValue(name, option, uses.filter((use) => use.name === name), say);
   }
-  checkArguments(target.args ?? [], positionals);
+  checkArguments(target.args ?? [], positionals, say);
   return { flags, args: positionals };
 }
 
@@ -161,6 +181,7 @@ export async function dispatch(
   host: Host,
 ): Promise<number> {
   let { name, summary, target } = root;
+  let say: CommandLineWords = COMMAND_LINE_WORDS;
   const words = [...argv];
   const has = (...flags: string[]): boolean => flagsAmong(words).some((w) => flags.includes(w));
   try {
@@ -169,31 +190,31 @@ export async function dispatch(
       if (!named && has("--help", "-h", "--version")) break;
       const word = named ? words.shift() : target.fallback;
       if (word === undefined) {
-        host.stderr.write(helpOf(name, summary, target));
+        host.stderr.write(helpOf(name, summary, target, say));
         return EXIT.invalid;
       }
       const entry = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
       if (!entry) {
-        throw usageError(
-          `unknown command "${word}": ${suggest(word, Object.keys(target.commands))}`,
-        );
+        const mend = suggest(word, Object.keys(target.commands), say.suggestions);
+        throw usageError(say.unknownCommand(word, mend));
       }
       target = await entry.load();
+      say = await entry.words?.(host.env) ?? say;
       name = `${name} ${word}`;
       summary = entry.summary;
     }
     if ("commands" in target || has("--help", "-h", "--version")) {
-      host.stdout.write(has("--version") ? `${VERSION}\n` : helpOf(name, summary, target));
+      host.stdout.write(has("--version") ? `${VERSION}\n` : helpOf(name, summary, target, say));
       return EXIT.done;
     }
-    const { flags, args } = parse(target, words);
+    const { flags, args } = parse(target, words, say);
     return await target.run(flags as Flags<Record<string, Option>>, args, host);
   } catch (thrown) {
     const error = thrown instanceof CountersignError
       ? thrown
       : new CountersignError("failed", "internal_error", messageOf(thrown));
     const report = redactJson(error.toJSON(), redactor(secretsIn(host.env)));
-    const hint = error.code === "usage" ? `\nSee "${name} --help".` : "";
+    const hint = error.code === "usage" ? `\n${say.seeHelp(name)}` : "";
     if (has("--json")) showJson(host, report);
     else host.stderr.write(`${printable(report.message)}${hint}\n`);
     return EXIT[error.kind];

@@ -1,5 +1,11 @@
+import type { Env } from "../core/env.ts";
 import { dispatch, type Group } from "./command.ts";
+import type { CommandLineWords } from "./command_line_words.ts";
 import type { Host } from "./host.ts";
+
+async function operatorsWords(env: Env): Promise<CommandLineWords> {
+  return (await import("./tuner/language.ts")).operatorsWords(env);
+}
 
 const countersign: Group = {
   example: "countersign tune change.yaml --local",
@@ -7,26 +13,32 @@ const countersign: Group = {
     tune: {
       summary: "change a reply policy: preview, evaluate, confirm, save",
       load: async () => (await import("./tuner/tune.ts")).tune,
+      words: operatorsWords,
     },
     policy: {
       summary: "a tenant's reply policy, in words",
       load: async () => (await import("./tuner/policy.ts")).policy,
+      words: operatorsWords,
     },
     replay: {
       summary: "see what a change does to all imported questions, and save nothing",
       load: async () => (await import("./tuner/replay.ts")).replay,
+      words: operatorsWords,
     },
     history: {
       summary: "a tenant's evaluations, refusals and writes",
       load: async () => (await import("./tuner/history.ts")).history,
+      words: operatorsWords,
     },
     approve: {
       summary: "approve or reject the writes that wait for an operator",
       load: async () => (await import("./tuner/approve.ts")).approve,
+      words: operatorsWords,
     },
     cases: {
       summary: "a tenant's saved cases and imported questions",
       load: async () => (await import("./tuner/cases.ts")).cases,
+      words: operatorsWords,
     },
     tool: {
       summary: "call one of the tuner's tools",
@@ -39,6 +51,7 @@ const countersign: Group = {
     tenant: {
       summary: "a tenant's shops and facts: import them from a sheet, check and show them",
       load: async () => (await import("./tenant/mod.ts")).tenant,
+      words: operatorsWords,
     },
     authority: {
       summary: "the embedded Reply Authority Service",

@@ -3,11 +3,14 @@ import { PassThrough } from "node:stream";
 import { main } from "../../lib/cli/main.ts";
 import { VERSION } from "../../lib/core/version.ts";
 
-async function run(...words) {
+async function runIn(locale, ...words) {
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-  const code = await main(words, { env: {}, cwd: "/nowhere", stdout, stderr });
+  const env = { REPLY_POLICY_TUNER_LOCALE: locale };
+  const code = await main(words, { env, cwd: "/nowhere", stdout, stderr });
   return { code, stdout: String(stdout.read() ?? ""), stderr: String(stderr.read() ?? "") };
 }
+
+const run = (...words) => runIn("en", ...words);
 
 Deno.test("every command has help with an example, and a version", async () => {
   const pending = [[]];
@@ -41,8 +44,25 @@ Deno.test("a wrong command line exits 2 and says how to mend it", async () => {
   }
 });
 
+Deno.test("an operator's commands explain themselves, and a wrong line, in Chinese", async () => {
+  const pending = [["tune"], ["policy"], ["replay"], ["history"], ["approve"], ["cases"], [
+    "tenant",
+  ]];
+  for (const words of pending) {
+    const [help] = (await runIn(undefined, ...words, "--help")).stdout.split("示例：");
+    for (const line of help.split("\n").filter(Boolean)) assert.match(line, /\p{sc=Han}/u);
+    for (const [, name] of help.matchAll(/^ {2}([a-z]+) {2,}/gm)) pending.push([...words, name]);
+  }
+  assert.ok(pending.some((words) => words.join(" ") === "tenant import"));
+  assert.equal(
+    (await runIn(undefined, "tune", "a.yaml", "--yse")).stderr,
+    "没有 --yse 这个选项：是不是想写“--yes”？\n用法见 countersign tune --help\n",
+  );
+  assert.match((await runIn(undefined, "overseer", "--help")).stdout, /^Usage/);
+});
+
 Deno.test("with --json an error is the one document on stdout", async () => {
-  const { code, stdout } = await run("tune", "missing.yaml", "--json");
+  const { code, stdout } = await runIn(undefined, "tune", "missing.yaml", "--json");
   assert.deepEqual([code, JSON.parse(stdout).message.split("\n")[1]], [
     2,
     "missing.yaml: 找不到这个文件",

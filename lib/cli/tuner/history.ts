@@ -1,11 +1,20 @@
 import { boundOf, entryWithId, HISTORY_LIMITS } from "../../tuner/history_search.ts";
 import { requireTenant } from "../../tuner/tenants.ts";
+import type { Catalogue } from "../../tuner/text/catalogue.ts";
+import { commandWords } from "../../tuner/text/command_words.ts";
 import { entryBlocks, entryEvidenceBlocks } from "../../tuner/text/history_text.ts";
 import { historyOf } from "../../tuner/tools/history.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
-import { command, EXIT, JSON_OPTION, positive } from "../command.ts";
+import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
+
+function limitIn(flag: string | undefined, text: Catalogue): number | undefined {
+  if (flag === undefined) return undefined;
+  const limit = /^\d+$/.test(flag) ? Number(flag) : 0;
+  if (limit > 0 && limit <= HISTORY_LIMITS.most) return limit;
+  throw usageError(commandWords(text).usage.limit(HISTORY_LIMITS.most));
+}
 
 export const history = command({
   args: ["[ID]"],
@@ -19,9 +28,9 @@ export const history = command({
   },
   example: "countersign history --local --since 7d",
   async run(flags, [id], host) {
-    const asked = positive("limit", flags.limit, { whole: true, max: HISTORY_LIMITS.most });
     const context = contextFor(flags, host);
     const { text } = context;
+    const asked = limitIn(flags.limit, text);
     const since = boundOf(context, "since", flags.since);
     const until = boundOf(context, "until", flags.until);
     const tenantId = await tenantFor(context, flags);
@@ -42,11 +51,9 @@ export const history = command({
     const limit = asked ?? (isPeriod ? HISTORY_LIMITS.most : HISTORY_LIMITS.usual);
     const { output, report } = await historyOf(call, tenantId, { limit, since, until });
     const isCut = isPeriod && output.entries.length === limit;
+    if (isCut) report.push({ text: text.history.cut(limit), tone: "warning" });
     if (flags.json) showJson(host, output);
-    else {show(
-        host,
-        isCut ? [...report, { text: text.history.cut(limit), tone: "warning" }] : report,
-      );}
+    else show(host, report);
     return EXIT.done;
   },
 });

@@ -8,6 +8,7 @@ export const enCommands: typeof zhCommands = {
     undoOneTenant: "an id belongs to one tenant's history, so --undo ID takes one tenant",
     fileOrShow: "give either FILE or --show ID",
     format: (given, known) => `--format must be one of ${known.join(", ")}, not "${given}"`,
+    limit: (most) => `--limit must be a whole number from 1 to ${most}.`,
     reasonAlone: "--reason is for a rejection: give it with --reject",
     rejectNeedsId: "--reject takes an ID, and no --json",
     foldersOrStore: "give folders or --store, not both",
@@ -27,7 +28,7 @@ export const enCommands: typeof zhCommands = {
     split: (typed, parts) =>
       `"${typed}" is taken as ${parts.length} items: ${
         quoted(parts)
-      }. If it is one, type a plain comma.`,
+      }. If it is one, put it in quotes.`,
   },
   tenants: {
     heading: "Each tenant",

@@ -8,6 +8,7 @@ export const zhCommands = {
     fileOrShow: "请给出一个修改文件，或者 --show 编号，二者选一。",
     format: (given: string, known: readonly string[]) =>
       `--format 不能是“${given}”，可以写 ${known.join("、")}。`,
+    limit: (most: number) => `--limit 应当是 1 到 ${most} 之间的整数。`,
     reasonAlone: "--reason 是拒绝的理由，要和 --reject 一起用。",
     rejectNeedsId: "--reject 需要一个编号，并且不能和 --json 一起用。",
     foldersOrStore: "文件夹和 --store 只能给一种。",
@@ -24,7 +25,7 @@ export const zhCommands = {
     notThere: (label: string, items: readonly string[]) =>
       `“${label}”里本来就没有 ${quoted(items)}，所以没有删。`,
     split: (typed: string, parts: readonly string[]) =>
-      `“${typed}”按 ${parts.length} 项处理：${quoted(parts)}。如果是一句话，请改用英文逗号。`,
+      `“${typed}”按 ${parts.length} 项处理：${quoted(parts)}。如果是一句话，请给它加上英文引号。`,
   },
   tenants: {
     heading: "各租户的结果",

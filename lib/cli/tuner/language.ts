@@ -1,0 +1,9 @@
+import type { Env } from "../../core/env.ts";
+import { catalogueFor } from "../../tuner/text/catalogue.ts";
+import { COMMAND_LINE_WORDS, type CommandLineWords } from "../command_line_words.ts";
+import { zhCommandLine } from "./help_zh.ts";
+
+/** The command line in the operator's language. */
+export function operatorsWords(env: Env): CommandLineWords {
+  return catalogueFor(env).locale === "zh" ? zhCommandLine : COMMAND_LINE_WORDS;
+}
