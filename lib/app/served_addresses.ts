@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { sha256 } from "../core/digest.ts";
 import { countersignHome, type Env, setting } from "../core/env.ts";
+import { messageOf } from "../core/errors.ts";
 import { isObject, parseJson } from "../core/json.ts";
 
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost"];
@@ -22,11 +23,18 @@ export function localName(env: Env): string {
   return `local:${resolve(countersignHome(env))}`;
 }
 
-/** Notes that this home's authority is served on `port`. Only a digest of the token is kept. */
-export function noteServed(env: Env, port: number, token: string): void {
-  mkdirSync(folderOf(env), { recursive: true, mode: 0o700 });
+/**
+ * Notes that this home's authority is served on `port`. Only a digest of the token is kept.
+ * A home that cannot be written can still be served, so a failure comes back as a warning.
+ */
+export function noteServed(env: Env, port: number, token: string): string | undefined {
   const note = JSON.stringify({ format: 1, tokenDigest: sha256(token) });
-  writeFileSync(join(folderOf(env), `${port}.json`), note, { mode: 0o600 });
+  try {
+    mkdirSync(folderOf(env), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folderOf(env), `${port}.json`), note, { mode: 0o600 });
+  } catch (error) {
+    return `History made through this port will not show on another: ${messageOf(error)}`;
+  }
 }
 
 /** The ports on which this home's authority has been served. */

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "npm:@hono/node-server@^2.1.13";
 import { randomHex } from "../core/ids.ts";
 import { embeddedAuthority, hasModel, tenantFolder } from "../app/authority.ts";
+import { noteServed } from "../app/served_addresses.ts";
 import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
 import { command, EXIT, type Group, usageError } from "./command.ts";
 import { progress } from "./host.ts";
@@ -47,7 +48,10 @@ const serve = command({
     }) as Server;
 
     const stop = host.trapSignals();
-    host.stdout.write(`http://${LOOPBACK}:${await listen(server, port)}\n`);
+    const servedPort = await listen(server, port);
+    const notNoted = noteServed(env, servedPort, token);
+    host.stdout.write(`http://${LOOPBACK}:${servedPort}\n`);
+    if (notNoted) progress(host, notNoted);
     if (!flags.token) progress(host, `Token for this run: REPLY_AUTHORITY_BEARER_TOKEN=${token}`);
     progress(host, `Tenant files are read from ${tenantFolder(env)}`);
     if (rehearsing) {
