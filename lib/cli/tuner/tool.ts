@@ -3,7 +3,7 @@ import { parseJson } from "../../core/json.ts";
 import { allTools, callTool, toolNamed } from "../../tuner/tools/mod.ts";
 import { command, EXIT, usageError } from "../command.ts";
 import { showJson } from "../host.ts";
-import { contextFor, LOCAL_OPTION } from "./options.ts";
+import { contextFor, LOCAL_OPTION, personFor } from "./options.ts";
 
 export const tool = command({
   args: ["NAME"],
@@ -21,7 +21,8 @@ export const tool = command({
       const input = parseJson(flags["input-json"] ?? "{}");
       if (input === undefined) throw usageError("--input-json is not JSON: check its quotes");
       const context = contextFor(flags, host);
-      showJson(host, (await callTool(context, toolNamed(name, context), input)).output);
+      const options = { caller: personFor({}, host) };
+      showJson(host, (await callTool(context, toolNamed(name, context), input, options)).output);
       return EXIT.done;
     } catch (error) {
       if (!(error instanceof CountersignError)) throw error;

@@ -2,6 +2,7 @@
 // Older clients agree on a revision once, in `initialize`. From 2026-07-28 each request names it.
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { VERSION } from "../../core/version.ts";
+import { clip } from "../../text/escape.ts";
 import { RPC_CODES, RpcError } from "./messages.ts";
 
 /** Newest first. */
@@ -10,6 +11,7 @@ const STATELESS_REVISIONS = ["2026-07-28"];
 
 const REVISION_KEY = "io.modelcontextprotocol/protocolVersion";
 const CLIENT_CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+const CLIENT_INFO_KEY = "io.modelcontextprotocol/clientInfo";
 const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
 
 const SERVER_INFO = { name: "reply-policy-tuner-agent", version: VERSION };
@@ -22,6 +24,12 @@ const CACHEABLE_METHODS = ["server/discover", "tools/list"];
 /** A request's `_meta`. */
 export function metaOf(params: JsonObject): JsonObject {
   return isObject(params._meta) ? params._meta : {};
+}
+
+/** The name that a client gives itself: in `initialize` or, with no handshake, in each request. */
+export function clientNameIn(params: JsonObject): string | undefined {
+  const info = params.clientInfo ?? metaOf(params)[CLIENT_INFO_KEY];
+  return isObject(info) && typeof info.name === "string" ? clip(info.name, 100) : undefined;
 }
 
 /** The answer to `initialize`: the client's revision if it is known, and else our newest. */

@@ -15,7 +15,14 @@ import {
   RPC_CODES,
   RpcError,
 } from "./messages.ts";
-import { discovery, handshake, isStateless, metaOf, statelessResult } from "./revisions.ts";
+import {
+  clientNameIn,
+  discovery,
+  handshake,
+  isStateless,
+  metaOf,
+  statelessResult,
+} from "./revisions.ts";
 
 /** How long calls may still finish once the client has gone. roll waits 2 s before SIGTERM. */
 const PARTING_MS = 1000;
@@ -38,6 +45,7 @@ class ToolServer {
   readonly #context: TunerContext;
   readonly #stdout: Writable;
   readonly #running = new Map<RequestId, AbortController>();
+  #clientName: string | undefined;
 
   constructor(context: TunerContext, stdout: Writable) {
     this.#context = context;
@@ -84,6 +92,7 @@ class ToolServer {
   async #resultOf(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
     switch (method) {
       case "initialize":
+        this.#clientName = clientNameIn(params);
         return handshake(params);
       case "server/discover":
         return discovery();
@@ -111,7 +120,8 @@ class ToolServer {
     }, HEARTBEAT_MS);
     try {
       const tool = toolNamed(params.name, context);
-      const { output } = await callTool(context, tool, params.arguments, { signal, progress });
+      const options = { signal, progress, caller: clientNameIn(params) ?? this.#clientName };
+      const { output } = await callTool(context, tool, params.arguments, options);
       return textResult(output);
     } catch (error) {
       return { ...textResult(error), isError: true };
