@@ -2,6 +2,9 @@
 import { isObject, type JsonObject, sameJson } from "../core/json.ts";
 import type { DiffRow } from "./inputs.ts";
 
+/** No policy is this deep. A caller's own rows may name any path, and must not exhaust the stack. */
+const MAX_PATH_DEPTH = 64;
+
 /** `object[key]`, if the object itself has it. */
 export function own(object: unknown, key: string): unknown {
   return isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
@@ -58,32 +61,41 @@ export function diffOf(before: unknown, after: unknown, path = ""): DiffRow[] {
   );
 }
 
-/** The first key of a dotted path. A key, such as a voice's id, may itself hold dots. */
-function firstKeyOf(path: string, known: string[]): string {
-  const fitting = known.filter((key) => `${path}.`.startsWith(`${key}.`));
-  const [longest] = fitting.sort((a, b) => b.length - a.length);
-  return longest ?? path.split(".")[0]!;
+/** The rows under each of their first keys. A key, such as a voice's id, may itself hold dots. */
+function rowsByKey(rows: readonly DiffRow[], known: Map<string, unknown>): Map<string, DiffRow[]> {
+  const lengths = [...new Set([...known.keys()].map((key) => key.length))].sort((a, b) => b - a);
+  const groups = new Map<string, DiffRow[]>();
+  for (const { path, before } of rows) {
+    const endsKey = (length: number): boolean =>
+      (length === path.length || path[length] === ".") && known.has(path.slice(0, length));
+    const longest = lengths.find(endsKey);
+    const key = longest === undefined ? path.split(".", 1)[0]! : path.slice(0, longest);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push({ path: path.slice(key.length + 1), before });
+  }
+  return groups;
 }
 
-/** A copy of `node` with its old value at `path`. A setting that was not there is taken out. */
-function restored(node: unknown, path: string, before: unknown): unknown {
-  if (path === "") return before ?? undefined;
+/** A copy of `node` with the rows' old values. A setting that was not there is taken out. */
+function restored(node: unknown, rows: readonly DiffRow[], depth = 0): unknown {
+  const whole = rows.find(({ path }) => path === "");
+  if (whole) return whole.before ?? undefined;
+  if (depth === MAX_PATH_DEPTH) return node;
   const children = new Map(typeof node === "object" && node !== null ? Object.entries(node) : []);
-  const key = firstKeyOf(path, [...children.keys()]);
-  children.set(key, restored(children.get(key), path.slice(key.length + 1), before));
+  for (const [key, inner] of rowsByKey(rows, children)) {
+    children.set(key, restored(children.get(key), inner, depth + 1));
+  }
   const kept = [...children].filter(([, value]) => value !== undefined);
   return Array.isArray(node) ? kept.map(([, value]) => value) : Object.fromEntries(kept);
 }
 
 /** The policy that a draft was made from, worked out from the service's rows to save a request. */
 export function baseOf(draft: JsonObject, diff: readonly DiffRow[]): JsonObject {
-  const isNew = ({ before }: DiffRow): boolean => before === null || before === undefined;
-  // Rows that drop a list's item go last and backwards, so that they shift no other row's index.
-  const rows = [...diff.filter((row) => !isNew(row)), ...diff.filter(isNew).reverse()];
-  let base: unknown = draft;
-  for (const { path, before } of rows) {
-    base = restored(base, path.replace(/\[(\d+)\]/g, ".$1"), before);
-  }
+  const rows = diff.map(({ path, before }) => ({
+    path: path.replace(/\[(\d+)\]/g, ".$1"),
+    before,
+  }));
+  const base = restored(draft, rows);
   return isObject(base) ? base : {};
 }
 

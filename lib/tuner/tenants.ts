@@ -6,6 +6,8 @@ import { checkTenantId } from "./tools/arguments.ts";
 
 /** Records can be read while the service is away, so it is not waited for long. */
 const PROBE_MS = 3000;
+/** When none is near, the message lists them all. */
+const TENANTS_COMPARED = 50;
 
 /** The ids of the tenants that the token can reach, as far as the service lists them. */
 async function listedTenants(call: Call): Promise<string[]> {
@@ -16,20 +18,30 @@ async function listedTenants(call: Call): Promise<string[]> {
   return tenants.map(({ manifest }) => manifest.tenantId);
 }
 
+/** The same error, with the tenant that may be meant if the service lists others and not this one. */
+export async function withNearestTenant(
+  call: Call,
+  tenantId: string,
+  error: unknown,
+): Promise<unknown> {
+  if (codeOf(error) !== "not_found" && codeOf(error) !== "forbidden") return error;
+  const known = await listedTenants(call).catch((): string[] => []);
+  if (known.length === 0 || known.includes(tenantId)) return error;
+  const { kind, code, message, details } = error as CountersignError;
+  const hint = suggest(tenantId, known.slice(0, TENANTS_COMPARED), call.text.terminal.files);
+  return new CountersignError(kind, code, `${message}\n${hint}`, details);
+}
+
 /**
- * Throws `invalid_input` for a name that no tenant can have.
- * Throws `not_found` or `forbidden` when the service says so. Any other failure proves nothing.
+ * Throws `invalid_input` for a name that no tenant can have, `not_found` when the service says so,
+ * and `forbidden` for a tenant that the token's list lacks. Any other failure proves nothing.
  */
 export async function requireTenant(call: Call, tenantId: string): Promise<void> {
   checkTenantId(tenantId, call.text);
   try {
     await call.ras().policy(tenantId, { timeoutMs: PROBE_MS });
   } catch (error) {
-    if (codeOf(error) !== "not_found" && codeOf(error) !== "forbidden") return;
-    const { kind, code, message, details } = error as CountersignError;
-    const known = await listedTenants(call).catch((): string[] => []);
-    if (known.length === 0 || known.includes(tenantId)) throw error;
-    const hint = suggest(tenantId, known.slice(0, 50), call.text.terminal.files);
-    throw new CountersignError(kind, code, `${message}\n${hint}`, details);
+    const explained = await withNearestTenant(call, tenantId, error);
+    if (codeOf(error) === "not_found" || explained !== error) throw explained;
   }
 }

@@ -28,10 +28,13 @@ function listUndone(before: unknown[], after: unknown[], present: unknown[]): un
   return undone;
 }
 
-/** The value that a write gave a setting. The service's own row counts before the patch. */
-function writtenAt({ diff, patch }: HistoryEntry, keys: string[]): unknown {
-  const row = diff?.find(({ path }) => path === keys.join("."));
-  return row ? row.after : valueAt(patch, keys);
+/** Looks up the values that a write gave. The service's own row counts before the patch. */
+function writtenBy({ diff = [], patch }: HistoryEntry): (keys: string[]) => unknown {
+  const rows = new Map(diff.map((row) => [row.path, row]));
+  return (keys) => {
+    const row = rows.get(keys.join("."));
+    return row ? row.after : valueAt(patch, keys);
+  };
 }
 
 /** Sets a write's undo against the present value of each setting. */
@@ -40,8 +43,9 @@ export function undoAgainst(
   presentAt: (keys: string[], written: unknown) => unknown,
 ): PresentUndo {
   const undo: PresentUndo = { safe: [], contested: [] };
+  const writtenAt = writtenBy(entry);
   for (const { keys, value: before } of leavesOf(entry.undoPatch ?? {})) {
-    const written = writtenAt(entry, keys);
+    const written = writtenAt(keys);
     const present = presentAt(keys, written) ?? null;
     // With no record of what was written, as after a lost answer, nothing later can be told apart.
     const untouched = written === undefined || sameJson(present, written);
@@ -66,10 +70,11 @@ export class LaterWrites {
   /** Takes in the next older entry. */
   note(entry: HistoryEntry): void {
     if (entry.kind !== "write") return;
+    const writtenAt = writtenBy(entry);
     for (const { keys } of leavesOf(entry.undoPatch ?? {})) {
       const path = keys.join(".");
       if (this.#values.has(path)) continue;
-      this.#values.set(path, entry.outcome === "saved" ? writtenAt(entry, keys) : IN_DOUBT);
+      this.#values.set(path, entry.outcome === "saved" ? writtenAt(keys) : IN_DOUBT);
     }
   }
 

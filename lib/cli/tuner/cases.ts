@@ -130,9 +130,14 @@ const remove = command({
     const tenantId = await tenantFor(context, flags);
     const removed = [...new Set(ids.map((id) => id.toLowerCase()))];
     const questions = await keptQuestions(context, tenantId);
-    const isQuestion = (id: string): boolean => questions.some((each) => each.id === id);
+    const questionIds = new Set(questions.map(({ id }) => id));
+    const isQuestion = (id: string): boolean => questionIds.has(id);
     // This throws for an unknown id, before anything is removed.
-    await removeCases(context, tenantId, removed.filter((id) => !isQuestion(id)));
+    await removeCases(context, tenantId, removed.filter((id) => !isQuestion(id)))
+      .catch(async (error: unknown) => {
+        await requireTenant(callIn(context), tenantId);
+        throw error;
+      });
     if (removed.some(isQuestion)) {
       await keepQuestions(context, tenantId, questions.filter(({ id }) => !removed.includes(id)));
     }

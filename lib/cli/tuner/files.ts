@@ -101,11 +101,11 @@ async function readYaml<T>(
   path: string,
   cwd: string,
   words: Catalogue,
-  read: (file: YamlFile) => T,
+  read: (file: YamlFile, source: string) => T,
 ): Promise<T> {
   try {
     const source = await readUserFile(resolve(cwd, path), path, words.terminal.files);
-    return read(respeltFile(parse(source, path, { words: words.terminal.files })));
+    return read(respeltFile(parse(source, path, { words: words.terminal.files })), source);
   } catch (error) {
     if (!(error instanceof CountersignError)) throw error;
     const { kind, code, message, details } = error;
@@ -123,7 +123,12 @@ function casesOfChange(typed: TypedCase[], file: YamlFile, words: Catalogue): Ch
   return cases;
 }
 
-function changeIn(file: YamlFile, words: Catalogue): Change {
+function quotedIn(source: string): string[] {
+  const found = source.matchAll(/"([^"\n]{1,500})"|'([^'\n]{1,500})'/g);
+  return [...found].map(([, double, single]) => double ?? single!);
+}
+
+function changeIn(file: YamlFile, source: string, words: Catalogue): Change {
   const { path, attrs } = file;
   const problems: Required<Problem>[] = [];
   function settingsUnder(part: Part): Setting[] {
@@ -153,7 +158,7 @@ function changeIn(file: YamlFile, words: Catalogue): Change {
     throw invalidFile({ path, line: 1, message: commandWords(words).changes.nothing });
   }
   const cases = casesOfChange(read.cases ?? [], file, words);
-  return { patch, add, remove, reason: read.reason, cases };
+  return { patch, add, remove, reason: read.reason, cases, quoted: quotedIn(source) };
 }
 
 function casesIn(file: YamlFile, words: Catalogue): TypedCase[] {
@@ -166,7 +171,7 @@ function casesIn(file: YamlFile, words: Catalogue): TypedCase[] {
 
 /** Reads the file for `tune` or `replay`. Throws `invalid_file`. */
 export function readChangeFile(path: string, cwd: string, words: Catalogue): Promise<Change> {
-  return readYaml(path, cwd, words, (file) => changeIn(file, words));
+  return readYaml(path, cwd, words, (file, source) => changeIn(file, source, words));
 }
 
 /** Reads a list of cases, alone or under `cases:` as in a change's file. Throws `invalid_file`. */

@@ -2,10 +2,12 @@
 import { tunerContext } from "../../app/tuner_context.ts";
 import { setting } from "../../core/env.ts";
 import type { TunerContext } from "../../tuner/context.ts";
+import type { SavedPolicy } from "../../tuner/outputs.ts";
 import { DEMO_TENANT, resolveRecruiter } from "../../tuner/recruiter.ts";
+import { withNearestTenant } from "../../tuner/tenants.ts";
 import type { Catalogue } from "../../tuner/text/catalogue.ts";
 import { commandWords } from "../../tuner/text/command_words.ts";
-import { callIn } from "../../tuner/tools/mod.ts";
+import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { usageError } from "../command.ts";
 import type { Host } from "../host.ts";
 
@@ -65,6 +67,17 @@ export async function tenantsFor(
 ): Promise<string[]> {
   const named = namesIn(flags.tenant);
   return named.length > 0 ? named : [await tenantFor(context, flags)];
+}
+
+/** A tenant's policy. For a mistyped tenant, the error names the one that may be meant. */
+export async function policyOf(context: TunerContext, tenantId: string): Promise<SavedPolicy> {
+  try {
+    const { operatorSummary: _, ...saved } =
+      (await callTool(context, tools.getPolicy, { tenantId })).output;
+    return saved;
+  } catch (error) {
+    throw await withNearestTenant(callIn(context), tenantId, error);
+  }
 }
 
 /** The format that `--format` or `--json` asks for. The first of `known` is the usual one. */

@@ -9,10 +9,9 @@ import {
   warningBlocks,
   wholePolicyBlocks,
 } from "../../tuner/text/policy_text.ts";
-import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
-import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
+import { contextFor, policyOf, TENANT_OPTIONS, tenantFor } from "./options.ts";
 
 function sectionNamed(name: string, text: Catalogue): PolicySection {
   const section = SECTIONS.find((each) => isNameOf(name, each, "settings"));
@@ -31,10 +30,10 @@ export const policy = command({
     const { text } = context;
     const section = name === undefined ? undefined : sectionNamed(name, text);
     const tenantId = await tenantFor(context, flags);
-    const { output } = await callTool(context, tools.getPolicy, { tenantId });
+    const output = await policyOf(context, tenantId);
     if (flags.json) {
       const shown = section ? { [section]: output.policy[section] ?? null } : output.policy;
-      showJson(host, { ...output, policy: shown, operatorSummary: undefined });
+      showJson(host, { ...output, policy: shown });
       return EXIT.done;
     }
     const settings = section

@@ -1,7 +1,7 @@
 import { CountersignError } from "../../core/errors.ts";
 import type { Block } from "../../text/blocks.ts";
 import { shellCommand } from "../../text/escape.ts";
-import { type Change, planFor } from "../../tuner/changes/change.ts";
+import { type Change, patchFor } from "../../tuner/changes/change.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { readReplay } from "../../tuner/questions/kept_replays.ts";
 import {
@@ -17,7 +17,14 @@ import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, progress, show, showJson } from "../host.ts";
 import { readChangeFile } from "./files.ts";
-import { contextFor, formatFor, RECRUITER_OPTION, TENANT_OPTIONS, tenantFor } from "./options.ts";
+import {
+  contextFor,
+  formatFor,
+  policyOf,
+  RECRUITER_OPTION,
+  TENANT_OPTIONS,
+  tenantFor,
+} from "./options.ts";
 import { replayWithProgress } from "./replay_progress.ts";
 import { advising } from "./tenant_run.ts";
 
@@ -32,20 +39,21 @@ async function requestFor(
 ): Promise<ReplayRequest> {
   const { text } = context;
   const { tenantId } = wanted;
-  const { output: saved } = await callTool(context, tools.getPolicy, { tenantId });
-  // The file's own cases, or the stock ones, play no part here; nor do the notes on them.
-  const { basePolicyVersion, patch, reason } = planFor(change, saved, text);
-  const patched = { tenantId, basePolicyVersion, patch };
+  const saved = await policyOf(context, tenantId);
+  const { patch, notes } = patchFor(change, saved, text);
+  const patched = { tenantId, basePolicyVersion: saved.policyVersion, patch };
   const { output, report = [] } = await callTool(context, tools.validatePatch, patched);
   if (!output.valid) {
     const message = report.flatMap((block) => "text" in block ? [block.text] : []).join("\n");
     throw new CountersignError("invalid", "ras_rejected", message, { errors: output.errors });
   }
-  show(host, [{ heading: text.aside(text.headings.change, tenantId) }, ...report], host.stderr);
+  const heading = { heading: text.aside(text.headings.change, tenantId) };
+  const warnings = notes.map((note): Block => ({ text: note, tone: "warning" }));
+  show(host, [heading, ...warnings, ...report], host.stderr);
   host.stderr.write("\n");
   const { recruiterUsername } = await resolveRecruiter(callIn(context), wanted)
     .catch(advising("recruiter_required", text.terminal.whichRecruiter));
-  return { ...patched, reason, diff: output.diff, recruiterUsername };
+  return { ...patched, reason: change.reason, diff: output.diff, recruiterUsername };
 }
 
 function statusOf(result: ReplayResult): "clean" | "newly_fails" | "unfinished" {

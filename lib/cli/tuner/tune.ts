@@ -1,15 +1,23 @@
 import type { Block } from "../../text/blocks.ts";
-import { type Change, planFor } from "../../tuner/changes/change.ts";
+import { planFor } from "../../tuner/changes/change.ts";
 import type { TunerContext } from "../../tuner/context.ts";
-import type { Plan } from "../../tuner/plan.ts";
 import { recruiterAmong, resolveRecruiter } from "../../tuner/recruiter.ts";
+import { withNearestTenant } from "../../tuner/tenants.ts";
 import { commandWords } from "../../tuner/text/command_words.ts";
-import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
+import { callIn } from "../../tuner/tools/mod.ts";
 import { undoPlan } from "../../tuner/undo_plan.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { readChangeFile } from "./files.ts";
-import { BY_OPTION, contextFor, LOCAL_OPTION, namesIn, personFor, tenantsFor } from "./options.ts";
+import {
+  BY_OPTION,
+  contextFor,
+  LOCAL_OPTION,
+  namesIn,
+  personFor,
+  policyOf,
+  tenantsFor,
+} from "./options.ts";
 import { advising, type Ending, type Session } from "./tenant_run.ts";
 import { TuneDialogue } from "./tune_dialogue.ts";
 
@@ -24,11 +32,6 @@ const EXITS: [Ending["status"], number][] = [
 function exitCodeOf(endings: readonly Ending[]): number {
   const worst = EXITS.find(([status]) => endings.some((ending) => ending.status === status));
   return worst?.[1] ?? EXIT.done;
-}
-
-async function changePlan(context: TunerContext, tenantId: string, change: Change): Promise<Plan> {
-  const { output: saved } = await callTool(context, tools.getPolicy, { tenantId });
-  return planFor(change, saved, context.text);
 }
 
 /** A recruiter belongs to one tenant, so several tenants need one each. */
@@ -85,8 +88,12 @@ export const tune = command({
         show(host, blocks, output);
         output.write("\n");
       },
-      planFor: (tenantId) =>
-        change ? changePlan(context, tenantId, change) : undoPlan(context, tenantId, argument),
+      async planFor(tenantId) {
+        if (change) return planFor(change, await policyOf(context, tenantId), text);
+        return await undoPlan(context, tenantId, argument).catch(async (error: unknown) => {
+          throw await withNearestTenant(callIn(context), tenantId, error);
+        });
+      },
       recruiterFor: (tenantId) => recruiterFor(context, tenantId, { ...flags, isSeveral }),
     };
     const options = { yes: flags.yes, allCases: flags["all-cases"] };

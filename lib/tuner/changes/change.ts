@@ -19,6 +19,8 @@ export interface Change {
   reason: string;
   /** Empty when the file names none. */
   cases: Plan["cases"];
+  /** The texts that stand in quotes. Each is one item, whatever commas it holds. */
+  quoted: string[];
 }
 
 const WIDE_SEPARATOR = /[，、；]/;
@@ -38,10 +40,12 @@ class PatchBuilder {
   readonly notes: string[] = [];
   readonly #settings = new Map<string, Setting>();
   readonly #policy: JsonObject;
+  readonly #quoted: Set<string>;
   readonly #text: Catalogue;
 
-  constructor(policy: JsonObject, text: Catalogue) {
+  constructor(policy: JsonObject, quoted: readonly string[], text: Catalogue) {
     this.#policy = policy;
+    this.#quoted = new Set(quoted);
     this.#text = text;
   }
 
@@ -132,6 +136,7 @@ class PatchBuilder {
 
     const items = typed.flatMap((item) => {
       if (typeof item !== "string" || present.has(identityOf(item))) return [item];
+      if (this.#quoted.has(item)) return [item];
       const parts = item.split(WIDE_SEPARATOR).map((part) => part.trim()).filter(Boolean);
       if (parts.length > 1) this.notes.push(this.#say.split(item, parts));
       return parts;
@@ -155,9 +160,13 @@ function ruleFor(typed: unknown, present: unknown): unknown {
   return { ...isObject(present) ? present : fresh, ...given };
 }
 
-/** The plan that a change comes to on this policy: first `patch`, then `remove`, then `add`. */
-export function planFor(change: Change, saved: SavedPolicy, text: Catalogue): Plan {
-  const builder = new PatchBuilder(saved.policy, text);
+/** The patch that a change comes to on this policy: first `patch`, then `remove`, then `add`. */
+export function patchFor(
+  change: Change,
+  saved: SavedPolicy,
+  text: Catalogue,
+): Pick<Plan, "patch" | "notes"> {
+  const builder = new PatchBuilder(saved.policy, change.quoted, text);
   // A new default voice must be known before any setting that leaves the voice out.
   const byDepth = change.patch.toSorted((a, b) =>
     Number(a.keys.length > 1) - Number(b.keys.length > 1)
@@ -165,8 +174,12 @@ export function planFor(change: Change, saved: SavedPolicy, text: Catalogue): Pl
   for (const setting of byDepth) builder.set(setting);
   for (const setting of change.remove) builder.remove(setting);
   for (const setting of change.add) builder.add(setting);
+  return { patch: builder.patch, notes: builder.notes };
+}
 
-  const { patch } = builder;
+/** That patch, with the cases that it is tried on. */
+export function planFor(change: Change, saved: SavedPolicy, text: Catalogue): Plan {
+  const { patch, notes } = patchFor(change, saved, text);
   const tried = change.cases.length > 0
     ? { cases: change.cases, notes: [] }
     : stockCases(patch, text);
@@ -175,6 +188,6 @@ export function planFor(change: Change, saved: SavedPolicy, text: Catalogue): Pl
     patch,
     reason: change.reason,
     cases: tried.cases,
-    notes: [...builder.notes, ...tried.notes],
+    notes: [...notes, ...tried.notes],
   };
 }

@@ -85,7 +85,22 @@ export function riskInWords({ path, cause }: Risk, text: Catalogue): string {
   return text.pair(text.change.risky, text.aside(labelOf(path, text), text.change.risks[cause]));
 }
 
-/** A change as a table, with its risks below. */
+/** What a list loses and gains, when it keeps the rest. In a table's long cells that is easily missed. */
+function movesInWords({ path, before, after }: DiffRow, text: Catalogue): string[] {
+  if (!Array.isArray(before) || !Array.isArray(after)) return [];
+  const wordsOf = (items: unknown[]): Set<string> =>
+    new Set(items.map((item) => valueInWords(path, item, text)));
+  const was = wordsOf(before);
+  const now = wordsOf(after);
+  const removed = [...was].filter((item) => !now.has(item));
+  const added = [...now].filter((item) => !was.has(item));
+  if (removed.length === was.size) return [];
+  const line = (move: string, items: string[]): string[] =>
+    items.length > 0 ? [text.pair(text.aside(move, labelOf(path, text)), text.list(items))] : [];
+  return [...line(text.change.removed, removed), ...line(text.change.added, added)];
+}
+
+/** A change as a table, with what its lists lose and gain, and its risks, below. */
 export function changeBlocks(
   diff: readonly DiffRow[],
   text: Catalogue,
@@ -97,7 +112,8 @@ export function changeBlocks(
     valueInWords(path, after, text),
   ]);
   const warnings = risks.map((risk): Block => ({ text: riskInWords(risk, text), tone: "bad" }));
-  return [changeTable(rows, text), ...warnings];
+  const moves = diff.flatMap((row) => movesInWords(row, text));
+  return [changeTable(rows, text), ...moves.length > 0 ? [{ bullets: moves }] : [], ...warnings];
 }
 
 /** What a candidate asked, and the replies before and after. */

@@ -12,6 +12,8 @@ import { labelOf, valueInWords } from "./settings_in_words.ts";
 /** The most that roll's chat shows in its prompt. A longer summary hands the token to the model. */
 const SUMMARY_LENGTH = 2000;
 const VALUE_LENGTH = 160;
+/** No more rows than this fit into the summary, so no more risks need an order. */
+const MOST_ROWS = 200;
 const RISKS_NAMED = 4;
 const WARNINGS_NAMED = 3;
 
@@ -84,11 +86,12 @@ export function proposalSummary(proposal: Proposal, text: Catalogue): string {
   ].map(oneLine);
   const verdict = change ? [clip(oneLine(verdictOf(change, text)), 400)] : [];
   const tail = [...verdict, ...warningLines(proposal, text), reason];
+  const ranked = risks.slice(0, MOST_ROWS);
   function danger({ path }: DiffRow): number {
-    const rank = risks.findIndex((risk) =>
+    const rank = ranked.findIndex((risk) =>
       `${risk.path}.`.startsWith(`${path}.`) || path.startsWith(risk.path)
     );
-    return rank < 0 ? risks.length : rank;
+    return rank < 0 ? ranked.length : rank;
   }
   let room = SUMMARY_LENGTH -
     [...head, ...tail, text.confirm.moreRows(diff.length)].join("\n").length;
