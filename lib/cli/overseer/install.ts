@@ -15,6 +15,10 @@ export const install: Group = {
       summary: "review Codex's work from inside, whenever it stops",
       load: async () => (await hostHooks()).installInto("codex"),
     },
+    git: {
+      summary: "refuse a commit whose files no review has accepted",
+      load: async () => (await import("./install_git.ts")).installGit,
+    },
   },
 };
 
@@ -29,6 +33,10 @@ export const uninstall: Group = {
     codex: {
       summary: "take Countersign's hooks out of Codex's settings",
       load: async () => (await hostHooks()).uninstallFrom("codex"),
+    },
+    git: {
+      summary: "take Countersign's pre-commit hook out",
+      load: async () => (await import("./install_git.ts")).uninstallGit,
     },
   },
 };

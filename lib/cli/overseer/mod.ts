@@ -9,7 +9,7 @@ export const overseer: Group = {
       load: async () => (await import("./init.ts")).init,
     },
     install: {
-      summary: "oversee Claude Code or Codex from inside, through their hooks",
+      summary: "add hooks that oversee Claude Code, Codex or your commits",
       load: async () => (await import("./install.ts")).install,
     },
     uninstall: {
@@ -63,6 +63,10 @@ export const overseer: Group = {
     hook: {
       summary: "answer one event of Claude Code or Codex (only for their hooks to call)",
       load: async () => (await import("./hook.ts")).hook,
+    },
+    "pre-commit": {
+      summary: "let a commit through only if its files were accepted (for git's hook to call)",
+      load: async () => (await import("./pre_commit.ts")).preCommit,
     },
     supervise: {
       summary: "be the Supervisor of another program's Worker",
