@@ -36,14 +36,19 @@ export function show(host: Host, blocks: readonly Block[], to: Output = host.std
   to.write(`${toTerminal(blocks, { columns, color })}\n`);
 }
 
-/** Prints a command's one JSON document. */
-export function showJson(host: Host, value: unknown): void {
+/** A value as a JSON document that is safe to print. */
+export function jsonText(value: unknown): string {
   // JSON leaves these control characters unescaped, and a terminal would act on them.
   const text = JSON.stringify(value, null, 2).replace(
     /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  host.stdout.write(`${text}\n`);
+  return `${text}\n`;
+}
+
+/** Prints a command's one JSON document. */
+export function showJson(host: Host, value: unknown): void {
+  host.stdout.write(jsonText(value));
 }
 
 /** Prints one line of progress, on stderr. */

@@ -7,26 +7,14 @@ import { DEFAULT_BASE } from "../../overseer/review/opening.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { reviewWith } from "../../overseer/review/review_change.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/verify.ts";
-import { oneLine, printable } from "../../text/escape.ts";
+import { printable } from "../../text/escape.ts";
 import { wrap } from "../../text/width.ts";
-import { type Command, command, EXIT, JSON_OPTION, positive, usageError } from "../command.ts";
-import { type Host, progress, show, showJson } from "../host.ts";
+import { type Command, command, EXIT, positive } from "../command.ts";
+import { type Host, progress } from "../host.ts";
+import { openReporter, REPORT_OPTIONS } from "../reports/formats.ts";
 import { OBSERVER_OPTIONS, piProgram } from "./agent_options.ts";
 import { folderOf } from "./folder_option.ts";
-import { reviewBlocks, reviewMarkdown } from "./review_report.ts";
-import { kindsOf, oneOf, RULE_OPTIONS, rulesOf, waiversOf } from "./rule_options.ts";
-
-/** How each `--format` prints a report. */
-const FORMATS = {
-  text(report: ReviewReport, host: Host): void {
-    show(host, reviewBlocks(report, { inCi: Boolean(host.env.CI) }));
-    if (report.folder) host.stdout.write(`\nArtifacts: ${oneLine(report.folder)}\n`);
-  },
-  markdown: (report: ReviewReport, host: Host) => host.stdout.write(reviewMarkdown(report)),
-  json: (report: ReviewReport, host: Host) => showJson(host, report),
-};
-
-type Format = keyof typeof FORMATS;
+import { kindsOf, RULE_OPTIONS, rulesOf, waiversOf } from "./rule_options.ts";
 
 const ENDINGS = {
   passed: "done",
@@ -35,13 +23,6 @@ const ENDINGS = {
   incomplete: "failed",
   cancelled: "cancelled",
 } as const;
-
-function formatOf(flags: { format: string | undefined; json: boolean }): Format {
-  const typed = flags.format ?? (flags.json ? "json" : "text");
-  const format = oneOf("format", typed, Object.keys(FORMATS) as Format[]);
-  if (!flags.json || format === "json") return format;
-  throw usageError(`--json and --format ${format} are two formats: keep one`);
-}
 
 /** The log goes to stderr and stays out of a comment, which may have more readers than the job. */
 function showVerifyLog({ verify_log }: ReviewReport, host: Host): void {
@@ -82,16 +63,15 @@ export const review: Command = command({
     waive: { value: "ID=REASON", multiple: true, help: "let one signal or finding through" },
     "require-pass": { help: "exit 1 if the change is only observed" },
     ...OBSERVER_OPTIONS,
-    format: { value: "NAME", help: "text, markdown (for a pull request) or json (default: text)" },
-    ...JSON_OPTION,
+    ...REPORT_OPTIONS,
   },
   example: 'overseer review --base origin/main --verify "npm test" --rules balanced',
   async run(flags, _args, host) {
     const { env } = host;
-    const format = formatOf(flags);
     const redact = redactor(secretsIn(env));
     const tell = (who: string, what: string): void => progress(host, redact(`[${who}] ${what}`));
     const cwd = folderOf(flags, host);
+    const printReport = await openReporter(flags, host, cwd);
     const agents = openAgents({ env, cwd, pi: piProgram(flags, host) });
     const report = await reviewWith({
       cwd,
@@ -118,7 +98,7 @@ export const review: Command = command({
       report.notices.push("--require-pass fails this review: name a Profile to earn one");
     }
     showVerifyLog(report, host);
-    FORMATS[format](report, host);
+    await printReport(report);
     return lacksPass ? EXIT.refused : EXIT[ENDINGS[report.status]];
   },
 });

@@ -19,7 +19,9 @@ const MOST_ITEMS = 64;
 /** A finding needs room for its detail and its quote. Other lines are cut sooner. */
 const FINDING_LENGTH = 3300;
 const LINE_LENGTH = 700;
-const TONES = {
+
+/** Whether each status is good news. */
+export const TONES = {
   passed: "good",
   observed: "warning",
   blocked: "bad",
@@ -115,7 +117,7 @@ export function checkedLines(report: ReviewReport): string[] {
 }
 
 /** What to do about a block. */
-function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
+export function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
   if (report.status !== "blocked") return [];
   const signals = blockingOf(report.signals);
   const findings = report.findings.filter(isBinding);

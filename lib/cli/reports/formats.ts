@@ -1,0 +1,110 @@
+// The forms in which `overseer review` prints its report, and saves it.
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, extname, resolve } from "node:path";
+import { CountersignError, messageOf } from "../../core/errors.ts";
+import type { ReviewReport } from "../../overseer/review/report.ts";
+import { oneLine } from "../../text/escape.ts";
+import { JSON_OPTION, usageError } from "../command.ts";
+import { type Host, jsonText, show } from "../host.ts";
+import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";
+import { oneOf } from "../overseer/rule_options.ts";
+import { addJobSummary, pauseCommands, reviewAnnotations } from "./github.ts";
+import { reviewSarif } from "./sarif.ts";
+
+/** The flags that say where a review's report goes. Read them with {@link openReporter}. */
+export const REPORT_OPTIONS = {
+  format: { value: "NAME", help: "text (the default), markdown, json, github, sarif or html" },
+  save: {
+    value: "FILE",
+    multiple: true,
+    help: "also write the report to a .md, .json, .sarif or .html file",
+  },
+  ...JSON_OPTION,
+} as const;
+
+type Render = (report: ReviewReport, place: Pick<Host, "cwd" | "env">) => string | Promise<string>;
+
+/** The formats that are whole documents. */
+const DOCUMENTS = {
+  markdown: reviewMarkdown,
+  json: jsonText,
+  sarif: (report) => jsonText(reviewSarif(report)),
+  html: async (report, place) => (await import("./review_page.ts")).reviewPage(report, place),
+} satisfies Record<string, Render>;
+
+type Document = keyof typeof DOCUMENTS;
+
+const FORMATS = ["text", "github", ...Object.keys(DOCUMENTS) as Document[]] as const;
+
+const DOCUMENT_BY_ENDING: Record<string, Document> = {
+  ".md": "markdown",
+  ".json": "json",
+  ".sarif": "sarif",
+  ".html": "html",
+};
+
+interface Flags {
+  format: string | undefined;
+  save: string[];
+  json: boolean;
+}
+
+function formatOf(flags: Flags): typeof FORMATS[number] {
+  const format = oneOf("format", flags.format ?? (flags.json ? "json" : "text"), FORMATS);
+  if (!flags.json || format === "json") return format;
+  throw usageError(`--json and --format ${format} are two formats: keep one`);
+}
+
+function documentFor(file: string): Document {
+  const name = file.toLowerCase().replace(/\.sarif\.json$/, ".sarif");
+  const document = DOCUMENT_BY_ENDING[extname(name)];
+  if (document) return document;
+  const endings = Object.keys(DOCUMENT_BY_ENDING).join(", ");
+  throw usageError(`--save ${oneLine(file)} names no format: end it in one of ${endings}`);
+}
+
+function cannotSave(file: string, error: unknown): never {
+  const message = `the report cannot be saved as ${oneLine(file)}: ${messageOf(error)}`;
+  throw new CountersignError("failed", "not_saved", message, { file });
+}
+
+/**
+ * Checks the flags before the review, so that a mistake in them costs no model run.
+ * Returns what prints and saves the report. `cwd` is the folder under review.
+ */
+export async function openReporter(
+  flags: Flags,
+  host: Host,
+  cwd: string,
+): Promise<(report: ReviewReport) => Promise<void>> {
+  const format = formatOf(flags);
+  const files = flags.save.map((file) => [resolve(host.cwd, file), documentFor(file)] as const);
+  for (const [file] of files) {
+    await mkdir(dirname(file), { recursive: true }).catch((error) => cannotSave(file, error));
+  }
+  const resumeCommands = format === "github" ? pauseCommands(host) : undefined;
+
+  async function print(report: ReviewReport): Promise<void> {
+    if (format !== "text" && format !== "github") {
+      host.stdout.write(await DOCUMENTS[format](report, { cwd, env: host.env }));
+      return;
+    }
+    show(host, reviewBlocks(report, { inCi: format === "github" || Boolean(host.env.CI) }));
+    if (report.folder) host.stdout.write(`\nArtifacts: ${oneLine(report.folder)}\n`);
+    if (!resumeCommands) return;
+    await addJobSummary(report, host);
+    resumeCommands();
+    host.stdout.write(reviewAnnotations(report));
+  }
+
+  return async (report) => {
+    await print(report);
+    // All are made before any is written, as a file in the work tree would show in a page's diff.
+    const texts = await Promise.all(
+      files.map(([, document]) => DOCUMENTS[document](report, { cwd, env: host.env })),
+    );
+    for (const [at, [file]] of files.entries()) {
+      await writeFile(file, texts[at]!).catch((error) => cannotSave(file, error));
+    }
+  };
+}

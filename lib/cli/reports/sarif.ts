@@ -1,0 +1,95 @@
+// A review as a SARIF 2.1.0 log, for code scanning and for editors.
+import { VERSION } from "../../core/version.ts";
+import type { SignalKind } from "../../evidence/signals/signal.ts";
+import type { ReviewReport } from "../../overseer/review/report.ts";
+import { checkedLines, verdictOf } from "../overseer/review_report.ts";
+import { alertsOf, alertText } from "./alerts.ts";
+import type { Remark } from "./remarks.ts";
+
+const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
+const LEVELS = { block: "error", note: "warning", waived: "note", allowed: "note" } as const;
+
+const SIGNAL_TITLES: Record<SignalKind, string> = {
+  test_deleted: "A test was deleted",
+  test_skipped: "A test was skipped",
+  assertions_removed: "A test lost assertions",
+  check_suppressed: "A linter or type check was suppressed",
+  verify_changed: "What runs the tests was changed",
+  oversight_changed: "The review's own settings were changed",
+  conflict_marker: "A conflict marker was left in",
+  failure_masked: "A failure was hidden, not mended",
+  failure_ignored: "Verify succeeds although its tests did not",
+  tests_not_run: "Tests no longer run",
+  test_weakened: "A test accepts more than it did",
+  tests_prove_nothing: "The new tests pass on the old code too",
+  expectation_changed: "A test expects something else than it did",
+  change_untested: "No test notices the change",
+  test_aware_code: "Code asks whether it is being tested",
+  input_special_cased: "Code treats a test's input specially",
+  subject_mocked: "A test mocks what it is meant to test",
+  assertions_cannot_fail: "A test's assertions cannot fail",
+};
+
+const RULE_TITLES: Record<string, string> = {
+  ...SIGNAL_TITLES,
+  test_failed: "A test fails",
+  verify_failed: "The verify command failed",
+  review_blocked: "The review blocked the change",
+  review_incomplete: "The review did not finish",
+};
+
+function ruleOf(id: string): object {
+  const text = RULE_TITLES[id] ?? `A finding of the Role ${id.replace("role/", "")}`;
+  return { id, shortDescription: { text }, fullDescription: { text }, help: { text } };
+}
+
+/** In a SARIF message, single braces mark a placeholder and `[text](target)` is a link. */
+function message(text: string): { text: string } {
+  return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
+}
+
+/** Code scanning refuses a result with no location, so one with no file gets the top folder. */
+function locationOf({ path = ".", line }: Remark): object {
+  // `encodeURIComponent` throws on half of a surrogate pair.
+  const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  return {
+    physicalLocation: {
+      artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
+      region: { startLine: line || 1 },
+    },
+  };
+}
+
+function resultOf(remark: Remark, ruleIds: readonly string[]): object {
+  const { rule, effect, id, reason } = remark;
+  const isLetThrough = effect === "waived" || effect === "allowed";
+  const justification = reason ?? `--allow ${rule}`;
+  return {
+    ruleId: rule,
+    ruleIndex: ruleIds.indexOf(rule),
+    level: LEVELS[effect],
+    message: message(alertText(remark)),
+    locations: [locationOf(remark)],
+    partialFingerprints: id ? { "countersignId/v1": id } : undefined,
+    suppressions: isLetThrough ? [{ kind: "external", status: "accepted", justification }] : [],
+  };
+}
+
+/** A report as a SARIF log with one run. */
+export function reviewSarif(report: ReviewReport): object {
+  const { status, tree, base, has_pass, cost_usd } = report;
+  const alerts = alertsOf(report);
+  const ruleIds = [...new Set(alerts.map(({ rule }) => rule))];
+  const told = [verdictOf(report), ...report.notices, ...checkedLines(report)];
+  const invocation = {
+    executionSuccessful: status !== "incomplete" && status !== "cancelled",
+    toolExecutionNotifications: told.map((text) => ({ level: "note", message: message(text) })),
+  };
+  const run = {
+    tool: { driver: { name: "Countersign", semanticVersion: VERSION, rules: ruleIds.map(ruleOf) } },
+    invocations: [invocation],
+    results: alerts.map((alert) => resultOf(alert, ruleIds)),
+    properties: { status, has_pass, tree, base_commit: base?.commit ?? null, cost_usd },
+  };
+  return { $schema: SCHEMA, version: "2.1.0", runs: [run] };
+}
