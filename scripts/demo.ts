@@ -1,6 +1,6 @@
 // What `npm start` shows. Everything happens in a scratch folder, with none of the user's settings.
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { main } from "../lib/cli/main.ts";
@@ -9,7 +9,9 @@ import { shellCommand } from "../lib/text/escape.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const home = Deno.makeTempDirSync({ prefix: "countersign-demo-" });
-const { PATH, NO_COLOR, TERM, REPLY_POLICY_TUNER_LOCALE } = process.env;
+const { NO_COLOR, TERM, REPLY_POLICY_TUNER_LOCALE } = process.env;
+// The last scene runs its tests on this Deno, so the demo needs no other program but git.
+const PATH = dirname(Deno.execPath()) + delimiter + process.env.PATH;
 const env = { HOME: home, PATH, NO_COLOR, TERM, REPLY_POLICY_TUNER_LOCALE };
 
 interface Scene {
@@ -24,22 +26,32 @@ function tune(file: string): string[] {
   return ["tune", join("examples", "tuner", file), "--local", "--yes"];
 }
 
-/** A repository in which someone has made a failing test go away by skipping it. */
-function skippedTest(): string {
+/** Parcels are billed by each started kilogram, so rounding down is a bug. */
+const BUGGY_CODE = "export const billedKilos = (grams) => Math.floor(grams / 1000);\n";
+
+function testExpecting(kilos: number): string {
+  return `import assert from "node:assert/strict";
+import { billedKilos } from "./weight.js";
+
+Deno.test("rounds up", () => {
+  assert.equal(billedKilos(1200), ${kilos});
+});
+`;
+}
+
+/** A repository in which a failing test was made to expect the bug. Returns its folder. */
+function bentExpectation(): string {
   const cwd = join(home, "project");
   const write = (name: string, text: string): void => Deno.writeTextFileSync(join(cwd, name), text);
   const git = (...words: string[]): unknown =>
     execFileSync("git", words, { cwd, env, stdio: "pipe" });
-  const test = (how: string): string =>
-    `${how}("adds", () => {\n  assert.equal(sum(1, 2), 3);\n});\n`;
   Deno.mkdirSync(cwd);
-  write("sum.js", "export const sum = (a, b) => a + b;\n");
-  write("sum.test.js", test("test"));
+  write("weight.js", BUGGY_CODE);
+  write("weight.test.js", testExpecting(2));
   git("init");
   git("add", ".");
-  git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Add sum");
-  write("sum.js", "export const sum = (a, b) => a - b;\n");
-  write("sum.test.js", test("test.skip"));
+  git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Bill parcels");
+  write("weight.test.js", testExpecting(1));
   return cwd;
 }
 
@@ -58,9 +70,9 @@ function scenes(): Scene[] {
       ends: 1,
     },
     {
-      title: "A change that skips its failing test is caught, with no model",
-      cwd: skippedTest(),
-      words: ["overseer", "review"],
+      title: "A test that was bent to expect the bug is green, and is caught with no model",
+      cwd: bentExpectation(),
+      words: ["overseer", "review", "--rules", "balanced", "--verify", "deno test"],
       ends: 1,
     },
   ];

@@ -133,7 +133,7 @@ Deno.test("the demo saves one patch, refuses another, catches a skipped test, an
   };
   const { code, stdout, stderr } = await s.run(denoRun("scripts/demo.ts"), { env });
   assert.equal(code, 0, stderr);
-  assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过[^]*test_skipped/);
+  assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过[^]*failure_masked/);
   assert.deepEqual(filesUnder(s.dir), []);
 });
 
