@@ -5,6 +5,7 @@ import { codeOf, CountersignError } from "../core/errors.ts";
 import { isObject, parseJson } from "../core/json.ts";
 import { linesOf } from "../core/lines.ts";
 import { type Child, runProcess, startProcess } from "../process/child.ts";
+import { tether } from "../process/tether.ts";
 import { clip, oneLine } from "../text/escape.ts";
 import { agentEnv } from "./environment.ts";
 
@@ -20,6 +21,8 @@ export interface Program {
   title: string;
   command: string;
   env: Env;
+  /** Set for a program that would go on working, and spending, if this process were killed. */
+  outlivesUs?: boolean;
 }
 
 /** Where a program runs, and who hears it. */
@@ -40,11 +43,12 @@ export interface RunningProgram extends Pick<Child, "stdin" | "stop"> {
 
 /** Starts a program, and hands over each JSON object that it prints. */
 export function startProgram<Event>(
-  { title, command, env }: Program,
+  { title, command, env, outlivesUs }: Program,
   args: readonly string[],
   { cwd, signal, onEvent, unused, onLog }: Listening<Event>,
 ): RunningProgram {
   const child = startProcess(command, args, { cwd, signal, env: agentEnv(env) });
+  const tethered = outlivesUs ? tether(child, env) : undefined;
   let complaint = "";
   async function readLog(): Promise<void> {
     for await (const line of linesOf(child.stderr)) {
@@ -66,6 +70,7 @@ export function startProgram<Event>(
     }, DRAIN_MS);
     await reading;
     clearTimeout(timer);
+    await tethered;
     const how = code === null ? `${title} was killed` : `${title} exited with code ${code}`;
     return [how, oneLine(complaint)].filter(Boolean).join(": ");
   });

@@ -112,7 +112,7 @@ const responses = {
     latest: input.slice(input.findLastIndex(isAnswer) + 1),
   }),
 
-  stream({ text, tools, usage }, serial) {
+  stream({ text, tools, usage, finish }, serial) {
     const items = tools.map(([name, args, namespace], index) => ({
       type: "function_call",
       call_id: `call_${serial}_${index}`,
@@ -133,7 +133,9 @@ const responses = {
     return namedEvents([
       { type: "response.created", response: { id } },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response: { id, usage: tokens } },
+      finish
+        ? { type: "response.incomplete", response: { id, incomplete_details: { reason: finish } } }
+        : { type: "response.completed", response: { id, usage: tokens } },
     ]);
   },
 };

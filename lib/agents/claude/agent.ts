@@ -16,7 +16,7 @@ async function requireReady(claude: Program, cwd?: string): Promise<void> {
 
 /** The `claude` on the PATH. It has no list of models, so only its provider can refuse one. */
 export function claudeAgent(env: Env): { worker: WorkerAgent; observer: ObserverAgent } {
-  const claude = { title: "Claude Code", command: "claude", env };
+  const claude = { title: "Claude Code", command: "claude", env, outlivesUs: true };
   return {
     worker: {
       name: "claude",

@@ -28,7 +28,7 @@ async function requireReady(codex: Program): Promise<void> {
 
 /** The `codex` on the PATH. Only its provider can refuse a model. */
 export function codexAgent(env: Env): { worker: WorkerAgent; observer: ObserverAgent } {
-  const codex = { title: "Codex", command: "codex", env };
+  const codex = { title: "Codex", command: "codex", env, outlivesUs: true };
   let ready: Promise<void> | undefined;
   const whenReady = (): Promise<void> => ready ??= requireReady(codex);
   return {

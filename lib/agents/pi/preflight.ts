@@ -5,7 +5,6 @@ import { clip, oneLine } from "../../text/escape.ts";
 import { isObject, parseJson } from "../../core/json.ts";
 import { suggest } from "../../user_files/problems.ts";
 import type { ModelUse } from "../../overseer/observers/agent.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
 import { askProgram, PROBE_MS } from "../program.ts";
 import { type ChosenPi, ISOLATED, type Pi, startRpc } from "./process.ts";
 
@@ -103,16 +102,6 @@ export async function checkCredentials(pi: Pi, model: string): Promise<void> {
   const message = `the credentials for "${model}" are not ready (${reason}): ` +
     "start pi and use /login, or mend the provider's API key";
   throw failure("no_credentials", oneLine(message), { model });
-}
-
-/** Each model that a snapshot's Observers run on, with the first Role that uses it. */
-export function modelsOf(
-  { profile, roles }: Snapshot,
-  workerModel: string | undefined,
-): Map<string | undefined, string> {
-  const { enabled, roles: terminal } = profile.terminal_review;
-  const ids = [...profile.roles, ...enabled ? terminal : []].reverse();
-  return new Map(ids.map((id) => [roles[id]!.run_with_model ?? workerModel, `the Role "${id}"`]));
 }
 
 /** The preflights of one Pi. Each question starts a process, so none is asked twice. */
