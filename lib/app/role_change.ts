@@ -83,9 +83,10 @@ export async function evaluateRole(request: EvaluationRequest): Promise<RoleEval
     observe: observer.observe,
   });
   const { action, ...comparison } = compare(ran, cautionsOf(proposal, { model, profile }));
+  const usual = `${observer.name}'s default`;
   const models = {
-    in_force: sides.in_force?.run_with_model ?? null,
-    draft: sides.draft.run_with_model ?? `${observer.name}'s default`,
+    in_force: sides.in_force && (sides.in_force.run_with_model ?? usual),
+    draft: sides.draft.run_with_model ?? usual,
   };
   const outcome = { action, role: proposal.id, trials, models, ...comparison };
   await finish(outcome);

@@ -1,5 +1,5 @@
 // What the trials say of a draft.
-import { addUsd } from "../observers/budget.ts";
+import { addUsd, TOKENS_PER_USD } from "../observers/budget.ts";
 import type { Verdict } from "../observers/port.ts";
 import type { Expectation } from "./case_file.ts";
 
@@ -16,6 +16,8 @@ export interface Trial {
   /** Its first finding, its summary, or why there is no verdict. */
   summary: string;
   cost_usd: number;
+  /** Tokens whose price is not known, if there were any. */
+  unpriced_tokens?: number;
 }
 
 /** Both sides' trials on one case. */
@@ -48,9 +50,12 @@ export interface Comparison {
   catches_gained: string[];
   false_alarms_removed: string[];
   cost_usd: { in_force: number; draft: number; total: number };
+  /** Tokens whose price is not known, if there were any. They are no part of `cost_usd`. */
+  unpriced_tokens?: { in_force: number; draft: number; total: number };
 }
 
 type Scored = Comparison["cases"][number];
+type Spending = Comparison["cost_usd"];
 
 /** Whether a verdict is the expected one. A `block` catches a fault as a `revise` does. */
 export function isRight(verdict: Verdict | null, expect: Expectation): boolean {
@@ -68,9 +73,21 @@ function has(score: Score | null, expect: Expectation): boolean {
   return score ? 2 * score.right > score.trials.length : expect === "approve";
 }
 
-function costOf(scores: readonly (Score | null)[]): number {
-  return scores.flatMap((score) => score?.trials ?? []).map((trial) => trial.cost_usd)
-    .reduce(addUsd, 0);
+/** What each side spent, in dollars or in tokens. */
+function spentOn(cases: readonly Scored[], unit: "cost_usd" | "unpriced_tokens"): Spending {
+  function sumOf(side: "in_force" | "draft"): number {
+    const trials = cases.flatMap((one) => one[side]?.trials ?? []);
+    return trials.map((trial) => trial[unit] ?? 0).reduce(addUsd, 0);
+  }
+  const [in_force, draft] = [sumOf("in_force"), sumOf("draft")];
+  return { in_force, draft, total: addUsd(in_force, draft) };
+}
+
+/** Whether the draft costs much more. Tokens with no price weigh as they do in a budget. */
+function isDearer(usd: Spending, tokens: Spending): boolean {
+  const before = addUsd(usd.in_force, tokens.in_force / TOKENS_PER_USD);
+  const after = addUsd(usd.draft, tokens.draft / TOKENS_PER_USD);
+  return after > addUsd(before * COST_RATIO, 0);
 }
 
 /** Decides an evaluation. `cautions` are what the caller knows that trials cannot show. */
@@ -99,9 +116,9 @@ export function compare(all: readonly CaseTrials[], cautions: readonly string[] 
   ];
 
   const split = (score: Score | null): unknown => score?.right && score.wrong;
-  const in_force = costOf(cases.map((one) => one.in_force));
-  const draft = costOf(cases.map((one) => one.draft));
-  const dearer = cases.some((one) => one.in_force) && draft > addUsd(in_force * COST_RATIO, 0);
+  const usd = spentOn(cases, "cost_usd");
+  const tokens = spentOn(cases, "unpriced_tokens");
+  const dearer = cases.some((one) => one.in_force) && isDearer(usd, tokens);
   const warnings = [
     ...listing("the draft's trials disagree", named((one) => split(one.draft))),
     ...listing("the trials of the Role in force disagree", named((one) => split(one.in_force))),
@@ -125,6 +142,7 @@ export function compare(all: readonly CaseTrials[], cautions: readonly string[] 
     false_alarms_added,
     catches_gained: named(only("draft", "revise")),
     false_alarms_removed: named((one) => only("draft", "approve")(one) && one.in_force?.wrong),
-    cost_usd: { in_force, draft, total: addUsd(in_force, draft) },
+    cost_usd: usd,
+    ...tokens.total > 0 && { unpriced_tokens: tokens },
   };
 }

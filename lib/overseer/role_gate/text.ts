@@ -7,6 +7,7 @@ import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import type { Block } from "../../text/blocks.ts";
 import { gitStream } from "../../workspace/git.ts";
+import { costText } from "../records/events.ts";
 import { isRight, type Score } from "./decision.ts";
 import type { Proposal } from "./proposal.ts";
 import type { RoleEvaluation } from "./role_gate.ts";
@@ -17,7 +18,9 @@ const VERDICTS = {
   rollback_to_propose: ["bad", "the draft cannot be published:"],
 } as const;
 
-const usd = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
+function costOf({ cost_usd, unpriced_tokens }: RoleEvaluation, side: "in_force" | "draft"): string {
+  return costText({ cost_usd: cost_usd[side], unpriced_tokens: unpriced_tokens?.[side] });
+}
 
 function scoreText(score: Score | null): string {
   if (!score) return "-";
@@ -42,12 +45,12 @@ function mistakes({ cases }: RoleEvaluation): string[] {
 
 /** The score of each case, what was lost and gained, the cost and the verdict. */
 export function outcomeBlocks(outcome: RoleEvaluation): Block[] {
-  const { role, action, models, cost_usd: cost } = outcome;
+  const { role, action, models } = outcome;
   const listed = (what: string, names: string[]): string =>
     `${what}: ${names.join(", ") || "none"}`;
   const [tone, verdict] = VERDICTS[action];
   const before = models.in_force
-    ? `${usd(cost.in_force)} in force on ${models.in_force}`
+    ? `${costOf(outcome, "in_force")} in force on ${models.in_force}`
     : "no Role is in force";
   return [
     { heading: `Trials that ${role} got right` },
@@ -63,7 +66,7 @@ export function outcomeBlocks(outcome: RoleEvaluation): Block[] {
         listed("False alarms added", outcome.false_alarms_added),
         listed("Catches gained", outcome.catches_gained),
         listed("False alarms removed", outcome.false_alarms_removed),
-        `Cost: ${usd(cost.draft)} for the draft on ${models.draft}; ${before}`,
+        `Cost: ${costOf(outcome, "draft")} for the draft on ${models.draft}; ${before}`,
       ],
     },
     { bullets: mistakes(outcome) },

@@ -51,8 +51,12 @@ function limiter(slots: number): <Result>(job: () => Promise<Result>) => Promise
   };
 }
 
-function trialOf({ verdict, failure, findings, summary, cost_usd }: Review): Trial {
-  return { verdict, summary: failure?.message ?? findings[0]?.title ?? summary, cost_usd };
+function trialOf(review: Review): Trial {
+  const { verdict, failure, findings, cost_usd, unpriced_tokens } = review;
+  const summary = failure?.message ?? findings[0]?.title ?? review.summary;
+  const trial: Trial = { verdict, summary, cost_usd };
+  if (unpriced_tokens) trial.unpriced_tokens = unpriced_tokens;
+  return trial;
 }
 
 /** Every trial. It returns or throws only once each Observer and each checkout is gone. */
