@@ -18,7 +18,8 @@ import { CannotExamine, Squares } from "./squares.ts";
 const SQUARES: readonly SquareName[] = ["verify", "baseline", "old_tests", "new_tests"];
 const NO_PROOF = { works: false, runsOwnCode: false };
 
-const NOT_OWN_CODE: NotExamined = {
+/** Why nothing is examined when verify does not notice that every program is broken. */
+export const NOT_OWN_CODE: NotExamined = {
   cause:
     "verify passes in a copy even when the copy's code is broken, so it runs other code or none",
   mend: "have it build and test the files in its own folder, not an installed or earlier build",
