@@ -6,6 +6,7 @@ import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
 import { headlineOf, type RoleFinding } from "../../overseer/observers/findings.ts";
 import { costText } from "../../overseer/records/events.ts";
+import { describeFailedTest } from "../../overseer/review/decide.ts";
 import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
 import type { Block, Tone } from "../../text/blocks.ts";
 import { clip, oneLine } from "../../text/escape.ts";
@@ -111,11 +112,10 @@ function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
   }
   const outcome = outcomeOf(report);
   if (outcome === "done") return [];
+  const resume = outcome === "failed" ? "Mend the cause, then go on" : "Go on";
   const goOn = outcome === "refused"
     ? `Tell the Worker what to do: delegate follow ${id} "TEXT"`
-    : `${
-      outcome === "failed" ? "Mend the cause, then go on" : "Go on"
-    }: delegate follow ${id} "Go on."`;
+    : `${resume}: delegate follow ${id} "Go on."`;
   const steps = [runsWorker ? goOn : "Go on in the Session that started this task."];
   const waivable = signals.find(({ effect }) => effect === "block")?.id ?? open_findings[0]?.id;
   if (status === "blocked" && waivable) {
@@ -141,13 +141,15 @@ function checkedLines(report: TaskReport): string[] {
     if (examination.proved) lines.push(`Examination: ${examination.proved}`);
     lines.push(...doubtLines(examination));
   }
+  if (oversight.status === "disabled" && verify_command !== null) {
+    lines.push("Signals and examination: not run (--rules balanced turns them on)");
+  }
   if (oversight.profile === null) lines.push("Roles: none (--oversee names a Profile)");
   else {
     const silent = report.no_verdicts > 0 ? ` (${report.no_verdicts} with no verdict)` : "";
-    const work = `${counted(oversight.activations, "review")}${silent}, ${
-      counted(oversight.findings, "finding")
-    }`;
-    lines.push(`Profile ${oversight.profile}: ${work}, ${costText(oversight)}`);
+    const reviews = counted(oversight.activations, "review") + silent;
+    const findings = counted(oversight.findings, "finding");
+    lines.push(`Profile ${oversight.profile}: ${reviews}, ${findings}, ${costText(oversight)}`);
   }
   const sent = oversight.corrections > 0
     ? `, corrected ${counted(oversight.corrections, "time")}`
@@ -173,6 +175,7 @@ export function summaryBlocks(report: TaskReport, runsWorker = true): Block[] {
   return [
     { heading: `Task ${task_id}, attempt ${attempt}: ${label}` },
     { text: sentence, tone },
+    ...section("Failing tests", report.failed_tests?.map(describeFailedTest) ?? []),
     ...section(isRefused ? "What blocks" : "Still open", blockingLines(report)),
     ...said ? [{ text: `The Worker said: ${clip(said, MESSAGE_LENGTH)}` }] : [],
     ...section("Next", nextSteps(report, runsWorker)),

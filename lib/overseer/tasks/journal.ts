@@ -4,7 +4,7 @@ import { clip } from "../../text/escape.ts";
 import { addUsd } from "../observers/budget.ts";
 import type { Verification } from "../observers/evidence.ts";
 import { describeEvent, type OversightEvent } from "../records/events.ts";
-import { verificationOf } from "../review/verify.ts";
+import { type FailedTest, verificationOf } from "../review/verify.ts";
 import type { Turn } from "../supervisor/trajectory.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
 import type { AttemptRecord } from "./task.ts";
@@ -22,6 +22,7 @@ export class Journal {
   readonly #worker: NonNullable<AttemptRecord["worker"]> = { message: "", cost_usd: 0 };
   readonly #warnings = new Set<string>();
   #verify: Verification & { log: string } | null = null;
+  #failedTests: FailedTest[] = [];
 
   constructor(redact: Redact, onProgress: OnProgress) {
     this.#redact = redact;
@@ -40,6 +41,10 @@ export class Journal {
   /** The Worker goes back to work, so the last verify result is no longer about its files. */
   sentBack(): void {
     this.#verify = null;
+  }
+
+  failed(tests: FailedTest[]): void {
+    this.#failedTests = tests;
   }
 
   turn({ text }: Turn): void {
@@ -69,6 +74,7 @@ export class Journal {
     const outcome = {
       ...ending,
       verify: verificationOf(verify),
+      failed_tests: this.#failedTests.length > 0 ? this.#failedTests : undefined,
       worker: this.#worker,
       warnings: this.#warnings.size > 0 ? [...this.#warnings] : undefined,
     };

@@ -11,7 +11,7 @@ import {
 } from "../../roles/settings.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
 import { briefingFor } from "../supervisor/messages.ts";
-import type { TaskRecord } from "./task.ts";
+import { isOverseen, type TaskRecord } from "./task.ts";
 
 /** Where a new task works. */
 export interface TaskPlace {
@@ -61,8 +61,9 @@ export function verifyCommandsOf(settings: Settings): string[] {
   return [...new Set([settings, ...settings.paths].flatMap(({ verify }) => verify ?? []))];
 }
 
-/** What a Worker is told at the start, if its work is to be verified. */
+/** What a Worker is told at the start, if its work is to be verified or overseen. */
 export function briefingOf(record: TaskRecord, env: Env): string | undefined {
   const commands = verifyCommandsOf(taskSettings(record));
-  return commands.length > 0 ? redactor(secretsIn(env))(briefingFor(commands)) : undefined;
+  if (commands.length === 0 && !isOverseen(record)) return undefined;
+  return redactor(secretsIn(env))(briefingFor(commands));
 }

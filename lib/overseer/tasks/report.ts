@@ -40,6 +40,7 @@ export interface TaskReport extends
   started_at: string;
   verify_command: string | null;
   verify_timed_out: boolean;
+  failed_tests?: AttemptRecord["failed_tests"];
   worker: AttemptRecord["worker"];
   warnings?: string[];
   cwd: string;
@@ -116,6 +117,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     started_at,
     verify_command: verify?.command ?? plannedVerify(task.record),
     verify_timed_out: verify?.timed_out ?? false,
+    failed_tests: record.failed_tests,
     worker,
     warnings,
     cwd,

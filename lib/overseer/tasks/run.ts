@@ -122,7 +122,7 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
     worker = await agent.start(workerOptions(claim, signal, journal, supervisor));
     await worker.prompt(await firstPrompt(claim, worker, env));
     if (supervisor) await reviseUntilDone(worker, supervisor, journal);
-    await verifyAlone?.();
+    if (verifyAlone) journal.failed(await verifyAlone());
   } catch (error) {
     const reason = messageOf(signal.aborted ? signal.reason : error);
     ending = { state: signal.aborted ? "stopped" : "failed", reason };

@@ -11,6 +11,7 @@ import { readRecord, recordText } from "../records/stored.ts";
 import type { ProjectFile } from "../../roles/project_file.ts";
 import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
 import type { Verification } from "../observers/evidence.ts";
+import type { FailedTest } from "../review/verify.ts";
 import { freeze } from "../supervisor/frozen.ts";
 import { fileStore } from "../../store/files.ts";
 import { isName, type Store } from "../../store/store.ts";
@@ -72,6 +73,8 @@ export interface AttemptRecord {
   started_at: string;
   ended_at: string | null;
   verify: Verification | null;
+  /** The tests that verify named as failing, in an attempt with no Supervisor. */
+  failed_tests?: FailedTest[];
   /** The Worker's last words, and what it cost in this attempt. */
   worker: { message: string; cost_usd: number; unpriced_tokens?: number } | null;
   /** What the user should know of how the Worker ran, if anything. */

@@ -2,22 +2,22 @@
 import { join } from "node:path";
 import { dutiesFor } from "../../roles/settings.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { type Verifying, verifyUntilSteady } from "../review/verify.ts";
+import { type FailedTest, type Verifying, verifyUntilSteady } from "../review/verify.ts";
 import { taskSettings, verifyCommandsOf } from "./project.ts";
 import type { Task } from "./task.ts";
 
 /** The git tree that the task began from, in its folder. Only `paths` needs it. */
 const BASE_FILE = "base-tree";
 
-/** Call this before the Worker starts. It returns what to call when the Worker has stopped. */
+/** Call this before the Worker starts. What it returns runs verify, and gives the failing tests. */
 export async function prepareVerify(
   task: Task,
   conditions: Pick<Verifying, "env" | "signal" | "onEvent">,
-): Promise<() => Promise<unknown>> {
+): Promise<() => Promise<FailedTest[]>> {
   const { cwd, verify_timeout_seconds: timeoutSeconds } = task.record;
   const settings = taskSettings(task.record);
   const everyCommand = verifyCommandsOf(settings);
-  if (everyCommand.length === 0) return () => Promise.resolve();
+  if (everyCommand.length === 0) return () => Promise.resolve([]);
 
   const { env, signal } = conditions;
   const workspace = await Workspace.open({ env, signal, cwd, stateDir: task.dir }).catch(() =>
@@ -41,6 +41,10 @@ export async function prepareVerify(
   }
   const { verify_folder } = settings;
   const folder = verify_folder !== null && workspace ? join(workspace.root, verify_folder) : cwd;
-  return () =>
-    verifyUntilSteady(takeTree, commandsFor, { ...conditions, timeoutSeconds, cwd: folder });
+  const testReport = settings.test_report ?? undefined;
+  const verifying = { ...conditions, timeoutSeconds, testReport, cwd: folder };
+  return async () => {
+    const { verify } = await verifyUntilSteady(takeTree, commandsFor, verifying);
+    return verify?.failed_tests ?? [];
+  };
 }

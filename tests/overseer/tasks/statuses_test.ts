@@ -85,7 +85,10 @@ Deno.test("a tree that changes during the review is incomplete", async () => {
 
 Deno.test("a Worker that times out is cancelled", async () => {
   using p = scriptedProject({ profile: terminal(), worker: never });
-  assertEnded(p, await p.run({ timeoutSeconds: 0.5 }), [4, "stopped", "cancelled"], /timed out/);
+  // On a slow machine the time is up before the Supervisor has written anything.
+  const { code, json } = await p.run({ timeoutSeconds: 0.5 });
+  assert.deepEqual([code, json.state, json.oversight.status], [4, "stopped", "cancelled"]);
+  assert.match(json.reason, /timed out/);
 });
 
 Deno.test("stop during the terminal review is cancelled", async () => {

@@ -3,7 +3,7 @@ import { printable } from "../../../text/escape.ts";
 import { type Block, toTerminal } from "../../../text/blocks.ts";
 import { wrap } from "../../../text/width.ts";
 import { costText } from "../../../overseer/records/events.ts";
-import { verifyOutcome } from "../../../overseer/observers/evidence.ts";
+import { type CommandExamination, verifyOutcome } from "../../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../../overseer/observers/examination_text.ts";
 import { headlineOf } from "../../../overseer/observers/findings.ts";
 import type { Summary } from "../../../overseer/records/summary.ts";
@@ -20,6 +20,11 @@ export function exitCodeOf({ status, verify }: Summary): number {
   return status === "blocked" || (verify && verify.exit_code !== 0) ? 1 : 0;
 }
 
+function examinationLines(examination: CommandExamination): string[] {
+  const proved = examination.proved ? [`Examination: ${examination.proved}`] : [];
+  return [...proved, ...doubtLines(examination)];
+}
+
 function resultBlocks(result: Result): Block[] {
   const { status, reason, verify, signals, task_id, attempt, activations } = result;
   const unjudged = status === "cancelled" || status === "incomplete";
@@ -31,18 +36,14 @@ function resultBlocks(result: Result): Block[] {
       `Signal: ${kind} ${path}:${line}`
     ),
     hidden > 0 && `${hidden} more signals`,
-    ...(result.examinations ?? []).flatMap((
-      each,
-    ) => [each.proved ? `Examination: ${each.proved}` : false as const, ...doubtLines(each)]),
+    ...(result.examinations ?? []).flatMap(examinationLines),
     verify
       ? `Verify: ${verify.command}: ${verifyOutcome(verify)}`
       : !unjudged && "Verify: none was given, so the work is unverified",
     `Task ${task_id}, attempt ${attempt}: reviews ${activations}, ${costText(result)}`,
   ].filter((line) => line !== false);
-  return [{
-    text: `Oversight ${status}: ${status === "blocked" ? result.headline ?? reason : reason}`,
-    tone,
-  }, { bullets }];
+  const why = status === "blocked" ? result.headline ?? reason : reason;
+  return [{ text: `Oversight ${status}: ${why}`, tone }, { bullets }];
 }
 
 /** A message to the Worker, wrapped with its indentation kept. */
