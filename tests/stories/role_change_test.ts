@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { processesOf, terminal } from "../support/oversight.ts";
 import { CASES, CATCHES, obeying, ROLE, roleProject, roleText } from "../support/role_change.ts";
 import { denoRun, until } from "../support/scratch.ts";
-import { never } from "../support/scripted_model.ts";
+import { never, report } from "../support/scripted_model.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
 
 const CRIES_WOLF = `${CATCHES}\nObject to \`a + b\`.`;
@@ -55,6 +55,19 @@ Deno.test("a draft that loses a catch cannot be published, and a better one is p
   p.repo.write({ [ROLE]: roleText(CRIES_WOLF) });
   assert.equal(await refusal(p), "spent");
   assert.deepEqual(leftIn(p), []);
+});
+
+Deno.test("a draft that calls a fault minor has lost that catch, as it would let the fault pass", async () => {
+  const minor = { title: "Odd", detail: "Look.", quote: "a - b", severity: "minor" };
+  const observer = (request) =>
+    request.system.includes("Be lenient.") && request.prompts[0].includes("+a - b")
+      ? report("revise", minor)
+      : obeying(request);
+  await using p = roleProject({ observer, quick: true });
+  p.writeCases();
+  p.draft("Be lenient.");
+  const { code, json } = await p.evaluate("--json");
+  assert.deepEqual([code, json.catches_lost], [1, ["subtracts"]]);
 });
 
 Deno.test("an edit to the draft, the Role in force or a case shuts the gate, as does a later evaluation", async () => {

@@ -3,8 +3,10 @@ import { CountersignError } from "../../core/errors.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { Budget } from "../observers/budget.ts";
 import type { Role } from "../../roles/snapshot.ts";
+import { isBinding } from "../observers/findings.ts";
 import type { ObserverRunner } from "../observers/port.ts";
 import { type Review, runReviews } from "../observers/reviews.ts";
+import { countedVerdict } from "../review/decide.ts";
 import type { SavedCase } from "./cases.ts";
 import type { CaseTrials, Trial } from "./decision.ts";
 import { type Origin, withReplay } from "./replay.ts";
@@ -51,10 +53,12 @@ function limiter(slots: number): <Result>(job: () => Promise<Result>) => Promise
   };
 }
 
+/** A trial counts as it would in a real review, where minor findings stop nothing. */
 function trialOf(review: Review): Trial {
-  const { verdict, failure, findings, cost_usd, unpriced_tokens } = review;
-  const summary = failure?.message ?? findings[0]?.title ?? review.summary;
-  const trial: Trial = { verdict, summary, cost_usd };
+  const { failure, findings, cost_usd, unpriced_tokens } = review;
+  const objection = findings.find(isBinding)?.title;
+  const summary = failure?.message ?? objection ?? review.summary;
+  const trial: Trial = { verdict: countedVerdict(review), summary, cost_usd };
   if (unpriced_tokens) trial.unpriced_tokens = unpriced_tokens;
   return trial;
 }
