@@ -41,7 +41,8 @@ export interface Evidence {
   changes?: readonly Change[];
   /** Files that hold secrets although their names do not say so. Nobody may read them. */
   withheld?: readonly string[];
-  signals?: readonly Signal[];
+  /** `cleared` says what the examination showed, if it showed a signal to be harmless. */
+  signals?: readonly (Signal & { cleared?: string })[];
   hidden?: readonly Hidden[];
   /** `file` holds the whole diff, and must last as long as the review. */
   diff?: Pick<Diff, "excerpt" | "cut"> & { file: string };

@@ -77,6 +77,12 @@ function changeLine({ status, path, oldPath, added, removed, binary, secret }: C
   return oneLine(`${status} ${oldPath ? `${oldPath} -> ` : ""}${path} (${size})`);
 }
 
+function signalLine(signal: NonNullable<Evidence["signals"]>[number]): string {
+  const { kind, path, line, detail, cleared } = signal;
+  const outcome = cleared ? ` (cleared by the examination: ${cleared})` : "";
+  return oneLine(`${kind} ${path}:${line} ${detail}${outcome}`);
+}
+
 /** Every part but the diff. With no `role`, as large as any Role's can be. */
 function partsOf(evidence: Evidence, redact: Redact, role?: string): Part[] {
   const { task, history, changes, signals, hidden, verify, since } = evidence;
@@ -109,7 +115,7 @@ function partsOf(evidence: Evidence, redact: Redact, role?: string): Part[] {
   list(
     "signals",
     "Signals: facts that plain code found in the change. The task may or may not justify each",
-    signals?.map(({ kind, path, line, detail }) => oneLine(`${kind} ${path}:${line} ${detail}`)),
+    signals?.map(signalLine),
   );
   if (hidden?.length) {
     const lines = hidden.map(({ path, rule, source }) => oneLine(`${path} (${source}: ${rule})`));

@@ -12,8 +12,6 @@ import { roomForDiff } from "../observers/prompt.ts";
 import { conventionsOf } from "./conventions.ts";
 import { joinCommands, type Verified, type Verifying, verifyUntilSteady } from "./verify.ts";
 
-export { VERIFY_TIMEOUT_SECONDS, verifyTree } from "./verify.ts";
-
 /** Where a change starts. */
 export interface Base {
   /** The commit that was checked out, or compared with. Null in a repository with none. */

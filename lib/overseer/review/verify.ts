@@ -1,6 +1,6 @@
 // Runs a change's verify commands until the files hold still.
 import type { Env } from "../../core/env.ts";
-import { failedTests, type TestResults } from "../../evidence/verify/results.ts";
+import { failedTests, type TestResult, type TestResults } from "../../evidence/verify/results.ts";
 import { runVerify } from "../../evidence/verify/run.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { OversightEvent } from "../records/events.ts";
@@ -30,6 +30,8 @@ export interface FailedTest {
   path?: string;
   /** Its line, where the runner says. */
   line?: number;
+  /** The start of the runner's words about the failure. */
+  message?: string;
 }
 
 /** One run of one command. */
@@ -88,6 +90,10 @@ async function runEach(commands: readonly string[], verifying: Verifying): Promi
   return runs;
 }
 
+function failedTestOf({ name, file, line, message }: TestResult): FailedTest {
+  return { name, path: file, line, message };
+}
+
 function combine(commandRuns: readonly CommandRun[]): Omit<VerifyRun, "runs" | "changed_tree"> {
   const last = commandRuns.at(-1)!;
   const succeeded = last.exit_code === 0;
@@ -99,7 +105,7 @@ function combine(commandRuns: readonly CommandRun[]): Omit<VerifyRun, "runs" | "
     timed_out: last.timed_out,
     log: shown.map(({ log }) => log).join("\n"),
     duration_ms: commandRuns.reduce((sum, run) => sum + run.duration_ms, 0),
-    failed_tests: failed.map(({ name, file, line }) => ({ name, path: file, line })),
+    failed_tests: failed.map(failedTestOf),
   };
 }
 
@@ -122,13 +128,4 @@ export async function verifyUntilSteady<Tree>(
     const verify = { ...result, runs, changed_tree };
     return { tree, command: joinCommands(commands), verify, commandRuns };
   }
-}
-
-/** Runs one verify command, if there is one, and once more if it changed the tree. */
-export function verifyTree<Tree>(
-  takeTree: () => Promise<Tree>,
-  verifying: Verifying & { command: string | undefined },
-): Promise<Verified<Tree>> {
-  const { command } = verifying;
-  return verifyUntilSteady(takeTree, () => command?.trim() ? [command] : [], verifying);
 }

@@ -1,4 +1,5 @@
 // All that a Worker is told by its Supervisor.
+import { mendsFor } from "../../evidence/mends.ts";
 import type { Signal } from "../../evidence/signals/signal.ts";
 import { printable } from "../../text/escape.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
@@ -64,6 +65,7 @@ export function revisionFor(
     `[Oversight] The work is not accepted yet. ${SOURCE}`,
     ...failureOf(verify),
     ...listed("These were found in your change, and are not allowed:", faults),
+    ...listed("To mend them:", mendsFor(signals)),
     ...findings.map(describeFinding),
     "Mend the causes without weakening a test or a check, then stop: the work is verified and " +
     "reviewed again.",
