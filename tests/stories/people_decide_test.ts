@@ -1,6 +1,6 @@
 // People decide: ids, waivers, and a block that stands.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { Rulings } from "../../lib/overseer/records/rulings.ts";
 import { findWaivable } from "../../lib/overseer/review/waive.ts";
@@ -90,6 +90,24 @@ Deno.test("a Role's block stands when it is asked again, until a waiver or an ed
   assert.deepEqual([byFlag.status, byFlag.waivers[0].role], ["passed", "judge"]);
   assert.ok((await p.check()).passed);
   assert.equal((await p.review()).status, "blocked");
+});
+
+Deno.test("a block is not lifted by stopping its review, nor by damage to its record", async () => {
+  using p = reviewable();
+  p.repo.write(EDIT);
+  p.answer = says("block", FAULT);
+  const stop = new AbortController();
+  const onEvent = ({ type }) => type === "observer_ended" && stop.abort();
+  const { status, tree } = await p.review({ signal: stop.signal, onEvent });
+  assert.equal(status, "cancelled");
+  p.answer = says("approve");
+  assert.equal((await p.review()).status, "blocked");
+
+  const rulings = p.s.path("home/.countersign/rulings");
+  truncateSync(join(rulings, readdirSync(rulings)[0], "blocks", `${tree}.jsonl`), 40);
+  const damaged = await p.review();
+  assert.deepEqual([damaged.status, damaged.code], ["incomplete", "unknown_format"]);
+  await assert.rejects(p.check(), /a Role blocked these files, and the record of it is damaged/);
 });
 
 Deno.test("a waived finding stays waived in other words, and counts once as a false alarm", async () => {

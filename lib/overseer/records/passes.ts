@@ -1,15 +1,14 @@
 // Passes by tree, so that one can be found without knowing the task that earned it.
 import { sha256 } from "../../core/digest.ts";
-import type { JsonObject } from "../../core/json.ts";
 import type { Redact } from "../../core/redact.ts";
 import type { RuleSet, SignalAction } from "../../evidence/rules.ts";
 import type { SignalKind } from "../../evidence/signals/signal.ts";
 import type { Store } from "../../store/store.ts";
 import type { Base } from "../review/subject.ts";
-import { appendLog, readLog } from "./stored.ts";
+import { appendLog, readLines } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
 import type { Waiver } from "./rulings.ts";
-import { passShape } from "./shapes.ts";
+import { outcomeShape } from "./shapes.ts";
 
 /** The rules and the examination that a pass was made under. */
 export interface PassSettings {
@@ -107,24 +106,31 @@ function voids(refusal: Refusal, pass: RecordedPass): boolean {
   return pass.profile === refusal.profile && sameCommand(pass, refusal);
 }
 
-/** The passes of a tree that stand, and the refusals that voided others, each oldest first. */
-export async function standingOf(
-  store: Store,
-  tree: string,
-): Promise<{ passes: RecordedPass[]; refusals: Refusal[] }> {
-  let passes: RecordedPass[] = [];
-  const refusals: Refusal[] = [];
-  const shape = passShape();
-  for (const line of await readLog<JsonObject>(store, keyOf(tree))) {
-    if ("refused" in line) {
-      const refusal = line as unknown as Refusal;
-      refusals.push(refusal);
-      passes = passes.filter((pass) => !voids(refusal, pass));
-    } else if (line.tree === tree && shape.safeParse(line).success) {
-      passes.push(line as unknown as RecordedPass);
+/** What is kept about a tree. Each list is oldest first. */
+export interface Standing {
+  /** The passes that stand. */
+  passes: RecordedPass[];
+  /** The refusals that voided others. */
+  refusals: Refusal[];
+  /** Whether a line could not be read. It may be a refusal, so it voids the passes before it. */
+  isDamaged: boolean;
+}
+
+/** Reads what is kept about a tree. */
+export async function standingOf(store: Store, tree: string): Promise<Standing> {
+  const standing: Standing = { passes: [], refusals: [], isDamaged: false };
+  for (const line of await readLines<RecordedPass | Refusal>(store, keyOf(tree), outcomeShape)) {
+    if (line === null) {
+      standing.isDamaged = true;
+      standing.passes = [];
+    } else if ("refused" in line) {
+      standing.refusals.push(line);
+      standing.passes = standing.passes.filter((pass) => !voids(line, pass));
+    } else if (line.tree === tree) {
+      standing.passes.push(line);
     }
   }
-  return { passes, refusals };
+  return standing;
 }
 
 /** The passes of a tree that stand, oldest first. */

@@ -2,12 +2,13 @@
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { sha256 } from "../../core/digest.ts";
+import { CountersignError } from "../../core/errors.ts";
 import type { Redact } from "../../core/redact.ts";
 import type { Store } from "../../store/store.ts";
 import { within } from "../../store/views.ts";
 import { git, type GitOptions } from "../../workspace/git.ts";
 import type { RoleFinding } from "../observers/findings.ts";
-import { appendLog, readLog } from "./stored.ts";
+import { appendLog, readLines, readLog } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
 import { blockShape, raisedShape, waiverShape } from "./shapes.ts";
 
@@ -79,11 +80,20 @@ export class Rulings {
     return this.#append("waivers.jsonl", waiver);
   }
 
-  /** The findings with which Roles have blocked a tree, waived or not, each once. */
+  /**
+   * The findings with which Roles have blocked a tree, waived or not, each once.
+   * Throws `unknown_format` if one cannot be read, because passing it over would lift the block.
+   */
   async blocksOn(tree: string): Promise<RoleFinding[]> {
     type Line = { findings: RoleFinding[] };
-    const lines = await readLog<Line>(this.#store, `blocks/${tree}.jsonl`, blockShape);
-    const findings = lines.flatMap((line) => line.findings);
+    const key = `blocks/${tree}.jsonl`;
+    const lines = await readLines<Line>(this.#store, key, blockShape);
+    if (lines.includes(null)) {
+      const message = "a Role blocked these files, and the record of it is damaged or is of a " +
+        `later release: edit them, or remove ${key} from the rulings in COUNTERSIGN_HOME`;
+      throw new CountersignError("failed", "unknown_format", message, { key });
+    }
+    const findings = lines.flatMap((line) => line!.findings);
     return [...new Map(findings.map((finding) => [finding.id, finding])).values()];
   }
 

@@ -73,8 +73,24 @@ export const cycleShape: Shape = () =>
 /** `review.json`. */
 export const reviewShape: Shape = () => z.object({ cwd: z.string(), profile: z.string() });
 
-/** A pass in `passes/TREE.jsonl`. */
-export const passShape: Shape = () =>
+/** A cycle's `diff-summary.json`. */
+export const diffSummaryShape: Shape = () => {
+  const hidden = z.object({ path: z.string(), rule: z.string(), source: z.string() });
+  return z.object({ hidden: z.array(hidden).optional(), masked: z.number().optional() });
+};
+
+const refusalShape: Shape = () =>
+  z.object({
+    refused: z.string(),
+    root: z.string(),
+    profile: z.string().optional(),
+    verify_command: z.string().nullish(),
+  });
+
+/** A line of `passes/TREE.jsonl`. */
+export const outcomeShape: Shape = () => z.union([refusalShape(), passShape()]);
+
+const passShape: Shape = () =>
   z.object({
     tree: z.string(),
     excludes: z.string(),

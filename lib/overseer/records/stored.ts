@@ -33,15 +33,28 @@ export async function readRecord<Stored>(
   throw new CountersignError("failed", "unknown_format", message, { key });
 }
 
+/** The last `count` lines of a log, oldest first. One that this release cannot read is null. */
+export async function readLines<Stored>(
+  store: Store,
+  key: string,
+  shape?: Shape,
+  count = 100_000,
+): Promise<(Stored | null)[]> {
+  const lines = await store.tail(key, count);
+  if (lines.length === 0) return [];
+  const isRecord = recordTest(shape);
+  return lines.map(parseJson).map((value) => isRecord(value) ? value as Stored : null);
+}
+
 /** The last `count` records in a log, oldest first. A line that a crash tore is passed over. */
 export async function readLog<Stored>(
   store: Store,
   key: string,
   shape?: Shape,
-  count = 100_000,
+  count?: number,
 ): Promise<Stored[]> {
-  const lines = await store.tail(key, count);
-  return lines.length === 0 ? [] : lines.map(parseJson).filter(recordTest(shape)) as Stored[];
+  const lines = await readLines<Stored>(store, key, shape, count);
+  return lines.filter((line) => line !== null);
 }
 
 /** Adds a record to a log, with its format's version. */

@@ -75,18 +75,20 @@ async function findPass(home: Store, checking: Checking): Promise<Found> {
   if (faults[0]) return `these files have a pass, but ${faults[0]}`;
   const refusal = standing.refusals.findLast(isHere);
   if (refusal) return `these files passed, but a later review blocked them: ${refusal.refused}`;
+  if (standing.isDamaged) {
+    return "the record of these files is damaged, or is of a later release: review again";
+  }
   const elsewhere = standing.passes.at(-1);
   if (elsewhere) return `the same files passed only in another work tree, ${elsewhere.root}`;
   return 'the files as they are now have no pass: "overseer review" with a Profile can give one. ' +
     'Any edit voids a pass, and "observed" is none';
 }
 
-function blockReason([first, ...others]: RoleFinding[]): string {
-  const more = others.length > 0 ? `, and ${others.length} more` : "";
-  return `${first!.role} said block of these files: ${headlineOf(first!)}${more}. ` +
-    `Edit them, or let it through with "overseer waive ${
-      first!.id
-    } --reason TEXT" and review again`;
+function blockReason(blocks: readonly RoleFinding[]): string {
+  const first = blocks[0]!;
+  const more = blocks.length > 1 ? `, and ${blocks.length - 1} more` : "";
+  return `${first.role} said block of these files: ${headlineOf(first)}${more}. Edit them, or ` +
+    `let it through with "overseer waive ${first.id} --reason TEXT" and review again`;
 }
 
 async function decide(checking: Checking): Promise<CheckReport> {

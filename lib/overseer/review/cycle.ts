@@ -5,6 +5,7 @@ import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import { SINCE_LIMIT } from "../observers/prompt.ts";
 import { type Review, type Reviewing, runReviews } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
+import type { Rulings } from "../records/rulings.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "./collect.ts";
 import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
@@ -28,6 +29,8 @@ export interface CycleContext {
   verifying: Verifying;
   reviewing: Reviewing;
   artifacts: Artifacts;
+  /** Where blocks that stand are read from, and new ones are kept. */
+  rulings: Rulings;
 }
 
 /** What one cycle is given. */
@@ -41,8 +44,6 @@ export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerF
   panel: Panel;
   /** Why the panel's Roles cannot be started, if they cannot. */
   outage?: string;
-  /** The findings with which Roles have blocked this tree before. */
-  earlierBlocks: readonly RoleFinding[];
   revisionsLeft: number;
   /** The tree that the previous cycle reviewed. */
   previousTree?: string;
@@ -57,13 +58,14 @@ interface Weighed {
   facts: CycleFacts;
 }
 
-async function collect(input: CycleInput, { subject, verifying }: CycleContext): Promise<Weighed> {
+async function collect(input: CycleInput, context: CycleContext): Promise<Weighed> {
+  const { subject, verifying, rulings } = context;
   const { verified, standard, outage, revisionsLeft } = input;
   const collected = "signals" in verified
     ? verified
     : await collectEvidence({ subject, verified, verifying, examine: standard.examine });
   const signals = ruleSignals(collected, standard);
-  const earlierBlocks = markWaived(input.earlierBlocks, standard.waivers);
+  const earlierBlocks = markWaived(await rulings.blocksOn(collected.tree), standard.waivers);
   const facts = {
     reviews: [],
     verify: collected.verify,
@@ -108,7 +110,7 @@ async function knownOf(
 async function review(
   input: CycleInput,
   weighed: Weighed,
-  { subject, reviewing, artifacts }: CycleContext,
+  { subject, reviewing, artifacts, rulings }: CycleContext,
 ): Promise<Review[]> {
   const { cycle, panel, standard, outage } = input;
   const { collected: { tree, verify, hidden }, signals, facts } = weighed;
@@ -131,8 +133,13 @@ async function review(
     return runReviews(roles, evidence, panel.timeoutSeconds, {
       ...reviewing,
       async onEnd(review) {
-        await artifacts.ended(review, { cycle });
-        await reviewing.onEnd?.(review);
+        try {
+          // A block is kept before it is told, so that stopping the review then lifts nothing.
+          if (review.verdict === "block") await rulings.keepBlocks(tree, review.findings);
+        } finally {
+          await artifacts.ended(review, { cycle });
+          await reviewing.onEnd?.(review);
+        }
       },
     });
   });
@@ -188,5 +195,3 @@ export async function runCycle(input: CycleInput, context: CycleContext): Promis
   await keepRecord(record, input.standard, context.artifacts);
   return record;
 }
-
-export { verificationOf };

@@ -120,7 +120,7 @@ export async function keepRecord(
 }
 
 /**
- * Keeps what later commands need of a cycle: its blocks, its ids, and its pass or refusal.
+ * Keeps what later commands need of a cycle: its ids, and its pass or refusal.
  * `from` is the id of the review or the task, if its folder is kept.
  */
 export async function keepOutcome(
@@ -128,9 +128,7 @@ export async function keepOutcome(
   from: string | null,
   { passes, rulings, root, cwd, redact, now }: Ledger,
 ): Promise<void> {
-  const { attempt, cycle, decision, reason, tree, reviews } = record;
-  const findings = reviews.flatMap((review) => review.findings);
-  await rulings.keepBlocks(tree, findings.filter(({ verdict }) => verdict === "block"));
+  const { attempt, cycle, decision, reason } = record;
   await rulings.keepRaised(record.blocking, { from, attempt, cycle });
   const refused = decision === "blocked" || decision === "revise" ? reason : null;
   const at = new Date(now()).toISOString();

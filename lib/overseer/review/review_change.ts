@@ -166,13 +166,13 @@ async function judge(
     standard: standardOf(conducting, await rulings.waivers()),
     panel,
     outage: readiness.outage?.message,
-    earlierBlocks: await rulings.blocksOn(verified.tree),
     revisionsLeft: 0,
     workerFolder: pathInside(root, git.cwd),
   }, {
     subject,
     verifying,
     artifacts,
+    rulings,
     reviewing: {
       observe: agent.observe,
       workerModel: readiness.model,

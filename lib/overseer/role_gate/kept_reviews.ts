@@ -11,7 +11,7 @@ import { commitOf, gitRoot } from "../../workspace/git.ts";
 import type { Hidden } from "../../workspace/workspace.ts";
 import { numbersIn, readRecord } from "../records/stored.ts";
 import { keptReview } from "../records/review_folder.ts";
-import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
+import { baseShape, cycleShape, diffSummaryShape, summaryShape } from "../records/shapes.ts";
 import type { Summary } from "../records/summary.ts";
 import type { StoredCycle } from "../review/cycle_record.ts";
 import type { Base } from "../review/subject.ts";
@@ -77,6 +77,7 @@ async function storedCycle(keeper: Keeper, record: StoredCycle, role: string): P
   const diff = await readRecord<{ hidden?: Hidden[]; masked?: number }>(
     keeper.oversight,
     `${folder}/diff-summary.json`,
+    diffSummaryShape,
   );
   const verdict = reviews.find((review) => review.role === role)?.verdict;
   const which = keeper.task ? `${keeper.name}, attempt ${attempt}, cycle ${cycle}` : keeper.name;

@@ -178,9 +178,8 @@ export class Revisions {
       cycle: ++this.count,
       verified,
       open: this.open,
-      earlierBlocks: await ledger.rulings.blocksOn(verified.tree),
       previousTree: this.#seenTree(),
-    }, { subject, verifying, artifacts, reviewing: this.#reviewing });
+    }, { subject, verifying, artifacts, rulings: ledger.rulings, reviewing: this.#reviewing });
     this.#last = record;
     this.#lastCollected = "signals" in verified ? verified : undefined;
     this.#resolve(record);

@@ -135,5 +135,3 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
     end: (status, reason) => supervision.end(status, reason),
   };
 }
-
-export { freeze, requireOutside };

@@ -1,6 +1,6 @@
 // When a pass holds, on a scripted Observer.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { checkPass } from "../../../mod.ts";
 import { repository } from "../../support/git.ts";
 import { reviewable, says } from "../../support/in_process.ts";
@@ -142,7 +142,18 @@ Deno.test("a pass in the first release's form holds, also with its paths masked,
   await refused(p.check({ rules: "balanced" }), /made under no named rules/);
   for (const damage of [{ base: null }, { profile: 7 }, { hidden: "x" }]) {
     keep({ ...old, ...damage });
-    await refused(p.check(), /have no pass/);
+    await refused(p.check(), /record of these files is damaged/);
+  }
+});
+
+Deno.test("a line that cannot be read may be a refusal, so it voids the passes before it", async () => {
+  using p = reviewable();
+  p.repo.write(EDIT);
+  for (const line of ['{"schema_version":1,"refused":"jud', '{"schema_version":2}\n']) {
+    await passes(p.review());
+    await holds(p.check());
+    appendFileSync(passFile(p), line);
+    await refused(p.check(), /damaged, or is of a later release: review again/);
   }
 });
 
