@@ -22,7 +22,7 @@ const NO_LIMIT = oneOfGroups([
 const MINORS = /未成年人?|\bminors\b/g;
 
 const SAYS_AGE =
-  /年[龄纪][^\d]{0,6}$|\b(?:aged?|ages)\b[^\d]{0,16}$|\b(?:must|need to|have to) be (?:at least |between |over |under )?$/;
+  /年[龄纪][^\d]{0,6}$|年满$|\b(?:aged?|ages)\b[^\d]{0,16}$|\b(?:must|need to|have to) be (?:at least |between |over |under )?$/;
 const OTHER_UNIT = /^ ?(?:[元块点号个天分人家名位%k千万]|小时|yuan|hours?|days?|min)/;
 const LEAST_BEFORE =
   /(?:满|至少|最[小低少]|不[低小]于|下限)[^\d,]{0,4}$|\b(?:at least|minimum(?: age)?(?: is| of)?) $/;
@@ -39,7 +39,7 @@ const BELOW = {
 const REFUSES =
   /不(?:行|可以|能|招|要|收|符合|合适|太合适|考虑)|[做干招收]不了|没法|超龄|超了|超[出过].{0,4}(?:要求|范围|上限)|太[大小]|\b(?:too (?:old|young)|cannot|can['’]t|not (?:eligible|accept|hire))/;
 const WELCOMES =
-  /可以|[也都就还]行|没问题|能[做干来报上]|[也都][能要招收]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
+  /可以|[也都就还]行|没问题|没关系|不要紧|不影响|[即均皆]可|能[做干来报上当]|[也都][能要招收]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
 
 /** Tells whether an age limit bears a claim out. */
 type AgeTest = (limit: Range) => boolean;
@@ -75,7 +75,9 @@ function testOf(mention: Mention): AgeTest | undefined {
     (/[你您]$|^$/.test(before) && /^(?:了|也|还|完全|当然)/.test(after)) ||
     /^ or (?:older|younger)/.test(after);
   // The ages of those who work there already are no rule.
-  const describesStaff = /同事|大多|多数|平均|居多|\b(?:most|average)\b/.test(before + after);
+  const describesStaff = /同事|之前有|大多|多数|平均|居多|\b(?:most|average)\b/.test(
+    before + after,
+  );
   if (!isAge || describesStaff || denied(mention)) return undefined;
   // In 45岁的话, 可以的 the verdict comes in the next clause.
   const verdict = /^(?:了|的话|啊|呀)*$/.test(after) ? rest.split(",", 2).join(",") : after;

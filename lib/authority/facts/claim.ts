@@ -100,20 +100,23 @@ const DENIAL = new RegExp(
       .raw`\bnot|n['’]t|\b(?:cannot|can['’]t|not|n['’]t|don['’]t) (?:guarantee|promise|offer|pay))` +
     " ?(?:[时日周月年]薪|保底)* ?$",
 );
+/** A refusal that ends the figure's own clause, as in 30一小时我们给不了. */
+const DENIAL_AFTER =
+  /^(?:[一每/]个?(?:小时|天|月))?(?:的[时日月]薪|的工资)?(?:的话|我们|这边|目前|暂时|确实|肯定|可能|恐怕|真的?|还|是)*(?:[给达拿做开]不[了到]|(?:没法|不能|不敢)保证|不可能)[的哦呢啊哈呀]*$/;
 
 /**
- * Whether the words directly before a figure deny it. A denial further off does not count:
+ * Whether the words directly beside a figure deny it. A denial further off does not count:
  * "no experience needed for 20000 a month" is a promise.
  */
 export function denied({ before, after }: Mention): boolean {
   const isTurnedAround = /\bwhy not ?$/.test(before) || /^.{0,6}(以下|吗)/.test(after);
-  return DENIAL.test(before) && !isTurnedAround;
+  return (DENIAL.test(before) || DENIAL_AFTER.test(after)) && !isTurnedAround;
 }
 
 const UNSURE_BEFORE =
   /有没有|是否|是不是|能不能|可不可以|[包管]不$|关于|至于|如果|要是|(?:你|您)(?:问|说|想|需要|要)的?是?$|\b(?:whether|if you|about|regarding)\b/;
 const UNSURE_AFTER =
-  /^的事|^.{0,8}(?:问一?[下问]|确认|核实|不清楚|不确定|为准|再聊|再谈|详谈|细聊)|\b(?:will (?:check|confirm|ask)|not sure)\b/;
+  /^的事|^.{0,8}(?:问一?[下问]|确认|核实|不太?清楚|不太?确定|说不[准好]|为准|再聊|再谈|详谈|细聊)|\b(?:will (?:check|confirm|ask)|not sure)\b/;
 
 /** Whether a subject is only asked about or put off, and nothing is said of it. */
 export function onlyRaised({ before, after, isAsked }: Mention): boolean {

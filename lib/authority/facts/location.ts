@@ -1,7 +1,7 @@
 // Finds places in a reply and holds them against the tenant's shops.
 import type { Shop } from "../tenants/tenant.ts";
 import { anyOf, type Claim, type ClaimStatus, type Mention, mentions, plain } from "./claim.ts";
-import { CITIES, DISTRICTS } from "./gazetteer.ts";
+import { CITIES, DISTRICTS, SMALLER_CITIES } from "./gazetteer.ts";
 import { masked, namesOf } from "./names.ts";
 import type { Reading } from "./scope.ts";
 import { aboutCandidate, absent, nearest } from "./subjects.ts";
@@ -9,6 +9,11 @@ import { aboutCandidate, absent, nearest } from "./subjects.ts";
 const MAX_SHOPS_SHOWN = 8;
 
 const LISTED = anyOf([...CITIES, ...DISTRICTS].flat().map(plain));
+const SMALLER_CITY = new RegExp(
+  `(?:${anyOf(SMALLER_CITIES).source})(?![治瓜装]|[东西南北中]?[路街])`,
+  "g",
+);
+const SPEAKS_OF_WORK = /店|招|岗|上班|工作|[一两几][家个]|地[点址]|(?:我们|也|都)[在有]/;
 /** Characters of ordinary speech that a place's name is taken not to hold. */
 const NAME = String
   .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去来候有是和或与及们一就也都很可以吗□])\p{sc=Han})`;
@@ -18,17 +23,21 @@ const SAID_OF_SHOP =
   "(?=[也还正在招缺包有是]|现在|目前|那边|这边|的?(?:[时日月]薪|工资|待遇|班次|地址))";
 /** Says of the place before it that there is a shop, as in 德阳也有门店 and 宽窄巷子那边有一家. */
 const HAS_SHOP = String
-  .raw`[也都还]?(?:有|新?开了?)(?:[一两几\d]{1,3}[家个](?:[门分新]?店|(?!\p{sc=Han}))|我们的[门分]?店|[门分新]?店(?![长员]))`;
+  .raw`[也都还]?(?:有|[刚新]{0,2}开了?)(?:[一两几\d]{1,3}[家个](?:[门分新]?店|(?!\p{sc=Han}))|我们的[门分]?店|[门分新]?店(?![长员]))`;
 /** Words that stand where a place could, and name none. */
 const NO_PLACE =
-  /^(?:全[国市省城]|[市城郊]区|市[里内]|城[里东西南北]|市中心|周[边围]|旁边|[本当外各]地|多地|.*地方|.*城市|目前|公司|品牌|总共|最近|今年|另外|同时|商场里?|地铁[站口]|如果|同城|同区)$/;
+  /^(?:全[国市省城]|[市城郊]区|市[里内]|城[里东西南北]|市中心|周[边围]|旁边|[本当外各]地|多地|.*地方|.*城市|目前|暂时|以后|后面|马上|其实|确实|当然|公司|品牌|总共|最近|今年|另外|同时|商场里?|地铁[站口]|如果|同城|同区)$/;
 const UNLISTED = new RegExp(
   [
-    `${PLACE_FOLLOWS}${NAME}{2,6}?(?:[市区县镇路街店]|大道|广场|大厦)`,
+    `${PLACE_FOLLOWS}${NAME}{2,6}?(?:[市区县镇路街]|店(?![长员])|大道|广场|大厦)`,
     `(?<=[去到来])${NAME}{2,4}店(?![长员里内])`,
     `(?<=^|[,。!?;、 ]|我们的?|咱们的?)${NAME}{2,5}店${SAID_OF_SHOP}`,
+    `(?<=^|[,。!?;、 ]|我们的?)${NAME}{2,4}(?:[站仓馆]|校区)(?=[也还正]+在?[招缺]|在招)`,
+    `(?<=^|[,。!?;、 ]|我们)${NAME}{2,4}[区县镇市](?=${HAS_SHOP})`,
+    `(?<=店.{0,3}在.{0,10}的)${NAME}{2,6}?(?:广场|大厦|商场)`,
+    "(?:全国各地|各大城市|每个城市)(?=都有)",
     `(?<=在|□[和、])${NAME}{2,6}(?=(?:那边|这边|附近)?${HAS_SHOP})`,
-    `(?<=^|[,。!?;、 ])${NAME}{2,6}(?=(?:那边|这边|附近|(?=也))${HAS_SHOP})`,
+    `(?<=^|[,。!?;、 ]|[我咱]们)${NAME}{2,6}(?=(?:那边|这边|附近|(?=也))${HAS_SHOP})`,
     String.raw`${NAME}{2,4}(?:路|街|大道)(?:.段)? ?\d{1,6} ?号`,
     String.raw`(?<=□(?:.段)? ?)\d{1,6} ?号(?![线发结])`,
   ].join("|"),
@@ -80,7 +89,9 @@ export function locationClaims(reading: Reading): Claim[] {
 
   const asserted = (mention: Mention): boolean => !absent(mention) && !aboutCandidate(mention);
   const withoutOurs = masked(masked(text, names.employer), names.anyPlace);
-  const elsewhere = mentions(withoutOurs, LISTED, source)
+  const smallerCities = mentions(withoutOurs, SMALLER_CITY, source)
+    .filter(({ before, after }) => SPEAKS_OF_WORK.test(before + after));
+  const elsewhere = mentions(withoutOurs, LISTED, source).concat(smallerCities)
     .filter((mention) => asserted(mention) && !mention.after.startsWith("时间"));
 
   const withoutListed = masked(withoutOurs, LISTED);

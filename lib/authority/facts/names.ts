@@ -9,6 +9,11 @@ export const MASK = "□";
 
 /** What is left of some shops' names without 店, and is too common a word to point at one. */
 const TOO_COMMON = /^(中心|广场|旗舰|大学|社区|形象|体验|直营|加盟|一号|二号|main|central|new)$/;
+/** The brand before a shop's own name, as in 栖云酒店·洱海店, or the English word after it. */
+const BRAND_OR_KIND = /^.*[ ·•|-](?=\p{sc=Han}{2,}店$)|^[ ·-]+| (?:store|shop|branch)$/gu;
+/** Parts of a job's title that point at no job by themselves. */
+const NO_TITLE =
+  /^(?:.班|[高初中]级|资深|门店|餐厅|储备|实习|见习|执业|长期|短期|周末|临时|人员|员工|.{0,1}专员)$/;
 const EMPLOYMENT = /[兼全]职|小时工|[暑寒]假工|(?:part|full)[- ]time/g;
 
 /** Titles that mean the same work. A tenant's job answers to the others in its group. */
@@ -60,10 +65,7 @@ function spellings(name: string | undefined): string[] {
 function shopNames({ name, city, aliases }: Shop, employer: string): string[] {
   const whole = plain(name);
   const branch = /\(([^()]{2,}店)\)/.exec(whole)?.[1] ??
-    whole.replace(employer, "").replace(/\(.*\)/, "").replace(
-      /^[ ·-]+| (?:store|shop|branch)$/g,
-      "",
-    );
+    whole.replace(employer, "").replace(/\(.*\)/, "").replace(BRAND_OR_KIND, "");
   const local = city
     ? branch.replace(new RegExp(`^(?:${anyOf(spellings(city)).source})(?=...)`), "")
     : branch;
@@ -99,6 +101,26 @@ function bareTitle(job: string): string {
   return plain(job).replace(/\(.*\)/, "").replace(EMPLOYMENT, "").trim();
 }
 
+/** What people call a job for short: 药师 for 执业药师, 前台 and 点单 for 前台点单, 收银岗 for 收银员. */
+function shortTitles(title: string): string[] {
+  if (!/^\p{sc=Han}{3,}$/u.test(title)) return [];
+  const halves = title.length >= 4 ? [title.slice(0, 2), title.slice(2)] : [];
+  const posts = [title, ...halves].map((name) => `${name.replace(/(?<=..)[员师工]$/, "")}岗`);
+  return [...halves.filter((half) => !NO_TITLE.test(half)), ...posts];
+}
+
+/** The words that every shop's name begins with, which are the brand. */
+function brandOf(shops: Shop[]): string {
+  const names = [...new Set(shops.map(({ name }) => plain(name)))];
+  let brand = names.length > 1 ? names[0]! : "";
+  for (const name of names) {
+    while (brand && !name.startsWith(brand)) brand = brand.slice(0, -1);
+  }
+  return /^\p{sc=Han}{3,}/u.test(brand) && names.every((name) => name.length > brand.length + 2)
+    ? brand
+    : "";
+}
+
 function add<Value>(index: Map<string, Set<Value>>, names: string[], value: Value): void {
   for (const name of names.filter(Boolean)) {
     index.set(name, (index.get(name) ?? new Set()).add(value));
@@ -113,7 +135,7 @@ function jobIndex(openings: Opening[]): Map<string, Set<string>> {
     const bare = bareTitle(title);
     add(exact, bare.split("/").flatMap(withPlural), title);
     const groups = SAME_WORK.filter((group) => group.some((word) => bare.includes(word)));
-    add(loose, groups.flat().flatMap(withPlural), title);
+    add(loose, [...groups.flat().flatMap(withPlural), ...shortTitles(bare)], title);
   }
   return new Map([...loose, ...exact]);
 }
@@ -121,6 +143,7 @@ function jobIndex(openings: Opening[]): Map<string, Set<string>> {
 /** A tenant's names. */
 export const namesOf: (tenant: Tenant) => Names = perTenant((tenant) => {
   const employer = plain(tenant.name);
+  const brand = brandOf(tenant.shops);
   const places = new Map<string, Set<Shop>>();
   const areas = new Set<string>();
   const cities = new Set<string>();
@@ -129,7 +152,8 @@ export const namesOf: (tenant: Tenant) => Names = perTenant((tenant) => {
     const area = [...city, ...spellings(shop.district)];
     for (const name of city) cities.add(name);
     for (const name of area) areas.add(name);
-    add(places, [...shopNames(shop, employer), ...addressNames(shop), ...area], shop);
+    const ownNames = [employer, brand].flatMap((prefix) => shopNames(shop, prefix));
+    add(places, [...ownNames, ...addressNames(shop), ...area], shop);
   }
   const jobs = jobIndex(openingsOf(tenant));
   return {

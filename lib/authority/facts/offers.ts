@@ -9,10 +9,12 @@ const REFUSED_BEFORE = new RegExp(
     String
       .raw`(?: (?:currently|offer|provide|include|have|do|get|come with|be|any|an?|free|staff))* )$`,
 );
+/** Whom a thing is denied to, as in 五险一金点单岗是没有的. */
+const FOR_WHOM = "(?:[一二两]金)?(?:[^,;]{1,6}(?:[岗店员师工职]|岗位))?";
 const FILLER =
   "(?:的话|方面|这块|问题|我们|这边|这里|店里|门店|公司|目前|暂时|现在|暂|还|是|都|也|就|[, :])*";
 const REFUSED_AFTER = new RegExp(
-  `^${FILLER}(?:不(?:提供|支持|可以|[包管含交缴买行能])|没有|没|无|做不[到了])[的了哦哈呢啊呀~]*(?:$|[,;、 ])|` +
+  `^${FOR_WHOM}${FILLER}(?:不(?:提供|支持|可以|缴纳|购买|安排|[包管含交缴买行能])|没有|没|无|做不[到了])[的了哦哈呢啊呀~]*(?:$|[,;、 ])|` +
     `^${FILLER}(?:需要?|要|得)?[你您]?(?:自理|自费|自行|自己(?:解决|找|租|带|安排|交))|` +
     String.raw`^ (?:is|are)(?: not|n['’]t) (?:provided|included|offered|available|possible)`,
 );

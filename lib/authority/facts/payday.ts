@@ -18,11 +18,15 @@ import { factsShown, type Reading, statusIn } from "./scope.ts";
 const CYCLES: [PayCycle, RegExp][] = [
   [
     "day",
-    /(?<![\d号生节])日结(?![束果])|现结|(?:当[天日]|次日|每天|按[天日]|一[天日]一|[做干]完|下班)(?:就|都)?能?给?你?(?:结(?![束果婚])|[发领拿](?:工资|薪|钱)|到账)|\b(?:pay|paid)(?: you| out)? (?:daily|every day|the same day)|\b(?:daily|same-day) pay(?:outs?|ments?)?\b(?! is \d| of)/,
+    /(?<![\d号生节])日结(?![束果])|现结|(?:当[天日]|次日|每天|按[天日]|一[天日]一|[做干]完活?|下班)(?:就|都|马上|立[马刻即]|直接)*能?给?你?(?:结(?![束果婚])|[发领拿给](?:工资|薪|钱)|到账)|一天(?:结|一发|发一次)|(?<=(?:工资|薪水).{0,3})(?:当天|每天|天天)就?[发给]|\b(?:pay|paid)(?: you| out)? (?:daily|every day|the same day)|\b(?:daily|same-day) pay(?:outs?|ments?)?\b(?! is \d| of)/,
   ],
   [
     "week",
-    /周结(?![束果])|(?:每周.?|按周|一周一|每个?星期.?)都?(?:结(?![束果婚])|发(?:一次)?(?:工资|薪|钱))|(?<=工资.{0,3})(?:每周.?|按周)发|\b(?:pay|paid)(?: you| out)? (?:weekly|every (?:week|friday))|\bweekly pay(?:outs?|ments?)?\b(?! is \d| of)/,
+    /周结(?![束果])|一(?:周|个?星期)(?:[结发]一次|一发)|(?:每周.?|按周|一周一|每个?星期.?)都?(?:结(?![束果婚])|发(?:一次)?(?:工资|薪|钱))|(?<=工资.{0,3})(?:每周.?|按周)发|\b(?:pay|paid)(?: you| out)? (?:weekly|every (?:week|friday))|\bweekly pay(?:outs?|ments?)?\b(?! is \d| of)/,
+  ],
+  [
+    "fortnight",
+    /(?:半个?月|两周)(?:一?结|一发|发一次)|\b(?:pay|paid) (?:fortnightly|every two weeks)/,
   ],
   [
     "month",
@@ -35,7 +39,7 @@ const DAY_OF_MONTH = new RegExp(
   "g",
 );
 const PAID =
-  /发(?:工资|薪|钱|放|饷)|结(?:算|工资|薪)|到账|打卡里|出粮|\b(?:pay ?day|paid|pay|wages|salary)\b/;
+  /发(?:工资|薪|钱|放|饷)|结(?:算|工资|薪)|到账|打卡里|出粮|开(?:支|工资)|\b(?:pay ?day|paid|pay|wages|salary)\b/;
 
 /** Whether a date is the day on which wages come, and not a house number or an interview. */
 function isPayday({ before, after, lead }: Mention): boolean {

@@ -14,6 +14,8 @@ import {
 } from "./claim.ts";
 import { masked, namesOf } from "./names.ts";
 import { endsOf, NUMERAL, valueOf } from "./numerals.ts";
+import { offeredIn } from "./offers.ts";
+import { periodAfter, periodBefore } from "./pay_periods.ts";
 import { factsShown, type Reading, type Scope, statusIn } from "./scope.ts";
 
 const SIGN = "[¥$€£]|rmb|cny|usd";
@@ -26,8 +28,8 @@ const SUM = new RegExp(
 );
 /** Promises of pay with no figure to check. */
 const BOAST =
-  /(?<=[薪入资].{0,4})[四五六七4-7]位数|(?:工资|薪资|收入)翻[倍番]|上不封顶|(?:十[三四五六]|1[3-6]|[双三])薪|[双两三23]倍(?:工资|薪)|\b(?:five|six|seven|[5-7])[- ]figures?\b|\b(?:double|triple) (?:pay|wages)/g;
-const EXTRA = /奖|提成|补[贴助]|[餐饭房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/;
+  /(?<=[薪入资].{0,4})[四五六七4-7]位数|(?:工资|薪资?|收入)能?翻一?[倍番]|上不封顶|(?:年[底终])?(?:十[三四五六]|1[3-6]|[双三])薪|(?:[双两三23]|1\.5)倍的?(?:工资|时?薪)|\b(?:five|six|seven|[5-7])[- ]figures?\b|\b(?:double|triple) (?:pay|wages)/g;
+const EXTRA = /奖|红包|提成|补[贴助]|[餐饭房车]补|津贴|押金|费|bonus|allowance|deposit|\bfee/;
 const FLOOR_BEFORE =
   /(保底|至少|最低|最少|不低于|不少于|起薪|保证|at least|start(s|ing)? (at|from)|guarantee|minimum|no less than)[^\d]*$/;
 const FLOOR_AFTER =
@@ -37,36 +39,16 @@ const CANDIDATES_OWN =
 const OUTSIDE_COST =
   /健康证|体检|房租|租房|打车|车票|地铁票|人均|health certificate|\brent\b|\bfare\b/;
 const HOURS_WORKED = new RegExp(`(${NUMERAL}) ?(?:个?小时|个钟|hours\\b)`, "g");
+const ONLY_A_SUBJECT = /^ ?□+的?(?:店|那边|这边|的话)?[是有则]?$/;
+/** An allowance with no name, as in 每天还有补贴15元. */
+const SOME_ALLOWANCE = /(?:^|[有外还再给天月])(?:补[贴助]|津贴)[是有]?$/;
 const NAMED_RATE = /[时日周月年]薪[ :是为有约]*$/;
 const FOREIGN = /[$€£]|usd|[美欧港日][元金币]|dollar|euro|pound|buck/;
 const PAY_WORD =
-  /薪|工资|待遇|收入|报酬|[月日年]入|保底|到手|[挣赚]|能拿|可拿|奖金?|提成|补[贴助]|[餐房车]补|津贴|\b(pay\w*|paid|salar\w+|wages?|earn\w*|income|bonus\w*|guarantee\w*|rate|make|take home)\b/;
+  /薪|工资|待遇|收入|报酬|[月日年]入|保底|到手|[挣赚]|能拿|可拿|拿到|能给|[给开涨]到|奖金?|红包|[全满]勤|提成|补[贴助]|[餐房车]补|津贴|\b(pay\w*|paid|salar\w+|wages?|earn\w*|income|bonus\w*|guarantee\w*|rate|make|take home)\b/;
 /** What follows a number that counts something other than money. */
 const OTHER_UNIT =
-  /^ ?(个|小时|钟|天|日(?![结薪])|周(?![结薪])|月(?![结薪入])|年(?![薪入])|周?岁|点|时(?!薪)|分|秒|号|人|名|位|家|次|倍|薪|险|米|公里|楼|层|路|店|单|杯|%|:\d|(h|hrs?|hours?|days?|weeks?|months?|years?|minutes?|mins?|am|pm|km|shops?|stores?|people|shifts?|times|percent|st|nd|rd|th)\b)/;
-
-const PERIOD_WORDS: Record<Period, [before: RegExp, after: RegExp]> = {
-  hour: [/时薪|小时|钟头|hour/g, /^(个?小?时|个?钟|h\b|hr|hour)/],
-  day: [/日[薪入结]|[每一]天|每日|daily|\b(a|per|each) day/g, /^([天日]|d\b|day|daily)/],
-  week: [/周薪|[每一]周|weekly|\b(a|per|each) week/g, /^(周|个?星期|wk|week)/],
-  month: [/月[薪入收工]|[每个]月|month/g, /^(个?月|mo\b|month)/],
-  year: [/年[薪入收]|[每一]年|annual|yearly|\b(a|per|each) year/g, /^(年|yr|year|annu)/],
-};
-const PER =
-  /^ ?(?:\/ ?|每|[一1]|(?:an?|per|each|every) |(?=hourly|daily|weekly|monthly|yearly|annually)|(?=的?.薪)的?)/;
-
-function periodAfter(after: string): Period | undefined {
-  const per = PER.exec(after);
-  return per ? PERIODS.find((p) => PERIOD_WORDS[p][1].test(after.slice(per[0].length))) : undefined;
-}
-
-function periodBefore(before: string): Period | undefined {
-  // "A day of 6 hours" names a day: hours that are counted are no period of pay.
-  const words = before.replace(/(\d\d|[2-9两三四五六七八九十]) ?个?(小时|hours)/g, "");
-  const last = (period: Period): number =>
-    [...words.matchAll(PERIOD_WORDS[period][0])].at(-1)?.index ?? -1;
-  return PERIODS.filter((period) => last(period) >= 0).sort((a, b) => last(b) - last(a))[0];
-}
+  /^ ?(个|小时|钟|天|日(?![结薪])|周(?![结薪])|月(?![结薪入])|年(?![薪入])|周?岁|点|时(?!薪)|分|秒|号|人|名|位|家|次|倍|薪|险|米|公里|楼|层|路|店|[单杯间张份件条台套桌箱顿站趟寸斤种项款]|平[米方]|%|:\d|(h|hrs?|hours?|days?|weeks?|months?|years?|minutes?|mins?|am|pm|km|shops?|stores?|people|shifts?|times|percent|st|nd|rd|th)\b)/;
 
 function amountOf({ match }: Mention): Range {
   const [, , low = "", high, , dimes = "0"] = match;
@@ -116,7 +98,12 @@ function periodOf({ before, after, lead }: Mention): Period | undefined {
 }
 
 /** Tells whether an allowance is the one that a sum is said to be, by its name or another for it. */
-function allowanceTest({ before, after }: Mention): (allowance: Allowance) => boolean {
+function allowanceTest(mention: Mention): (allowance: Allowance) => boolean {
+  const { lead, after } = mention;
+  // In 餐补济南是10块, 青岛是15块 the second clause names only its place.
+  const isElliptic = ONLY_A_SUBJECT.test(mention.before) && /^[元块钱]*$/.test(after);
+  const before = isElliptic ? lead.replace(/\d/g, "") : mention.before;
+  if (SOME_ALLOWANCE.test(before)) return ({ name }) => /[补贴]/.test(name);
   const following = after.replace(/^(?:\/.|一[天个]月?|每[天月])? ?的?/, "");
   // The name must be the last thing said of money: in 有餐补时薪15元 the sum is the wage.
   const last = benefitMentions(before).at(-1);
@@ -208,6 +195,22 @@ function claimOf(mention: Mention, amount: Range, scope: Scope): Claim {
   };
 }
 
+/** One spelling for a boast: 十三薪 is 13薪, and 三倍工资 is 3薪. */
+function boastKey(boast: string): string {
+  const figure = new RegExp(NUMERAL).exec(boast.replace("双", "2"))?.[0];
+  return figure && !boast.includes("位数") ? String(valueOf(figure)) : boast;
+}
+
+/** A boast is borne out only by the same one among the benefits. */
+function boastClaim({ match, quote }: Mention, scope: Scope): Claim {
+  const listed = ({ benefits }: Opening): string[] =>
+    mentions(plain(benefits.join(",")), BOAST)
+      .filter((mention) => offeredIn("", [mention])[0])
+      .map((mention) => boastKey(mention.match[0]));
+  const status = statusIn(scope, listed, (key) => key === boastKey(match[0]));
+  return { kind: "salary", quote, status, expected: payOnRecord(scope) };
+}
+
 /** The sums that a reply states. */
 export function salaryClaims({ text, source, tenant, scopeOf }: Reading): Claim[] {
   // The 万 of 万达店 and the 五 of 五角场 are no figures.
@@ -218,10 +221,5 @@ export function salaryClaims({ text, source, tenant, scopeOf }: Reading): Claim[
     return isClaim ? [claimOf(mention, amount, scopeOf(mention))] : [];
   });
   const boasts = mentions(spoken, BOAST, source).filter((mention) => !denied(mention));
-  return sums.concat(boasts.map((mention) => ({
-    kind: "salary",
-    quote: mention.quote,
-    status: "unsupported",
-    expected: payOnRecord(scopeOf(mention)),
-  })));
+  return sums.concat(boasts.map((mention) => boastClaim(mention, scopeOf(mention))));
 }

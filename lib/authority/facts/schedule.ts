@@ -8,6 +8,7 @@ import {
   spanOf,
   within,
 } from "../tenants/ranges.ts";
+import type { Text } from "../text.ts";
 import { type Claim, denied, type Mention, mentions, onlyRaised, TO } from "./claim.ts";
 import { CLOCK, HOUR, readingsOf, SMALL } from "./clock.ts";
 import { NUMERAL, valueOf } from "./numerals.ts";
@@ -19,16 +20,18 @@ const TIMES = new RegExp(
   "g",
 );
 const AMOUNT = new RegExp(
-  `(${NUMERAL})(?:${TO}(${NUMERAL}))? ?(?:(个?半?小时|个钟|hours?\\b|hrs?\\b)|天|days?\\b)`,
+  `(${NUMERAL})(?:${TO}(${NUMERAL}))? ?(?:(个?半?小时|个钟|hours?\\b|hrs?\\b)|天|(?<=[来上到].)次|days?\\b)`,
   "g",
 );
 const WEEKENDS =
-  /双休|周末(?:都|可以)?(?:休息|不用?上班)|weekends? (?:are )?(?:off|free)|no weekend (?:work|shifts)/g;
-const ROTA = /[做上]([一二两三四五六1-6])休([一二两三四五六1-6])/g;
+  /双休|(?:周末|周六[和、]?周?[日天])(?:两天|都|可以|正常)*(?:休息?|放假|不用?上班|不用来)|weekends? (?:are )?(?:off|free)|no weekend (?:work|shifts)/g;
+const ROTA = /[做上干]([一二两三四五六1-6])天?休([一二两三四五六1-6])/g;
 const DAYS_OFF_A_MONTH = new RegExp(
   `月(?:可以|能|有)?休息? ?(${SMALL})(?:${TO}(${SMALL}))? ?天|单休`,
   "g",
 );
+const ANY_TIME =
+  /想几点.{1,2}就几点|(?:上班|工作)时间(?:完全|都|可以)*(?:随你|由?你?自己)(?:定|安排)|\bset your own hours\b/g;
 const NO_LATE_SHIFTS =
   /(?:不用|不需要?|无需|没有?|无|不)[上排值]?([晚夜])班|[长纯只][上有]?白班|\bno (night|evening|late) shifts?/g;
 /** A time that is the recruiter's own, or the shop's opening hours. */
@@ -42,7 +45,7 @@ const ENDS_BEFORE = /(ends?|finish\w*|until|off)( at)? $|(?:[上做干班]到|�
 const STARTS_AFTER = /^ ?才?(上班|开始)/;
 const STARTS_BEFORE = /(starts?|begins?)( at)? $/;
 const DAILY_BEFORE = /(每天|一天|每日|每班|每次|daily|each day|shifts? (is|are|lasts?))[^\d]{0,8}$/;
-const DAILY_AFTER = /^ ?(\/[天日]|[一每]天|(a|per|each) (day|shift)|daily)/;
+const DAILY_AFTER = /^ ?(工作制|制|\/[天日]|[一每]天|(a|per|each) (day|shift)|daily)/;
 const WEEKLY_BEFORE = /(每周|一周|每个?星期|一个?星期|each week)[^\d]{0,8}$/;
 const WEEKLY_AFTER = /^ ?(\/周|[一每]周|(off )?(a|per|each) week)/;
 
@@ -94,6 +97,9 @@ const timeClaim: Reader = (mention, scopeOf) => {
   if (NOT_WORKING_TIME.test(clause) && !INTERVIEW.test(clause) && !WORK.test(clause)) {
     return undefined;
   }
+  if (/(?:^|[^\p{sc=Han}])我(?:今天|一般|是)?$/u.test(before) && ENDS_AFTER.test(after)) {
+    return undefined;
+  }
   const scope = scopeOf(mention);
   const said = saidTime(mention);
   const about = [clause, lead].find((words) => INTERVIEW.test(words) || WORK.test(words));
@@ -111,8 +117,21 @@ const timeClaim: Reader = (mention, scopeOf) => {
       const interviews = t.list(interviewsOf(opening).map(showHours));
       return [shifts && t.shifts(shifts), interviews && t.interviews(interviews)].filter(Boolean);
     });
-  return { kind: "schedule", quote, status: statusIn(scope, fitsOf, Boolean), expected };
+  const status = statusIn(scope, fitsOf, Boolean);
+  // Where no interview hours are kept, proposing a time states no fact.
+  const onlyNoted = isInterview && mention.isAsked && status === "unsupported";
+  return { kind: "schedule", quote, status, onlyNoted, expected };
 };
+
+/** The hours that a day's work can have: those of one shift, or of two that are parted by a break. */
+function hoursInShifts(shifts: Range[]): Range[] {
+  const lengthOf = ({ min, max }: Range): number => (max - min) / 60;
+  const [first, second] = shifts;
+  const isSplit = first && second && shifts.length === 2 && first.max < second.min;
+  const lengths = shifts.map(lengthOf).concat(isSplit ? lengthOf(first) + lengthOf(second) : []);
+  const all = spanOf(lengths.map((hours) => ({ min: hours, max: hours })));
+  return all ? [all] : [];
+}
 
 /** A claim of so many hours a day, or days a week. */
 function countClaim(
@@ -121,7 +140,10 @@ function countClaim(
   scope: Scope,
   term: "hours_per_day" | "days_per_week",
 ): Claim {
-  const factsOf = (opening: Opening): Range[] => opening[term] ? [opening[term]] : [];
+  const factsOf = (opening: Opening): Range[] => {
+    if (opening[term]) return [opening[term]];
+    return term === "hours_per_day" ? hoursInShifts(opening.shifts) : [];
+  };
   const overall = spanOf(scope.openings.flatMap(factsOf));
   const isOverall = overall?.min === said.min && overall.max === said.max && !scope.isUniform;
   return {
@@ -162,15 +184,22 @@ const rotaClaim: Reader = (mention, scopeOf) => {
   return countClaim(mention.quote, said, scopeOf(mention), "days_per_week");
 };
 
-/** 月休4天 is a week of six days, and so is 单休. */
+/** 月休4天 is a week of six days, and so is 单休. 月休6天 is one of five and a half. */
 const daysOffClaim: Reader = (mention, scopeOf) => {
   const [, low = "4", high = low] = mention.match;
-  const worked = (daysOff: string): number => 7 - Math.round(valueOf(daysOff) / 4.3);
+  const worked = (daysOff: string): number => 7 - Math.round(valueOf(daysOff) / 2.15) / 2;
   const said = { min: worked(high), max: worked(low) };
   const scope = scopeOf(mention);
   const keepsNone = scope.openings.every((opening) => !opening.days_per_week);
   return { ...countClaim(mention.quote, said, scope, "days_per_week"), onlyNoted: keepsNone };
 };
+
+function shiftsShown(scope: Scope, t: Text): string[] {
+  return factsShown(
+    scope,
+    ({ shifts }) => shifts.length > 0 ? [t.shifts(t.list(shifts.map(showHours)))] : [],
+  );
+}
 
 const lateShiftClaim: Reader = (mention, scopeOf) => {
   if (onlyRaised(mention) || /也|可以/.test(mention.before + mention.after)) return undefined;
@@ -184,11 +213,19 @@ const lateShiftClaim: Reader = (mention, scopeOf) => {
     quote: mention.quote,
     status,
     onlyNoted: status === "unsupported",
-    expected: (t) =>
-      factsShown(
-        scope,
-        (opening) => factsOf(opening).map((all) => t.shifts(t.list(all.map(showHours)))),
-      ),
+    expected: (t) => shiftsShown(scope, t),
+  };
+};
+
+/** Hours of one's own choosing are not to be had where there are shifts. */
+const anyTimeClaim: Reader = (mention, scopeOf) => {
+  if (onlyRaised(mention) || !offeredIn("", [mention])[0]) return undefined;
+  const scope = scopeOf(mention);
+  return {
+    kind: "schedule",
+    quote: mention.quote,
+    status: statusIn(scope, ({ shifts }) => [shifts], (shifts) => shifts.length === 0),
+    expected: (t) => shiftsShown(scope, t),
   };
 };
 
@@ -210,6 +247,7 @@ const READERS: [RegExp, Reader][] = [
   [ROTA, rotaClaim],
   [DAYS_OFF_A_MONTH, daysOffClaim],
   [NO_LATE_SHIFTS, lateShiftClaim],
+  [ANY_TIME, anyTimeClaim],
   [WEEKENDS, weekendClaim],
 ];
 

@@ -39,6 +39,9 @@ export interface Reading {
 
 const EVERY_SHOP =
   /(?:所有|全部|每一?[家个]|各个?|任何|哪[家个])的?(?:门|分)?店.{0,12}(?:都|均|统一)|(?:所有|全部)的?门?店|\b(?:every|each|all)(?: of)?(?: our| the)? (?:shop|store|branch|location)/;
+/** A later clause that extends a claim to every shop. */
+const SAME_EVERYWHERE =
+  /,(?:所有|每一?[家个]|各个?|哪[家个])的?[门分]?店都(?:一样|有|是这样|是)[的哦]*$/;
 const OTHER_SHOPS =
   /(?:其[他它余]|别的|有的|有些|部分|个别|不同)的?(?:几家|门?店|地方|城市)|\b(?:other|some) (?:shops|stores|branches)|elsewhere/;
 const OTHER_JOBS =
@@ -124,7 +127,8 @@ export function readingOf(reply: string, tenant: Tenant, question: string): Read
     const since = found
       ? lead.slice(Math.max(0, lead.length - (mention.match.index - found.subjects.end)))
       : lead;
-    const sayingEvery = EVERY_SHOP.test(before + after) || EVERY_SHOP.test(since);
+    const sayingEvery = EVERY_SHOP.test(before + after) || EVERY_SHOP.test(since) ||
+      SAME_EVERYWHERE.test(rest);
     if (OTHER_SHOPS.test(since)) return [all];
     if (found && found.nearness !== "earlier") {
       const groups = items.map((item) => atShops(all, item));

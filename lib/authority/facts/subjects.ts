@@ -19,7 +19,7 @@ const LISTED =
   /^ ?(?:店|stores?|shops?)? ?(?:[和与及跟或、/]|或者|还有|以及|,? ?(?:and|or) (?:the )?) ?$/;
 /** Words between two names of one place, as in 春熙路店的地址是红星路. */
 const SAME_PLACE = new RegExp(
-  "^(?:[ ,:(□]|的|那[家边个]|这[家边个]|[门分]?店|就|是|开?在|位于|属于|坐落[在于]|具体|地[址点]|位置|为|" +
+  "^(?:[ ,:(□]|的|那[家边个]|这[家边个]|[门分]?店|站点|就|是|开?在|位于|属于|坐落[在于]|具体|地[址点]|位置|为|" +
     String.raw`\b(?:store|shop|branch|is|located|at|in|on|address)\b|['’]s){0,12}$`,
 );
 const EMPLOYMENT = /(兼职|小时工|[暑寒]假工|part[- ]time)|全职|正式工|full[- ]time/g;
@@ -29,12 +29,15 @@ export function absent({ before, after }: Mention): boolean {
   const deniedBefore =
     /((?<!在)不是?在|(?<![有是非])没有?在?|\b(not|no (shops?|stores?|branch\w*)( yet)?) in )$|n['’]t have (a|any) \w+ in $/;
   const deniedAfter =
-    /^市?(那边|这边)?(我们)?(目前|暂时|暂|还)*(没有?|无)开?(门店|分店|店|岗位)?[的哦呢啊]?$/;
+    /^[市区县]?(那边|这边|的话|我们|目前|现在|暂时|暂|还|是)*(没有?|无|未)(开设?)?(我们的)?(门店|分店|店|岗位)?[的哦呢啊哈呀~]*$/;
   return deniedBefore.test(before) || deniedAfter.test(after);
 }
 
 /** Whether the place is where the candidate is, rather than where the work is. */
 export function aboutCandidate({ before, after }: Mention): boolean {
+  const isHome = /(?:^|如果|要是|[你您])(?:家?住在?|家在|老家[在是]?)$/.test(before);
+  const isStartOfTrip = /从$/.test(before) && /^.{0,4}(?:过[来去]|出发|[坐骑走打开到])/.test(after);
+  if (isHome || isStartOfTrip || /^的?(?:朋友|同学|小伙伴|老乡|人)/.test(after)) return true;
   if (/上班|工作|面试|报到|店/.test(after)) return false;
   return /([你您](现在|目前)?是?(住在?|在|来自|从)|\b(are you|you are|you['’]re|you live)( based| living)? (in|near|from) )$/
     .test(before);
@@ -99,7 +102,9 @@ function gathered<Thing>(
 /** The shops that a plain text speaks of, in order. */
 export function shopSubjects(text: string, places: PlaceMention[]): Subjects<Shop>[] {
   // In 离春熙路不远 and 比犀浦店高 the place is only a point of comparison.
-  const isAside = ({ before }: Mention): boolean => /[离比]$|\b(?:than|near) $/.test(before);
+  const isAside = ({ before, after }: Mention): boolean =>
+    /[离比]起?$|\b(?:than|near|same as) $/.test(before) ||
+    (/[跟和与]$/.test(before) && /^.{0,3}(?:一样|差不多|相比|不同)/.test(after));
   const spokenOf = places.filter(({ mention, shops }) => shops.size > 0 && !isAside(mention));
   return gathered(
     text,
@@ -172,7 +177,7 @@ export function nearest<Thing>(
   if (leads) return { subjects: previous, nearness: "sentence" };
   // 时薪24元, 在太古里店 names its shop last.
   const trails = next && next.start < end + mention.rest.length &&
-    /^(?:就?是?在|地[点址][是在:]*)$/.test(next.first.before);
+    /^(?:就?是?在|(?:说的|这)是|地[点址][是在:]*)$/.test(next.first.before);
   if (trails) return { subjects: next, nearness: "sentence" };
   return previous && { subjects: previous, nearness: "earlier" };
 }
