@@ -4,10 +4,11 @@ import { digestOf } from "../../core/digest.ts";
 import { sameJson } from "../../core/json.ts";
 import { BUILT_IN_POLICY } from "../built_in_policy.ts";
 import { countQuestions, questionLimit } from "../rules/hard_gate.ts";
+import { forbiddenQuestions, plainBreaches } from "../rules/plain_rules.ts";
 import { type Policy, voiceOf } from "../policy.ts";
 import type { Tenant } from "../tenants/tenant.ts";
 import { languageOf, type Topic, type Turn } from "../turn.ts";
-import { addressIn, asksFor, directionsIn, mannerIn, promisesIn } from "./directions.ts";
+import { addressIn, askingIn, asksFor, directionsIn, mannerIn, promisesIn } from "./directions.ts";
 import { overviewFor } from "./overview.ts";
 import { PHRASES } from "./phrases.ts";
 
@@ -71,6 +72,12 @@ function directed({ policy, tenant, turn }: Setting): string[] {
   const strategy = directionsIn(policy.stageGoals[turn.stage].ctaStrategy, tenant, blocked);
   const guidance = directionsIn(voice.guidance.join("\n"), tenant, blocked);
   const said = [promises, guidance.say, strategy.say].flat().map(asSentence);
+  // A question that a rule forbids is asked first, so that the hard gate is sure to see it.
+  const builtInScreening = Object.values(BUILT_IN_POLICY.qualificationPolicy.age);
+  const ownScreening = screening.filter((text) => !builtInScreening.includes(text));
+  const [forbidden] = [style, aim, ownScreening].flat().flatMap(askingIn)
+    .flatMap((clause) => forbiddenQuestions(clause, rules, turn.language));
+  if (forbidden && plainBreaches(said.join(" "), rules).length === 0) said.push(forbidden);
   const room = Math.max(0, questionLimit(policy, turn) - countQuestions(said.join(" ")));
   const asked = strategy.ask.slice(0, room).map((step) => PHRASES[turn.language].ask[step]);
   return [...said, ...asked];

@@ -12,6 +12,11 @@ const CONJUNCTION = /并且?|但是?|而[是要]|同时|然后|\b(?:and|but|inst
 /** A ban on saying something. "Don't forget to say…" and "no less than…" are not bans. */
 const BAN =
   /^(?:但是?|也|并且?|且|请|千万|绝对?|一定)*(?:(?:不要|不得|不能|不可|不准|不许|禁止|严禁|避免|切勿|勿|别)(?!的|人|家|忘|漏|只|低于|少于|犹豫|担心)|不(?:主动|直接)?(?:说|提|承诺|透露|问|开))|^(?:but |and |please )?(?:do not|don['’]t|never|avoid|must not)\b(?! (?:forget|fail|hesitate|worry|(?:pay|offer|quote) (?:less|under|below)))/i;
+const ASK =
+  /问|了解|打听|确认|核实|收集|索要|[让请].{0,4}(?:提供|告知|报|说)|\b(?:ask|find out|confirm|collect|check)/i;
+/** Asking that the recruiter is told to leave, or that the candidate does. */
+const NOT_OUR_ASKING =
+  /(?:不|勿|别(?!忘)|无需|禁止|严禁|避免)(?![要得]?忘)[^，,]{0,4}(?:问|了解|打听|确认|核实|收集|索要)|(?<![向跟和问])(?:候选人|对方|求职者|被)(?:主动)?询?问|\b(?:not|never|without|avoid|they|candidates?)\b(?! forget).{0,12}\bask/i;
 const TELL =
   /^.{0,12}?(?:告诉|告知|强调|承诺|说明|提醒|提到|提及|宣传|突出|表示)(?:候选人|对方|求职者|他们)?[:： ]*|^.{0,30}?\b(?:(?:tell|remind|assure|promise) (?:the |every |all )?(?:candidates?|them|applicants?)|say|mention|stress|emphasi[sz]e|promise)\b(?: that)?:? */i;
 
@@ -96,9 +101,14 @@ export function directionsIn(
     else if (quoted.length > 0) say.push(...quoted);
     else if (TELL.test(clause) || /([?？]|吗。?)$|^(我们|欢迎|we\b)/i.test(clause)) {
       say.push(spoken(clause));
-    } else if (step) ask.push(step);
+    } else if (step && !NOT_OUR_ASKING.test(clause)) ask.push(step);
   }
   return { say: say.filter((words) => /\p{L}/u.test(words)), ask: [...new Set(ask)] };
+}
+
+/** The clauses of a text that tell the recruiter to ask something. */
+export function askingIn(text: string): string[] {
+  return wishes(text).flat().filter((clause) => ASK.test(clause) && !NOT_OUR_ASKING.test(clause));
 }
 
 /** The manner that a text names first. */
