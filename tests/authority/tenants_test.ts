@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { openingsAsJson } from "../../lib/authority/tenants/fact_sheet.ts";
 import { parseTenant } from "../../lib/authority/tenants/tenant.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
 import { client, ENGLISH } from "./client.ts";
@@ -87,4 +88,53 @@ Deno.test("what is ambiguous or disabled is refused", async () => {
   s.write({ "tenants/demo.yaml": "name: Demo\nrecruiters: demo-recruiter\nstatus: disabled" });
   assert.equal((await authority.call("GET", "/tenants/demo/reply-policy")).http, 403);
   assert.equal((await resolve(authority, "demo-recruiter")).http, 403);
+});
+
+Deno.test("units, Chinese times, yes and no, and Chinese commas load as they are meant", () => {
+  const typed = `
+name: T
+recruiters: 赵敏，李娜
+pay:
+  hour: 18-28元
+shifts:
+  - 9点-14点
+  - 17：00－22：00
+benefits: 包吃、不包住
+weekends_off: 否`;
+  const clean = `
+name: T
+recruiters: [赵敏, 李娜]
+pay: { hour: 18-28 }
+shifts: [09:00-14:00, 17:00-22:00]
+benefits: [包吃, 不包住]
+weekends_off: false`;
+  assert.deepEqual(parseTenant("t", typed, "t.yaml"), parseTenant("t", clean, "t.yaml"));
+});
+
+Deno.test("a slip in typing a tenant file is named, with its line", () => {
+  const slips = [
+    ["pay:\n  hour：22", /^t\.yaml:4: write ": "/],
+    ["jobs: [店员，收银员]", /^t\.yaml:3: a Chinese comma/],
+    ["\u3000pay: 22元/小时", /^t\.yaml:3: .*space/],
+    ["shops:\n  - name: 一店\n    address: 人民路 #3 号铺", /^t\.yaml:5: .*#/],
+  ];
+  for (const [lines, message] of slips) {
+    assert.throws(() => parseTenant("t", `name: T\nrecruiters: r\n${lines}`, "t.yaml"), {
+      message,
+    });
+  }
+});
+
+Deno.test("tenant files as they were written for each release still load whole", () => {
+  const stored = (name) =>
+    parseTenant("t", readFileSync(`${ROOT}/tests/fixtures/stored/tenant/${name}`, "utf8"), name);
+  const [chunxi] = openingsAsJson(stored("example.yaml"));
+  assert.deepEqual(chunxi.pay, ["20-24 yuan per hour", "4200-5500 yuan per month"]);
+  assert.deepEqual([chunxi.shop.address, chunxi.allowances], ["红星路99号", ["餐补: 15 yuan"]]);
+  const cleaner = openingsAsJson(stored("imported.yaml")).at(-1);
+  assert.deepEqual([cleaner.job, cleaner.pay, cleaner.payday], [
+    "保洁",
+    ["150 yuan per day"],
+    "周结",
+  ]);
 });

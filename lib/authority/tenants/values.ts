@@ -1,7 +1,7 @@
 // Reads a tenant's values as people type them, in a file or a cell: 22-26元/小时, 9点-14点, 18岁以上.
 // Each reader gives undefined for what it cannot read for certain.
 import { plain, TO } from "../facts/claim.ts";
-import { CLOCK, faceValue, HOUR, readingsOf } from "../facts/clock.ts";
+import { CLOCK, faceValue, HOUR, readingsOf, SMALL } from "../facts/clock.ts";
 import { endsOf, NUMERAL, valueOf } from "../facts/numerals.ts";
 import { DAY_MINUTES, type Period, PERIODS, type Range } from "./ranges.ts";
 
@@ -13,15 +13,20 @@ const YOUNGEST = 14;
 const RANGE = new RegExp(`^(${NUMERAL})(?:${TO}(${NUMERAL}))?$`);
 const YUAN = /人民币|元|块钱?|¥|(?<![a-z])(?:yuan|rmb|cny)\b/g;
 /** Words around a sum that add no figure to it. */
-const ASIDES = /\(\D*\)|\+\D*$|税[前后]|底薪|综合|保底|约|左右|起$|以上$|:/g;
+const ASIDES = /\(\D*\)|\+$|\/人|税[前后]|底薪|综合|保底|约|左右|起$|以上$|:/g;
+/** What is paid on top of a sum, as in 3000+提成500 and 5k·13薪. */
+const EXTRAS = /(?:\+(?= ?[^\d\s])|[·+](?=\d\d薪))(.*)$/;
 const PERIOD_WORDS: Record<Period, RegExp> = {
   hour: /时薪|(?:\/|每|一)?个?小时|\/ ?时|(?:\/|per|an) ?(?:hour|hr|h)\b|hourly/,
-  day: /日薪|(?:\/|每|一) ?[天日]|(?:\/|per|a) ?(?:day|d)\b|daily/,
+  day: /日薪|(?:\/|每|一) ?[天日班]|(?:\/|per|a) ?(?:day|d)\b|daily/,
   week: /周薪|(?:\/|每|一) ?周|(?:\/|per|a) ?(?:week|wk)\b|weekly/,
   month: /月薪|(?:\/|每|一) ?个?月|(?:\/|per|a) ?(?:month|mo)\b|monthly/,
   year: /年薪|(?:\/|每|一) ?年|(?:\/|per|a) ?(?:year|yr)\b|yearly|annual(?:ly)?/,
 };
 const SPAN = new RegExp(`(${CLOCK}|${HOUR})${TO}(次日|第二天)?(${CLOCK}|${HOUR})`, "g");
+const EARLY_AND_LATE = new RegExp(`[朝早](${SMALL})晚(${SMALL})(?![\\d点:])`, "g");
+/** Remarks on rest beside a shift, such as 午休1小时 and 月休4天. */
+const BREAKS = /(?:[午月]休|休息) ?[\d.-]+ ?(?:个?小时|h\b|分钟|天)|[做上]\d休\d/g;
 
 /** A value in one spelling, or empty when it is too long to be one. */
 function spelled(typed: string): string {
@@ -50,11 +55,16 @@ export interface Sum {
 
 /** Reads `22-26`, `22-26元/小时`, `月薪4-5千` or `¥4,000 a month`. */
 export function readSum(typed: string): Sum | undefined {
-  const period = periodNamed(typed);
-  let text = spelled(typed);
+  let text = spelled(typed).replace(EXTRAS, "");
+  const period = periodNamed(text);
   if (period) text = text.replace(new RegExp(PERIOD_WORDS[period], "g"), " ");
   const amount = risingRange(text.replace(YUAN, "").trim().replace(ASIDES, ""));
   return amount && { amount, period };
+}
+
+/** The words after a sum that name what is paid on top of it. */
+export function extrasIn(typed: string): string {
+  return EXTRAS.exec(spelled(typed))?.[1] ?? "";
 }
 
 /** Reads one sum or several, as in `兼职22元/小时；全职4000元/月`. */
@@ -118,7 +128,12 @@ function spanBetween(from: string, to: string, nextDay: boolean): Range | undefi
  * One that ends on the next day has a `max` past 24 hours.
  */
 export function readHours(typed: string): Range[] | undefined {
-  const text = spelled(typed).replace(/(?<=\d)时/g, "点").replace(/(?<=\d) ?: ?(?=\d\d)/g, ":")
+  const text = spelled(typed)
+    .replace(BREAKS, "")
+    .replace(EARLY_AND_LATE, "早$1点-晚$2点")
+    .replace(/(?<!\d)([0-2]\d)([0-5]\d) ?- ?([0-2]\d)([0-5]\d)(?!\d)/g, "$1:$2-$3:$4")
+    .replace(/(?<=\d)时/g, "点")
+    .replace(/(?<=\d)(?: ?: ?(?=\d\d)|\.(?=[03]0(?!\d)))/g, ":")
     .replace(/(?<=\d:\d\d):00/g, "");
   const spans = [...text.matchAll(SPAN)].map(([, from = "", nextDay, to = ""]) =>
     spanBetween(from, to, nextDay !== undefined)
@@ -130,7 +145,11 @@ export function readHours(typed: string): Range[] | undefined {
 
 /** Reads `18-50岁`, `18岁以上`, `50岁以下` or `不限`. An open end is 0 or Infinity. */
 export function readAge(typed: string): Range | undefined {
-  const text = spelled(typed).replace(/周?岁|年龄|years?(?: old)?|\bage[sd]?\b|\(含\)/g, "").trim();
+  const text = spelled(typed)
+    .replace(/[,;、 (]*(?:男女|性别)不限[,;、 )]*/, "")
+    .replace(/周?岁|年龄|years?(?: old)?|\bage[sd]?\b|\(含\)/g, "")
+    .replace(/^(\d+) ?以上[,、 ]*(\d+) ?以[下内]$/, "$1-$2")
+    .trim();
   if (/^(不限|无限制|无要求|any|no limit|none)$/.test(text)) return { min: 0, max: Infinity };
   const bound = (form: RegExp): number => valueOf(form.exec(text)?.slice(1).find(Boolean) ?? "0");
   const least = bound(
@@ -148,7 +167,7 @@ export function readAge(typed: string): Range | undefined {
 }
 
 /** How often wages are paid. */
-export type PayCycle = "day" | "week" | "month";
+export type PayCycle = "day" | "week" | "fortnight" | "month";
 
 /** When wages are paid. */
 export interface Payday {
@@ -162,7 +181,8 @@ export interface Payday {
 const CYCLE_WORDS: [PayCycle, RegExp][] = [
   ["day", /日结|现结|当[天日]|次日|每[天日]|按[天日]|daily|same day/],
   ["week", /周结|每周|按周|次周|weekly|(?:every|each) (?:week|\w+day)/],
-  ["month", /月结|[每次当下按]个?月|月[底末]|month/],
+  ["fortnight", /半个?月|两周|fortnight|two weeks/],
+  ["month", /(?<!半)月结|[每次当下按]个?月|月[初中底末]|month/],
 ];
 
 /** Reads `每月15号`, `日结`, `周结或月结` or `monthly on the 25th`. */
@@ -170,9 +190,12 @@ export function readPayday(typed: string): Payday | undefined {
   const offered = spelled(typed).replace(/(?:不|无|\bno\b|\bnot\b)[^,;、()]*/g, "");
   const dayOfMonth = /(\d+|[一二三四五六七八九十]{1,3}) ?(?:[号日](?!结)|st|nd|rd|th)|^(\d+)$/g;
   const days = [...offered.matchAll(dayOfMonth)].map(([, day, bare]) => valueOf(day ?? bare!));
+  const [, from, to] = /(\d\d?)[号日]? ?[-~到至] ?(\d\d?) ?[号日]/.exec(offered) ?? [];
+  for (let day = Number(from); day < Number(to); day++) days.push(day);
   if (/月[底末]|end of (?:the |each )?month/.test(offered)) days.push(31);
   if (days.some((day) => day < 1 || day > 31)) return undefined;
   const cycles = CYCLE_WORDS.filter(([, words]) => words.test(offered)).map(([cycle]) => cycle);
+  if (days.length === 2 && /[和及与、]|and/.test(offered)) cycles.push("fortnight");
   if (days.length > 0 && !cycles.includes("month")) cycles.push("month");
   return cycles.length > 0 ? { text: typed.trim(), cycles, days } : undefined;
 }

@@ -4,6 +4,7 @@ import { plain } from "../../facts/claim.ts";
 import { DAY_MINUTES, type Period, type Range } from "../ranges.ts";
 import type { Terms } from "../tenant.ts";
 import {
+  extrasIn,
   readAge,
   readAllowance,
   readCount,
@@ -13,7 +14,7 @@ import {
   readSums,
 } from "../values.ts";
 import type { TenantWords } from "../words.ts";
-import { type Field, type Meaning, withoutRemark } from "./columns.ts";
+import { type Field, MEALS_HEADING, type Meaning, withoutRemark } from "./columns.ts";
 
 /** With no unit, pay up to the first is by the hour, and pay from the second is by the month. */
 const MOST_HOURLY = 80;
@@ -29,7 +30,7 @@ const PLAUSIBLE: Record<Period, Range> = {
 /** A longer shift is a slip, as in 9:00-5:00. */
 const LONGEST_SHIFT_MINUTES = 18 * 60;
 const YES = /^(是|有|包|提供|√|✓|✔|yes|y|true|1)$/;
-const NO = /^(否|无|没有|不包|不提供|×|✗|x|no|n|false|0|none)$/;
+const NO = /^(否|无|没有|不包|不管|不交|不提供|自理|×|✗|x|no|n|false|0|none)$/;
 
 /** What one row says. */
 export interface RowFacts {
@@ -77,8 +78,7 @@ const readPay: CellReader = ({ text, meaning }, row, words) => {
     const { min, max } = row.terms.pay[period] ?? amount;
     row.terms.pay[period] = { min: Math.min(min, amount.min), max: Math.max(max, amount.max) };
   }
-  const extras = /\+(\D+)$/.exec(text.normalize("NFKC"))?.[1] ?? "";
-  row.terms.benefits.push(...itemsOf(extras));
+  row.terms.benefits.push(...itemsOf(extrasIn(text)));
 };
 
 function hoursReader(term: "shifts" | "interviews"): CellReader {
@@ -108,7 +108,8 @@ const readBenefitList: CellReader = ({ text }, { terms }) => {
 
 /** A column such as 是否包住 says yes or no to the benefit in its heading. */
 const readOneBenefit: CellReader = (cell, row, words) => {
-  const name = withoutRemark(cell.heading).replace(/^是否|[?？*]/g, "").trim();
+  const heading = withoutRemark(cell.heading).replace(/^是否|[?？*]/g, "").trim();
+  const name = MEALS_HEADING.test(heading) ? "包吃" : heading;
   const answer = plain(cell.text);
   const refusal = /^[a-z]/i.test(name) ? "no " : /^(包|管|提供|交|缴)/.test(name) ? "不" : "无";
   if (YES.test(answer)) row.terms.benefits.push(name);

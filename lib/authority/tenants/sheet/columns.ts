@@ -38,15 +38,18 @@ export interface Meaning {
 const HEADINGS: [Field, RegExp][] = [
   [
     "shop",
-    /^(所属|工作|招聘)?(门店|店铺|分店|店面|餐厅|网点|站点|店)(名称?|全称)?$|^(shop|store|branch|outlet|site|restaurant)(name)?$/,
+    /^(所属|所在|工作|招聘|用人|用工)?((门店|店铺|分店|店面|餐厅|酒店|网点|站点|校区|场馆|店)\/?){1,2}(名[称字]?|全称)?$|^(shop|store|branch|outlet|site|restaurant)(name)?$/,
   ],
   ["aliases", /^(门店)?(别名|简称|又名|俗称)$|^(alias(es)?|othernames?)$/],
-  ["city", /^(所在|所属|工作|门店)?(城市|地?市)$|^(city|town)$/],
-  ["district", /^(所在|所属)?(行政区|城区|区域?|区\/?县|县\/?区|地区)$|^(district|area|county)$/],
+  ["city", /^(所在|所属|工作|门店)?(城市|地?市)(名称?)?$|^(city|town)$/],
+  [
+    "district",
+    /^(所在|所属)?(行政区[域划]?|城区|区域?|区\/?县|县\/?区|地区)$|^(district|area|county)$/,
+  ],
   ["interviews", /^面试(时间段?|时段|安排)?$|^interview(s|times?|hours)?$/],
   [
     "address",
-    /^(门店|店铺|详细|具体|工作|上班)*(地址|地点|位置)$|^(street|shop|store|full)?(address|location)$/,
+    /^(?!面试|邮|网|培训|宿舍|住).{0,6}(地址|地点|位置)$|^店址$|^(street|shop|store|full)?(address|location)$/,
   ],
   [
     "employment",
@@ -54,9 +57,12 @@ const HEADINGS: [Field, RegExp][] = [
   ],
   [
     "job",
-    /^(招聘|在招|招募|需求|空缺)?(岗位|职位|工种|职务)(名称)?$|^(job|position|role|vacancy)(s|title|name)?$|^title$/,
+    /^(招聘|在招|招募|需求|空缺)?(岗位|职位|工种|职务)(名称?)?$|^(job|position|role|vacancy)(s|title|name)?$|^title$/,
   ],
-  ["payday", /发薪|发工资|结算|结薪|(工资|薪资)发放|^pay(days?|dates?|cycle|frequency|schedule)$/],
+  [
+    "payday",
+    /发薪|发工资|结算|结薪|(工资|薪资)(发放|日$)|^发放(日期?|时间)$|^pay(days?|dates?|cycle|frequency|schedule)$/,
+  ],
   ["age", /年龄|^(min(imum)?|max(imum)?)?age(s|range|limits?|requirement)?$/],
   ["weekends_off", /^(是否)?(周末)?双休$|^周末(是否)?休息$|^weekendsoff$/],
   ["days_per_week", /^(每|一)?周.{0,4}天数?$|^(出勤|工作|上班)天数$|^days(a|per|\/)week$/],
@@ -72,16 +78,20 @@ const HEADINGS: [Field, RegExp][] = [
     "shifts",
     /^shifts?(times?|hours|start|end|\d)?$|^(work(ing)?)?hours$|^schedule$|^(start|end)time$/,
   ],
-  ["benefits", /福利|^(食宿|吃住)(情况|安排)?$|^(benefits?|perks)$/],
+  ["benefits", /福利|^(食宿|吃住)(情况|安排)$|^(benefits?|perks)$/],
   ["allowances", /^(其他|各项)?(补贴|津贴|补助|奖金)$|^(allowances?|bonus(es)?)$/],
   [
     "pay",
-    /[时日周月年底]薪|工资|薪[资酬水]|待遇|报酬|收入|^(min|max|base|hourly|daily|weekly|monthly|annual|yearly)*(pay|wages?|salary|rate)/,
+    /[时日周月年底]薪|小时单价|工资|薪[资酬水]|待遇|报酬|收入|^(min|max|base|hourly|daily|weekly|monthly|annual|yearly)*(pay|wages?|salary|rate)/,
   ],
 ];
 const LOW_END = /最[低小]|下限|^(上班|开始)时间$|^min|start/;
 const HIGH_END = /最[高大]|上限|^(下班|结束)时间$|^max|end(time)?$/;
-const SUM_OF_MONEY = /[补奖贴]|allowance|bonus/;
+const SUM_OF_MONEY = /[补奖贴]|加班|allowance|bonus/;
+/** Remarks on pay, and rates for special days. Read as pay, those would widen the everyday range. */
+const NOT_PAY = /备注|说明|结构|构成|加班|节假日|法定|holiday|overtime|notes?$/;
+/** Headings that ask whether meals are given, without naming the benefit. */
+export const MEALS_HEADING = /^(餐食|吃饭|用餐|伙食)$/;
 
 /** A heading without its remark in brackets. */
 export function withoutRemark(heading: string): string {
@@ -90,11 +100,17 @@ export function withoutRemark(heading: string): string {
 
 function fieldOf(heading: string): Field | undefined {
   const known = HEADINGS.find(([, pattern]) => pattern.test(heading))?.[0];
-  if (known) return known;
+  if (known && !(known === "pay" && NOT_PAY.test(heading))) return known;
+  if (MEALS_HEADING.test(heading)) return "benefit";
   // Headings come without spaces, and English benefits are known as separate words.
   const spaced = heading.replace(/(?<=[a-z])(allowance|bonus|insurance|meals)$/, " $1");
   if (benefitsStatedIn(spaced).length === 0) return undefined;
   return SUM_OF_MONEY.test(heading) ? "allowance" : "benefit";
+}
+
+function endOf(heading: string): Meaning["end"] {
+  if (LOW_END.test(heading)) return "low";
+  return HIGH_END.test(heading) ? "high" : undefined;
 }
 
 /** A heading is a name. Anything longer is a title or a value. */
@@ -104,18 +120,13 @@ const MAX_HEADING_LENGTH = 24;
 export function meaningOf(heading: string): Meaning | undefined {
   const name = withoutRemark(heading);
   const isValueOrTitle = name.length > MAX_HEADING_LENGTH || /\d\d|表$/.test(name);
-  const field = isValueOrTitle ? undefined : fieldOf(name);
+  // A heading in two languages, such as 门店 Store, is known by its Chinese half.
+  const chinese = name.replace(/(?<=\p{sc=Han})\/?[a-z]{3,}$|^[a-z]{3,}\/?(?=\p{sc=Han})/u, "");
+  const field = isValueOrTitle ? undefined : fieldOf(chinese);
   if (!field) return undefined;
   const period = field === "pay"
     ? periodNamed(heading.replace(/per(?=[a-z])/, " per "))
     : undefined;
   const hasEnds = field === "pay" || field === "age" || field === "shifts";
-  const end = !hasEnds
-    ? undefined
-    : LOW_END.test(name)
-    ? "low"
-    : HIGH_END.test(name)
-    ? "high"
-    : undefined;
-  return { field, period, end };
+  return { field, period, end: hasEnds ? endOf(chinese) : undefined };
 }

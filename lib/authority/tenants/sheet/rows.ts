@@ -3,7 +3,7 @@ import { clip } from "../../../text/escape.ts";
 import type { Problem } from "../../../user_files/problems.ts";
 import { cellProblem, type Column, type Table } from "../../../user_files/tables/headings.ts";
 import type { SheetRow } from "../../../user_files/tables/read.ts";
-import { CITIES } from "../../facts/gazetteer.ts";
+import { CITIES, SMALLER_CITIES } from "../../facts/gazetteer.ts";
 import type { TenantWords } from "../words.ts";
 import { readCell, type RowFacts } from "./cells.ts";
 import type { Field, Meaning } from "./columns.ts";
@@ -26,8 +26,8 @@ const TOTAL_OR_NOTE =
   /^(?:(?:合计|总计|小计|共计|备注|说明|注|制表人?|填表人?|更新(?:时间|日期)|(?:grand |sub)?total|notes?|source)(?:[:：\s\d(（]|$)|[*※#]|共 ?\d)/i;
 const CITY_FIRST = new RegExp(
   `^(?:.{2,3}省)?((?:${
-    [...CITIES.keys()].join("|")
-  })(?:市|(?![东西南北中]?[路街]))|\\p{sc=Han}{2,3}市(?!场))?` +
+    [...CITIES.keys(), ...SMALLER_CITIES].join("|")
+  })(?:市|(?![东西南北中]?[路街区县]|大[道街厦]|广场|公园|[一二三四五六七八九]路))|\\p{sc=Han}{2,3}市(?!场))?` +
     String.raw`((?:(?![路街道小园社校])\p{sc=Han}){2,4}[区县])?(.*)$`,
   "u",
 );
