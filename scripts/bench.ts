@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   startup: () => import("./bench/startup.ts"),
   workspace: () => import("./bench/workspace.ts"),
   import: () => import("./bench/import.ts"),
+  facts: () => import("./bench/facts.ts"),
   hooks: () => import("./bench/hooks.ts"),
   oversight: () => import("./bench/oversight.ts"),
 };
