@@ -59,7 +59,7 @@ export function languageOf(text: string): "zh" | "en" {
 }
 
 /** Reads a case's input. */
-export function turnOf(input: Input): Turn {
+export function turnOf(input: Omit<Input, "target">): Turn {
   const { candidateMessage: message, conversationHistory: history } = input;
   const plain = message.normalize("NFKC").toLowerCase();
   const topics = (Object.keys(TOPICS) as Topic[]).filter((topic) => TOPICS[topic].test(plain));

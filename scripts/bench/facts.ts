@@ -36,7 +36,11 @@ function chainOf(shops: number): Tenant {
 function rehearse(ctaStrategy: string, tenant: Tenant): void {
   const policy = structuredClone(BUILT_IN_POLICY);
   policy.stageGoals.job_consultation.ctaStrategy = ctaStrategy;
-  const turn = turnOf({ candidateMessage: "工资多少", conversationHistory: [] });
+  const turn = turnOf({
+    candidateMessage: "工资多少",
+    conversationHistory: [],
+    industryVoiceId: undefined,
+  });
   const reply = composeReply({ policy, tenant, turn }) + ctaStrategy;
   factReport(claimsIn(reply, tenant), TEXTS.zh);
   plainBreaches(reply, RULES);
