@@ -30,7 +30,7 @@ Deno.test("a pass holds for its files, Profile, verify command and base, and out
   await refused(p.check("--profile", "other"), /Profile "quality", not "other"/);
   await refused(p.check("--verify", "npm test"), /not with --verify "npm test"/);
   p.repo.write({ "new.js": "1\n" });
-  await refused(p.check(), /have no pass/);
+  await refused(p.check(), /no Role has approved/);
   p.repo.commit({ "new.js": null });
   await succeeds(p.check());
   await succeeds(p.check("--profile", "quality", "--base", "main", ...flags.slice(2)));

@@ -82,7 +82,7 @@ Deno.test("check refuses a pass that was made with less than the project file as
   using p = withConfig({ verify: "true", profile: "quality", rules: "strict" });
   const table = [
     [{ verify: "none" }, /no verify command, not with the project file's "true"/],
-    [{ profile: "none" }, /have no pass/],
+    [{ profile: "none" }, /no Role has approved/],
     [{ rules: "balanced" }, /under the rules "balanced", not "strict"/],
     [{}, /made with --no-examine/],
   ];

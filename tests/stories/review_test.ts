@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pidSpace } from "../../lib/process/pid_space.ts";
+import { reviewable } from "../support/in_process.ts";
 import { processesOf, terminal } from "../support/oversight.ts";
 import { EDIT, reviewed, SKIP, steady } from "../support/review.ts";
-import { until } from "../support/scratch.ts";
+import { denoRun, ROOT, until } from "../support/scratch.ts";
 import { never, report } from "../support/scripted_model.ts";
 
 const ending = ({ code, json }) => [code, json.status];
@@ -88,5 +91,35 @@ Deno.test("Ctrl-C during verify or a Role cancels the review and leaves no proce
     const { code, stdout } = await child.output();
     assert.deepEqual([code, JSON.parse(new TextDecoder().decode(stdout)).status], [4, "cancelled"]);
     await until(() => processesOf(p.s).length === 0);
+  }
+});
+
+Deno.test("the next review clears the folder of a killed one, and not of one that runs", async () => {
+  using p = reviewable();
+  p.repo.write({ ...EDIT, ".env": "API_TOKEN=hunter2-hunter2\n" });
+  const kept = () => readdirSync(p.s.path("home/.countersign/reviews"));
+  const verify = "touch ../began; while [ -e ../began ]; do sleep 0.1; done";
+  const flags = ["overseer", "review", "--profile=quality", "--verify", verify];
+  const child = p.s.spawn([...denoRun("cli.ts"), ...flags], { cwd: p.repo.dir });
+  await until(() => existsSync(p.s.path("began")));
+  const { id } = await p.review();
+  assert.equal(kept().length, 2);
+  child.kill("SIGKILL");
+  await child.output();
+  await p.plain();
+  assert.deepEqual(kept(), [id]);
+});
+
+Deno.test("a stored mark clears its review only on the machine that made it", async () => {
+  using p = reviewable();
+  p.repo.write(EDIT);
+  const id = "20261226-212750-f48947";
+  const mark = readFileSync(join(ROOT, "tests/fixtures/stored/open_review/v1", id), "utf8");
+  const record = `home/.countersign/reviews/${id}/review.json`;
+  for (const [space, isKept] of [["00000000", true], [await pidSpace(), false]]) {
+    const text = mark.replace("00000000", space);
+    p.s.write({ [record]: "{}", [`home/.countersign/open_reviews/${id}`]: text });
+    await p.plain();
+    assert.equal(existsSync(p.s.path(record)), isKept);
   }
 });

@@ -1,16 +1,18 @@
 // A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
+import { mendsFor } from "../../evidence/mends.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../../overseer/observers/findings.ts";
+import { plainLog } from "../../overseer/observers/quotes.ts";
 import { costText } from "../../overseer/records/events.ts";
 import type { Waiver } from "../../overseer/records/rulings.ts";
 import type { RuledSignal } from "../../overseer/records/summary.ts";
 import { describeFailedTest } from "../../overseer/review/decide.ts";
 import type { ReviewReport, RoleVerdict } from "../../overseer/review/report.ts";
-import { blockingOf } from "../../overseer/review/standard.ts";
+import { blockingOf, describeSignal } from "../../overseer/review/standard.ts";
 import { type Block, toMarkdown } from "../../text/blocks.ts";
-import { clip } from "../../text/escape.ts";
+import { clip, oneLine } from "../../text/escape.ts";
 import { mayBeWork } from "../../workspace/hidden.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for a job's own text. */
@@ -55,6 +57,20 @@ function signalLine({ kind, path, line, detail, id, effect, cleared }: RuledSign
   if (effect === "block") return `${text} (id ${id})`;
   if (effect === "allowed") return `${text} (allowed)`;
   return cleared ? `${text} (cleared: ${cleared})` : text;
+}
+
+/** A signal that the first sentence has told in full needs only its kind and its id. */
+function blockingLine(signal: RuledSignal, headline: string): string {
+  if (headline !== describeSignal(signal)) return signalLine(signal);
+  return `${short(`${signal.kind} ${signal.path}:${signal.line}`)} (id ${signal.id})`;
+}
+
+/** The runner's words come from the log, so like the log they stay out of a pull request. */
+function failingLines({ failed_tests }: ReviewReport, inCi: boolean): string[] {
+  return failed_tests.map((test) => {
+    const why = test.message && !inCi ? `: ${clip(oneLine(plainLog(test.message)), 200)}` : "";
+    return short(describeFailedTest(test) + why);
+  });
 }
 
 function findingLine(finding: RoleFinding): string {
@@ -116,15 +132,24 @@ export function checkedLines(report: ReviewReport): string[] {
   ].map(short);
 }
 
+/** How to mend what blocks. */
+function mendOf({ signals, findings, verify, reason }: ReviewReport): string {
+  if (findings.some((finding) => isBinding(finding) && finding.verdict === "block")) {
+    return `${short(reason)}. Reviewing the same files again will not lift it: mend them.`;
+  }
+  const mends = mendsFor(blockingOf(signals));
+  if (verify && verify.exit_code !== 0) mends.unshift("Mend what makes verify fail.");
+  return mends.length > 0
+    ? `${mends.join(" ")} Then review again.`
+    : "Mend this, and review again.";
+}
+
 /** What to do about a block. */
 export function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
   if (report.status !== "blocked") return [];
   const signals = blockingOf(report.signals);
   const findings = report.findings.filter(isBinding);
-  const stands = findings.some(({ verdict }) => verdict === "block");
-  const mend = stands
-    ? `${short(report.reason)}. Reviewing the same files again will not lift it: mend them.`
-    : "Mend this, and review again.";
+  const mend = mendOf(report);
   const id = signals[0]?.id ?? findings[0]?.id;
   if (!id) return [{ text: mend }];
 
@@ -151,9 +176,9 @@ export function reviewBlocks(
   return [
     { heading: `Review: ${status}` },
     { text: verdictOf(report), tone: TONES[status] },
-    ...section("Failing tests", report.failed_tests.map(describeFailedTest).map(short)),
+    ...section("Failing tests", failingLines(report, inCi)),
     ...section("What blocks", [
-      ...blockingOf(signals).map(signalLine),
+      ...blockingOf(signals).map((signal) => blockingLine(signal, report.headline)),
       ...findings.filter(isBinding).map(findingLine),
     ]),
     ...nextSteps(report, inCi),

@@ -73,6 +73,13 @@ export const cycleShape: Shape = () =>
 /** `review.json`. */
 export const reviewShape: Shape = () => z.object({ cwd: z.string(), profile: z.string() });
 
+/** The mark of a review that is under way. */
+export const openReviewShape: Shape = () =>
+  z.object({
+    owner: z.object({ pid: z.int().positive(), started: z.string().nullable() }),
+    pid_space: z.string(),
+  });
+
 /** A cycle's `diff-summary.json`. */
 export const diffSummaryShape: Shape = () => {
   const hidden = z.object({ path: z.string(), rule: z.string(), source: z.string() });

@@ -72,7 +72,7 @@ async function findPass(home: Store, checking: Checking): Promise<Found> {
     if (!fault) return pass;
     faults.push(fault);
   }
-  if (faults[0]) return `these files have a pass, but ${faults[0]}`;
+  if (faults[0]) return `these files passed, but ${faults[0]}`;
   const refusal = standing.refusals.findLast(isHere);
   if (refusal) return `these files passed, but a later review blocked them: ${refusal.refused}`;
   if (standing.isDamaged) {
@@ -80,8 +80,8 @@ async function findPass(home: Store, checking: Checking): Promise<Found> {
   }
   const elsewhere = standing.passes.at(-1);
   if (elsewhere) return `the same files passed only in another work tree, ${elsewhere.root}`;
-  return 'the files as they are now have no pass: "overseer review" with a Profile can give one. ' +
-    'Any edit voids a pass, and "observed" is none';
+  return 'no Role has approved the files as they are now. Run "overseer review" with a Profile. ' +
+    'Any later edit voids its approval, and "observed" is none';
 }
 
 function blockReason(blocks: readonly RoleFinding[]): string {

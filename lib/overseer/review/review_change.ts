@@ -11,28 +11,28 @@ import { memoryStore } from "../../store/memory.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import type { ObserverAgent } from "../observers/agent.ts";
 import { Budget } from "../observers/budget.ts";
-import { fitText } from "../observers/prompt.ts";
 import { Artifacts } from "../records/artifacts.ts";
+import { clearKilledReviews, markClosed, markOpen } from "../records/open_reviews.ts";
 import { recordText } from "../records/stored.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
 import { Rulings, type Waiver } from "../records/rulings.ts";
 import { runCycle } from "./cycle.ts";
-import { type CycleRecord, keepOutcome } from "./cycle_record.ts";
+import { keepOutcome } from "./cycle_record.ts";
 import {
   DEFAULT_BASE,
   homeStore,
   placeReview,
-  type Readiness,
   readinessOf,
   requireChange,
   type ReviewPlace,
   terminalProfiles,
 } from "./opening.ts";
-import { type Panel, panelOf } from "./panel.ts";
+import { panelOf } from "./panel.ts";
 import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
+import { reportCycle, reportOutage, reportVerify } from "./reporting.ts";
 import type { Standard } from "./standard.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
-import { type Verified, VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 
 /** Gives the agent that runs the Roles. `name` is the project file's `observer`. */
 export type ChooseObserver = (name: string | undefined) => ObserverAgent;
@@ -44,8 +44,6 @@ interface Conducting {
   agent: ObserverAgent;
   report: ReviewReport;
 }
-
-const LOG_BYTES = 4096;
 
 function standardOf({ options, place: { settings } }: Conducting, kept: Waiver[]): Standard {
   const at = new Date().toISOString();
@@ -59,56 +57,6 @@ function standardOf({ options, place: { settings } }: Conducting, kept: Waiver[]
     examine: options.examine ?? true,
     audience: "person",
   };
-}
-
-function reportVerify({ tree, command, verify }: Verified, report: ReviewReport): void {
-  report.tree = tree;
-  report.verify_command = command;
-  if (!verify) return;
-  report.verify = { exit_code: verify.exit_code };
-  report.verify_timed_out = verify.timed_out;
-  report.failed_tests = verify.failed_tests;
-  if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
-}
-
-function reportCycle(record: CycleRecord, { options, report }: Conducting): void {
-  report.signals = record.signals;
-  report.findings = record.findings;
-  report.hidden = record.hidden;
-  report.examinations = record.examinations;
-  report.waivers = record.waivers;
-  report.reviews = record.reviews.map((review) => ({
-    role: review.role,
-    model: review.model,
-    verdict: review.verdict,
-    summary: review.failure?.message ?? review.summary,
-    cost_usd: review.cost_usd,
-    unpriced_tokens: review.unpriced_tokens,
-  }));
-  const unused = Object.keys(options.waive ?? {})
-    .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
-  if (unused.length > 0) {
-    report.notices.push(
-      `Nothing that blocks has the id ${unused.join(", ")}, so it waived nothing`,
-    );
-  }
-}
-
-/** Says once that the Roles could not start: in the reason if that decided, and else as a notice. */
-function reportOutage(panel: Panel, { model, outage }: Readiness, report: ReviewReport): void {
-  if (!outage) return;
-  if (report.status !== "incomplete") {
-    report.notices.push(`The Roles could not have run: ${outage.message}`);
-    return;
-  }
-  report.code = outage.code;
-  report.reviews = panel.roles.map(({ id, run_with_model }) => ({
-    role: id,
-    model: run_with_model ?? model,
-    verdict: null,
-    summary: "it could not be started",
-    cost_usd: 0,
-  }));
 }
 
 /** Opens the change, with its private state in `stateDir`. Throws if there is nothing to review. */
@@ -187,7 +135,7 @@ async function judge(
       },
     },
   });
-  reportCycle(record, conducting);
+  reportCycle(record, options, report);
   git.signal?.throwIfAborted();
 
   const from = artifacts.counts.activations > 0 ? basename(subject.stateDir) : null;
@@ -227,6 +175,7 @@ async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): P
   const artifacts = new Artifacts({ store, attempt: 1, redact: redactor(secretsIn(env)), onEvent });
   let subject: Subject | undefined;
   try {
+    await markOpen(env, basename(stateDir));
     subject = await openSubject(conducting, stateDir);
     await store.replace("base.json", recordText(subject.base));
     for (const [at, snapshot] of snapshots.entries()) {
@@ -242,6 +191,7 @@ async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): P
       // Shelving only saves space, so its failure must not cost the review.
       await subject?.workspace.shelve(countersignHome(env)).catch(() => {});
     }
+    await markClosed(env, basename(stateDir));
   }
 }
 
@@ -251,6 +201,8 @@ async function conduct(
   report: ReviewReport,
 ): Promise<void> {
   const place = await placeReview(options);
+  // A review with no Profile must work with no home, and one with a Profile says what is wrong.
+  await clearKilledReviews(options.env).catch(() => {});
   const { settings, notice } = place;
   if (notice) report.notices.push(notice);
   report.rules = settings.rules;

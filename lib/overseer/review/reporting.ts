@@ -1,0 +1,69 @@
+// Fills in a review's report step by step, so that an error midway loses nothing.
+import { fitText } from "../observers/prompt.ts";
+import type { CycleRecord } from "./cycle_record.ts";
+import type { Readiness } from "./opening.ts";
+import type { Panel } from "./panel.ts";
+import type { ReviewOptions, ReviewReport } from "./report.ts";
+import type { Verified } from "./verify.ts";
+
+const LOG_BYTES = 4096;
+
+/** Fills in what the verify commands did. */
+export function reportVerify({ tree, command, verify }: Verified, report: ReviewReport): void {
+  report.tree = tree;
+  report.verify_command = command;
+  if (!verify) return;
+  report.verify = { exit_code: verify.exit_code };
+  report.verify_timed_out = verify.timed_out;
+  report.failed_tests = verify.failed_tests;
+  if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
+}
+
+/** Fills in what a cycle found. Its status waits until the outcome has been kept. */
+export function reportCycle(
+  record: CycleRecord,
+  options: ReviewOptions,
+  report: ReviewReport,
+): void {
+  report.signals = record.signals;
+  report.findings = record.findings;
+  report.hidden = record.hidden;
+  report.examinations = record.examinations;
+  report.waivers = record.waivers;
+  report.reviews = record.reviews.map((review) => ({
+    role: review.role,
+    model: review.model,
+    verdict: review.verdict,
+    summary: review.failure?.message ?? review.summary,
+    cost_usd: review.cost_usd,
+    unpriced_tokens: review.unpriced_tokens,
+  }));
+  const unused = Object.keys(options.waive ?? {})
+    .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
+  if (unused.length > 0) {
+    report.notices.push(
+      `Nothing that blocks has the id ${unused.join(", ")}, so it waived nothing`,
+    );
+  }
+}
+
+/** Says once that the Roles could not start: in the reason if that decided, and else as a notice. */
+export function reportOutage(
+  panel: Panel,
+  { model, outage }: Readiness,
+  report: ReviewReport,
+): void {
+  if (!outage) return;
+  if (report.status !== "incomplete") {
+    report.notices.push(`The Roles could not have run: ${outage.message}`);
+    return;
+  }
+  report.code = outage.code;
+  report.reviews = panel.roles.map(({ id, run_with_model }) => ({
+    role: id,
+    model: run_with_model ?? model,
+    verdict: null,
+    summary: "it could not be started",
+    cost_usd: 0,
+  }));
+}
