@@ -21,6 +21,8 @@ const MOST_ITEMS = 64;
 /** A finding needs room for its detail and its quote. Other lines are cut sooner. */
 const FINDING_LENGTH = 3300;
 const LINE_LENGTH = 700;
+/** The shell's exit code for it. */
+const COMMAND_NOT_FOUND = 127;
 
 /** Whether each status is good news. */
 export const TONES = {
@@ -132,13 +134,23 @@ export function checkedLines(report: ReviewReport): string[] {
   ].map(short);
 }
 
+function verifyMend({ verify, verify_timed_out }: ReviewReport): string {
+  if (verify_timed_out) {
+    return "Mend what makes verify hang, or give it longer with --verify-timeout.";
+  }
+  return verify?.exit_code === COMMAND_NOT_FOUND
+    ? "A program that verify calls was not found: check its name, and install the dependencies."
+    : "Mend what makes verify fail.";
+}
+
 /** How to mend what blocks. */
-function mendOf({ signals, findings, verify, reason }: ReviewReport): string {
+function mendOf(report: ReviewReport): string {
+  const { signals, findings, verify, reason } = report;
   if (findings.some((finding) => isBinding(finding) && finding.verdict === "block")) {
     return `${short(reason)}. Reviewing the same files again will not lift it: mend them.`;
   }
   const mends = mendsFor(blockingOf(signals));
-  if (verify && verify.exit_code !== 0) mends.unshift("Mend what makes verify fail.");
+  if (verify && verify.exit_code !== 0) mends.unshift(verifyMend(report));
   return mends.length > 0
     ? `${mends.join(" ")} Then review again.`
     : "Mend this, and review again.";

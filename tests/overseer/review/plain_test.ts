@@ -65,6 +65,16 @@ Deno.test("verify runs in --cwd, and its failure blocks and is shown with secret
   assert.match((await plain(s, repo, flags)).json.reason, /verify_changed is not allowed/);
 });
 
+Deno.test("a verify command that is mistyped, or that hangs, gets its own mend", async () => {
+  using s = scratch();
+  const repo = repository(s, FILES);
+  repo.write(EDIT);
+  const mistyped = await plain(s, repo, ["--verify", "npn test"]);
+  assert.match(mistyped.stdout, /A program that verify calls was not found/);
+  const hung = await plain(s, repo, ["--verify", "sleep 600", "--verify-timeout", "0.2"]);
+  assert.match(hung.stdout, /give it longer with --verify-timeout/);
+});
+
 Deno.test("--base reviews from the merge base, not what the base branch did since", async () => {
   using s = scratch();
   const repo = repository(s, FILES);
