@@ -1,33 +1,49 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { ROOT } from "./support/scratch.ts";
 import { filesUnder } from "./support/tuner.ts";
 
+const read = (path) => readFileSync(path, "utf8");
 const anchorOf = (heading) =>
-  heading.toLowerCase().replace(/[^\p{L}\d -]/gu, "").trim().replaceAll(" ", "-");
+  heading.toLowerCase().replace(/[^\p{L}\d _-]/gu, "").trim().replaceAll(" ", "-");
+
+const PAGES = [
+  ...["README.md", "README.zh-CN.md", "CHANGELOG.md"].map((name) => join(ROOT, name)),
+  ...filesUnder(join(ROOT, "docs")).filter((path) => path.endsWith(".md")),
+];
+
+const LINKS = PAGES.flatMap((page) =>
+  [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([text, file, anchor]) => ({
+    where: `${relative(ROOT, page)}: ${text}`,
+    target: file ? join(page, "..", file) : page,
+    anchor,
+  }))
+);
 
 Deno.test("every link in the manual leads to a file and a heading that exist", () => {
-  for (
-    const page of [
-      join(ROOT, "README.md"),
-      join(ROOT, "README.zh-CN.md"),
-      ...filesUnder(join(ROOT, "docs")),
-    ]
-  ) {
-    for (
-      const [link, file, anchor] of readFileSync(page, "utf8").matchAll(
-        /\]\((?!https?:)([^)#]*)#?([^)]*)\)/g,
-      )
-    ) {
-      const target = file ? join(page, "..", file) : page;
-      assert.ok(existsSync(target), `${page}: ${link}`);
-      if (anchor) {
-        assert.ok(
-          readFileSync(target, "utf8").match(/^#+ .*/gm).map(anchorOf).includes(anchor),
-          `${page}: ${link}`,
-        );
-      }
-    }
-  }
+  const leadsSomewhere = ({ target, anchor }) =>
+    existsSync(target) &&
+    (!anchor || read(target).match(/^#+ .*/gm).map(anchorOf).includes(anchor));
+  assert.deepEqual(LINKS.filter((link) => !leadsSomewhere(link)).map(({ where }) => where), []);
+});
+
+Deno.test("every link in the manual leads to a file that the tarball holds", () => {
+  const shipped = [...JSON.parse(read(join(ROOT, "package.json"))).files, "README.md", "LICENSE"];
+  const isShipped = ({ target }) => shipped.includes(relative(ROOT, target).split("/")[0]);
+  assert.deepEqual(LINKS.filter((link) => !isShipped(link)).map(({ where }) => where), []);
+});
+
+Deno.test("the README leads to every page of the manual", () => {
+  const linked = LINKS.filter(({ where }) => where.startsWith("README.md"));
+  const unlisted = PAGES.slice(1).filter((page) => !linked.some(({ target }) => target === page));
+  assert.deepEqual(unlisted, []);
+});
+
+Deno.test("every message that troubleshooting quotes is one that the product can give", () => {
+  const source = filesUnder(join(ROOT, "lib")).map(read).join("\n");
+  const rows = read(join(ROOT, "docs/troubleshooting.md")).matchAll(/^\| ([^|]*) \|/gm);
+  const quotes = [...rows].flatMap(([, cell]) => cell.match(/(?<=^`| `)[^`]+|\p{sc=Han}+/gu) ?? []);
+  assert.ok(quotes.length > 20);
+  assert.deepEqual(quotes.filter((quote) => !source.includes(quote)), []);
 });
