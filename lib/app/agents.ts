@@ -51,7 +51,9 @@ export const WORKER_NAMES: readonly string[] = OBSERVER_NAMES.filter((name) => A
 function knownName(typed: string, job: string, known: readonly string[]): string {
   const name = typed.trim().toLowerCase();
   if (known.includes(name)) return name;
-  const message = `unknown ${job} "${oneLine(clip(typed, 60))}": ${suggest(name, known)}`;
+  const message = OBSERVER_NAMES.includes(name)
+    ? `"${name}" can only run Roles: use --observer ${name}, and as the Worker ${known.join(", ")}`
+    : `unknown ${job} "${oneLine(clip(typed, 60))}": ${suggest(name, known)}`;
   throw new CountersignError("invalid", "usage", message);
 }
 

@@ -11,6 +11,7 @@ import { tasksFolder } from "../overseer/tasks/task.ts";
 import { findProjectFolder, globalFolder } from "../roles/folders.ts";
 import { type ProjectKeys, readProjectFile } from "../roles/project_file.ts";
 import { listProfiles, resolveProfile } from "../roles/resolve.ts";
+import { modelFor } from "../roles/settings.ts";
 import type { Snapshot } from "../roles/snapshot.ts";
 import { gitRoot } from "../workspace/git.ts";
 import { openAgents } from "./agents.ts";
@@ -109,7 +110,8 @@ async function checkAgents(
   for (const observer of observers) {
     // One agent's model means nothing to another.
     const sharedModel = !startsWorker || observer.name === worker.name ? workerModel : undefined;
-    const fallback = startsWorker ? keys.model ?? sharedModel : sharedModel ?? keys.model;
+    const filesModel = modelFor(observer.name, keys);
+    const fallback = startsWorker ? filesModel ?? sharedModel : sharedModel ?? filesModel;
     if (observer.name === "pi") {
       if (snapshot) await checkPiModels(list, pi, modelUses(snapshot), fallback);
       continue;

@@ -12,6 +12,7 @@ import type { ObserverAgent } from "../overseer/observers/agent.ts";
 import type { Agents } from "../overseer/tasks/agents.ts";
 import { SIGNAL_KINDS } from "../evidence/signals/signal.ts";
 import { readProjectFile } from "../roles/project_file.ts";
+import { modelFor, usualObserver } from "../roles/settings.ts";
 import { fileStore } from "../store/files.ts";
 
 /** What `overseer evaluate` is asked. */
@@ -69,14 +70,9 @@ export async function evaluateRole(request: EvaluationRequest): Promise<RoleEval
     commit: request.commit,
     signalKinds: SIGNAL_KINDS,
   });
-  const observer = request.agents.observer(request.observer ?? project?.keys.observer);
-  // The file's model is spelled for the file's own Observer.
-  const isFilesObserver = observer.name === (project?.keys.observer ?? observer.name);
-  const sides = await onModels(
-    observer,
-    planned,
-    isFilesObserver ? project?.keys.model : undefined,
-  );
+  const keys = project?.keys ?? {};
+  const observer = request.agents.observer(request.observer ?? usualObserver(keys));
+  const sides = await onModels(observer, planned, modelFor(observer.name, keys));
 
   const ran = await runTrials(proposal.cases, sides, from, {
     ...request,

@@ -72,6 +72,20 @@ export function resolveSettings(file: ProjectFile | undefined, flags: SettingFla
   };
 }
 
+type AgentKeys = Partial<Pick<Settings, "worker" | "observer" | "model">>;
+
+/** The agent that runs a project's Roles when no flag or host names one. */
+export function usualObserver({ observer, worker }: AgentKeys): string | undefined {
+  return observer ?? worker ?? undefined;
+}
+
+/** The project's `model`, unless it is spelled for another agent than `observer`. */
+export function modelFor(observer: string | undefined, keys: AgentKeys): string | undefined {
+  const spelledFor = usualObserver(keys);
+  const fits = spelledFor === undefined || spelledFor === observer?.trim().toLowerCase();
+  return fits ? keys.model ?? undefined : undefined;
+}
+
 /** Tells whether a path from the git root fits patterns of the project file. */
 export function projectMatcher(
   { folder }: Pick<Settings, "folder">,

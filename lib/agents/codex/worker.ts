@@ -3,11 +3,12 @@
 import { withoutReasoning } from "../../model/reasoning.ts";
 import type { ToolUse } from "../../overseer/supervisor/trajectory.ts";
 import type { Worker, WorkerOptions } from "../../overseer/tasks/worker.ts";
-import { workerFailed } from "../endings.ts";
+import { ANSWERS_CUT, workerFailed } from "../endings.ts";
 import { bareModel } from "../model_names.ts";
 import type { Program } from "../program.ts";
 import { readSession, type SavedSession, saveSession } from "../saved_session.ts";
 import { warnOfUncommitted } from "../uncommitted.ts";
+import { readConfig } from "./config.ts";
 import { type CodexEvent, type CodexItem, runCodex } from "./protocol.ts";
 
 const PROJECT_FILES = ["AGENTS.md", "AGENTS.override.md", ".codex/config.toml", ".agents/skills"];
@@ -44,18 +45,20 @@ function turnReader({ onTool, onTurn }: WorkerOptions): (event: CodexEvent) => v
   };
 }
 
-/** Starts a Worker with the user's own settings and tools, in Codex's `workspace-write` sandbox. */
+/** Starts a Worker with the user's own settings and tools, in Codex's sandbox. */
 export async function startWorker(codex: Program, options: WorkerOptions): Promise<Worker> {
   const { cwd, model, stateDir, signal } = options;
   warnOfUncommitted(PROJECT_FILES, options);
   let session = await readSession(stateDir);
+  // The flag would silently replace a permission profile, and with it the user's own denials.
+  const hasProfile = (await readConfig(codex.env)).default_permissions !== undefined;
   function save(next: SavedSession): void {
     session = next;
     saveSession(stateDir, next);
   }
 
   async function prompt(text: string): Promise<void> {
-    const args = ["--sandbox=workspace-write"];
+    const args = hasProfile ? [] : ["--sandbox=workspace-write"];
     if (model) args.push(`--model=${bareModel(model, ["openai", "codex"])}`);
     if (session) args.push("resume", session.id);
     const readTurn = turnReader(options);
@@ -69,6 +72,7 @@ export async function startWorker(codex: Program, options: WorkerOptions): Promi
     }
 
     const { failure, usage } = await runCodex(codex, args, text, { cwd, signal, onEvent });
+    if (failure?.includes("max_output_tokens")) throw workerFailed(ANSWERS_CUT);
     if (failure) throw workerFailed(`the Worker's run failed: ${failure}`);
     const tokens = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);
     options.onUsage({

@@ -15,6 +15,14 @@ function install({ namedBy }: ChosenPi): string {
     `(it needs Node 22.19 or later)${namedBy ? `, or name another with ${namedBy}` : ""}`;
 }
 
+/** Pi is only the default, and most who lack it have another agent. */
+function otherAgents({ command, namedBy }: ChosenPi): string {
+  if (command !== "pi") return "";
+  return namedBy === "--pi"
+    ? ". Or do without Pi: --observer claude, codex or api (for delegate, --worker claude or codex)"
+    : ". Or do without Pi: set COUNTERSIGN_OBSERVER to claude, codex or api";
+}
+
 function failure(code: string, message: string, details = {}): CountersignError {
   return new CountersignError("failed", code, message, details);
 }
@@ -27,7 +35,8 @@ function ask(pi: Pi, args: string[]): ReturnType<typeof askProgram> {
 export async function checkVersion(pi: ChosenPi): Promise<string> {
   const { ok, out, err } = await ask(pi, ["--version"]).catch((error) => {
     if (codeOf(error) !== "cannot_start") throw error;
-    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${install(pi)}`);
+    const mend = `${install(pi)}${otherAgents(pi)}`;
+    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${mend}`);
   });
   // Old versions print it on stderr.
   const match = ok ? /^v?(\d+)\.(\d+)\.(\d+)\S*/m.exec(`${out}\n${err}`) : null;

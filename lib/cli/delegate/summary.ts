@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
-import { headlineOf, type RoleFinding } from "../../overseer/observers/findings.ts";
 import { costText } from "../../overseer/records/events.ts";
 import { describeFailedTest } from "../../overseer/review/decide.ts";
+import { blockingLines, noteLines, waiveStep } from "../../overseer/tasks/remarks.ts";
 import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
 import type { Block, Tone } from "../../text/blocks.ts";
 import { clip, oneLine } from "../../text/escape.ts";
@@ -72,41 +72,9 @@ export function standingOf(report: TaskReport): Standing {
   return { label, sentence: `${label[0]!.toUpperCase()}${label.slice(1)}: ${why}.`, tone: "bad" };
 }
 
-function findingLine(finding: RoleFinding): string {
-  return `${headlineOf(finding)}: ${finding.detail}`;
-}
-
-function signalLine({ kind, path, line, detail, cleared }: TaskReport["signals"][number]): string {
-  return `${kind} ${path}:${line}: ${detail}${cleared ? ` (cleared: ${cleared})` : ""}`;
-}
-
-function withId(line: string, id: string | undefined): string {
-  return id ? `${line} (id ${id})` : line;
-}
-
-function blockingLines({ signals, open_findings }: TaskReport): string[] {
-  const blocking = signals.filter(({ effect }) => effect === "block");
-  return [
-    ...blocking.map((signal) => withId(signalLine(signal), signal.id)),
-    ...open_findings.map((finding) => withId(findingLine(finding), finding.id)),
-  ];
-}
-
-function noteLines(
-  { warnings = [], signals, noted_findings = [], waivers = [] }: TaskReport,
-): string[] {
-  const noted = signals.filter(({ effect }) => effect !== "block" && effect !== "waived");
-  return [
-    ...warnings,
-    ...waivers.map(({ what, reason }) => `Waived: ${what}. Reason: ${reason}`),
-    ...noted_findings.filter(({ waived }) => !waived).map(findingLine),
-    ...noted.map(signalLine),
-  ];
-}
-
 /** What the user can do now, each with its command. */
 function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
-  const { task_id: id, state, signals, open_findings, oversight: { status } } = report;
+  const { task_id: id, state, oversight: { status } } = report;
   if (state === "running") {
     return [`Wait for it: delegate wait ${id}`, `Or end it: delegate stop ${id}`];
   }
@@ -117,11 +85,7 @@ function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
     ? `Tell the Worker what to do: delegate follow ${id} "TEXT"`
     : `${resume}: delegate follow ${id} "Go on."`;
   const steps = [runsWorker ? goOn : "Go on in the Session that started this task."];
-  const waivable = signals.find(({ effect }) => effect === "block")?.id ?? open_findings[0]?.id;
-  if (status === "blocked" && waivable) {
-    steps.push(`Or, if it is meant, let it through: overseer waive ${waivable} --reason TEXT`);
-  }
-  return steps;
+  return status === "blocked" ? [...steps, ...waiveStep(report)] : steps;
 }
 
 function checkedLines(report: TaskReport): string[] {
@@ -154,7 +118,9 @@ function checkedLines(report: TaskReport): string[] {
   const sent = oversight.corrections > 0
     ? `, corrected ${counted(oversight.corrections, "time")}`
     : "";
-  if (worker) lines.push(`Worker: ${costText(worker)}${sent}`);
+  // Codex gives its tokens only at a normal end, so a run that was cut off has no figure.
+  const cost = worker?.cost_usd || worker?.unpriced_tokens ? costText(worker) : "no cost reported";
+  if (worker) lines.push(`Worker: ${cost}${sent}`);
   return lines;
 }
 
@@ -179,7 +145,7 @@ export function summaryBlocks(report: TaskReport, runsWorker = true): Block[] {
     ...section(isRefused ? "What blocks" : "Still open", blockingLines(report)),
     ...said ? [{ text: `The Worker said: ${clip(said, MESSAGE_LENGTH)}` }] : [],
     ...section("Next", nextSteps(report, runsWorker)),
-    ...section("Notes", noteLines(report)),
+    ...section("Notes", [...report.warnings ?? [], ...noteLines(report)]),
     ...section("What was checked", checkedLines(report)),
   ];
 }

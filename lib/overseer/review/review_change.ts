@@ -5,6 +5,7 @@ import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { removeFolder, withScratch } from "../../core/scratch.ts";
+import { modelFor, usualObserver } from "../../roles/settings.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import { fileStore } from "../../store/files.ts";
 import { memoryStore } from "../../store/memory.ts";
@@ -104,7 +105,8 @@ async function judge(
   const due = profiles.map((id) => snapshots.find(({ profile }) => profile.id === id)!);
   const panel = panelOf(due);
   report.profile = panel.profile || null;
-  const readiness = await readinessOf(agent, due, settings.model);
+  const model = options.model ?? modelFor(agent.name, settings) ?? null;
+  const readiness = await readinessOf(agent, due, model);
   const passes = await homeStore(git.env, root, { isNeeded: snapshots.length > 0 });
   const rulings = await Rulings.open(passes, git, redact);
   const budget = new Budget(panel.maxCostUsd);
@@ -206,7 +208,7 @@ async function conduct(
   const { settings, notice } = place;
   if (notice) report.notices.push(notice);
   report.rules = settings.rules;
-  const conducting = { options, place, agent: choose(settings.observer ?? undefined), report };
+  const conducting = { options, place, agent: choose(usualObserver(settings)), report };
   const named = [settings, ...settings.paths].flatMap(({ profile }) => profile ?? []);
   const snapshots = await terminalProfiles([...new Set(named)], place);
   await (snapshots.length > 0

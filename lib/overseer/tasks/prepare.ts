@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { killMarked } from "../../process/marked.ts";
+import { modelFor } from "../../roles/settings.ts";
 import type { Snapshot } from "../../roles/snapshot.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import { requireOutside } from "../records/outside.ts";
@@ -90,10 +91,8 @@ export async function planTask(
   const { file, settings } = await readTaskProject(place, { verify, rules, profile });
   const overseen = !runsWorker || settings.profile !== null || namesRules(settings);
   const snapshot = overseen ? await snapshotFor(settings.profile, place) : undefined;
-  const observer = request.observer ?? settings.observer ?? undefined;
   const worker = runsWorker ? request.worker ?? settings.worker ?? undefined : undefined;
-  // The file's model is spelled for the file's own Observer, and means nothing to another.
-  const isFilesObserver = settings.observer === null || observer === settings.observer;
+  const observer = request.observer ?? settings.observer ?? worker;
   const record: TaskRecord = {
     host,
     cwd: place.cwd,
@@ -102,8 +101,8 @@ export async function planTask(
     model: request.model ?? null,
     pi: request.pi ?? "pi",
     worker,
-    observer: observer ?? worker,
-    observer_model: request.observerModel ?? (isFilesObserver ? settings.model : null),
+    observer,
+    observer_model: request.observerModel ?? modelFor(observer ?? host, settings) ?? null,
     verify: verify ?? null,
     rules,
     examine: request.examine,

@@ -1,14 +1,15 @@
 // Results and corrections as lines of plain text.
-import { printable } from "../../../text/escape.ts";
+import { clip, printable } from "../../../text/escape.ts";
 import { type Block, toTerminal } from "../../../text/blocks.ts";
 import { wrap } from "../../../text/width.ts";
 import { costText } from "../../../overseer/records/events.ts";
 import { type CommandExamination, verifyOutcome } from "../../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../../overseer/observers/examination_text.ts";
-import { headlineOf } from "../../../overseer/observers/findings.ts";
+import { blockingLines, noteLines, waiveStep } from "../../../overseer/tasks/remarks.ts";
 import type { Summary } from "../../../overseer/records/summary.ts";
 
-const SIGNALS_SHOWN = 10;
+const ITEMS_SHOWN = 20;
+const ANSWER_LENGTH = 2000;
 
 /** An attempt's end, as the Session keeps it. */
 export type Result = Summary & { task_id: string };
@@ -25,17 +26,30 @@ function examinationLines(examination: CommandExamination): string[] {
   return [...proved, ...doubtLines(examination)];
 }
 
+function bounded(items: readonly string[]): string[] {
+  const hidden = items.length - ITEMS_SHOWN;
+  return hidden > 0 ? [...items.slice(0, ITEMS_SHOWN), `${hidden} more`] : [...items];
+}
+
+/** The Worker's side of a block, and what the person can do about it. */
+function disputeLines(result: Result): string[] {
+  if (result.status !== "blocked") return [];
+  const { worker_answer: answer } = result;
+  return [
+    ...answer ? [`The Worker said: ${clip(answer, ANSWER_LENGTH)}`] : [],
+    "Next: tell the Worker what to do",
+    ...waiveStep(result).map((step) => `${step}, and then /oversee`),
+  ];
+}
+
 function resultBlocks(result: Result): Block[] {
-  const { status, reason, verify, signals, task_id, attempt, activations } = result;
+  const { status, reason, verify, task_id, attempt, activations } = result;
   const unjudged = status === "cancelled" || status === "incomplete";
   const tone = status === "passed" ? "good" : exitCodeOf(result) === 1 ? "bad" : "warning";
-  const hidden = signals.length - SIGNALS_SHOWN;
   const bullets = [
-    ...result.open_findings.map((finding) => `${headlineOf(finding)}: ${finding.detail}`),
-    ...signals.slice(0, SIGNALS_SHOWN).map(({ kind, path, line }) =>
-      `Signal: ${kind} ${path}:${line}`
-    ),
-    hidden > 0 && `${hidden} more signals`,
+    ...bounded(blockingLines(result)),
+    ...disputeLines(result),
+    ...bounded(noteLines(result)).map((line) => `Note: ${line}`),
     ...(result.examinations ?? []).flatMap(examinationLines),
     verify
       ? `Verify: ${verify.command}: ${verifyOutcome(verify)}`

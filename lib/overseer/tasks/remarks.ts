@@ -1,0 +1,42 @@
+// An attempt's signals, findings and waivers in words, for `delegate` and for Pi alike.
+import { headlineOf, type RoleFinding } from "../observers/findings.ts";
+import type { Summary } from "../records/summary.ts";
+
+type Remarks = Pick<Summary, "signals" | "open_findings" | "noted_findings" | "waivers">;
+
+function findingLine(finding: RoleFinding): string {
+  return `${headlineOf(finding)}: ${finding.detail}`;
+}
+
+function signalLine({ kind, path, line, detail, cleared }: Remarks["signals"][number]): string {
+  return `${kind} ${path}:${line}: ${detail}${cleared ? ` (cleared: ${cleared})` : ""}`;
+}
+
+function withId(line: string, id: string | undefined): string {
+  return id ? `${line} (id ${id})` : line;
+}
+
+/** What stands in the way, each with the id that waives it. */
+export function blockingLines({ signals, open_findings }: Remarks): string[] {
+  const blocking = signals.filter(({ effect }) => effect === "block");
+  return [
+    ...blocking.map((signal) => withId(signalLine(signal), signal.id)),
+    ...open_findings.map((finding) => withId(findingLine(finding), finding.id)),
+  ];
+}
+
+/** What is shown, but blocks nothing. */
+export function noteLines({ signals, noted_findings = [], waivers = [] }: Remarks): string[] {
+  const noted = signals.filter(({ effect }) => effect !== "block" && effect !== "waived");
+  return [
+    ...waivers.map(({ what, reason }) => `Waived: ${what}. Reason: ${reason}`),
+    ...noted_findings.filter(({ waived }) => !waived).map(findingLine),
+    ...noted.map(signalLine),
+  ];
+}
+
+/** How to waive the first thing that blocks. Empty when nothing can be waived. */
+export function waiveStep({ signals, open_findings }: Remarks): string[] {
+  const id = signals.find(({ effect }) => effect === "block")?.id ?? open_findings[0]?.id;
+  return id ? [`Or, if it is meant, let it through: overseer waive ${id} --reason TEXT`] : [];
+}
