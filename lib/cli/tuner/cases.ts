@@ -12,7 +12,7 @@ import { callIn } from "../../tuner/tools/mod.ts";
 import { command, EXIT, type Group, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { readCasesFile } from "./files.ts";
-import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
+import { contextFor, TENANT_OPTIONS, tenantFor, unlessMistyped } from "./options.ts";
 
 const OPTIONS = { ...TENANT_OPTIONS, ...JSON_OPTION };
 
@@ -134,10 +134,7 @@ const remove = command({
     const isQuestion = (id: string): boolean => questionIds.has(id);
     // This throws for an unknown id, before anything is removed.
     await removeCases(context, tenantId, removed.filter((id) => !isQuestion(id)))
-      .catch(async (error: unknown) => {
-        await requireTenant(callIn(context), tenantId);
-        throw error;
-      });
+      .catch(unlessMistyped(context, tenantId));
     if (removed.some(isQuestion)) {
       await keepQuestions(context, tenantId, questions.filter(({ id }) => !removed.includes(id)));
     }

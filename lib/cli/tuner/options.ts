@@ -1,10 +1,11 @@
 // The flags that the tuner's commands share.
 import { tunerContext } from "../../app/tuner_context.ts";
 import { setting } from "../../core/env.ts";
+import { CountersignError } from "../../core/errors.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import type { SavedPolicy } from "../../tuner/outputs.ts";
 import { DEMO_TENANT, resolveRecruiter } from "../../tuner/recruiter.ts";
-import { withNearestTenant } from "../../tuner/tenants.ts";
+import { requireTenant, withNearestTenant } from "../../tuner/tenants.ts";
 import type { Catalogue } from "../../tuner/text/catalogue.ts";
 import { commandWords } from "../../tuner/text/command_words.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
@@ -31,7 +32,15 @@ export const BY_OPTION = {
 /** The tuner that the environment and `--local` describe. */
 export function contextFor({ local }: { local: boolean }, host: Host): TunerContext {
   const env = local ? { ...host.env, REPLY_AUTHORITY_URL: "local" } : host.env;
-  return tunerContext({ env }, () => host.self);
+  const context = tunerContext({ env }, () => host.self);
+  if (setting(env, "REPLY_AUTHORITY_URL")) return context;
+  // A person at a terminal has a way out that a tool's caller has not.
+  function offerLocal(): never {
+    const message = commandWords(context.text).usage.noService;
+    const details = { variable: "REPLY_AUTHORITY_URL" };
+    throw new CountersignError("failed", "configuration_error", message, details);
+  }
+  return { ...context, service: offerLocal, serviceNames: offerLocal, connection: offerLocal };
 }
 
 /** Who runs the command, as far as that is known. */
@@ -78,6 +87,17 @@ export async function policyOf(context: TunerContext, tenantId: string): Promise
   } catch (error) {
     throw await withNearestTenant(callIn(context), tenantId, error);
   }
+}
+
+/** Rethrows the error of a missing record, unless it is the tenant that does not exist. */
+export function unlessMistyped(
+  context: TunerContext,
+  tenantId: string,
+): (error: unknown) => Promise<never> {
+  return async (error) => {
+    await requireTenant(callIn(context), tenantId);
+    throw error;
+  };
 }
 
 /** The format that `--format` or `--json` asks for. The first of `known` is the usual one. */

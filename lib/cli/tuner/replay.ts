@@ -24,6 +24,7 @@ import {
   RECRUITER_OPTION,
   TENANT_OPTIONS,
   tenantFor,
+  unlessMistyped,
 } from "./options.ts";
 import { replayWithProgress } from "./replay_progress.ts";
 import { advising } from "./tenant_run.ts";
@@ -114,7 +115,10 @@ export const replay = command({
       const request = await requestFor(context, host, change, wanted);
       const options = { restart: flags.restart, signal: host.trapSignals() };
       result = await replayWithProgress(context, host, request, options);
-    } else result = await readReplay(context, tenantId, flags.show!.toLowerCase());
+    } else {
+      result = await readReplay(context, tenantId, flags.show!.toLowerCase())
+        .catch(unlessMistyped(context, tenantId));
+    }
 
     if (format === "json") showJson(host, jsonOf(result));
     else if (format === "text") show(host, screenOf(result, context));

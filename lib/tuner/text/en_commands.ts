@@ -4,6 +4,8 @@ import type { zhCommands } from "./zh_commands.ts";
 /** What the commands say of changes, questions, replays and several tenants, in English. */
 export const enCommands: typeof zhCommands = {
   usage: {
+    noService: "REPLY_AUTHORITY_URL is not set. Add --local to use the embedded authority, " +
+      "or ask the administrator to set this variable.",
     fileOrUndo: "give either FILE or --undo",
     undoOneTenant: "an id belongs to one tenant's history, so --undo ID takes one tenant",
     fileOrShow: "give either FILE or --show ID",

@@ -3,6 +3,8 @@ import { quoted } from "./zh_terms.ts";
 /** What the commands say of changes, questions, replays and several tenants, in Chinese. */
 export const zhCommands = {
   usage: {
+    noService: "还没有配置 REPLY_AUTHORITY_URL。想用本机的策略服务，请加上 --local；" +
+      "想连线上的，请管理员设置这个环境变量。",
     fileOrUndo: "请给出一个修改文件，或者 --undo，二者选一。",
     undoOneTenant: "每个租户的记录编号不同，所以 --undo 编号 一次只能用于一个租户。",
     fileOrShow: "请给出一个修改文件，或者 --show 编号，二者选一。",

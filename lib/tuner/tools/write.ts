@@ -85,7 +85,13 @@ async function send(call: Call, sending: Sending): Promise<SavedPolicy> {
       await recordRefusal(call, tool, input, error, ids.id);
       throw error;
     }
-    const message = call.text.errors.writeUnknown(error.details.status as number | undefined);
+    const { errors } = call.text;
+    const { status, serviceMessage } = error.details as {
+      status?: number;
+      serviceMessage?: string;
+    };
+    const unknown = errors.writeUnknown(status);
+    const message = serviceMessage ? errors.withServiceWords(unknown, serviceMessage) : unknown;
     throw new CountersignError("failed", "write_outcome_unknown", message, {
       ...error.details,
       executionState: "unknown",
