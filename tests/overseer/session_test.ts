@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { openAgents } from "../../lib/app/agents.ts";
+import { findWaivable } from "../../lib/overseer/review/waive.ts";
 import { sessionFolder } from "../../lib/overseer/sessions/folder.ts";
 import { Session } from "../../lib/overseer/sessions/session.ts";
 import { reportOn } from "../../lib/overseer/tasks/report.ts";
@@ -242,4 +243,72 @@ Deno.test("the end of a Session names work that is not accepted, and keeps no in
 
   assert.match(await mend(repo, host), /observed/);
   assert.equal((await host.end()).tell, undefined);
+});
+
+const SKIPPED = { "a.test.js": 'test.skip("adds", () => {});\n', "state.txt": "green\n" };
+
+/** A Session that was blocked for a skip. */
+async function blockedProject(s) {
+  const files = { ...FILES, "a.test.js": 'test("adds", () => {});\n' };
+  const { repo, host } = project(s, files);
+  await host.prompt();
+  repo.write(SKIPPED);
+  assert.ok((await host.stop()).sendBack);
+  assert.match((await host.stop()).tell, /BLOCKED/);
+  return { repo, host };
+}
+
+Deno.test("a waiver has blocked work reviewed again, though no file changes", async () => {
+  using s = scratch();
+  const { repo, host } = await blockedProject(s);
+  await host.prompt("Why?");
+  assert.match((await host.stop()).tell, /still BLOCKED/);
+
+  const [{ signals }] = await host.reports();
+  for (const { id } of signals.filter(({ effect }) => effect === "block")) {
+    await (await findWaivable(id, { cwd: repo.dir, env: s.env })).waive("It is on purpose.");
+  }
+
+  assert.equal((await host.prompt("Go on.")).advise, undefined);
+  assert.match((await host.stop()).tell, /^Countersign: observed\..* Waivers: 1\./);
+});
+
+Deno.test("work that the person has dropped is no longer called blocked", async () => {
+  using s = scratch();
+  const { repo, host } = await blockedProject(s);
+  repo.git("checkout", ".");
+  await host.prompt("Why?");
+  assert.equal((await host.stop()).tell, undefined);
+});
+
+Deno.test("a new Session names the blocked work that it was started on", async () => {
+  using s = scratch();
+  const { repo } = await blockedProject(s);
+  repo.write({ ".claude/settings.json": "{}" });
+  const next = hosted(s, repo.dir, "two");
+  await next.prompt("Add a note.");
+  repo.write({ "notes.txt": "A note.\n" });
+  assert.match(
+    (await next.stop()).tell,
+    /Not reviewed: earlier, uncommitted changes to a\.test\.js, state\.txt\. Details/,
+  );
+});
+
+Deno.test("the project file's rules say which signals send the agent back", async () => {
+  const pragma = { "state.txt": "green\n", "a.ts": "// @ts-ignore\nexport const a = b;\n" };
+  const cases = [
+    ["rules: balanced", pragma, false],
+    ["rules: strict", pragma, true],
+    ["rules: balanced\nsignals: { check_suppressed: block }", pragma, true],
+  ];
+  for (const [rules, change, isSentBack] of cases) {
+    using s = scratch();
+    const { repo, host } = project(s, { ...FILES, [CONFIG]: `${rules}\n` });
+    await host.prompt();
+    repo.write(change);
+    const { sendBack, tell } = await host.stop();
+    assert.equal(sendBack !== undefined, isSentBack, rules);
+    assert.match(sendBack ?? tell, /check_suppressed/);
+    await host.end();
+  }
 });

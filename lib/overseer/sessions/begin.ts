@@ -7,6 +7,7 @@ import type { SessionCall } from "./calls.ts";
 import type { OpenTurn, SessionRecord } from "./record.ts";
 import { SessionTask, type Surroundings } from "./session_task.ts";
 import { dropGitState } from "./spare_index.ts";
+import { noteWaivers } from "./standing.ts";
 import { SessionTurn } from "./turn.ts";
 import { workFolderOf } from "./work_folder.ts";
 
@@ -92,13 +93,18 @@ export async function beginTurn(
   if (task?.record.cwd === cwd) {
     const work = await SessionTask.open(task, { env, openAgents });
     const isOver = prompted && await personMovedOn(work, record);
-    if (!isOver) return { turn: new SessionTurn(work, await open(work, null), text) };
+    if (!isOver) {
+      await noteWaivers(record, cwd, env);
+      return { turn: new SessionTurn(work, await open(work, null), text) };
+    }
   }
 
   if (record.cwd !== cwd) await dropGitState(folder);
   const request = { host: call.host, session: id, cwd, text, late: !prompted, spare: folder };
   const { made, attempt, settings } = await SessionTask.create(request, { env, openAgents });
   record.standing = null;
+  record.block = null;
+  record.for_agent = null;
   return { turn: new SessionTurn(made, await open(made, attempt.number), text, attempt), settings };
 }
 

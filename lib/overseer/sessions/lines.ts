@@ -2,6 +2,8 @@
 import { clip, oneLine } from "../../text/escape.ts";
 import { describeFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
+import { somePaths } from "../review/pass_conditions.ts";
+import { blockingOf } from "../review/standard.ts";
 import { notReviewed } from "./calls.ts";
 
 const SENTENCE_LENGTH = 400;
@@ -23,12 +25,23 @@ function grounds({ status, verify, signals, examinations = [], waivers = [] }: S
   ].filter((part) => typeof part === "string");
 }
 
-/** The one line in which the person reads how an attempt ended. */
-export function endingLine(summary: Summary, taskId: string): string {
+/** The ids of what blocks an attempt and can be waived. A red verify has none. */
+export function waivableIds({ signals, open_findings }: Summary): string[] {
+  return [...blockingOf(signals), ...open_findings].flatMap(({ id }) => id ?? []);
+}
+
+/**
+ * The one line in which the person reads how an attempt ended.
+ * `earlier` names the files whose changes were there before its task began.
+ */
+export function endingLine(summary: Summary, taskId: string, earlier: string[]): string {
   const { status, reason, headline = reason, worker_answer } = summary;
   const details = `Details: delegate status ${taskId}`;
   if (status === "passed" || status === "observed") {
-    return [`Countersign: ${status}.`, ...grounds(summary), details].join(" ");
+    const leftOut = earlier.length > 0
+      ? [`Not reviewed: earlier, uncommitted changes to ${sentence(somePaths(earlier))}`]
+      : [];
+    return [`Countersign: ${status}.`, ...grounds(summary), ...leftOut, details].join(" ");
   }
   if (status !== "blocked") {
     return notReviewed(`${sentence(reason)} The next stop tries again. ${details}`);

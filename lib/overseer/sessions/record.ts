@@ -17,6 +17,13 @@ export interface OpenTurn {
   review_owed: boolean;
 }
 
+/** What the last review blocked. */
+export interface Block {
+  tree: string | null;
+  /** The signals and findings that a person could waive. */
+  ids: string[];
+}
+
 /** `session.json`. */
 export interface SessionRecord {
   schema_version: 1;
@@ -29,6 +36,8 @@ export interface SessionRecord {
   turn: OpenTurn | null;
   /** How the work that this Session has changed stands. Null while it has changed none. */
   standing: "accepted" | "blocked" | "unreviewed" | null;
+  /** Null unless the last review ended as blocked. */
+  block: Block | null;
   /** The files, and the commit that was checked out, when the last turn ended. */
   last_tree: string | null;
   last_head: string | null;
@@ -55,6 +64,7 @@ export async function readSession(folder: string): Promise<SessionRecord> {
     prompts: [],
     turn: null,
     standing: null,
+    block: null,
     last_tree: null,
     last_head: null,
     last_write_at: null,

@@ -2,7 +2,6 @@
 import { codeOf, messageOf } from "../../core/errors.ts";
 import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
 import { oneLine } from "../../text/escape.ts";
-import type { Status, Summary } from "../records/summary.ts";
 import { briefingFor } from "../supervisor/messages.ts";
 import { type Beginning, beginTurn, putAway, resumeTurn } from "./begin.ts";
 import {
@@ -16,7 +15,6 @@ import {
   type ToolsRan,
 } from "./calls.ts";
 import {
-  blockedNote,
   cutShortLine,
   endingLine,
   movedLine,
@@ -25,17 +23,12 @@ import {
 } from "./lines.ts";
 import { anotherSessionWrote, readSession, saveSession, type SessionRecord } from "./record.ts";
 import type { Surroundings } from "./session_task.ts";
+import { noteEnding } from "./standing.ts";
 import type { SessionTurn } from "./turn.ts";
 import { workFolderOf } from "./work_folder.ts";
 
 /** How many prompts that changed nothing are kept as the setting of the next task. */
 const PROMPTS_KEPT = 10;
-
-const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
-  passed: "accepted",
-  observed: "accepted",
-  blocked: "blocked",
-};
 
 /** Which Session it is, and the folder of its record. */
 export interface SessionPlace extends Surroundings {
@@ -205,7 +198,7 @@ export class Session {
     const changed = turn.differs(tree);
     if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn))) {
       this.#later(() => this.#closeUnchanged(turn, tree));
-      const reminder = record.standing === "blocked" ? STILL_BLOCKED_LINE : undefined;
+      const reminder = record.block?.tree === tree ? STILL_BLOCKED_LINE : undefined;
       return { tell: moved ?? (changed ? OTHER_SESSION_LINE : reminder) };
     }
 
@@ -214,10 +207,11 @@ export class Session {
     await this.#watch(turn);
     const next = await turn.review(event.message, hookGone);
     if (next.action === "continue") return { sendBack: next.message };
-    const tell = [endingLine(next.summary, turn.work.task.id), moved].filter(Boolean).join(" ");
+    const ending = endingLine(next.summary, turn.work.task.id, await turn.work.earlierChanges());
+    const tell = [ending, moved].filter(Boolean).join(" ");
     record.last_line = tell;
     if (hookGone.aborted) record.for_person = tell;
-    this.#note(next.summary);
+    noteEnding(record, next.summary);
     await this.#close(turn, next.summary.tree ?? tree);
     return { tell };
   }
@@ -226,12 +220,6 @@ export class Session {
   async #onlyRead({ record, work }: SessionTurn): Promise<boolean> {
     if (record.wrote) return false;
     return await anotherSessionWrote(this.#place.folder, work.workspace.root, record.started_at);
-  }
-
-  #note(summary: Summary): void {
-    const { status } = summary;
-    this.#record.standing = STANDINGS[status] ?? "unreviewed";
-    if (status === "blocked") this.#record.for_agent = blockedNote(summary);
   }
 
   async #cutShort(event: CutShort): Promise<SessionReply> {

@@ -8,6 +8,9 @@ import { resolveSettings, type Settings } from "../../roles/settings.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { requireOutside } from "../records/outside.ts";
+import { baseShape } from "../records/shapes.ts";
+import { readRecord } from "../records/stored.ts";
+import type { Base } from "../review/subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import type { OpenAgents } from "../tasks/agents.ts";
@@ -15,6 +18,9 @@ import { hostAttempt } from "../tasks/hosted.ts";
 import { snapshotFor } from "../tasks/prepare.ts";
 import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
 import { moveGitState } from "./spare_index.ts";
+
+/** What `overseer init` and `overseer install` write, which is nobody's unreviewed work. */
+const OUR_SETUP = /(^|\/)(\.agents\/overseers\/|\.claude\/settings\.json$|\.codex\/hooks\.json$)/;
 
 /** What a Session's task runs with. */
 export interface Surroundings {
@@ -122,6 +128,16 @@ export class SessionTask {
     };
     await this.task.save(attempt);
     return this.#oversee(attempt, {});
+  }
+
+  /** The files that had uncommitted changes when the task began. No review of it sees those. */
+  async earlierChanges(): Promise<string[]> {
+    const base = await readRecord<Base>(this.task.oversight, "base.json", baseShape);
+    // A review that found the base commit gone has said so already.
+    const committed = base?.commit && await this.workspace.treeOf(base.commit).catch(() => null);
+    if (!committed || committed === base.tree) return [];
+    const changes = await this.workspace.changes(committed, base.tree);
+    return changes.map(({ path }) => path).filter((path) => !OUR_SETUP.test(path));
   }
 
   /** Removes a task in which nothing happened, and keeps its git state in `spare`. */
