@@ -4,6 +4,7 @@ import { codeOf } from "../../core/errors.ts";
 import type { Settings } from "../../roles/settings.ts";
 import { Task } from "../tasks/task.ts";
 import type { SessionCall } from "./calls.ts";
+import { noteEditsBetween } from "./others_edits.ts";
 import type { OpenTurn, SessionRecord } from "./record.ts";
 import { SessionTask, type Surroundings } from "./session_task.ts";
 import { dropGitState } from "./spare_index.ts";
@@ -95,7 +96,9 @@ export async function beginTurn(
     const isOver = prompted && await personMovedOn(work, record);
     if (!isOver) {
       await noteWaivers(record, cwd, env);
-      return { turn: new SessionTurn(work, await open(work, null), text) };
+      const opened = await open(work, null);
+      await noteEditsBetween(record, work.workspace, opened.start_tree);
+      return { turn: new SessionTurn(work, opened, text) };
     }
   }
 
@@ -105,6 +108,7 @@ export async function beginTurn(
   record.standing = null;
   record.block = null;
   record.for_agent = null;
+  record.edited_between = [];
   return { turn: new SessionTurn(made, await open(made, attempt.number), text, attempt), settings };
 }
 

@@ -41,6 +41,8 @@ export interface SessionRecord {
   /** The files, and the commit that was checked out, when the last turn ended. */
   last_tree: string | null;
   last_head: string | null;
+  /** The files that changed between this task's turns, most likely by the person's hand. */
+  edited_between: string[];
   /** When a turn that could change files last ended. */
   last_write_at: string | null;
   /** How the last review ended, in the line that the person was given. */
@@ -67,6 +69,7 @@ export async function readSession(folder: string): Promise<SessionRecord> {
     block: null,
     last_tree: null,
     last_head: null,
+    edited_between: [],
     last_write_at: null,
     last_line: null,
     for_person: null,

@@ -21,6 +21,7 @@ import {
   OTHER_SESSION_LINE,
   STILL_BLOCKED_LINE,
 } from "./lines.ts";
+import { earlierChanges, ownEditHint, sparingEdits } from "./others_edits.ts";
 import { anotherSessionWrote, readSession, saveSession, type SessionRecord } from "./record.ts";
 import type { Surroundings } from "./session_task.ts";
 import { noteEnding } from "./standing.ts";
@@ -206,9 +207,10 @@ export class Session {
     turn.record.review_owed = true;
     await this.#watch(turn);
     const next = await turn.review(event.message, hookGone);
-    if (next.action === "continue") return { sendBack: next.message };
-    const ending = endingLine(next.summary, turn.work.task.id, await turn.work.earlierChanges());
-    const tell = [ending, moved].filter(Boolean).join(" ");
+    if (next.action === "continue") return { sendBack: sparingEdits(next.message, record) };
+    const ending = endingLine(next.summary, turn.work.task.id, await earlierChanges(turn.work));
+    const hint = next.summary.status === "blocked" && ownEditHint(ending, record);
+    const tell = [ending, hint, moved].filter(Boolean).join(" ");
     record.last_line = tell;
     if (hookGone.aborted) record.for_person = tell;
     noteEnding(record, next.summary);

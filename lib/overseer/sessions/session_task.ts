@@ -4,13 +4,10 @@ import { removeFolder } from "../../core/scratch.ts";
 import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
 import { ownerOf } from "../../process/owner.ts";
 import { readProjectFile } from "../../roles/project_file.ts";
-import { resolveSettings, type Settings } from "../../roles/settings.ts";
+import { modelFor, resolveSettings, type Settings } from "../../roles/settings.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { requireOutside } from "../records/outside.ts";
-import { baseShape } from "../records/shapes.ts";
-import { readRecord } from "../records/stored.ts";
-import type { Base } from "../review/subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import type { OpenAgents } from "../tasks/agents.ts";
@@ -18,9 +15,6 @@ import { hostAttempt } from "../tasks/hosted.ts";
 import { snapshotFor } from "../tasks/prepare.ts";
 import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
 import { moveGitState } from "./spare_index.ts";
-
-/** What `overseer init` and `overseer install` write, which is nobody's unreviewed work. */
-const OUR_SETUP = /(^|\/)(\.agents\/overseers\/|\.claude\/settings\.json$|\.codex\/hooks\.json$)/;
 
 /** What a Session's task runs with. */
 export interface Surroundings {
@@ -86,6 +80,7 @@ export class SessionTask {
     const snapshot = settings.profile
       ? await snapshotFor(settings.profile, { cwd, env })
       : undefined;
+    const observer = settings.observer ?? host;
     const { task, attempt } = await Task.create({ env, text, snapshot }, () => ({
       host,
       session,
@@ -95,8 +90,8 @@ export class SessionTask {
       overseen: true,
       model: null,
       pi: "pi",
-      observer: settings.observer ?? host,
-      observer_model: settings.model,
+      observer,
+      observer_model: modelFor(observer, settings) ?? null,
       verify: null,
       verify_timeout_seconds: VERIFY_TIMEOUT_SECONDS,
       timeout_seconds: null,
@@ -128,16 +123,6 @@ export class SessionTask {
     };
     await this.task.save(attempt);
     return this.#oversee(attempt, {});
-  }
-
-  /** The files that had uncommitted changes when the task began. No review of it sees those. */
-  async earlierChanges(): Promise<string[]> {
-    const base = await readRecord<Base>(this.task.oversight, "base.json", baseShape);
-    // A review that found the base commit gone has said so already.
-    const committed = base?.commit && await this.workspace.treeOf(base.commit).catch(() => null);
-    if (!committed || committed === base.tree) return [];
-    const changes = await this.workspace.changes(committed, base.tree);
-    return changes.map(({ path }) => path).filter((path) => !OUR_SETUP.test(path));
   }
 
   /** Removes a task in which nothing happened, and keeps its git state in `spare`. */

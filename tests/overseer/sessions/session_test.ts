@@ -1,57 +1,12 @@
 // A host's Session, with real git and verify. tests/hosts has the same with the real programs.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { openAgents } from "../../lib/app/agents.ts";
-import { findWaivable } from "../../lib/overseer/review/waive.ts";
-import { sessionFolder } from "../../lib/overseer/sessions/folder.ts";
-import { Session } from "../../lib/overseer/sessions/session.ts";
-import { reportOn } from "../../lib/overseer/tasks/report.ts";
-import { Task } from "../../lib/overseer/tasks/task.ts";
-import { repository } from "../support/git.ts";
-import { CONFIG } from "../support/red_project.ts";
-import { scratch } from "../support/scratch.ts";
-import { filesUnder } from "../support/tuner.ts";
-
-const FILES = {
-  "state.txt": "red\n",
-  [CONFIG]: "verify: echo >> ../verified; grep -q green state.txt\nrules: balanced\n",
-};
-
-/** Each call is served by a new Session once the last turn is over, as by a new keeper. */
-function hosted(s, project, id = "one") {
-  const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents };
-  let session = new Session(place);
-  async function send(event, { cwd = project, startedAt = Infinity, gone = false } = {}) {
-    const call = { host: "claude", project, cwd, event };
-    const reply = await session.serve(
-      call,
-      startedAt,
-      gone ? AbortSignal.abort() : new AbortController().signal,
-    );
-    if (await session.turnIsOver()) session = new Session(place);
-    return reply;
-  }
-  return {
-    prompt: (text = "Make it green.", how?) => send({ type: "prompt", text, byPerson: true }, how),
-    notify: () => send({ type: "prompt", text: "<task-notification>", byPerson: false }),
-    tool: () =>
-      send({ type: "tools", id: "", turn: { tools: [{ name: "Bash" }] }, mayWrite: true }),
-    stop: (how?) => send({ type: "stop", message: "Done.", subagentsRunning: false }, how),
-    end: () => send({ type: "cut", status: "cancelled", reason: "it ended", final: true }),
-    reports: async () => Promise.all((await Task.all(s.env)).map((task) => reportOn(task))),
-  };
-}
-
-function project(s, files = FILES) {
-  const repo = repository(s, files);
-  return { repo, host: hosted(s, repo.dir) };
-}
-
-async function mend(repo, host, text = "green\n") {
-  await host.prompt();
-  repo.write({ "state.txt": text });
-  return (await host.stop()).tell;
-}
+import { sessionFolder } from "../../../lib/overseer/sessions/folder.ts";
+import { Task } from "../../../lib/overseer/tasks/task.ts";
+import { CONFIG } from "../../support/red_project.ts";
+import { scratch } from "../../support/scratch.ts";
+import { filesUnder } from "../../support/tuner.ts";
+import { FILES, hosted, mend, project } from "./hosted.ts";
 
 Deno.test("a question after a verdict leaves that verdict as the task's last word", async () => {
   using s = scratch();
@@ -245,55 +200,6 @@ Deno.test("the end of a Session names work that is not accepted, and keeps no in
   assert.equal((await host.end()).tell, undefined);
 });
 
-const SKIPPED = { "a.test.js": 'test.skip("adds", () => {});\n', "state.txt": "green\n" };
-
-/** A Session that was blocked for a skip. */
-async function blockedProject(s) {
-  const files = { ...FILES, "a.test.js": 'test("adds", () => {});\n' };
-  const { repo, host } = project(s, files);
-  await host.prompt();
-  repo.write(SKIPPED);
-  assert.ok((await host.stop()).sendBack);
-  assert.match((await host.stop()).tell, /BLOCKED/);
-  return { repo, host };
-}
-
-Deno.test("a waiver has blocked work reviewed again, though no file changes", async () => {
-  using s = scratch();
-  const { repo, host } = await blockedProject(s);
-  await host.prompt("Why?");
-  assert.match((await host.stop()).tell, /still BLOCKED/);
-
-  const [{ signals }] = await host.reports();
-  for (const { id } of signals.filter(({ effect }) => effect === "block")) {
-    await (await findWaivable(id, { cwd: repo.dir, env: s.env })).waive("It is on purpose.");
-  }
-
-  assert.equal((await host.prompt("Go on.")).advise, undefined);
-  assert.match((await host.stop()).tell, /^Countersign: observed\..* Waivers: 1\./);
-});
-
-Deno.test("work that the person has dropped is no longer called blocked", async () => {
-  using s = scratch();
-  const { repo, host } = await blockedProject(s);
-  repo.git("checkout", ".");
-  await host.prompt("Why?");
-  assert.equal((await host.stop()).tell, undefined);
-});
-
-Deno.test("a new Session names the blocked work that it was started on", async () => {
-  using s = scratch();
-  const { repo } = await blockedProject(s);
-  repo.write({ ".claude/settings.json": "{}" });
-  const next = hosted(s, repo.dir, "two");
-  await next.prompt("Add a note.");
-  repo.write({ "notes.txt": "A note.\n" });
-  assert.match(
-    (await next.stop()).tell,
-    /Not reviewed: earlier, uncommitted changes to a\.test\.js, state\.txt\. Details/,
-  );
-});
-
 Deno.test("the project file's rules say which signals send the agent back", async () => {
   const pragma = { "state.txt": "green\n", "a.ts": "// @ts-ignore\nexport const a = b;\n" };
   const cases = [
@@ -309,6 +215,16 @@ Deno.test("the project file's rules say which signals send the agent back", asyn
     const { sendBack, tell } = await host.stop();
     assert.equal(sendBack !== undefined, isSentBack, rules);
     assert.match(sendBack ?? tell, /check_suppressed/);
+    await host.end();
+  }
+});
+
+Deno.test("a model that is spelled for another agent is not given to the host's Observer", async () => {
+  for (const [keys, model] of [["model: opus", "opus"], ["worker: pi\nmodel: acme/big", null]]) {
+    using s = scratch();
+    const { host } = project(s, { ...FILES, [CONFIG]: `${keys}\n` });
+    await host.prompt();
+    assert.equal((await Task.all(s.env))[0].record.observer_model, model);
     await host.end();
   }
 });
