@@ -86,5 +86,8 @@ await runOnProcess(new URL("../cli.ts", import.meta.url), async (_, host) => {
     host.stderr.write(`The demo expected exit code ${ends} and got ${code}.\n`);
     return 1;
   }
+  host.stdout.write(
+    "\nTo approve a change in the operator's console, on demo data: npm run console\n",
+  );
   return 0;
 }).finally(() => Deno.removeSync(home, { recursive: true }));

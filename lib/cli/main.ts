@@ -35,6 +35,11 @@ const countersign: Group = {
       load: async () => (await import("./tuner/approve.ts")).approve,
       words: operatorsWords,
     },
+    console: {
+      summary: "approve changes in a browser, and look through policies, history and replays",
+      load: async () => (await import("./tuner/console.ts")).operatorConsole,
+      words: operatorsWords,
+    },
     cases: {
       summary: "a tenant's saved cases and imported questions",
       load: async () => (await import("./tuner/cases.ts")).cases,

@@ -103,14 +103,23 @@ export class Approvals {
 
   /** The approvals that need a person and are neither spent nor over, oldest first. */
   async live(): Promise<(Approval & { granted: boolean })[]> {
-    const ids = new Set((await this.#store.list("")).map((name) => OWN_FILE.exec(name)?.[1]));
     const live: (Approval & { granted: boolean })[] = [];
-    for (const id of ids) {
-      const approval = id ? await this.#live(id) : undefined;
+    for (const id of await this.#ids()) {
+      const approval = await this.#live(id);
       if (!approval?.needsGrant) continue;
       live.push({ ...approval, granted: (await this.#decision(approval.id))?.granted ?? false });
     }
     return live.sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  /** The approvals that needed a person and ran out unspent. The next {@link issue} clears them. */
+  async expired(): Promise<Approval[]> {
+    const expired: Approval[] = [];
+    for (const id of await this.#ids()) {
+      const approval = await this.#read(`approval-${id}.json`, approvalRecord);
+      if (approval?.needsGrant && approval.expiresAt <= this.#now()) expired.push(approval);
+    }
+    return expired;
   }
 
   /** Records a person's decision. False when the approval no longer waits for one. */
@@ -125,6 +134,11 @@ export class Approvals {
     const decision = { format: 1, digest, granted, by, reason, expiresAt };
     await this.#store.replace(`decision-${id}.json`, JSON.stringify(decision));
     return true;
+  }
+
+  async #ids(): Promise<Set<string>> {
+    const names = await this.#store.list("");
+    return new Set(names.flatMap((name) => OWN_FILE.exec(name)?.[1] ?? []));
   }
 
   #put(approval: Approval): Promise<void> {

@@ -45,7 +45,7 @@ const COMMANDS: Record<string, TranslatedHelp> = {
       recruiter: "用哪个招聘账号回复",
       restart: "从头开始，不接着上次没做完的",
       show: "查看以前的一次结果，这时不写 FILE",
-      format: "text、json 或 csv；csv 里有每一条回复",
+      format: "text、json、csv 或 html；csv 里有每一条回复，html 是可以转发的网页",
     },
   },
   history: {
@@ -56,6 +56,7 @@ const COMMANDS: Record<string, TranslatedHelp> = {
       limit: "列出几条，最新的在前（默认：10 条；给了日期则是那段时间的全部）",
       since: "从这一天起，例如 2026-11-03；7d 表示 7 天前",
       until: "到这一天结束为止",
+      format: "text、json 或 html；html 是带有全部证据的网页，可以转发和打印",
     },
   },
   approve: {

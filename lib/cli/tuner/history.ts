@@ -7,7 +7,12 @@ import { historyOf } from "../../tuner/tools/history.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
-import { contextFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
+import { contextFor, formatFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
+
+const FORMATS = ["text", "json", "html"] as const;
+
+/** Loaded only when a page is asked for. */
+const pages = () => import("../../tuner/pages/history.ts");
 
 function limitIn(flag: string | undefined, text: Catalogue): number | undefined {
   if (flag === undefined) return undefined;
@@ -24,12 +29,17 @@ export const history = command({
     limit: { value: "N", help: "how many entries, newest first (default: 10, or all of a period)" },
     since: { value: "DATE", help: "from this day on, such as 2026-11-03, or 7d for a week ago" },
     until: { value: "DATE", help: "up to the end of this day" },
+    format: {
+      value: "FORMAT",
+      help: `${FORMATS.join(", ")}; html is a page with all the evidence`,
+    },
     ...JSON_OPTION,
   },
   example: "countersign history --local --since 7d",
   async run(flags, [id], host) {
     const context = contextFor(flags, host);
     const { text } = context;
+    const format = formatFor(flags, FORMATS, text);
     const asked = limitIn(flags.limit, text);
     const since = boundOf(context, "since", flags.since);
     const until = boundOf(context, "until", flags.until);
@@ -43,16 +53,23 @@ export const history = command({
     if (id !== undefined) {
       const recorded = await entryWithId(context, tenantId, id);
       const { entry, evidence } = recorded;
-      if (flags.json) showJson(host, { tenantId, entry, evidence });
-      else show(host, [...entryBlocks(recorded, text), ...entryEvidenceBlocks(recorded, text)]);
+      if (format === "json") showJson(host, { tenantId, entry, evidence });
+      else if (format === "html") {
+        host.stdout.write((await pages()).entryFile(context, tenantId, recorded));
+      } else show(host, [...entryBlocks(recorded, text), ...entryEvidenceBlocks(recorded, text)]);
       return EXIT.done;
     }
     const isPeriod = since !== undefined || until !== undefined;
     const limit = asked ?? (isPeriod ? HISTORY_LIMITS.most : HISTORY_LIMITS.usual);
+    if (format === "html") {
+      const { historyFile } = await pages();
+      host.stdout.write(await historyFile(context, tenantId, { limit, since, until }));
+      return EXIT.done;
+    }
     const { output, report } = await historyOf(call, tenantId, { limit, since, until });
     const isCut = isPeriod && output.entries.length === limit;
     if (isCut) report.push({ text: text.history.cut(limit), tone: "warning" });
-    if (flags.json) showJson(host, output);
+    if (format === "json") showJson(host, output);
     else show(host, report);
     return EXIT.done;
   },

@@ -29,7 +29,7 @@ import {
 import { replayWithProgress } from "./replay_progress.ts";
 import { advising } from "./tenant_run.ts";
 
-const FORMATS = ["text", "json", "csv"] as const;
+const FORMATS = ["text", "json", "csv", "html"] as const;
 
 /** Checks the change against the tenant's policy, and shows it. Throws if it is not valid. */
 async function requestFor(
@@ -96,7 +96,10 @@ export const replay = command({
     ...RECRUITER_OPTION,
     restart: { help: "start again, and do not go on from an unfinished run" },
     show: { value: "ID", help: "show a kept result, in place of FILE" },
-    format: { value: "FORMAT", help: `${FORMATS.join(", ")}; csv holds every reply` },
+    format: {
+      value: "FORMAT",
+      help: `${FORMATS.join(", ")}; csv holds every reply, and html is a page to send`,
+    },
     ...JSON_OPTION,
   },
   example: "countersign replay change.yaml --local",
@@ -122,7 +125,10 @@ export const replay = command({
 
     if (format === "json") showJson(host, jsonOf(result));
     else if (format === "text") show(host, screenOf(result, context));
-    else {
+    else if (format === "html") {
+      const { replayFile } = await import("../../tuner/pages/replay.ts");
+      host.stdout.write(replayFile(context, result));
+    } else {
       const { csvOf } = await import("../../user_files/tables/write.ts");
       host.stdout.write(csvOf(replayTable(result, text)));
     }

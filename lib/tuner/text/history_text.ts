@@ -24,7 +24,8 @@ export function kindInWords({ kind, outcome, tool, code }: HistoryEntry, text: C
   return tool === "reset_policy" ? kinds.reset : kinds.saved;
 }
 
-function proposedInWords({ patch = {} }: HistoryEntry, text: Catalogue): string[] {
+/** Each setting of an entry's patch, for an entry that has no diff. */
+export function proposedInWords({ patch = {} }: HistoryEntry, text: Catalogue): string[] {
   return diffOf({}, patch).map(({ path, after }) => {
     const label = text.aside(text.history.proposed, labelOf(path, text));
     return text.pair(label, valueInWords(path, after, text));

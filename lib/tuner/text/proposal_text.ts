@@ -59,7 +59,7 @@ function rowInWords({ path, before, after }: DiffRow, text: Catalogue): string {
 }
 
 /** What a reset drops. The service does not say what takes its place until it is done. */
-function droppedRows({ dropped = {} }: Proposal, text: Catalogue): DiffRow[] {
+export function droppedRows({ dropped = {} }: Proposal, text: Catalogue): DiffRow[] {
   return diffOf(dropped, {}).map((row) => ({ ...row, after: text.confirm.shared }));
 }
 

@@ -1,0 +1,149 @@
+// The console's routes. It decides nothing itself: every act goes through the tools and the gate.
+import { type Context, Hono } from "npm:hono@^4.13.28";
+import { bodyLimit } from "npm:hono@^4.13.28/body-limit";
+import { CountersignError } from "../../core/errors.ts";
+import { markup } from "../../text/html/markup.ts";
+import { pageWords } from "../pages/words.ts";
+import { Board } from "./board.ts";
+import { signatureIn } from "./forms.ts";
+import { mayEnter, turnedAway } from "./guard.ts";
+import { historyDownload, historyScreen } from "./history.ts";
+import { policyScreen } from "./policy.ts";
+import { replayDownload, replaysScreen } from "./replays.ts";
+import {
+  CONSOLE_POLICY,
+  type Fields,
+  linkTo,
+  renderScreen,
+  type Screen,
+  type Site,
+} from "./site.ts";
+import { troubleInWords } from "./trouble.ts";
+import { undoScreen } from "./undo.ts";
+import { UndoRun } from "./undo_run.ts";
+import { waitingScreen } from "./waiting.ts";
+
+const MAX_FORM_BYTES = 16 * 1024;
+/** How many undos are remembered. */
+const MOST_UNDOS = 50;
+const SEE_OTHER = 303;
+
+const HEADERS = {
+  "content-security-policy": CONSOLE_POLICY,
+  // With no referrer at all, a browser would send a form with the Origin "null".
+  "referrer-policy": "same-origin",
+  "cache-control": "no-store",
+  "cross-origin-resource-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+};
+
+/** A console that is ready to be served. */
+export interface ConsoleApp {
+  /** Answers a request that came in on `port`. */
+  answer(request: Request, port: number): Promise<Response>;
+  /** Cancels the undos that are under way, and waits for a save that has begun. */
+  close(): Promise<void>;
+}
+
+async function formOf({ req }: Context): Promise<Fields> {
+  return Object.fromEntries(new URLSearchParams(await req.text()));
+}
+
+function download(name: string, page: string): Response {
+  const headers = {
+    "content-type": "text/html; charset=utf-8",
+    "content-disposition": `attachment; filename="${name}"`,
+  };
+  return new Response(page, { headers });
+}
+
+function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
+  const { context } = site;
+  const { text } = context;
+  const words = pageWords(text);
+  const board = new Board(context);
+  const show = (c: Context, screen: Screen): Response =>
+    c.html(renderScreen(site, screen), screen.trouble ? 503 : 200);
+  function troubled(c: Context, trouble: string, status: 400 | 404 | 503): Response {
+    const content = markup`<p><a class="button" href="${linkTo(site, "/")}">${words.back}</a></p>`;
+    return c.html(renderScreen(site, { tab: "waiting", trouble, content }), status);
+  }
+  function undoNamedIn(c: Context): UndoRun {
+    const run = undos.get(c.req.query("id") ?? "");
+    if (run) return run;
+    throw new CountersignError("invalid", "unknown_undo", words.undo.gone);
+  }
+
+  const app = new Hono();
+  app.post("*", bodyLimit({ maxSize: MAX_FORM_BYTES }));
+  app.notFound((c) => troubled(c, words.notFound, 404));
+  app.onError((error, c) => {
+    if ("getResponse" in error) return error.getResponse();
+    const isInvalid = error instanceof CountersignError && error.kind === "invalid";
+    return troubled(c, troubleInWords(context, error), isInvalid ? 400 : 503);
+  });
+
+  app.get("/", async (c) => show(c, await waitingScreen(site, board, c.req.query())));
+  app.get("/policy", async (c) => show(c, await policyScreen(site, c.req.query())));
+  app.get("/history", async (c) => show(c, await historyScreen(site, c.req.query())));
+  app.get("/replays", async (c) => show(c, await replaysScreen(site, c.req.query())));
+  app.get("/undo", (c) => show(c, undoScreen(site, undoNamedIn(c))));
+  app.get(
+    "/history/file",
+    async (c) => download("history.html", await historyDownload(site, c.req.query())),
+  );
+  app.get(
+    "/replays/file",
+    async (c) => download("replay.html", await replayDownload(site, c.req.query())),
+  );
+
+  app.post("/answer", async (c) => {
+    const form = await formOf(c);
+    const { id = "", fingerprint = "", decision } = form;
+    if (decision !== "approve" && decision !== "reject") {
+      throw new CountersignError("invalid", "invalid_input", text.errors.inputNotObject);
+    }
+    const granted = decision === "approve";
+    const signature = signatureIn(form, text, { needsReason: !granted });
+    const { result, warnings } = await board.answer({ id, fingerprint, granted, ...signature });
+    if (warnings.length > 0) return troubled(c, warnings.join("\n"), 503);
+    const said = result === "decided" ? undefined : result;
+    return c.redirect(linkTo(site, "/", { said }), SEE_OTHER);
+  });
+
+  app.post("/undo", async (c) => {
+    const { tenant = "", entry = "", recruiter } = await formOf(c);
+    const run = new UndoRun(context, { tenantId: tenant, entryId: entry, recruiter });
+    undos.set(run.id, run);
+    if (undos.size > MOST_UNDOS) undos.delete(undos.keys().next().value!);
+    return c.redirect(linkTo(site, "/undo", { id: run.id }), SEE_OTHER);
+  });
+
+  app.post("/undo/next", async (c) => {
+    const run = undoNamedIn(c);
+    const form = await formOf(c);
+    if (form.step === "evaluate") run.evaluate();
+    if (form.step === "confirm") run.confirm(signatureIn(form, text).name);
+    if (form.step === "cancel") run.cancel();
+    return c.redirect(linkTo(site, "/undo", { id: run.id }), SEE_OTHER);
+  });
+  return app;
+}
+
+/** Makes a console. A request that {@link mayEnter} refuses reaches none of its routes. */
+export function consoleApp(site: Site): ConsoleApp {
+  const undos = new Map<string, UndoRun>();
+  const routes = routesOf(site, undos);
+  return {
+    async answer(request, port) {
+      const isAllowed = mayEnter(request, { secret: site.secret, port });
+      const response = isAllowed ? await routes.fetch(request) : turnedAway();
+      for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+      return response;
+    },
+    async close() {
+      for (const run of undos.values()) run.cancel();
+      await Promise.all([...undos.values()].map((run) => run.idle));
+    },
+  };
+}

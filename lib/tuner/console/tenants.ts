@@ -1,0 +1,89 @@
+// The frame of a screen that is about one tenant, with the form that chooses it.
+import { type Content, markup } from "../../text/html/markup.ts";
+import type { TunerContext } from "../context.ts";
+import { tenantsWithHistory } from "../history.ts";
+import { pageWords } from "../pages/words.ts";
+import { DEMO_TENANT } from "../recruiter.ts";
+import { callIn } from "../tools/mod.ts";
+import { SECRET_PARAMETER } from "./guard.ts";
+import { emptyState, type Fields, hiddenFields, type Screen, type Site, type Tab } from "./site.ts";
+import { troubleInWords } from "./trouble.ts";
+
+/** Records can be read while the service is away, so it is not waited for long. */
+const LISTING_MS = 3000;
+
+/** Tenants' names by their ids. `isWhole` is false when the token may reach others too. */
+interface KnownTenants {
+  names: Map<string, string>;
+  isWhole: boolean;
+}
+
+async function listedTenants(context: TunerContext): Promise<Map<string, string>> {
+  const ras = callIn(context).ras();
+  const options = { timeoutMs: LISTING_MS };
+  const { tenantIds } = await ras.authContext(options);
+  if (tenantIds && !context.settings.local) return new Map(tenantIds.map((id) => [id, id]));
+  const { tenants } = await ras.tenants(options);
+  return new Map(tenants.map(({ manifest }) => [manifest.tenantId, manifest.displayName]));
+}
+
+async function knownTenants(context: TunerContext): Promise<KnownTenants> {
+  const [listed, recorded] = await Promise.all([
+    listedTenants(context).catch(() => undefined),
+    tenantsWithHistory(context).catch((): string[] => []),
+  ]);
+  const names = new Map(listed);
+  for (const id of recorded) if (!names.has(id)) names.set(id, id);
+  return { names, isWhole: Boolean(listed?.size) };
+}
+
+function tenantField({ names, isWhole }: KnownTenants, chosen: string, site: Site): Content {
+  const { text } = site.context;
+  const ids = [...new Set([...names.keys(), chosen])].filter(Boolean);
+  const options = ids.map((id) => {
+    const name = names.get(id) ?? id;
+    const label = name === id ? id : text.aside(name, id);
+    return markup`<option value="${id}" ${id === chosen && markup`selected`}>${label}</option>`;
+  });
+  const field = isWhole
+    ? markup`<select name="tenant">${options}</select>`
+    : markup`<input name="tenant" value="${chosen}" list="tenants" required>
+      <datalist id="tenants">${options}</datalist>`;
+  return markup`<label>${pageWords(text).tenant}${field}</label>`;
+}
+
+/** What a screen about one tenant adds to the frame. */
+export interface TenantView {
+  /** More fields for the form that chooses the tenant. */
+  filters?: Content;
+  contentFor(tenantId: string): Promise<Content>;
+}
+
+/** A screen about the tenant that the query names or, with none, the first of the user's own. */
+export async function tenantScreen(
+  site: Site,
+  tab: Tab,
+  query: Fields,
+  view: TenantView,
+): Promise<Screen> {
+  const { context } = site;
+  const words = pageWords(context.text);
+  // A console with no service set up says so, and does not ask for a tenant in vain.
+  context.service();
+  const known = await knownTenants(context);
+  const ids = [...known.names.keys()];
+  const tenant = query.tenant?.trim() || (ids.find((id) => id !== DEMO_TENANT) ?? ids[0] ?? "");
+  const head = markup`<h1>${words.tabs[tab]}</h1>
+    <form class="row">
+      ${hiddenFields({ [SECRET_PARAMETER]: site.secret })}
+      ${tenantField(known, tenant, site)}${view.filters}
+      <button>${words.show}</button>
+    </form>`;
+  if (!tenant) return { tab, content: [head, emptyState(words.noTenant)] };
+  try {
+    return { tab, tenant, content: [head, await view.contentFor(tenant)] };
+  } catch (error) {
+    // The form stays, so that another tenant or other dates can be tried.
+    return { tab, tenant, content: head, trouble: troubleInWords(context, error) };
+  }
+}

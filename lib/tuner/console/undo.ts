@@ -1,0 +1,135 @@
+// The screen of one undo: where it stands, what was found, and the next button.
+import { codeOf } from "../../core/errors.ts";
+import { type Content, markup } from "../../text/html/markup.ts";
+import { notice, toHtml } from "../../text/html/parts.ts";
+import { comparison, evidencePart, settingsPart } from "../pages/change.ts";
+import { withoutToken } from "../pages/file.ts";
+import { pageWords } from "../pages/words.ts";
+import type { Catalogue } from "../text/catalogue.ts";
+import { riskInWords } from "../text/policy_text.ts";
+import { withLabels } from "../text/settings_in_words.ts";
+import { nameField, NO_ENTER } from "./forms.ts";
+import { hiddenFields, linkTo, livePart, type Screen, type Site } from "./site.ts";
+import { troubleInWords } from "./trouble.ts";
+import type { UndoFindings, UndoRun, UndoStage } from "./undo_run.ts";
+
+/** Which of the four steps each stage belongs to. After the last, all are done. */
+const STEP_OF: Partial<Record<UndoStage, number>> = {
+  previewing: 0,
+  previewed: 0,
+  evaluating: 1,
+  evaluated: 2,
+  saving: 3,
+  saved: 4,
+};
+
+function stepsPart({ reached }: UndoRun, text: Catalogue): Content {
+  const current = STEP_OF[reached] ?? 0;
+  const steps = pageWords(text).undo.steps.map((name, at) => {
+    const isDone = at < current && markup`class="done"`;
+    const isCurrent = at === current && markup`aria-current="step"`;
+    return markup`<li ${isDone} ${isCurrent}>${name}</li>`;
+  });
+  return markup`<ol class="steps">${steps}</ol>`;
+}
+
+function samplePart(
+  { question, preview }: NonNullable<UndoFindings["sample"]>,
+  text: Catalogue,
+): Content {
+  const replies = { before: preview.currentReply, after: preview.previewReply };
+  const warnings = preview.warnings.map((each) => notice(withLabels(each, text), "warning"));
+  return markup`<h3>${text.headings.replies}</h3>
+    ${comparison({ question, ...replies }, text)}${warnings}`;
+}
+
+/** The fullest account of the replies that there is by now. */
+function repliesPart({ evidence, report, sample }: UndoFindings, text: Catalogue): Content {
+  if (evidence) return evidencePart(evidence, text);
+  if (report) return toHtml(report, 3);
+  return sample && samplePart(sample, text);
+}
+
+function findingsPart(found: UndoFindings, text: Catalogue): Content {
+  const { plan, diff, risks = [] } = found;
+  if (!plan) return undefined;
+  return markup`<div class="card">
+    ${risks.map((risk) => notice(riskInWords(risk, text), "bad"))}
+    ${plan.notes.map((note) => notice(note))}
+    ${diff && settingsPart(diff, text)}
+    ${repliesPart(found, text)}
+  </div>`;
+}
+
+/** Asks for the recruiter's account, and starts again with it. */
+function recruiterForm(site: Site, { target }: UndoRun): Content {
+  const words = pageWords(site.context.text);
+  return markup`<form class="row" method="post" action="${linkTo(site, "/undo")}">
+    ${hiddenFields({ tenant: target.tenantId, entry: target.entryId })}
+    <label>${words.undo.recruiter}<input name="recruiter" required></label>
+    <button class="primary">${words.retry}</button>
+  </form>`;
+}
+
+/** What is happening or has happened, and what the person can do now. */
+function nextPart(site: Site, run: UndoRun): Content {
+  const { context } = site;
+  const { text } = context;
+  const { undo: words, tabs } = pageWords(text);
+  const { stage, progress, error } = run;
+  const form = (controls: Content): Content =>
+    markup`<form class="row" method="post" action="${linkTo(site, "/undo/next", { id: run.id })}">
+      ${NO_ENTER}${controls}
+      <button name="step" value="cancel" formnovalidate>${words.cancel}</button>
+    </form>`;
+  const button = (step: string, label: string): Content =>
+    markup`<button class="primary" name="step" value="${step}">${label}</button>`;
+  const history = linkTo(site, "/history", { tenant: run.target.tenantId });
+  const back = markup`<p><a class="button" href="${history}">${tabs.history}</a></p>`;
+
+  switch (stage) {
+    case "previewed":
+      return [
+        markup`<p class="muted">${words.evaluateHint}</p>`,
+        form(button("evaluate", words.evaluate)),
+      ];
+    case "evaluated":
+      return form([nameField(text), button("confirm", words.confirm)]);
+    case "saved": {
+      const warnings = run.found.warnings.map((each) => notice(withLabels(each, text), "warning"));
+      return [notice(words.saved, "good"), warnings, back];
+    }
+    case "cancelled":
+      return [notice(words.cancelled), back];
+    case "stopped": {
+      const why = error ? troubleInWords(context, error) : text.gate.blocked;
+      const needsRecruiter = codeOf(error)?.startsWith("recruiter_");
+      return [notice(why, "bad"), needsRecruiter && recruiterForm(site, run), back];
+    }
+    default: {
+      const waited = text.progress.waited(Math.round((context.now() - progress.since) / 1000));
+      return markup`<p role="status">${progress.step || words[stage]}</p>
+        <progress aria-label="${words[stage]}"></progress><p class="clock muted">${waited}</p>
+        ${stage !== "saving" && form(undefined)}`;
+    }
+  }
+}
+
+/** The screen of an undo. It updates by itself until the undo has ended. */
+export function undoScreen(site: Site, run: UndoRun): Screen {
+  const { text } = site.context;
+  const { title } = pageWords(text).undo;
+  const { stage, target } = run;
+  const heading = markup`<h1>${text.aside(title, target.tenantId)}</h1>${stepsPart(run, text)}`;
+  const findings = livePart("findings", findingsPart(withoutToken(site.context, run.found), text));
+  const next = livePart("next", nextPart(site, run), stage + run.progress.step);
+  // A question comes after what it is about. News comes first, where it is seen without scrolling.
+  const isAsking = stage === "previewed" || stage === "evaluated";
+  return {
+    tab: "history",
+    title,
+    tenant: target.tenantId,
+    live: !["saved", "stopped", "cancelled"].includes(stage),
+    content: [livePart("heading", heading), isAsking ? [findings, next] : [next, findings]],
+  };
+}

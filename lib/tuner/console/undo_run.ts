@@ -1,0 +1,179 @@
+// One undo from start to end, through the same tools that an agent calls.
+// Each step runs in the background, so that the page can show its progress.
+import { CountersignError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import { sameJson } from "../../core/json.ts";
+import type { Block } from "../../text/blocks.ts";
+import type { TunerContext } from "../context.ts";
+import { decide, waitingWrites } from "../decisions.ts";
+import { draftFor } from "../draft.ts";
+import type { ShownEvidence } from "../evidence.ts";
+import { searchHistory } from "../history_search.ts";
+import type { DiffRow, PolicyChange } from "../inputs.ts";
+import type { Preview } from "../outputs.ts";
+import type { Plan } from "../plan.ts";
+import { resolveRecruiter } from "../recruiter.ts";
+import { type Risk, risksOf } from "../risks.ts";
+import { callIn, type CallOptions, callTool, tools } from "../tools/mod.ts";
+import { undoPlan } from "../undo_plan.ts";
+
+/** The steps in order. `stopped` and `cancelled` can follow any of them. */
+export type UndoStage =
+  | "previewing"
+  | "previewed"
+  | "evaluating"
+  | "evaluated"
+  | "saving"
+  | "saved"
+  | "stopped"
+  | "cancelled";
+
+/** The write to take back. */
+export interface UndoTarget {
+  tenantId: string;
+  entryId: string;
+  recruiter: string | undefined;
+}
+
+/** What the steps have found so far. */
+export interface UndoFindings {
+  plan?: Plan;
+  diff?: DiffRow[];
+  risks?: Risk[];
+  sample?: { question: string; preview: Preview };
+  evidence?: ShownEvidence;
+  /** The evaluation as blocks, for when its evidence did not reach the history. */
+  report?: Block[];
+  warnings: string[];
+}
+
+/** An undo that a person leads through preview, evaluation and confirmation. */
+export class UndoRun {
+  readonly id = newId();
+  readonly target: UndoTarget;
+  readonly found: UndoFindings = { warnings: [] };
+  stage: UndoStage = "previewing";
+  /** The last of the steps that it came to. */
+  reached: UndoStage = "previewing";
+  /** What the running step last said it was doing, and when that step began. */
+  progress = { step: "", since: 0 };
+  /** Why it has stopped, unless the evidence says so. */
+  error: unknown;
+  /** Resolves when no step is running. */
+  idle: Promise<void> = Promise.resolve();
+
+  readonly #context: TunerContext;
+  readonly #cancel = new AbortController();
+  #recruiter = "";
+
+  /** Starts the preview. */
+  constructor(context: TunerContext, target: UndoTarget) {
+    this.#context = context;
+    this.target = target;
+    this.#begin("previewing", () => this.#preview());
+  }
+
+  /** Starts the evaluation, if the preview is done. A second press does nothing. */
+  evaluate(): void {
+    if (this.stage === "previewed") this.#begin("evaluating", () => this.#evaluate());
+  }
+
+  /** Saves in that person's name, if the evaluation has passed. A second press does nothing. */
+  confirm(name: string): void {
+    if (this.stage === "evaluated") this.#begin("saving", () => this.#save(name));
+  }
+
+  /** Ends it with nothing saved, unless the save has begun. */
+  cancel(): void {
+    if (this.reached === "saving" || this.reached === "saved") return;
+    this.stage = "cancelled";
+    this.#cancel.abort();
+  }
+
+  #begin(stage: UndoStage, step: () => Promise<UndoStage>): void {
+    this.#moveTo(stage);
+    this.progress = { step: "", since: this.#context.now() };
+    this.idle = step().then((next) => this.#moveTo(next), (error: unknown) => {
+      this.error = error;
+      this.#moveTo("stopped");
+    });
+  }
+
+  #moveTo(stage: UndoStage): void {
+    if (this.stage === "cancelled") return;
+    this.stage = stage;
+    if (stage !== "stopped") this.reached = stage;
+  }
+
+  #options(): CallOptions {
+    return { signal: this.#cancel.signal, progress: (step) => this.progress.step = step };
+  }
+
+  #change(): PolicyChange {
+    const { basePolicyVersion, patch } = this.found.plan!;
+    return { tenantId: this.target.tenantId, basePolicyVersion, patch };
+  }
+
+  async #preview(): Promise<UndoStage> {
+    const context = this.#context;
+    const { tenantId, entryId, recruiter } = this.target;
+    const plan = await undoPlan(context, tenantId, entryId);
+    this.found.plan = plan;
+    const change = this.#change();
+    const { base, diff } = await draftFor(callIn(context, this.#options()), change);
+    if (diff.length === 0) {
+      throw new CountersignError("refused", "nothing_to_undo", context.text.terminal.unchanged);
+    }
+    this.found.diff = diff;
+    this.found.risks = risksOf(plan.patch, base);
+
+    const wanted = { tenantId, recruiterUsername: recruiter };
+    const { recruiterUsername } = await resolveRecruiter(callIn(context), wanted);
+    this.#recruiter = recruiterUsername;
+    const question = plan.cases[0]!.candidateMessage;
+    const sample = { ...change, recruiterUsername, sampleMessage: question };
+    const { output } = await callTool(context, tools.previewPolicyEffect, sample, this.#options());
+    this.found.sample = { question, preview: output };
+    return "previewed";
+  }
+
+  async #evaluate(): Promise<UndoStage> {
+    const context = this.#context;
+    const change = this.#change();
+    const cases = { ...change, recruiterUsername: this.#recruiter, cases: this.found.plan!.cases };
+    const built = await callTool(context, tools.buildEvaluateCases, cases);
+    const { since } = this.progress;
+    const evaluate = tools.submitEvaluatePolicyPatch;
+    const { output, report } = await callTool(context, evaluate, built.output, this.#options());
+
+    const recent = await searchHistory(context, change.tenantId, { limit: 1 }).catch(() =>
+      undefined
+    );
+    const [newest] = recent?.found ?? [];
+    const isThisOne = newest?.entry.kind === "evaluation" && Date.parse(newest.entry.at) >= since &&
+      sameJson(newest.entry.patch, change.patch);
+    this.found.evidence = isThisOne ? newest.evidence : undefined;
+    this.found.report = report;
+    return output.orchestration.publishBlocked ? "stopped" : "evaluated";
+  }
+
+  /** Takes and spends the approval that stands for the person's yes. */
+  async #save(name: string): Promise<UndoStage> {
+    const context = this.#context;
+    const update = { ...this.#change(), reason: this.found.plan!.reason };
+    const signed = { caller: name, approver: name };
+    const id = await callTool(context, tools.updatePolicy, update, signed).then(
+      () => "",
+      (error: CountersignError) => {
+        if (error.code !== "needs_confirmation") throw error;
+        return (error.details.approvalRequest as { id: string }).id;
+      },
+    );
+    const waiting = (await waitingWrites(context)).find(({ approval }) => approval.id === id);
+    if (waiting) await decide(context, waiting, true, { by: name });
+    const approved = { ...update, toolActionApproval: { id } };
+    const { output } = await callTool(context, tools.updatePolicy, approved, signed);
+    this.found.warnings = output.warnings;
+    return "saved";
+  }
+}
