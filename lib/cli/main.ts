@@ -67,7 +67,7 @@ const countersign: Group = {
       load: async () => (await import("./overseer/mod.ts")).overseer,
     },
     delegate: {
-      summary: "hand a task to a Pi Worker, with or without oversight",
+      summary: "hand a task to a coding agent, with or without oversight",
       load: async () => (await import("./delegate/mod.ts")).delegate,
     },
   },

@@ -25,7 +25,11 @@ Deno.test("a proposed change appears, is approved, is written once, and is undon
 
   // By keyboard alone. Enter in a field must not approve.
   await page.getByLabel("Your name").focus();
-  await page.keyboard.type("Zhao Min\n\tlooks right\t");
+  for (const words of ["Zhao Min", "looks right"]) {
+    await page.keyboard.type(words);
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("Tab");
+  }
   await failure(retry(), "needs_confirmation");
   await page.keyboard.press("Enter");
   await shows(page, "Approved, not saved yet");

@@ -17,7 +17,10 @@ export function stageInWords(stage: string, text: Catalogue): string {
 }
 
 /** What a replay comes to, in one sentence. */
-export function replayVerdict(replay: KeptReplay, text: Catalogue): Block & { text: string } {
+export function replayVerdict(
+  replay: KeptReplay,
+  text: Catalogue,
+): Extract<Block, { text: string }> {
   const say = commandWords(text).replay;
   const tally = tallyOf(replay.rows);
   const missing = replay.total - tally.total + tally.unchecked;

@@ -150,7 +150,7 @@ Deno.test("an undo that fails its evaluation cannot be confirmed", async () => {
   const { step, showing } = await undoing(w);
   w.ras.bend("evaluate", ({ summary }) => summary.hardRecommendedForPublish = false);
   await step("evaluate");
-  await showing(/Failed/);
+  await showing(/Not passed: this cannot be saved/);
   assert.doesNotMatch((await step("confirm")).text, /Confirm the undo|Saving/);
   assert.equal(w.ras.writes().length, 1);
 });
