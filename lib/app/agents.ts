@@ -52,7 +52,7 @@ function knownName(typed: string, job: string, known: readonly string[]): string
   const name = typed.trim().toLowerCase();
   if (known.includes(name)) return name;
   const message = OBSERVER_NAMES.includes(name)
-    ? `"${name}" can only run Roles: use --observer ${name}, and as the Worker ${known.join(", ")}`
+    ? `"${name}" can only run Roles, as --observer ${name}. The Workers are ${known.join(", ")}`
     : `unknown ${job} "${oneLine(clip(typed, 60))}": ${suggest(name, known)}`;
   throw new CountersignError("invalid", "usage", message);
 }

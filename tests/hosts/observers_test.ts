@@ -190,6 +190,8 @@ for (const [name, { calls, report }] of Object.entries(DIALECTS)) {
     await refused("tool calls without end", calls([["ls", {}]]), /max_tool_calls/);
     const cut = { ...approve, usage: { prompt_tokens: 4096, completion_tokens: 5 } };
     await refused("a server that cuts the prompt", cut, /read only 4096/, LONG_FILE);
+    const finish = { claude: "max_tokens", codex: "max_output_tokens", api: "length" }[name];
+    await refused("an answer that is cut", { ...approve, finish }, /cut off|length|max_output/);
     if (name !== "codex") {
       const two = { tools: [...approve.tools, ...verdictOf(name, "block", FAULT).tools] };
       await refused("two verdicts", two, /no report/);

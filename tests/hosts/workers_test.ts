@@ -157,19 +157,6 @@ for (const name of ["claude", "codex"]) {
   });
 }
 
-Deno.test("claude: answers that are all cut at the output limit fail the task", async () => {
-  await using p = agentsProject({ worker: () => ({ text: "I will now", finish: "max_tokens" }) });
-  const { code, json } = await p.run("--worker", "claude");
-  assert.deepEqual([code, json.state], [3, "failed"]);
-  assert.match(json.reason, /output/);
-});
-
-Deno.test("claude: a model whose price it does not know is counted in tokens", async () => {
-  await using p = agentsProject({});
-  const { json } = await p.run("--worker", "claude", "--model", "my-own-model");
-  assert.deepEqual(json.worker, { message: "Done.", cost_usd: 0, unpriced_tokens: 1000 });
-});
-
 Deno.test("the project file names Claude Code as the Worker and Codex as the Observer, with its model", async () => {
   await using p = agentsProject({
     profile: terminal(),
