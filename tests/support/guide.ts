@@ -8,7 +8,8 @@ import { denoRun, ROOT } from "./scratch.ts";
 const NEXT_BLOCK = "@@ next block @@";
 
 /** Ids differ from run to run, and lines wrap at the reader's width. */
-const comparable = (text) => text.replace(/\b[\da-f]{8,40}\b/g, "ID").replace(/\s+/g, "");
+const comparable = (text) =>
+  text.replace(/\b[\da-f]{8,40}(-\d{6}-[\da-f]{6})?\b/g, "ID").replace(/\s+/g, "");
 
 /** Puts the three commands on a PATH, as an install does, and returns that PATH. */
 export function installCommands(s) {

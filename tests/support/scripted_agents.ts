@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT } from "../../lib/cli/command.ts";
+import { withCommands } from "../../lib/overseer/tasks/commands.ts";
 import { prepareFollow, prepareTask } from "../../lib/overseer/tasks/prepare.ts";
 import { outcomeOf, reportOn } from "../../lib/overseer/tasks/report.ts";
 import { runAttempt } from "../../lib/overseer/tasks/run.ts";
@@ -89,7 +90,8 @@ export function scriptedProject({ profile, roles, files, worker = inOrder(), obs
     ...firstTask(s),
     model: { worker: () => requests.worker, observers: () => requests.observers },
     run: async (request) => finish(await prepareTask({ ...asked, ...request })),
-    follow: async (id, text) => finish(await prepareFollow({ ...common, id, text })),
+    follow: async (id, text, commands = {}) =>
+      finish(await withCommands(await prepareFollow({ ...common, id, text }), commands, s.env)),
     [Symbol.dispose]: s[Symbol.dispose],
   };
 }

@@ -1,4 +1,5 @@
 // The commands that open an attempt.
+import { withCommands } from "../../overseer/tasks/commands.ts";
 import { handOver, takeOver } from "../../overseer/tasks/detach.ts";
 import { type ClaimedAttempt, prepareFollow, prepareTask } from "../../overseer/tasks/prepare.ts";
 import { outcomeOf, reportOn } from "../../overseer/tasks/report.ts";
@@ -45,6 +46,7 @@ function launcher(name: string, proceed: typeof inForeground): Command {
       "verify-timeout": { value: "S", help: "seconds for each run of it (default: 600)" },
       timeout: { value: "S", help: "seconds for each whole attempt (default: no limit)" },
       worktree: { help: "work in a new git worktree of HEAD, on a new branch" },
+      setup: { value: "CMD", help: "a shell command that runs before the Worker, such as npm ci" },
       ...RULE_OPTIONS,
       ...SETTING_OPTIONS,
       "observer-model": {
@@ -68,6 +70,7 @@ function launcher(name: string, proceed: typeof inForeground): Command {
         observerModel: flags["observer-model"],
         ...rulesOf(flags),
         verify: flags.verify,
+        setup: flags.setup,
         verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
         timeoutSeconds: positive("timeout", flags.timeout),
         worktree: flags.worktree,
@@ -87,10 +90,17 @@ export const start: Command = launcher("start", inBackground);
 export const follow: Command = command({
   args: ["ID", "TEXT"],
   about: "The Worker goes on in the same Session, with the task's settings and its frozen Profile.",
-  options: { detach: { help: "run in the background, as start does" }, ...JSON_OPTION },
+  options: {
+    verify: { value: "CMD", help: "replace the task's verify command from now on" },
+    setup: { value: "CMD", help: "replace its setup command, and run that first" },
+    detach: { help: "run in the background, as start does" },
+    ...JSON_OPTION,
+  },
   example: 'delegate follow 20260101-120000-a1b2c3 "also cover the empty list"',
   async run(flags, [id = "", text = ""], host) {
-    const claim = await prepareFollow({ host: "delegate", id, text, env: host.env, openAgents });
+    const { env } = host;
+    const followed = await prepareFollow({ host: "delegate", id, text, env, openAgents });
+    const claim = await withCommands(followed, flags, env);
     return (flags.detach ? inBackground : inForeground)(claim, flags.json, host);
   },
 });

@@ -32,6 +32,18 @@ export const delegate: Group = {
       summary: "list the tasks",
       load: async () => (await import("./inspect.ts")).list,
     },
+    diff: {
+      summary: "show a task's work as a patch",
+      load: async () => (await import("./diff.ts")).diff,
+    },
+    apply: {
+      summary: "bring the work of a task's worktree into your own files",
+      load: async () => (await import("./apply.ts")).apply,
+    },
+    report: {
+      summary: "give a task as one HTML page, with its timeline and cost",
+      load: async () => (await import("./report.ts")).report,
+    },
     doctor: {
       summary: "check the agents, the models and git, sending no prompt",
       load: async () => (await import("./doctor.ts")).doctor,

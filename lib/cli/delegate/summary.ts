@@ -8,7 +8,9 @@ import { costText } from "../../overseer/records/events.ts";
 import { describeFailedTest } from "../../overseer/review/decide.ts";
 import { blockingLines, noteLines, waiveStep } from "../../overseer/tasks/remarks.ts";
 import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
+import { SETUP_FAILED } from "../../overseer/tasks/setup.ts";
 import type { Block, Tone } from "../../text/blocks.ts";
+import { counted } from "../../text/counted.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { type Host, show, showJson } from "../host.ts";
 
@@ -20,10 +22,6 @@ interface Standing {
   label: string;
   sentence: string;
   tone: Tone;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function verifyText({ verify, verify_command: command, verify_timed_out }: TaskReport): string {
@@ -72,14 +70,24 @@ export function standingOf(report: TaskReport): Standing {
   return { label, sentence: `${label[0]!.toUpperCase()}${label.slice(1)}: ${why}.`, tone: "bad" };
 }
 
+function hasFailedSetup({ state, reason }: TaskReport): boolean {
+  return state === "failed" && Boolean(reason?.startsWith(SETUP_FAILED));
+}
+
 /** What the user can do now, each with its command. */
-function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
+export function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
   const { task_id: id, state, oversight: { status } } = report;
   if (state === "running") {
     return [`Wait for it: delegate wait ${id}`, `Or end it: delegate stop ${id}`];
   }
   const outcome = outcomeOf(report);
-  if (outcome === "done") return [];
+  if (outcome === "done") {
+    if (report.branch === null || report.changed_files === 0) return [];
+    return [`See the work: delegate diff ${id}`, `Bring it into your files: delegate apply ${id}`];
+  }
+  if (hasFailedSetup(report)) {
+    return [`Mend the cause, or the command: delegate follow ${id} "Go on." --setup CMD`];
+  }
   const resume = outcome === "failed" ? "Mend the cause, then go on" : "Go on";
   const goOn = outcome === "refused"
     ? `Tell the Worker what to do: delegate follow ${id} "TEXT"`
@@ -88,7 +96,8 @@ function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
   return status === "blocked" ? [...steps, ...waiveStep(report)] : steps;
 }
 
-function checkedLines(report: TaskReport): string[] {
+/** What was checked and what was not, each in one line. */
+export function checkedLines(report: TaskReport): string[] {
   const { changed_files, withheld_files, verify_command, examinations = [], oversight, worker } =
     report;
   const lines = [];
@@ -163,7 +172,9 @@ export function showReport(
   show(host, summaryBlocks(report, runsWorker));
   // These are not wrapped, so that they can be copied.
   const places = branch ? [`Branch: ${branch}`, `Worktree: ${cwd}`] : [];
-  const log = join(folder, "attempts", String(attempt), "verify.log");
+  const logs = join(folder, "attempts", String(attempt));
+  const log = join(logs, "verify.log");
+  if (hasFailedSetup(report)) places.push(`Setup log: ${join(logs, "setup.log")}`);
   if (verify && verify.exit_code !== 0 && existsSync(log)) places.push(`Verify log: ${log}`);
   places.push(`Artifacts: ${folder}`);
   host.stdout.write(`\n${places.map(oneLine).join("\n")}\n`);

@@ -44,6 +44,10 @@ export const overseer: Group = {
       summary: "show what each Role has found, missed and cost",
       load: async () => (await import("./stats.ts")).stats,
     },
+    prune: {
+      summary: "remove old reviews, tasks and worktrees",
+      load: async () => (await import("./prune.ts")).prune,
+    },
     case: {
       summary: "keep real reviews as a Role's test cases",
       load: async () => (await import("./case.ts")).roleCase,

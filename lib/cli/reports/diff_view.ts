@@ -1,5 +1,5 @@
 // The diff on a page, with each remark under its line.
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
 import type { Tone } from "../../text/blocks.ts";
 import { clip } from "../../text/escape.ts";
 import { markDifferences } from "../../text/html/differences.ts";
@@ -28,14 +28,18 @@ const EFFECTS: Record<Remark["effect"], [label: string, tone: Tone | undefined]>
 /** The changed files, or a sentence that says why they cannot be shown. */
 export type ShownChange = readonly FileDiff[] | string;
 
-/** Reads a change for a page, which may travel far: the values in secret files are masked too. */
+/** Masks a change that may travel far: the values in secret files go too. */
+export async function changeRedactor({ shadow: { user } }: Workspace): Promise<Redact> {
+  const { values } = await secretsInFiles(user);
+  return redactor([...secretsIn(user.env), ...values]);
+}
+
+/** Reads a change for a page. */
 export async function readChange(
   workspace: Workspace,
   trees: { from: string; to: string },
 ): Promise<FileDiff[]> {
-  const { user } = workspace.shadow;
-  const { values } = await secretsInFiles(user);
-  return shownDiff(workspace, trees, redactor([...secretsIn(user.env), ...values]));
+  return shownDiff(workspace, trees, await changeRedactor(workspace));
 }
 
 /** A remark in full. `link` leads to its place in the diff, and `anchor` names that place. */

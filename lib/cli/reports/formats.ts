@@ -1,7 +1,5 @@
 // The forms in which `overseer review` prints its report, and saves it.
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, extname, resolve } from "node:path";
-import { CountersignError, messageOf } from "../../core/errors.ts";
+import { extname, resolve } from "node:path";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { oneLine } from "../../text/escape.ts";
 import { JSON_OPTION, usageError } from "../command.ts";
@@ -10,6 +8,7 @@ import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";
 import { oneOf } from "../overseer/rule_options.ts";
 import { addJobSummary, pauseCommands, reviewAnnotations } from "./github.ts";
 import { reviewSarif } from "./sarif.ts";
+import { makeRoomFor, saveReport } from "./save.ts";
 
 /** The flags that say where a review's report goes. Read them with {@link openReporter}. */
 export const REPORT_OPTIONS = {
@@ -63,11 +62,6 @@ function documentFor(file: string): Document {
   throw usageError(`--save ${oneLine(file)} names no format: end it in one of ${endings}`);
 }
 
-function cannotSave(file: string, error: unknown): never {
-  const message = `the report cannot be saved as ${oneLine(file)}: ${messageOf(error)}`;
-  throw new CountersignError("failed", "not_saved", message, { file });
-}
-
 /**
  * Checks the flags before the review, so that a mistake in them costs no model run.
  * Returns what prints and saves the report. `cwd` is the folder under review.
@@ -79,9 +73,7 @@ export async function openReporter(
 ): Promise<(report: ReviewReport) => Promise<void>> {
   const format = formatOf(flags);
   const files = flags.save.map((file) => [resolve(host.cwd, file), documentFor(file)] as const);
-  for (const [file] of files) {
-    await mkdir(dirname(file), { recursive: true }).catch((error) => cannotSave(file, error));
-  }
+  for (const [file] of files) await makeRoomFor(file);
   const resumeCommands = format === "github" ? pauseCommands(host) : undefined;
 
   async function print(report: ReviewReport): Promise<void> {
@@ -103,8 +95,6 @@ export async function openReporter(
     const texts = await Promise.all(
       files.map(([, document]) => DOCUMENTS[document](report, { cwd, env: host.env })),
     );
-    for (const [at, [file]] of files.entries()) {
-      await writeFile(file, texts[at]!).catch((error) => cannotSave(file, error));
-    }
+    for (const [at, [file]] of files.entries()) await saveReport(file, texts[at]!);
   };
 }

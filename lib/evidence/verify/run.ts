@@ -115,6 +115,16 @@ async function runHeard(
   return { ...ending, ...output.log(redact), tests };
 }
 
+/** Runs a command as verify is run, but listens for no tests. It is for a project's setup. */
+export async function runPlain(
+  command: string,
+  options: VerifyOptions,
+): Promise<Omit<VerifyResult, "tests">> {
+  const output = new Output();
+  const ending = await runCommand(command, options, output);
+  return { ...ending, ...output.log(await secretMask(options.cwd, options.env)) };
+}
+
 /** Runs the verify command in `sh` with no stdin, and hears the result of each test if it can. */
 export function runVerify(command: string, options: VerifyOptions): Promise<VerifyResult> {
   const { env, testReport } = options;

@@ -19,6 +19,11 @@ interface OpenReview {
 
 const MARKS = "open_reviews";
 
+function readMark(env: Env, id: string): Promise<OpenReview | undefined> {
+  const home = fileStore(countersignHome(env));
+  return readRecord<OpenReview>(home, `${MARKS}/${id}`, openReviewShape).catch(() => undefined);
+}
+
 /** Says that this process is running the review `id`. */
 export async function markOpen(env: Env, id: string): Promise<void> {
   const mark: OpenReview = { owner: await ownerOf(), pid_space: await pidSpace() };
@@ -30,12 +35,17 @@ export async function markClosed(env: Env, id: string): Promise<void> {
   await fileStore(countersignHome(env)).take(`${MARKS}/${id}`);
 }
 
+/** Whether the review `id` may be under way. One of another machine cannot be told, so it counts. */
+export async function isUnderWay(env: Env, id: string): Promise<boolean> {
+  const mark = await readMark(env, id);
+  return mark !== undefined && (mark.pid_space !== await pidSpace() || await isAlive(mark.owner));
+}
+
 /** Removes the folders of reviews whose process has died. */
 export async function clearKilledReviews(env: Env): Promise<void> {
   const home = fileStore(countersignHome(env));
   for (const id of await home.list(MARKS)) {
-    const reading = readRecord<OpenReview>(home, `${MARKS}/${id}`, openReviewShape);
-    const mark = await reading.catch(() => undefined);
+    const mark = await readMark(env, id);
     if (mark?.pid_space !== await pidSpace() || await isAlive(mark.owner)) continue;
     // Its owner may have closed it and ended since the mark was read.
     if (await home.take(`${MARKS}/${id}`) === undefined) continue;

@@ -15,6 +15,7 @@ import { type Agents, agentsOf, type OpenAgents } from "./agents.ts";
 import { definingCommit, namesRules, readTaskProject, type TaskPlace } from "./project.ts";
 import { markOf } from "./control.ts";
 import { type AttemptRecord, observerModelOf, Task, type TaskRecord, tasksFolder } from "./task.ts";
+import { noteNoWork } from "./work.ts";
 
 /** A task as it is asked for. */
 export interface TaskRequest {
@@ -35,6 +36,7 @@ export interface TaskRequest {
   /** The model for Roles that name none. By default the project file's, else the Worker's. */
   observerModel?: string;
   verify?: string;
+  setup?: string;
   rules?: TaskRecord["rules"];
   /** False turns the examination off. */
   examine?: boolean;
@@ -104,6 +106,7 @@ export async function planTask(
     observer,
     observer_model: request.observerModel ?? modelFor(observer ?? host, settings) ?? null,
     verify: verify ?? null,
+    setup: request.setup,
     rules,
     examine: request.examine,
     project: file,
@@ -143,6 +146,7 @@ export async function prepareTask(request: TaskRequest): Promise<ClaimedAttempt>
   const plan = await planTask(request);
   const record = await withAgents(plan, request.openAgents({ env, pi }));
   return Task.create({ env, text, snapshot: plan.snapshot }, async ({ id, dir }) => {
+    await noteNoWork(dir, record);
     if (!request.worktree) return record;
     const origin = record.cwd;
     const path = join(dir, "worktree");

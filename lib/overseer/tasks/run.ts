@@ -11,8 +11,10 @@ import { Journal, type OnProgress } from "./journal.ts";
 import { overseeAttempt } from "./oversee.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
 import { briefingOf } from "./project.ts";
+import { runSetup } from "./setup.ts";
 import { type AttemptRecord, isOverseen } from "./task.ts";
 import { prepareVerify } from "./verify_alone.ts";
+import { noteEnd, noteStart } from "./work.ts";
 import type { Worker, WorkerOptions } from "./worker.ts";
 
 /** What the process that runs an attempt gives it. */
@@ -78,8 +80,9 @@ async function firstPrompt(
   worker: Worker,
   env: Env,
 ): Promise<string> {
-  if (worker.resumed) return attempt.text;
-  return [await task.brief(), briefingOf(task.record, env)].filter(Boolean).join("\n\n");
+  if (worker.resumed && !attempt.new_verify) return attempt.text;
+  const asked = worker.resumed ? attempt.text : await task.brief();
+  return [asked, briefingOf(task.record, env)].filter(Boolean).join("\n\n");
 }
 
 /** Sends the Worker back for as long as the Supervisor asks. Throws if the attempt was stopped. */
@@ -113,6 +116,9 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
   let worker: Worker | undefined;
   let ending: Pick<AttemptRecord, "state" | "reason"> = { state: "completed", reason: null };
   try {
+    if (attempt.new_verify) journal.warning(`verify was replaced with: ${attempt.new_verify}`);
+    await runSetup(claim, conditions, journal);
+    await noteStart(task, conditions, (message) => journal.warning(message));
     if (isOverseen(task.record)) {
       const snapshot = await task.snapshot();
       supervisor = await overseeAttempt(task, attempt, snapshot, { ...conditions, openAgents });
@@ -132,5 +138,6 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
   release();
   await worker?.close();
   await killMarked(mark);
+  await noteEnd(task, attempt.attempt, env);
   await journal.save(claim, ending);
 }

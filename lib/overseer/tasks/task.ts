@@ -43,6 +43,8 @@ export interface TaskRecord {
   observer_model?: string | null;
   /** As a flag gave it. Without one, the project file decides. */
   verify: string | null;
+  /** As a flag gave it. Without one, the project file decides for a worktree. */
+  setup?: string;
   /** As a flag gave them. */
   rules?: "balanced" | "strict";
   /** False turns the examination off. */
@@ -73,6 +75,8 @@ export interface AttemptRecord {
   started_at: string;
   ended_at: string | null;
   verify: Verification | null;
+  /** The verify command that `follow --verify` put in force with this attempt, secrets masked. */
+  new_verify?: string;
   /** The tests that verify named as failing, in an attempt with no Supervisor. */
   failed_tests?: FailedTest[];
   /** The Worker's last words, and what it cost in this attempt. */
@@ -138,7 +142,7 @@ export class Task {
         for (const log of LOGS) await appendFile(join(dir, "oversight", log), "", { mode: 0o600 });
       }
       const attempt = await task.claim(text, now);
-      await task.store.replace("task.json", recordText({ program: PROGRAM, ...task.record }));
+      await task.#saveRecord();
       return { task, attempt };
     } catch (error) {
       await rm(dir, { recursive: true, force: true });
@@ -239,9 +243,20 @@ export class Task {
     return this.store.replace(`attempts/${record.attempt}/state.json`, recordText(record));
   }
 
+  /** Replaces the task's commands from now on. Only the owner of its latest attempt calls this. */
+  amend({ verify, setup }: { verify?: string; setup?: string }): Promise<void> {
+    this.record.verify = verify ?? this.record.verify;
+    this.record.setup = setup ?? this.record.setup;
+    return this.#saveRecord();
+  }
+
   /** The path of a file of one attempt. */
   pathOf({ attempt }: Pick<AttemptRecord, "attempt">, name: string): string {
     return join(this.dir, "attempts", String(attempt), name);
+  }
+
+  #saveRecord(): Promise<void> {
+    return this.store.replace("task.json", recordText({ program: PROGRAM, ...this.record }));
   }
 
   #read(attempt: number): Promise<AttemptRecord | undefined> {

@@ -1,0 +1,21 @@
+// Writes a report to a file that the user has named.
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { CountersignError, messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../text/escape.ts";
+
+function cannotSave(file: string, error: unknown): never {
+  const message = `the report cannot be saved as ${oneLine(file)}: ${messageOf(error)}`;
+  throw new CountersignError("failed", "not_saved", message, { file });
+}
+
+/** Makes the folder that is to hold `file`. Throws `not_saved`. */
+export async function makeRoomFor(file: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true }).catch((error) => cannotSave(file, error));
+}
+
+/** Writes a report, and makes its folder if need be. Throws `not_saved`. */
+export async function saveReport(file: string, text: string): Promise<void> {
+  await makeRoomFor(file);
+  await writeFile(file, text).catch((error) => cannotSave(file, error));
+}
