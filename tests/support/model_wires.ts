@@ -96,29 +96,32 @@ const messages = {
   },
 };
 
-const isAnswer = (item) => item?.role === "assistant" || item?.type === "function_call";
+const isAnswer = (item) => item?.role === "assistant" || item?.type?.endsWith("_call");
 
 /** OpenAI's responses: Codex. */
 const responses = {
   shell: (cmd) => ["exec_command", { cmd }],
 
   read: ({ input, instructions, tools = [] }) => ({
-    tools: tools.flatMap((tool) => tool.tools ?? tool).map((tool) => tool.name ?? tool.type),
+    tools: [...tools, ...input.flatMap((item) => item.tools ?? [])]
+      .flatMap((tool) => tool.tools ?? tool).map((tool) => tool.name ?? tool.type),
     system: [instructions, ...textsOf(input, "system", "developer")].filter(Boolean).join("\n"),
     turn: input.filter((item, at) => isAnswer(item) && !isAnswer(input[at - 1])).length,
     prompts: textsOf(input, "user"),
-    results: input.filter(({ type }) => type === "function_call_output")
+    results: input.filter(({ type }) => type?.endsWith("_call_output"))
       .map(({ output }) => textOf(output)),
     latest: input.slice(input.findLastIndex(isAnswer) + 1),
   }),
 
   stream({ text, tools, usage, finish }, serial) {
     const items = tools.map(([name, args, namespace], index) => ({
-      type: "function_call",
       call_id: `call_${serial}_${index}`,
       name,
       namespace,
-      arguments: JSON.stringify(args),
+      // Under its own models, Codex has a tool `exec` that takes a script as plain text.
+      ...typeof args === "string"
+        ? { type: "custom_tool_call", input: args }
+        : { type: "function_call", arguments: JSON.stringify(args) },
     }));
     if (text) {
       const content = [{ type: "output_text", text }];

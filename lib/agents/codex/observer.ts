@@ -44,6 +44,9 @@ const CONFINED = {
   // Its patch tool cannot be turned off. Under this profile it can neither read nor write.
   "default_permissions": "observer",
   "permissions.observer.filesystem": { ":minimal": "read" },
+  // Under Codex's own models our tools would be unlisted, and could be called only from a script,
+  // whose results need not reach the model.
+  "features.code_mode.direct_only_tool_namespaces": [`mcp__${SERVER_NAME}`],
 };
 
 const HOW_TO_REPORT =
