@@ -53,7 +53,7 @@ async function makePast(host: Host, env: Env, home: string): Promise<void> {
   await run(0, "tune", join(EXAMPLES, "friendlier.yaml"), "--yes");
   await run(1, "tune", join(EXAMPLES, "false-promise.yaml"), "--yes");
   await run(0, "cases", "import", questions);
-  await run(1, "replay", join(EXAMPLES, "false-promise.yaml"), "--yes");
+  await run(1, "replay", join(EXAMPLES, "false-promise.yaml"));
 }
 
 /** Evaluates a change and asks to save it, as an assistant would. Returns its next attempt. */
