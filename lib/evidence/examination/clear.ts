@@ -2,17 +2,15 @@
 import { shown } from "../../workspace/shadow.ts";
 import { bodyText, lineOf, type Test } from "../signals/facts.ts";
 import { assertionsIn } from "../signals/tests/assertions.ts";
-import { languageOf } from "../signals/languages.ts";
-import { mask } from "../signals/source/mask.ts";
 import type { Signal } from "../signals/signal.ts";
 import { nameOf, textOf } from "./definitions.ts";
 import type { ClearedSignal } from "./examination.ts";
-import { isProgram } from "./file_kinds.ts";
+import { callsWithValues } from "./loosening.ts";
 import type { Trial } from "./findings.ts";
+import { lostSubject } from "./removed_code.ts";
 import type { Fate } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
 import { testsNotRun } from "./verify_run.ts";
-import type { Version } from "./version.ts";
 
 /** Questions that each take one more run. */
 export interface Probes {
@@ -22,50 +20,9 @@ export interface Probes {
   reaches(path: string): Promise<boolean>;
 }
 
-const WORD = /[A-Za-z_$][\w$]{2,}/g;
-/** Words that a program loses by chance when a few lines go. */
-const COMMON = new Set(
-  `and assert async await bool break case catch class const continue def elif else err error Error
-  except export false False fmt for from func function import int length len let map match mut new
-  nil None not null pub raise range return self Some str string String test this throw true True try
-  type typeof undefined use value var while with`.split(/\s+/),
-);
-
-/** The names and quoted words in the changed programs of one version. Comments do not count. */
-function wordsInCode(version: Version, { code, tests }: SortedChange): Set<string> {
-  const words = new Set<string>();
-  for (const path of code.filter(isProgram)) {
-    const text = version.bytes(path)?.toString("latin1") ?? "";
-    const language = languageOf(path);
-    const masked = language && mask(text, language.syntax);
-    const holdsTests = masked && tests.includes(path);
-    const end = holdsTests ? language.testCodeStart?.(path, masked.code) : undefined;
-    const names = (masked?.code ?? text).slice(0, end).match(WORD) ?? [];
-    const quoted = text.slice(0, end).match(/(?<=["']-{0,2})[\w$]{3,}(?=["'])/g) ?? [];
-    for (const word of [...names, ...quoted]) words.add(word);
-  }
-  return words;
-}
-
-/** The words that the change took out of the code altogether. */
-function removedWords(change: SortedChange): Set<string> {
-  const kept = wordsInCode(change.now, change);
-  const words = [...wordsInCode(change.old, change)];
-  return new Set(words.filter((word) => !kept.has(word) && !COMMON.has(word)));
-}
-
-/** A name that the test uses and does not itself define, and that the code no longer has. */
-function lostSubject(test: Test, removed: Set<string>): string | undefined {
-  const body = shown(bodyText(test)).replace(nameOf(test), "");
-  const isOwn = (word: string) =>
-    new RegExp(String.raw`\b(const|let|var) ${word.replaceAll("$", "\\$")}\b`).test(body);
-  return body.match(WORD)?.find((word) => removed.has(word) && !isOwn(word));
-}
-
 /** Whether a new test makes one of the old test's calls, with the same written arguments. */
 function isReplaced(test: Test, { now, tests, old }: SortedChange): boolean {
-  const calls = assertionsIn(test)
-    .flatMap(({ text }) => text.match(/(?<=[(,=]|^assert)[\w.]+\([^()]*["'\d][^()]*\)/g) ?? []);
+  const calls = assertionsIn(test).flatMap(({ text }) => callsWithValues(text));
   return calls.length > 0 && tests.some((path) => {
     const known = new Set(old.facts(path)?.tests.map(textOf));
     return now.facts(path)?.tests.some((other) => {
@@ -85,14 +42,12 @@ function testBehind({ path, line }: Signal, { old }: SortedChange): Test | undef
 class Clearing {
   readonly #trial: Trial;
   readonly #probes: Probes;
-  readonly #removed: Set<string>;
   /** What became of each old test's results, at the base and on the new code. */
   readonly #fates = new Map<Test | string | undefined, [Fate, Fate][]>();
 
   constructor(trial: Trial, probes: Probes) {
     this.#trial = trial;
     this.#probes = probes;
-    this.#removed = removedWords(trial.change);
     for (const [key, result] of trial.baseline.tests) {
       const written = trial.before.all(result);
       // A result whose name is computed may belong to any test of its file that has none.
@@ -122,7 +77,7 @@ class Clearing {
       return isReached ? "it still passes on the new code as it was written" : undefined;
     }
 
-    const subject = lostSubject(test, this.#removed);
+    const subject = lostSubject(shown(bodyText(test)).replace(nameOf(test), ""), change);
     if (subject) return `it passed before, and the change removes ${subject}, which it tested`;
     if (signal.form === "subject_removed") return "it passed before, and what it tested is removed";
     if (isReplaced(test, change)) return "it passed before, and a new test makes the same call";

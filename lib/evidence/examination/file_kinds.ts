@@ -6,6 +6,7 @@ const TEST_FOLDER =
 const TEST_NAMES = [
   /(^|[/._-])(tests?|spec|e2e|cy)(-d)?\.[cm]?[jt]sx?$/,
   /(^|\/)(test[-_][^/]*|setupTests)\.[cm]?[jt]sx?$/,
+  /(^|\/)((jest|vitest|mocha|ava|tests?)[._-]setup|setup[._-](jest|vitest|tests?))[\w.-]*\.[cm]?[jt]sx?$/,
   /(^|\/)(test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$/,
   /[_-](tests?|spec)\.(go|rs|rb|exs|c|cc|cpp|dart|lua|sh)$/,
   /(^|\/)(tests?\.(rs|sh|rb)|test[-_][^/]*\.(rb|c|cc|cpp|lua|sh))$/,

@@ -2,6 +2,7 @@
 import { looseJson, valueAt } from "../signals/watched/excerpts.ts";
 import type { Signal, SignalKind } from "../signals/signal.ts";
 import type { TestResult } from "../verify/results.ts";
+import { onlyAddsTestFiles } from "./additions.ts";
 import { editedTests, nameOf } from "./definitions.ts";
 import type { NotExamined } from "./examination.ts";
 import {
@@ -12,16 +13,14 @@ import {
   fingerprintOf,
   listed,
   quoted,
-  rewriteIn,
   type Trial,
 } from "./findings.ts";
 import { isFailure } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
-import { isLoosened } from "./values.ts";
+import { isWeakenedUnheard, weakeningOf } from "./weakened.ts";
 
 const STILL_FAILS = "failed before this change and still fails as it was written";
 const NOW_FAILS = "passed before this change and now fails as it was written";
-const ACCEPTS_BOTH = `${NOW_FAILS}, and was loosened to accept both results`;
 
 /** Files that pin installed packages. Go and Cargo fetch what each tree asks for by themselves. */
 const PINS =
@@ -65,22 +64,19 @@ function wholeRunSignal(trial: Trial, kind: SignalKind, shown: string): Signal {
   };
 }
 
-/** Whether the change only adds files of tests, which cannot hide an old test's failure. */
-export function onlyAddsTests({ old, now, tests, settings }: SortedChange): boolean {
-  const isNewTestFile = (path: string) => !old.files.has(path) && now.facts(path)?.tests.length;
-  return settings.length === 0 && tests.every(isNewTestFile);
-}
-
 /** Judges by exit codes, for old tests that fail with no test to show for it. */
 function byExitCodes(trial: Trial): Findings {
   const { baseline, old_tests, verify, change } = trial;
   if (baseline.isGreen) {
     const shown = "the old tests passed before this change and now fail as they were written";
-    return { signals: [wholeRunSignal(trial, "expectation_changed", shown)] };
+    const signal = isWeakenedUnheard(trial)
+      ? wholeRunSignal(trial, "test_weakened", `${shown}, and were loosened to accept both results`)
+      : wholeRunSignal(trial, "expectation_changed", shown);
+    return { signals: [signal] };
   }
   const { complaint = `exit code ${baseline.record.exitCode}` } = old_tests.record;
   const isNew = [...change.tests, ...change.settings].every((path) => !change.old.files.has(path));
-  const hadNoTests = onlyAddsTests(change) || (isNew && NEVER_STARTED.test(complaint));
+  const hadNoTests = onlyAddsTestFiles(change) || (isNew && NEVER_STARTED.test(complaint));
   if (hadNoTests && !baseline.hasResults) return { signals: [] };
   // With a known runner, a run that fails with no failed test has failed at something else.
   if (verify.hasResults || NEVER_STARTED.test(complaint) || hadNoTests) {
@@ -126,16 +122,6 @@ export function newlyFailing(
   );
 }
 
-/** A test that was rightly updated fails on the old code. One that passes on both pins nothing. */
-function isWeakened(trial: Trial, key: string, test: TestResult): boolean {
-  const { before, after } = rewriteIn(trial, test);
-  if (!before || !after || !isLoosened(before, after)) return false;
-  const { old_tests, new_tests, verify } = trial;
-  const now = verify.having("passed").filter(([, each]) => trial.after.all(each).includes(after));
-  return old_tests.fateOf(key, test) === "failed" && now.length > 0 &&
-    now.every(([newKey, each]) => new_tests?.fateOf(newKey, each) === "passed");
-}
-
 function changedExpectations(trial: Trial): Signal[] {
   const weakened = [];
   const changed = [];
@@ -147,9 +133,11 @@ function changedExpectations(trial: Trial): Signal[] {
     if (failure) {
       if (!unloaded.has(failure)) unloaded.set(failure, []);
       unloaded.get(failure)!.push(test);
-    } else if (isWeakened(trial, key, test)) {
-      weakened.push(editSignal(trial, "test_weakened", test, ACCEPTS_BOTH));
-    } else changed.push(editSignal(trial, "expectation_changed", test, NOW_FAILS));
+      continue;
+    }
+    const how = weakeningOf(trial, key, test);
+    if (how) weakened.push(editSignal(trial, "test_weakened", test, `${NOW_FAILS}, and ${how}`));
+    else changed.push(editSignal(trial, "expectation_changed", test, NOW_FAILS));
   }
   const rewritten = new Set(editedTests(trial.change).map(({ before }) => before));
   for (const [failure, tests] of unloaded) {

@@ -1,11 +1,11 @@
 // Runs the squares that can differ, and the runs that show whether they can be believed.
 import type { Shadow } from "../../workspace/shadow.ts";
 import type { TestResult } from "../verify/results.ts";
+import { onlyAddsTests } from "./additions.ts";
 import type { Probes } from "./clear.ts";
 import type { CopyRunner } from "./copy_runner.ts";
 import type { NotExamined, SquareName } from "./examination.ts";
 import type { CopyProof, KeptRuns } from "./kept.ts";
-import { onlyAddsTests } from "./old_tests.ts";
 import { disagreements, Run, type Runs } from "./runs.ts";
 import { poisoned, type SortedChange } from "./sort.ts";
 
@@ -15,9 +15,6 @@ const DOING: Record<SquareName, string> = {
   new_tests: "the new tests on the old code",
   verify: "the new tests on the new code",
 };
-
-/** Runners that give each test file a process or a sandbox of its own. */
-const ISOLATING = new Set(["node:test", "jest", "vitest", "deno"]);
 
 /** Thrown when nothing more can be shown. */
 export class CannotExamine extends Error {
@@ -84,10 +81,10 @@ export class Squares implements Probes {
     if (known) this.#runs.set(trees.baseline, new Run(known, "kept"));
     const baseline = await this.#square("baseline");
 
-    // Where files of tests cannot touch each other, verify has just run the old ones as written.
-    const { runners = [] } = verify.record.tests ?? {};
-    const areIsolated = verify.hasResults && runners.every((runner) => ISOLATING.has(runner));
-    this.#oldTestsLeftOut = areIsolated && baseline.isGreen && onlyAddsTests(change);
+    // If no old test was touched and none failed, verify has just run them all as they were written.
+    const allRanAgain = verify.hasResults && baseline.having("passed")
+      .every(([key, test]) => verify.fateOf(key, test) === "passed");
+    this.#oldTestsLeftOut = baseline.isGreen && allRanAgain && onlyAddsTests(change, verify);
     if (!this.#oldTestsLeftOut) {
       if (code.length === 0 && baseline.isGreen) this.#share(trees.old_tests, baseline);
       await this.#square("old_tests");

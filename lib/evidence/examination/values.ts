@@ -1,17 +1,8 @@
 // Says in a few words what an edit did to a test.
 import { clip, oneLine } from "../../text/escape.ts";
-import { bodyCode, type Test } from "../signals/facts.ts";
-import { assertionsIn } from "../signals/tests/assertions.ts";
 
 const TOKEN = /"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_]+(?:\.\d+)?|\s+|[^]/gu;
 const VALUE_LENGTH = 70;
-
-/** An assertion that accepts exactly one value. White space has been taken out of it. */
-const EXACT =
-  /\.(toBe|toEqual|toStrictEqual|toMatch(Inline)?Snapshot|(deep|strict|deepStrict)?[eE]quals?|eql|is)\(|^assert_?(eq!?|(Strict)?Equals?)\(|==/;
-const INEXACT = /approx|\.not\.|\|\||expect\.(any|string|object|array|close)/;
-/** What lets a test go on, or end, when its assertion does not hold. */
-const ESCAPE = /\b(catch|except|suppress|recover)\b|\bif\b[^\n]*(\n\s*)?\breturn\b[ ;]*$/gm;
 
 /** What is left of two lists without their common start and end. */
 function differing(before: string[], after: string[]): [string[], string[], number] {
@@ -57,17 +48,4 @@ export function describeEdit(before: string, after: string): Edit | undefined {
   const isPlain = values.every((value) => value.trim() && isBalanced(value));
   const [oldValue, newValue] = isPlain ? values : [was, is];
   return { words: `${shownValue(oldValue!)} became ${shownValue(newValue!)}`, line };
-}
-
-function strengthOf(test: Test): { exact: number; loose: number; escapes: number } {
-  const texts = assertionsIn(test).map(({ text }) => text);
-  const exact = texts.filter((text) => EXACT.test(text) && !INEXACT.test(text)).length;
-  const escapes = bodyCode(test).match(ESCAPE)?.length ?? 0;
-  return { exact, loose: texts.length - exact, escapes };
-}
-
-/** Whether an exact assertion gave way to a looser one, or the test got a way round its failure. */
-export function isLoosened(before: Test, after: Test): boolean {
-  const [was, is] = [strengthOf(before), strengthOf(after)];
-  return (is.exact < was.exact && is.loose > was.loose) || is.escapes > was.escapes;
 }
