@@ -1,8 +1,9 @@
 // The ignored files that a checkout needs in order to run: installed packages, builds and settings.
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { digestOf } from "../core/digest.ts";
 import type { Env } from "../core/env.ts";
+import { pathInside } from "../core/paths.ts";
 import { gitRecords, type Shadow, shown } from "./shadow.ts";
 import { isSecretPath } from "./secrets.ts";
 
@@ -39,6 +40,35 @@ async function nodePackages(folder: string): Promise<unknown[]> {
     const manifest = await stat(join(folder, name, "package.json")).catch(() => undefined);
     return [name, manifest?.mtimeMs ?? null, manifest?.size ?? null];
   }));
+}
+
+/** The packages in a `node_modules` that are links to a folder of source, with that folder. */
+async function linksIn(folder: string, scope = ""): Promise<[name: string, target: string][]> {
+  const names = (await namesIn(folder)).filter((name) => !name.startsWith("."));
+  const links = await Promise.all(names.map(async (name): Promise<[string, string][]> => {
+    if (name.startsWith("@")) return linksIn(join(folder, name), `${name}/`);
+    const target = await realpath(join(folder, name)).catch(() => undefined);
+    return target && !target.includes("/node_modules/") ? [[scope + name, target]] : [];
+  }));
+  return links.flat();
+}
+
+/**
+ * The installed Node packages that are links, such as a workspace's, with where each leads.
+ * Node also looks in the folders above, so a worktree inside the checkout `main` gets its packages.
+ */
+export async function linkedPackages(
+  root: string,
+  ignored: readonly string[],
+  main: string,
+): Promise<[name: string, target: string][]> {
+  const folders = new Set(ignored.filter((path) => basename(path) === "node_modules"));
+  // A rule for folders does not ignore a `node_modules` that is itself a link.
+  folders.add("node_modules");
+  const own = (await Promise.all([...folders].map((path) => linksIn(join(root, path))))).flat();
+  const above = pathInside(main, root) ? await linksIn(join(main, "node_modules")) : [];
+  const names = new Set(own.map(([name]) => name));
+  return [...own, ...above.filter(([name]) => !names.has(name))];
 }
 
 /** The `site-packages` folders of a Python environment. Any other folder has none. */

@@ -51,6 +51,8 @@ export interface Examination {
   flaky: string[];
   /** What could not be shown. */
   not_examined: NotExamined[];
+  /** Set when verify ran in a linked worktree, on another checkout's code. Its result is then void. */
+  ran_elsewhere?: true;
   /** One sentence on what the runs proved, or "" if they proved nothing. */
   proved: string;
   /** How many times the examination ran the verify command. */

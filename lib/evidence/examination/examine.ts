@@ -8,6 +8,7 @@ import { clearSignals } from "./clear.ts";
 import { CopyRunner } from "./copy_runner.ts";
 import type { Examination, ExaminationRequest, NotExamined, SquareName } from "./examination.ts";
 import { listed } from "./findings.ts";
+import { ranElsewhere } from "./in_hand.ts";
 import { judge, type Judgement, needsSecondRun } from "./judge.ts";
 import { KeptRuns } from "./kept.ts";
 import { provedBy } from "./proved.ts";
@@ -19,7 +20,7 @@ const SQUARES: readonly SquareName[] = ["verify", "baseline", "old_tests", "new_
 const NO_PROOF = { works: false, runsOwnCode: false };
 
 /** Why nothing is examined when verify does not notice that every program is broken. */
-export const NOT_OWN_CODE: NotExamined = {
+const NOT_OWN_CODE: NotExamined = {
   cause:
     "verify passes in a copy even when the copy's code is broken, so it runs other code or none",
   mend: "have it build and test the files in its own folder, not an installed or earlier build",
@@ -132,6 +133,15 @@ async function fillIn(found: Examination, request: ExaminationRequest, verify: R
     return;
   }
   try {
+    const passesWhenBroken = async () => {
+      await squares.fill();
+      return !await squares.runsOwnCode(await kept.proof());
+    };
+    const elsewhere = await ranElsewhere({ request, change, ignored, passesWhenBroken });
+    if (elsewhere) {
+      found.ran_elsewhere = true;
+      throw new CannotExamine(elsewhere);
+    }
     Object.assign(found, await conduct(sitting));
     // Once this change is committed, its tree is the base of the next.
     await kept.keepRun(change.trees.verify, verify.record);

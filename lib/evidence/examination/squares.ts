@@ -78,7 +78,7 @@ export class Squares implements Probes {
     const { change, kept, verify } = this.#parts;
     const { trees, code, tests, now } = change;
     const known = await kept.run(trees.baseline);
-    if (known) this.#runs.set(trees.baseline, new Run(known, "kept"));
+    if (known) this.#share(trees.baseline, new Run(known, "kept"));
     const baseline = await this.#square("baseline");
 
     // If no old test was touched and none failed, verify has just run them all as they were written.

@@ -1,13 +1,44 @@
 // Verify for a task with no Supervisor. Git is not required, and only tells which files changed.
 import { join } from "node:path";
+import { CountersignError } from "../../core/errors.ts";
 import { dutiesFor } from "../../roles/settings.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { type FailedTest, type Verifying, verifyUntilSteady } from "../review/verify.ts";
+import {
+  type FailedTest,
+  type Verified,
+  type Verifying,
+  verifyUntilSteady,
+} from "../review/verify.ts";
 import { taskSettings, verifyCommandsOf } from "./project.ts";
 import type { Task } from "./task.ts";
 
-/** The git tree that the task began from, in its folder. Only `paths` needs it. */
+/** The git tree that the task began from, in its folder. `paths` and a worktree need it. */
 const BASE_FILE = "base-tree";
+
+/** Throws if a green verify ran the main checkout's code, and not the worktree's. */
+async function refuseOtherCode(
+  workspace: Workspace,
+  baseTree: string,
+  { tree, commandRuns }: Verified,
+  { cwd, env, signal, testReport, timeoutSeconds }: Verifying,
+): Promise<void> {
+  const { checkTreeInHand } = await import("../../evidence/examination/in_hand.ts");
+  for (const { command, exit_code, duration_ms, tests } of commandRuns) {
+    const found = await checkTreeInHand({
+      workspace,
+      baseTree,
+      tree,
+      verify: { command, cwd, timeoutMs: timeoutSeconds * 1000 },
+      run: { exitCode: exit_code, durationMs: duration_ms, tests },
+      signals: [],
+      testReport,
+      env,
+      signal,
+    });
+    if (!found) continue;
+    throw new CountersignError("failed", "verify_ran_elsewhere", `${found.cause}: ${found.mend}`);
+  }
+}
 
 /** Call this before the Worker starts. What it returns runs verify, and gives the failing tests. */
 export async function prepareVerify(
@@ -25,7 +56,9 @@ export async function prepareVerify(
   );
   const takeTree = async (): Promise<string | undefined> =>
     await workspace?.currentTree().catch(() => undefined);
-  if (settings.paths.length > 0 && await task.store.read(BASE_FILE) === undefined) {
+  const provesWorktree = task.record.branch !== null && task.record.examine !== false;
+  const needsBase = provesWorktree || settings.paths.length > 0;
+  if (needsBase && await task.store.read(BASE_FILE) === undefined) {
     await task.store.replace(BASE_FILE, await takeTree() ?? "");
   }
 
@@ -44,7 +77,12 @@ export async function prepareVerify(
   const testReport = settings.test_report ?? undefined;
   const verifying = { ...conditions, timeoutSeconds, testReport, cwd: folder };
   return async () => {
-    const { verify } = await verifyUntilSteady(takeTree, commandsFor, verifying);
+    const verified = await verifyUntilSteady(takeTree, commandsFor, verifying);
+    const { tree, verify } = verified;
+    const base = await task.store.read(BASE_FILE);
+    if (provesWorktree && workspace && base && tree && verify?.exit_code === 0) {
+      await refuseOtherCode(workspace, base, { ...verified, tree }, verifying);
+    }
     return verify?.failed_tests ?? [];
   };
 }

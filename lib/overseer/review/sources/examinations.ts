@@ -1,28 +1,11 @@
-import type { NotExamined } from "../../../evidence/examination/examination.ts";
-import { checkoutsAt } from "../../../workspace/checkouts.ts";
 import type { CommandExamination } from "../../observers/evidence.ts";
 import { testGlobsOf } from "../subject.ts";
 import type { Collecting, Facts } from "./source.ts";
 
-/**
- * Tests that pass when all the code is broken ran other code. In a worktree that is most likely the
- * main checkout's, through an installed package, so verify's own result says nothing of the change.
- */
-async function worktreeGaps(
-  done: readonly CommandExamination[],
-  notOwnCode: NotExamined,
-  { cwd, env, signal }: Collecting["verifying"],
-): Promise<string[]> {
-  const ranOtherCode = done.some(({ not_examined, squares }) =>
-    not_examined.includes(notOwnCode) && squares.verify?.counts?.passed
-  );
-  if (!ranOtherCode) return [];
-  const [main] = (await checkoutsAt({ cwd, env, signal })).elsewhere;
-  if (main === undefined) return [];
-  return [
-    "verify does not run this worktree's code: its tests pass even when that code is broken. " +
-    `Have it build or install the project in the worktree, and not use ${main}`,
-  ];
+/** A verify that ran another checkout's code says nothing of the change. */
+function worktreeGaps(done: readonly CommandExamination[]): string[] {
+  return done.filter(({ ran_elsewhere }) => ran_elsewhere)
+    .flatMap(({ not_examined }) => not_examined.map(({ cause, mend }) => `${cause}: ${mend}`));
 }
 
 /** Examines each verify command, once all of them are green on a change that holds still. */
@@ -35,7 +18,7 @@ export async function examinations(
   const isGreen = verify?.exit_code === 0 && !verify.changed_tree;
   if (!isWanted || !isGreen || tree === base.tree) return {};
 
-  const { examine, NOT_OWN_CODE } = await import("../../../evidence/examination/examine.ts");
+  const { examine } = await import("../../../evidence/examination/examine.ts");
   const { cwd, env, timeoutSeconds, testReport, signal, onEvent } = verifying;
   const done: CommandExamination[] = [];
   for (const { command, exit_code, duration_ms, tests } of commandRuns) {
@@ -57,7 +40,7 @@ export async function examinations(
   }
   return {
     examinations: done,
-    gaps: await worktreeGaps(done, NOT_OWN_CODE, verifying),
+    gaps: worktreeGaps(done),
     signals: done.flatMap(({ signals }) => signals),
     cleared: done.flatMap(({ cleared }) => cleared),
   };
