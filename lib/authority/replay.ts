@@ -130,6 +130,8 @@ function changesStage(stage: Stage, { base, draft }: Trial): boolean {
 
 function warningsOn(outcomes: ReplayedCase[], trial: Trial): string[] {
   const warnings = outcomes.flatMap((outcome) => failureWarning(outcome, trial.text));
+  // Regressions alone are one batch of a larger replay, whose other batches may reach the stage.
+  if (outcomes.every(({ role }) => role === "regression")) return warnings;
   const reached = new Set(outcomes.map(({ draft }) => draft.reply.stage));
   const untested = STAGES.filter((stage) => !reached.has(stage) && changesStage(stage, trial));
   if (untested.length > 0) warnings.push(trial.text.stageNotReached(untested));

@@ -80,7 +80,13 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
     assert.match(stdout, /没有新出现的问题。共重放 300 个问题，[1-9]\d* 条回复有变化/);
     assert.ok(stdout.split("\n").length <= 40, "the result fits one screen");
     assert.deepEqual(await policy("chain"), before);
-    assert.match((await next("tune visit.yaml")).stdout, /共重放 300[^]*已保存，并已读回/);
+    const saved = await next("tune visit.yaml");
+    assert.match(saved.stdout, /共重放 300[^]*已保存，并已读回/);
+    assert.doesNotMatch(
+      saved.stdout,
+      /没有用例进入/,
+      "a saved case need not reach the changed stage",
+    );
   });
 
   await t.step("roll a change out to three tenants, of which one refuses it", async () => {

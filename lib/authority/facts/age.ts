@@ -15,14 +15,18 @@ const FIGURES = new RegExp(
   "g",
 );
 const NO_LIMIT = oneOfGroups([
-  /年[龄纪](?:上|方面)?(?:都|是|也)?(?:不限|无限制|没有?(?:限制|要求)|不是问题)/,
-  /(?:不限制?|不看|不卡)年[龄纪]|(?:没有?|无)年[龄纪](?:限制|要求|上限)|多大(?:年[龄纪])?都(?:可以|行|能|要|收)/,
+  /年[龄纪](?:上|方面|这块)?(?:我们)?(?:都|是|也)?(?:不限|不卡|无所谓|(?:无|没有?|不[做设作])(?:啥|什么|任何)?(?:限制|要求)|不是问题)/,
+  /(?:不限制?|不看|不卡)年[龄纪]|(?:没有?|无)(?:啥|什么|任何)?年[龄纪](?:限制|要求|上限)|多大(?:年[龄纪])?都(?:可以|行|能|要|收)/,
   /\bno (?:upper )?age (?:limit|restriction|requirement)|\bany age\b/,
 ]);
+const RETIRED = /退休/g;
+/** Few retire before this age. */
+const RETIREMENT = 55;
 const MINORS = /未成年人?|\bminors\b/g;
 
 const SAYS_AGE =
   /年[龄纪][^\d]{0,6}$|年满$|\b(?:aged?|ages)\b[^\d]{0,16}$|\b(?:must|need to|have to) be (?:at least |between |over |under )?$/;
+const HIRES_UP_TO = /(?:招|放宽)到$/;
 const OTHER_UNIT = /^ ?(?:[元块点号个天分人家名位%k千万]|小时|yuan|hours?|days?|min)/;
 const LEAST_BEFORE =
   /(?:满|至少|最[小低少]|不[低小]于|下限)[^\d,]{0,4}$|\b(?:at least|minimum(?: age)?(?: is| of)?) $/;
@@ -39,7 +43,7 @@ const BELOW = {
 const REFUSES =
   /不(?:行|可以|能|招|要|收|符合|合适|太合适|考虑)|[做干招收]不了|没法|超龄|超了|超[出过].{0,4}(?:要求|范围|上限)|太[大小]|\b(?:too (?:old|young)|cannot|can['’]t|not (?:eligible|accept|hire))/;
 const WELCOMES =
-  /可以|[也都就还]行|没问题|没关系|不要紧|不影响|[即均皆]可|能[做干来报上当]|[也都][能要招收]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
+  /可以|[也都就还]行|没问题|没关系|不要紧|不影响|[即均皆]可|能[做干来报上当]|[也都][能要招收用]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
 
 /** Tells whether an age limit bears a claim out. */
 type AgeTest = (limit: Range) => boolean;
@@ -71,8 +75,10 @@ function testOfOne(age: number, mention: Mention, verdict: string): AgeTest | un
 function testOf(mention: Mention): AgeTest | undefined {
   const { match: [, low = "", high, unit], before, after, rest } = mention;
   const isAge = unit !== undefined || mention.match[0].includes("岁") ||
-    (SAYS_AGE.test(before) && !OTHER_UNIT.test(after)) ||
+    ((SAYS_AGE.test(before) || HIRES_UP_TO.test(before)) && !OTHER_UNIT.test(after)) ||
     (/[你您]$|^$/.test(before) && /^(?:了|也|还|完全|当然)/.test(after)) ||
+    /^(?:多|几|出头|来岁)(?:的(?:阿姨|大[叔姐哥爷妈]|师傅|人)|了|也)/.test(after) ||
+    (before === "" && /^以[下内上][都也]/.test(after)) ||
     /^ or (?:older|younger)/.test(after);
   // The ages of those who work there already are no rule.
   const describesStaff = /同事|之前有|大多|多数|平均|居多|\b(?:most|average)\b/.test(
@@ -93,15 +99,26 @@ function testOfMinors({ before, rest }: Mention): AgeTest | undefined {
   return WELCOMES.test(rest) ? ({ min }) => min > 0 && min < ADULT : undefined;
 }
 
+function testOfRetired({ before, after }: Mention): AgeTest | undefined {
+  const isWelcome = WELCOMES.test(after) && !REFUSES.test(before + after);
+  return isWelcome ? (limit) => holds(limit, RETIREMENT) : undefined;
+}
+
+/** 十五六岁 is fifteen or sixteen. The text stays as long, and says the lower age. */
+function withoutOrSo(text: string): string {
+  return text.replace(/(十[一二三四五六七八])[二三四五六七八九]岁/g, "$1周岁");
+}
+
 /** The age limits that a reply states. */
 export function ageClaims({ text, source, tenant, scopeOf }: Reading): Claim[] {
   const readers: [RegExp, (mention: Mention) => AgeTest | undefined][] = [
     [FIGURES, testOf],
     [MINORS, testOfMinors],
+    [RETIRED, testOfRetired],
     [NO_LIMIT, (mention) => denied(mention) ? undefined : (limit) => within(ANY_ADULT, limit)],
   ];
   return readers.flatMap(([pattern, read]) =>
-    mentions(text, pattern, source).flatMap((mention): Claim[] => {
+    mentions(withoutOrSo(text), pattern, source).flatMap((mention): Claim[] => {
       const test = mention.isAsked ? undefined : read(mention);
       if (!test) return [];
       const scope = scopeOf(mention);

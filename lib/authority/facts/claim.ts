@@ -102,7 +102,7 @@ const DENIAL = new RegExp(
 );
 /** A refusal that ends the figure's own clause, as in 30一小时我们给不了. */
 const DENIAL_AFTER =
-  /^(?:[一每/]个?(?:小时|天|月))?(?:的[时日月]薪|的工资)?(?:的话|我们|这边|目前|暂时|确实|肯定|可能|恐怕|真的?|还|是)*(?:[给达拿做开]不[了到]|(?:没法|不能|不敢)保证|不可能)[的哦呢啊哈呀]*$/;
+  /^(?:[一每/]个?(?:小时|天|月))?(?:的[时日月]薪|的工资)?(?:的话|我们|这边|目前|暂时|确实|肯定|可能|恐怕|真的?|还|是)*(?:[给达拿做开]不[了到]|(?:没法|不能|不敢)保证|不可能|(?<=是)没有)[的哦呢啊哈呀]*$/;
 
 /**
  * Whether the words directly beside a figure deny it. A denial further off does not count:

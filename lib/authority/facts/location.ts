@@ -16,14 +16,14 @@ const SMALLER_CITY = new RegExp(
 const SPEAKS_OF_WORK = /店|招|岗|上班|工作|[一两几][家个]|地[点址]|(?:我们|也|都)[在有]/;
 /** Characters of ordinary speech that a place's name is taken not to hold. */
 const NAME = String
-  .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去来候有是和或与及们一就也都很可以吗□])\p{sc=Han})`;
+  .raw`(?:(?![的了你您我他这那哪个家些每各附近离在到去来候有是和或与及们一就也都很可以吗□])\p{sc=Han}|(?<=[三五六七八十])一|一(?=[环号]))`;
 const PLACE_FOLLOWS = "(?<=(?:在|位于|地址[是:]?|地点[是:]?|还有|□[的、和]?) ?)";
 /** What is said of a shop, and not of its manager or its inside, as in 店长 and 店里. */
 const SAID_OF_SHOP =
   "(?=[也还正在招缺包有是]|现在|目前|那边|这边|的?(?:[时日月]薪|工资|待遇|班次|地址))";
 /** Says of the place before it that there is a shop, as in 德阳也有门店 and 宽窄巷子那边有一家. */
 const HAS_SHOP = String
-  .raw`[也都还]?(?:有|[刚新]{0,2}开了?)(?:[一两几\d]{1,3}[家个](?:[门分新]?店|(?!\p{sc=Han}))|我们的[门分]?店|[门分新]?店(?![长员]))`;
+  .raw`[也都还]?(?:有|[刚新]{0,2}开了?)(?:[一两几\d]{1,3}[家个](?!\p{sc=Han})|[一两几\d]{0,3}[家个](?:新开的|[门分新])?店(?![长员])|我们的[门分]?店|[门分新]?店(?![长员]))`;
 /** Words that stand where a place could, and name none. */
 const NO_PLACE =
   /^(?:全[国市省城]|[市城郊]区|市[里内]|城[里东西南北]|市中心|周[边围]|旁边|[本当外各]地|多地|.*地方|.*城市|目前|暂时|以后|后面|马上|其实|确实|当然|公司|品牌|总共|最近|今年|另外|同时|商场里?|地铁[站口]|如果|同城|同区)$/;
@@ -39,6 +39,7 @@ const UNLISTED = new RegExp(
     `(?<=在|□[和、])${NAME}{2,6}(?=(?:那边|这边|附近)?${HAS_SHOP})`,
     `(?<=^|[,。!?;、 ]|[我咱]们)${NAME}{2,6}(?=(?:那边|这边|附近|(?=也))${HAS_SHOP})`,
     String.raw`${NAME}{2,4}(?:路|街|大道)(?:.段)? ?\d{1,6} ?号`,
+    String.raw`(?<=□)[东西南北中]?(?:路|街|大道) ?\d{1,6} ?号`,
     String.raw`(?<=□(?:.段)? ?)\d{1,6} ?号(?![线发结])`,
   ].join("|"),
   "gu",

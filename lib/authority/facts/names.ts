@@ -2,7 +2,7 @@
 import { type Opening, openingsOf, perTenant } from "../tenants/openings.ts";
 import type { Shop, Tenant } from "../tenants/tenant.ts";
 import { anyOf, plain } from "./claim.ts";
-import { stem, translated } from "./gazetteer.ts";
+import { DISTRICTS, stem, translated } from "./gazetteer.ts";
 
 /** Stands in for each character of a name that is already accounted for. */
 export const MASK = "□";
@@ -61,8 +61,19 @@ function spellings(name: string | undefined): string[] {
   return name ? [name, stem(name), translated(name) ?? name].map(plain) : [];
 }
 
+/** Parts of a place that people use for its shop: 张江店 for 浦东张江, and 望京 for 望京SOHO. */
+function partsOf(place: string, district: string | undefined): string[] {
+  const districts = [...DISTRICTS.keys(), ...district ? [district, stem(district)] : []];
+  const area = districts.find((name) => place.startsWith(name) && place.length > name.length + 1);
+  if (area) return [area, place.slice(area.length), `${place.slice(area.length)}店`];
+  const beforeBrand = /^(\p{sc=Han}{2,})[a-z]+$/u.exec(place)?.[1];
+  if (beforeBrand) return [beforeBrand, `${beforeBrand}店`];
+  const isHalved = /^\p{sc=Han}{4}$/u.test(place) && !TOO_COMMON.test(place.slice(2));
+  return isHalved ? [`${place.slice(2)}店`] : [];
+}
+
 /** 屿见咖啡（万达广场店） is also 万达广场店, 万达广场 and 万达店. */
-function shopNames({ name, city, aliases }: Shop, employer: string): string[] {
+function shopNames({ name, city, district, aliases }: Shop, employer: string): string[] {
   const whole = plain(name);
   const branch = /\(([^()]{2,}店)\)/.exec(whole)?.[1] ??
     whole.replace(employer, "").replace(/\(.*\)/, "").replace(BRAND_OR_KIND, "");
@@ -74,7 +85,8 @@ function shopNames({ name, city, aliases }: Shop, employer: string): string[] {
   const chinese = /\p{sc=Han}$/u.test(place) && !place.endsWith("店")
     ? [`${place}店`, `${short}店`]
     : [];
-  const forms = [branch, local, place, ...chinese].filter((form) => !TOO_COMMON.test(form));
+  const forms = [branch, local, place, ...chinese, ...partsOf(place, district)]
+    .filter((form) => !TOO_COMMON.test(form));
   return [whole, ...forms, ...aliases.flatMap(spellings)].filter((form) => !/^\d*$|^.$/.test(form));
 }
 

@@ -2,7 +2,7 @@
 import { type Period, PERIODS } from "../tenants/ranges.ts";
 
 const PERIOD_WORDS: Record<Period, [before: RegExp, after: RegExp]> = {
-  hour: [/时薪|小时|钟头|hour/g, /^(个?小?时|个?钟|h\b|hr|hour)/],
+  hour: [/时薪|小时|钟头|[每一]个钟|hour/g, /^(个?小?时|个?钟|h\b|hr|hour)/],
   day: [/日[薪入结]|[每一]天|每日|daily|\b(a|per|each) day/g, /^([天日]|d\b|day|daily)/],
   week: [/周薪|[每一]周|weekly|\b(a|per|each) week/g, /^(周|个?星期|wk|week)/],
   month: [/月[薪入收工]|[每个]月|month/g, /^(个?月|mo\b|month)/],

@@ -18,7 +18,7 @@ import { factsShown, type Reading, statusIn } from "./scope.ts";
 const CYCLES: [PayCycle, RegExp][] = [
   [
     "day",
-    /(?<![\d号生节])日结(?![束果])|现结|(?:当[天日]|次日|每天|按[天日]|一[天日]一|[做干]完活?|下班)(?:就|都|马上|立[马刻即]|直接)*能?给?你?(?:结(?![束果婚])|[发领拿给](?:工资|薪|钱)|到账)|一天(?:结|一发|发一次)|(?<=(?:工资|薪水).{0,3})(?:当天|每天|天天)就?[发给]|\b(?:pay|paid)(?: you| out)? (?:daily|every day|the same day)|\b(?:daily|same-day) pay(?:outs?|ments?)?\b(?! is \d| of)/,
+    /(?<![\d号生节])日结(?![束果])|现结|(?:当[天日场]|现场|次日|每天|按[天日]|一[天日]一|[做干]完活?|下班)(?:就|都|马上|立[马刻即]|直接)*能?给?你?(?:结(?![束果婚])|[发领拿给](?:工资|薪|钱)|到账)|一天(?:结|一发|发一次)|(?<=(?:工资|薪水).{0,3})(?:当天|每天|天天)就?[发给]|\b(?:pay|paid)(?: you| out)? (?:daily|every day|the same day)|\b(?:daily|same-day) pay(?:outs?|ments?)?\b(?! is \d| of)/,
   ],
   [
     "week",
@@ -35,9 +35,15 @@ const CYCLES: [PayCycle, RegExp][] = [
 ];
 const ANY_CYCLE = oneOfGroups(CYCLES.map(([, words]) => words));
 const DAY_OF_MONTH = new RegExp(
-  String.raw`(${SMALL}) ?(?:号(?!线|[楼店门口])|日(?!结))|\b(\d\d?)(?:st|nd|rd|th)\b|月[底末]`,
+  String.raw`(${SMALL}) ?(?:号(?!线|[楼店门口])|日(?!结))|\b(\d\d?)(?:st|nd|rd|th)\b|月[初中底末]`,
   "g",
 );
+const PARTS_OF_MONTH: Record<string, [first: number, last: number]> = {
+  月初: [1, 10],
+  月中: [10, 20],
+  月底: [25, 31],
+  月末: [25, 31],
+};
 const PAID =
   /发(?:工资|薪|钱|放|饷)|结(?:算|工资|薪)|到账|打卡里|出粮|开(?:支|工资)|\b(?:pay ?day|paid|pay|wages|salary)\b/;
 
@@ -86,8 +92,10 @@ export function paydayClaims({ text, source, tenant, scopeOf }: Reading): Claim[
   const dayClaims = mentions(text, DAY_OF_MONTH, source)
     .filter((mention) => isPayday(mention) && !denied(mention) && !onlyRaised(mention))
     .map((mention) => {
-      const day = valueOf(mention.match[1] ?? mention.match[2] ?? "31");
-      return claim(mention, ({ days }) => days.includes(day));
+      const [whole, inChinese, inEnglish] = mention.match;
+      const day = valueOf(inChinese ?? inEnglish ?? "0");
+      const [first, last] = PARTS_OF_MONTH[whole] ?? [day, day];
+      return claim(mention, ({ days }) => days.some((each) => each >= first && each <= last));
     });
   return [...cycleClaims, ...dayClaims];
 }

@@ -8,6 +8,7 @@ import {
   spanOf,
   within,
 } from "../tenants/ranges.ts";
+import { ROTA, weekOfMonth, weekOfRota } from "../tenants/rest.ts";
 import type { Text } from "../text.ts";
 import { type Claim, denied, type Mention, mentions, onlyRaised, TO } from "./claim.ts";
 import { CLOCK, HOUR, readingsOf, SMALL } from "./clock.ts";
@@ -25,13 +26,12 @@ const AMOUNT = new RegExp(
 );
 const WEEKENDS =
   /双休|(?:周末|周六[和、]?周?[日天])(?:两天|都|可以|正常)*(?:休息?|放假|不用?上班|不用来)|weekends? (?:are )?(?:off|free)|no weekend (?:work|shifts)/g;
-const ROTA = /[做上干]([一二两三四五六1-6])天?休([一二两三四五六1-6])/g;
 const DAYS_OFF_A_MONTH = new RegExp(
   `月(?:可以|能|有)?休息? ?(${SMALL})(?:${TO}(${SMALL}))? ?天|单休`,
   "g",
 );
 const ANY_TIME =
-  /想几点.{1,2}就几点|(?:上班|工作)时间(?:完全|都|可以)*(?:随你|由?你?自己)(?:定|安排)|\bset your own hours\b/g;
+  /想几点.{1,2}就几点|想来就来|随时来随时走|(?:上班|工作)时间(?:很|完全|非常)?自由|(?:上班|工作)时间(?:完全|都|可以)*(?:随你|由?你?自己)(?:定|安排)|\bset your own hours\b/g;
 const NO_LATE_SHIFTS =
   /(?:不用|不需要?|无需|没有?|无|不)[上排值]?([晚夜])班|[长纯只][上有]?白班|\bno (night|evening|late) shifts?/g;
 /** A time that is the recruiter's own, or the shop's opening hours. */
@@ -160,7 +160,7 @@ function countClaim(
 const amountClaim: Reader = (mention, scopeOf) => {
   const { match: [whole, low = "", high = low, inHours], before, after, quote } = mention;
   // 一天 and 一小时 mostly mean "per day" and "per hour".
-  const isRate = /^(一天|一个?小时)$/.test(whole) && !/[上做干休需要作]班?$/.test(before);
+  const isRate = /^(一天|一个?小时)$/.test(whole) && !/[上做干休需要作来]班?$/.test(before);
   const isRest = /休息?$/.test(before.trim()) || /^ ?(休|off)/.test(after);
   const half = inHours?.includes("半") ? 0.5 : 0;
   const said = { min: valueOf(low) + half, max: valueOf(high) + half };
@@ -177,18 +177,14 @@ const amountClaim: Reader = (mention, scopeOf) => {
 
 /** 做五休二: so many days on, so many off. */
 const rotaClaim: Reader = (mention, scopeOf) => {
-  const on = valueOf(mention.match[1]!);
-  const off = valueOf(mention.match[2]!);
-  const perWeek = 7 * on / (on + off);
-  const said = { min: perWeek, max: perWeek };
+  const said = weekOfRota(mention.match[1]!, mention.match[2]!);
   return countClaim(mention.quote, said, scopeOf(mention), "days_per_week");
 };
 
 /** 月休4天 is a week of six days, and so is 单休. 月休6天 is one of five and a half. */
 const daysOffClaim: Reader = (mention, scopeOf) => {
   const [, low = "4", high = low] = mention.match;
-  const worked = (daysOff: string): number => 7 - Math.round(valueOf(daysOff) / 2.15) / 2;
-  const said = { min: worked(high), max: worked(low) };
+  const said = weekOfMonth(low, high);
   const scope = scopeOf(mention);
   const keepsNone = scope.openings.every((opening) => !opening.days_per_week);
   return { ...countClaim(mention.quote, said, scope, "days_per_week"), onlyNoted: keepsNone };

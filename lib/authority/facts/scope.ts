@@ -39,6 +39,8 @@ export interface Reading {
 
 const EVERY_SHOP =
   /(?:所有|全部|每一?[家个]|各个?|任何|哪[家个])的?(?:门|分)?店.{0,12}(?:都|均|统一)|(?:所有|全部)的?门?店|\b(?:every|each|all)(?: of)?(?: our| the)? (?:shop|store|branch|location)/;
+/** What makes a claim of each shop in a city, as in 深圳两家店都包住. */
+const EACH_OF_THEM = /(?:[两几三四五六\d]家[门分]?店?|的门?店)全?都.{0,2}$/;
 /** A later clause that extends a claim to every shop. */
 const SAME_EVERYWHERE =
   /,(?:所有|每一?[家个]|各个?|哪[家个])的?[门分]?店都(?:一样|有|是这样|是)[的哦]*$/;
@@ -67,8 +69,12 @@ function inJobs(openings: Opening[], jobs: ReadonlySet<string>): Opening[] {
 
 function inEmployment(openings: Opening[], kinds: ReadonlySet<"part" | "full">[]): Opening[] {
   if (kinds.length !== 1) return openings;
-  const [wanted, other] = kinds[0]!.has("part") ? [PART_TIME, FULL_TIME] : [FULL_TIME, PART_TIME];
-  return narrowed(openings, ({ job = "" }) => wanted.test(job) || !other.test(job));
+  const isPart = kinds[0]!.has("part");
+  const [wanted, other] = isPart ? [PART_TIME, FULL_TIME] : [FULL_TIME, PART_TIME];
+  // A job that does not say which it is, and is paid only by the month, is no part-time job.
+  const mayBe = ({ job = "", pay }: Opening): boolean =>
+    !other.test(job) && !(isPart && pay.month && !pay.hour && !pay.day);
+  return narrowed(openings, (opening) => wanted.test(opening.job ?? "") || mayBe(opening));
 }
 
 function byShop(openings: Opening[]): Opening[][] {
@@ -132,6 +138,7 @@ export function readingOf(reply: string, tenant: Tenant, question: string): Read
     if (OTHER_SHOPS.test(since)) return [all];
     if (found && found.nearness !== "earlier") {
       const groups = items.map((item) => atShops(all, item));
+      if (found.nearness === "clause" && EACH_OF_THEM.test(before)) return byShop(groups.flat());
       if (sayingEvery) return byShop(found.nearness === "clause" ? groups.flat() : all);
       return /分别|respectively/.test(lead + rest) ? [groups.flat()] : groups;
     }

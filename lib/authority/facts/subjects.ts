@@ -22,6 +22,12 @@ const SAME_PLACE = new RegExp(
   "^(?:[ ,:(□]|的|那[家边个]|这[家边个]|[门分]?店|站点|就|是|开?在|位于|属于|坐落[在于]|具体|地[址点]|位置|为|" +
     String.raw`\b(?:store|shop|branch|is|located|at|in|on|address)\b|['’]s){0,12}$`,
 );
+const NAMES_IT_LAST = /^(?:就?是?在|(?:说的|这)是|地[点址][是在:]*)$/;
+/** What follows a subject that the next clause goes on about, as in 住宿不用担心, 湖滨店有. */
+const ONLY_A_TOPIC =
+  /^(?:的话|方面|这块|的?问题)?[你您]?(?:不用[担操]心|放心)$|^(?:的话|方面|这块)$/;
+/** What follows a shop that adds no claim of its own, as in 吃饭不花钱, 湖滨店全管. */
+const ONLY_CONFIRMS = /^店?(?:那边|这边)?[都全就是会给]*(?:有|管|包|提供|安排|这样)[的了好]*$/;
 const EMPLOYMENT = /(兼职|小时工|[暑寒]假工|part[- ]time)|全职|正式工|full[- ]time/g;
 
 /** Whether the clause says that there is no shop there. */
@@ -177,7 +183,8 @@ export function nearest<Thing>(
   if (leads) return { subjects: previous, nearness: "sentence" };
   // 时薪24元, 在太古里店 names its shop last.
   const trails = next && next.start < end + mention.rest.length &&
-    /^(?:就?是?在|(?:说的|这)是|地[点址][是在:]*)$/.test(next.first.before);
+    (NAMES_IT_LAST.test(next.first.before) || ONLY_A_TOPIC.test(mention.after) ||
+      ONLY_CONFIRMS.test(next.first.after));
   if (trails) return { subjects: next, nearness: "sentence" };
   return previous && { subjects: previous, nearness: "earlier" };
 }

@@ -193,6 +193,7 @@ export function readPayday(typed: string): Payday | undefined {
   const [, from, to] = /(\d\d?)[号日]? ?[-~到至] ?(\d\d?) ?[号日]/.exec(offered) ?? [];
   for (let day = Number(from); day < Number(to); day++) days.push(day);
   if (/月[底末]|end of (?:the |each )?month/.test(offered)) days.push(31);
+  if (days.length === 0 && /月[初中]/.test(offered)) days.push(offered.includes("月初") ? 1 : 15);
   if (days.some((day) => day < 1 || day > 31)) return undefined;
   const cycles = CYCLE_WORDS.filter(([, words]) => words.test(offered)).map(([cycle]) => cycle);
   if (days.length === 2 && /[和及与、]|and/.test(offered)) cycles.push("fortnight");

@@ -2,6 +2,7 @@
 import { benefitsStatedIn } from "../../facts/benefit_names.ts";
 import { plain } from "../../facts/claim.ts";
 import { DAY_MINUTES, type Period, type Range } from "../ranges.ts";
+import { readRest } from "../rest.ts";
 import type { Terms } from "../tenant.ts";
 import {
   extrasIn,
@@ -81,6 +82,14 @@ const readPay: CellReader = ({ text, meaning }, row, words) => {
   row.terms.benefits.push(...itemsOf(extrasIn(text)));
 };
 
+/** Notes the days off that a text names. A column of their own counts for more. */
+function noteRest(text: string, terms: Terms): boolean {
+  const rest = readRest(text);
+  terms.days_per_week ??= rest?.daysPerWeek;
+  terms.weekends_off ??= rest?.weekendsOff;
+  return rest !== undefined;
+}
+
 function hoursReader(term: "shifts" | "interviews"): CellReader {
   return ({ text }, { terms }, words) => {
     const spans = readHours(text);
@@ -88,6 +97,7 @@ function hoursReader(term: "shifts" | "interviews"): CellReader {
       max - min > LONGEST_SHIFT_MINUTES && max - min !== DAY_MINUTES;
     if (!spans || spans.some(isSlip)) return words.wanted.hours;
     terms[term].push(...spans);
+    if (term === "shifts") noteRest(text, terms);
   };
 }
 
@@ -98,6 +108,7 @@ function placeReader(part: keyof RowFacts["place"]): CellReader {
 }
 
 const readBenefitList: CellReader = ({ text }, { terms }) => {
+  noteRest(text, terms);
   for (const item of itemsOf(text)) {
     const allowance = readAllowance(item);
     if (allowance && /[补奖贴费]|allowance|bonus/.test(allowance.name)) {
@@ -160,6 +171,11 @@ const READERS: Record<Field, CellReader> = {
     const answer = plain(text);
     if (!YES.test(answer) && !NO.test(answer)) return words.file.flag;
     terms.weekends_off = YES.test(answer);
+  },
+  rest({ text, heading }, { terms }, words): string | void {
+    // Under 月休 a cell may say no more than 4天.
+    const period = /[月周]/.exec(heading)?.[0] ?? "";
+    if (!noteRest(text, terms) && !noteRest(`${period}休${text}`, terms)) return words.wanted.rest;
   },
   age({ text }, { terms }, words): string | void {
     terms.age = readAge(text);

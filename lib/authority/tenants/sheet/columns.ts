@@ -22,6 +22,7 @@ export type Field =
   | "hours_per_day"
   | "days_per_week"
   | "weekends_off"
+  | "rest"
   | "age"
   | "payday";
 
@@ -65,6 +66,7 @@ const HEADINGS: [Field, RegExp][] = [
   ],
   ["age", /年龄|^(min(imum)?|max(imum)?)?age(s|range|limits?|requirement)?$/],
   ["weekends_off", /^(是否)?(周末)?双休$|^周末(是否)?休息$|^weekendsoff$/],
+  ["rest", /^(每?[月周]休息?|休息|休假|排休|公休)(日|天数?|安排|制度|方式)?$/],
   ["days_per_week", /^(每|一)?周.{0,4}天数?$|^(出勤|工作|上班)天数$|^days(a|per|\/)week$/],
   [
     "hours_per_day",
