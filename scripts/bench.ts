@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>
   workspace: () => import("./bench/workspace.ts"),
   import: () => import("./bench/import.ts"),
   facts: () => import("./bench/facts.ts"),
+  tuner: () => import("./bench/tuner.ts"),
   hooks: () => import("./bench/hooks.ts"),
   oversight: () => import("./bench/oversight.ts"),
 };
