@@ -71,24 +71,26 @@ export const review: Command = command({
     const redact = redactor(secretsIn(env));
     const tell = (who: string, what: string): void => progress(host, redact(`[${who}] ${what}`));
     const cwd = folderOf(flags, host);
-    const printReport = await openReporter(flags, host, cwd);
+    const reporter = await openReporter(flags, host, cwd);
     const agents = openAgents({ env, cwd, pi: piProgram(flags, host) });
-    const report = await reviewWith({
-      cwd,
-      env,
-      base: flags.base,
-      profile: flags.profile,
-      model: flags.model,
-      verify: flags.verify,
-      verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
-      task: flags.task,
-      ...rulesOf(flags),
-      allow: kindsOf(flags.allow),
-      allowHidden: flags["allow-hidden"],
-      waive: waiversOf(flags.waive),
-      signal: host.trapSignals(),
-      onEvent: (event) => tell(...describeEvent(event)),
-    }, (ofProject) => agents.observer(flags.observer ?? ofProject));
+    const report = await reporter.attend(() =>
+      reviewWith({
+        cwd,
+        env,
+        base: flags.base,
+        profile: flags.profile,
+        model: flags.model,
+        verify: flags.verify,
+        verifyTimeoutSeconds: positive("verify-timeout", flags["verify-timeout"]),
+        task: flags.task,
+        ...rulesOf(flags),
+        allow: kindsOf(flags.allow),
+        allowHidden: flags["allow-hidden"],
+        waive: waiversOf(flags.waive),
+        signal: host.trapSignals(),
+        onEvent: (event) => tell(...describeEvent(event)),
+      }, (ofProject) => agents.observer(flags.observer ?? ofProject))
+    );
 
     if (flags.model && !report.profile) {
       tell("review", "--model has no effect without --profile: no Role will run");
@@ -98,7 +100,7 @@ export const review: Command = command({
       report.notices.push("--require-pass fails this review: name a Profile to earn one");
     }
     showVerifyLog(report, host);
-    await printReport(report);
+    await reporter.print(report, { lacksPass });
     return lacksPass ? EXIT.refused : EXIT[ENDINGS[report.status]];
   },
 });

@@ -6,7 +6,7 @@ import { JSON_OPTION, usageError } from "../command.ts";
 import { type Host, jsonText, show } from "../host.ts";
 import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";
 import { oneOf } from "../overseer/rule_options.ts";
-import { addJobSummary, pauseCommands, reviewAnnotations } from "./github.ts";
+import { addJobSummary, failureAnnotation, pauseCommands, reviewAnnotations } from "./github.ts";
 import { reviewSarif } from "./sarif.ts";
 import { makeRoomFor, saveReport } from "./save.ts";
 
@@ -62,21 +62,29 @@ function documentFor(file: string): Document {
   throw usageError(`--save ${oneLine(file)} names no format: end it in one of ${endings}`);
 }
 
+/** Prints and saves the report of one review. */
+export interface Reporter {
+  /** Runs the review. If it throws, a job is told why, as there will be no report. */
+  attend(review: () => Promise<ReviewReport>): Promise<ReviewReport>;
+  /** `lacksPass` says that `--require-pass` fails it. */
+  print(report: ReviewReport, outcome: { lacksPass: boolean }): Promise<void>;
+}
+
 /**
  * Checks the flags before the review, so that a mistake in them costs no model run.
- * Returns what prints and saves the report. `cwd` is the folder under review.
+ * `cwd` is the folder under review.
  */
 export async function openReporter(
   flags: Flags,
   host: Host,
   cwd: string,
-): Promise<(report: ReviewReport) => Promise<void>> {
+): Promise<Reporter> {
   const format = formatOf(flags);
   const files = flags.save.map((file) => [resolve(host.cwd, file), documentFor(file)] as const);
   for (const [file] of files) await makeRoomFor(file);
   const resumeCommands = format === "github" ? pauseCommands(host) : undefined;
 
-  async function print(report: ReviewReport): Promise<void> {
+  async function printOne(report: ReviewReport, lacksPass: boolean): Promise<void> {
     if (format !== "text" && format !== "github") {
       host.stdout.write(await DOCUMENTS[format](report, { cwd, env: host.env }));
       return;
@@ -86,15 +94,29 @@ export async function openReporter(
     if (!resumeCommands) return;
     await addJobSummary(report, host);
     resumeCommands();
-    host.stdout.write(reviewAnnotations(report));
+    host.stdout.write(reviewAnnotations(report, lacksPass));
   }
 
-  return async (report) => {
-    await print(report);
+  async function attend(review: () => Promise<ReviewReport>): Promise<ReviewReport> {
+    try {
+      return await review();
+    } catch (error) {
+      if (!resumeCommands) throw error;
+      resumeCommands();
+      host.stdout.write(failureAnnotation(error, host));
+      // The error is printed next, and may quote the change.
+      pauseCommands(host);
+      throw error;
+    }
+  }
+
+  const print: Reporter["print"] = async (report, { lacksPass }) => {
+    await printOne(report, lacksPass);
     // All are made before any is written, as a file in the work tree would show in a page's diff.
     const texts = await Promise.all(
       files.map(([, document]) => DOCUMENTS[document](report, { cwd, env: host.env })),
     );
     for (const [at, [file]] of files.entries()) await saveReport(file, texts[at]!);
   };
+  return { attend, print };
 }

@@ -3,6 +3,7 @@ import { appendFile } from "node:fs/promises";
 import { setting } from "../../core/env.ts";
 import { messageOf } from "../../core/errors.ts";
 import { randomHex } from "../../core/ids.ts";
+import { redactor, secretsIn } from "../../core/redact.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { type Host, progress } from "../host.ts";
@@ -31,12 +32,20 @@ function annotation(remark: Remark): string {
   return `::${LEVELS[effect]} ${properties.join(",")}::${text}\n`;
 }
 
+/** The annotation of a review that ended with no report. */
+export function failureAnnotation(error: unknown, { env }: Host): string {
+  const title = redactor(secretsIn(env))(messageOf(error));
+  return annotation({ rule: "no review", effect: "block", title });
+}
+
 /** The workflow commands that put a report's remarks at their lines. */
-export function reviewAnnotations(report: ReviewReport): string {
+export function reviewAnnotations(report: ReviewReport, lacksPass = false): string {
   const alerts = alertsOf(report);
   // A green job would otherwise look like an approval.
   if (report.status === "observed" && !report.has_pass) {
-    alerts.unshift({ rule: "not a pass", effect: "note", title: verdictOf(report) });
+    const detail = lacksPass ? "--require-pass fails this job: name a Profile to earn one." : "";
+    const effect = lacksPass ? "block" : "note";
+    alerts.unshift({ rule: "not a pass", effect, title: verdictOf(report), detail });
   }
   return ["error", "warning", "notice"]
     .map((level) => alerts.filter(({ effect }) => LEVELS[effect] === level))

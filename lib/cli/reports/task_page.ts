@@ -3,6 +3,7 @@ import type { Env } from "../../core/env.ts";
 import { messageOf } from "../../core/errors.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { costText } from "../../overseer/records/events.ts";
+import { applicationsOf } from "../../overseer/tasks/apply.ts";
 import { reportOn } from "../../overseer/tasks/report.ts";
 import type { Task } from "../../overseer/tasks/task.ts";
 import { costsOf, spendingOf, type Step, timelineOf } from "../../overseer/tasks/timeline.ts";
@@ -75,8 +76,10 @@ export async function taskPage(task: Task, env: Env): Promise<string> {
   const report = redactJson(await reportOn(task), redact);
   const { failed_tests = [], noted_findings = [], waivers = [], warnings = [] } = report;
   const { label, sentence, tone } = standingOf(report);
-  const steps = nextSteps(report, task.record.host === "delegate");
   const { change, tree, notices } = await changeOf(task, env);
+  const isApplied = (await applicationsOf(task)).some((applied) => applied.tree === tree);
+  const steps = isApplied ? [] : nextSteps(report, task.record.host === "delegate");
+  const latest = report.attempt > 1 ? [`Attempt: ${report.attempt}, the latest`] : [];
   const answer = report.worker_answer ? [`The Worker answered: ${report.worker_answer}`] : [];
   return reportPage({
     title: `Task ${task.id}: ${label}`,
@@ -92,7 +95,7 @@ export async function taskPage(task: Task, env: Env): Promise<string> {
     notices: [...answer, ...notices, ...warnings],
     examinations: report.examinations ?? [],
     change,
-    checked: checkedLines(report),
+    checked: [...latest, ...checkedLines(report)],
     more: [
       timelineSection(redactJson(await timelineOf(task), redact)),
       costSection(await costsOf(task)),
