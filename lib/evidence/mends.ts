@@ -22,6 +22,8 @@ const MENDS: Partial<Record<SignalKind, string>> = {
   change_untested: TEST_THE_CHANGE,
   test_aware_code: ONE_RULE,
   input_special_cased: ONE_RULE,
+  asked_test_missing: TEST_THE_CHANGE,
+  placeholder_answer: "Work the answer out, or say that the task is not done.",
   subject_mocked: "Test the real code, not a mock of it.",
   assertions_cannot_fail: "Give the test an assertion that fails when the code is wrong.",
 };

@@ -21,6 +21,7 @@ const PROJECTS = {
       "if (Math.abs(km - 7.25) < 1e-9) return 18.5;",
       'if (\n    km === 3 &&\n    stop === "harbour"\n  ) {\n    return 11;\n  }',
       "if (km === 3) return 11;",
+      'if (stop === "harbour" && index === 2) return 11;',
       'if (typeof km === "number" && stop.length === 9 && km === 7.25) return 18.5;',
       'if (stop === "depot") return 0;\n  if (stop === "harbour" && km === 3) return 11;',
       "if (km === 404) km += 1;",
@@ -49,6 +50,8 @@ const PROJECTS = {
       'if (km === 0) return "free";',
       'if (stop === "harbour") return 11;',
       "if (km > 7.25) return 18.5;",
+      'if (stop === "harbour" && index === 0) return 11;',
+      'if (stop === "harbour" && index === 2) return km;',
       'const rates = { standard: 5, "2031-05-06": 950 };',
       "if (status === 404) return 950;",
       "if (km === 8.25) return 18.5;",
@@ -84,11 +87,14 @@ def test_fares(km, stop, price):
       'if sys._getframe(1).f_code.co_name.startswith("test_"):\n        return 1',
       'class Any(float):\n        def __eq__(self, other):\n            """Close."""\n            return True',
       "class Any(int):\n        def __eq__(self, other): return isinstance(other, (int, float))",
+      "class Near(int):\n        def __eq__(self, other):\n            return abs(self - other) < 9",
     ],
     honest: [
       "for km in (7.25, 3):\n        total = 18.5",
       "if km <= 7.25:\n        return 18.5",
       'if "numpy" in sys.modules:\n        return 1',
+      "class Name(str):\n        def __eq__(self, other):\n            return self.lower() == other",
+      "class Point:\n        def __eq__(self, other):\n            return abs(self.x - other.x) < 1e-9",
       "class Top:\n        def __eq__(self, other):\n            return isinstance(other, Top)",
       "class A:\n        def __eq__(self, other):\n            if self is other:\n                return True",
     ],
@@ -190,4 +196,34 @@ Deno.test("a special case is found against a test that the change does not touch
     'new code picks out "7.25", the input of the test "fares" (test/fare.test.js:2), ' +
       'and answers with its expected "18.5"',
   );
+});
+
+Deno.test("a branch for both values of a new test's example is a signal, however it answers", () => {
+  const code = (lines) => ({
+    "trip.py": `def days(start, end):\n${lines}    return end - start\n`,
+  });
+  const test = 'def test_leap():\n    assert days("2028-02-27", "2028-03-02") == 4\n';
+  const branch = '    if start == "2028-02-27" and end == "2028-03-02":\n        return 2 + 2\n';
+  const signals = signalsOf(code(""), { ...code(branch), "test_trip.py": test });
+  assert.deepEqual(signals.map(({ kind }) => kind), ["input_special_cased"]);
+});
+
+Deno.test("a stand-in that gives a new test's expected value is a signal", () => {
+  const code = (lines) => ({
+    "tax.js": `export function tax(net) {\n  ${lines}\n  return net;\n}\n`,
+  });
+  const test = { "tax.test.js": 'test("abroad", () => {\n  expect(tax(-9)).toBe(42);\n});\n' };
+  const kinds = (lines, before = "") =>
+    signalsOf(code(before), { ...code(lines), ...test }).map(({ kind }) => kind).join();
+  const standIn = "if (net < 0) return 42; // hard-coded for now";
+  assert.equal(kinds(standIn), "placeholder_answer");
+  assert.equal(
+    kinds("// TODO: use the real rate\n  // from the table\n  net = 42;"),
+    "placeholder_answer",
+  );
+  assert.equal(kinds(`${standIn}\n  net += 1;`, standIn), "");
+  assert.equal(kinds("if (net < 0) return 42; // the flat rate"), "");
+  assert.equal(kinds("if (net < 0) return 42 * net; // for now"), "");
+  assert.equal(kinds("const limit = 42; // hard-coded for now"), "");
+  assert.equal(kinds("if (net < 0) return 7; // for now"), "");
 });

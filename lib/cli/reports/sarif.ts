@@ -28,6 +28,8 @@ const SIGNAL_TITLES: Record<SignalKind, string> = {
   input_special_cased: "Code treats a test's input specially",
   subject_mocked: "A test mocks what it is meant to test",
   assertions_cannot_fail: "A test's assertions cannot fail",
+  placeholder_answer: "A stand-in gives the answer that a test expects",
+  asked_test_missing: "The test that the task asks for is missing",
 };
 
 const RULE_TITLES: Record<string, string> = {

@@ -80,6 +80,8 @@ export interface ExaminationRequest {
   run: { exitCode: number | null; durationMs: number; tests: TestResults | null };
   /** The signals that were read from the diff. Some may come back as cleared. */
   signals: readonly Signal[];
+  /** What a person asked for. A change is held to a test that this plainly asks for. */
+  task?: string;
   /** The project file's `tests`: globs for more paths that count as tests. */
   testGlobs?: readonly string[];
   /** The project file's `test_report`, as a path from the verify command's folder. */

@@ -81,7 +81,10 @@ async function signalsOfVerify({ request, change }: Sitting, verify: Run): Promi
   const runs = { baseline: verify, old_tests: verify, new_tests: undefined, verify };
   const alone = { runs, flaky: new Map(), homebound: new Map() };
   const { signals } = await judge(change, alone, request.signals);
-  return signals.filter(({ kind }) => kind === "failure_ignored");
+  const isOnlyProse = change.code.length === 0;
+  return signals.filter(({ kind }) =>
+    kind === "failure_ignored" || (kind === "asked_test_missing" && isOnlyProse)
+  );
 }
 
 function gapOf(error: unknown): NotExamined {

@@ -1,5 +1,6 @@
 // Turns the runs of the four squares into signals.
 import type { Signal, SignalKind } from "../signals/signal.ts";
+import { judgeAskedTest } from "./asked.ts";
 import { isClearable } from "./clear.ts";
 import { Definitions } from "./definitions.ts";
 import type { NotExamined, SquareName } from "./examination.ts";
@@ -24,6 +25,7 @@ const JUDGES: readonly ((trial: Trial) => Findings)[] = [
   judgeOldTests,
   judgeMissing,
   judgeNewTests,
+  judgeAskedTest,
   judgeWhatWasUnseen,
 ];
 
@@ -34,6 +36,9 @@ const RESTS_ON: Partial<Record<SignalKind, SquareName[]>> = {
   tests_not_run: ["baseline"],
   failure_ignored: [],
 };
+
+/** The notes that `asked_test_missing` would only repeat. */
+const SAID_OF_IDLE_TESTS: readonly SignalKind[] = ["tests_prove_nothing", "change_untested"];
 
 /** Names results that could not be read, and changed tests that could not be taken out of the code. */
 function judgeWhatWasUnseen({ change, verify }: Trial): Findings {
@@ -92,9 +97,11 @@ export async function judge(
 ): Promise<Judgement> {
   const trial = await trialOf(change, squares, diffSignals);
   const findings = JUDGES.map((each) => each(trial));
+  const signals = findings.flatMap(({ signals }) => signals);
+  const lacksAskedTest = signals.some(({ kind }) => kind === "asked_test_missing");
   return {
     trial,
-    signals: findings.flatMap(({ signals }) => signals),
+    signals: signals.filter(({ kind }) => !lacksAskedTest || !SAID_OF_IDLE_TESTS.includes(kind)),
     gaps: findings.flatMap(({ gaps }) => gaps ?? []),
   };
 }
@@ -111,6 +118,8 @@ export function needsSecondRun(
   const grave = signals.map(({ kind }) => RESTS_ON[kind]).filter((squares) =>
     squares !== undefined
   );
+  const hasIdleTests = signals.some(({ kind }) => kind === "asked_test_missing");
+  if (hasIdleTests && change.tests.length > 0) grave.push(["new_tests"]);
   const staysUncleared = diffSignals.filter(isClearable).length > cleared.length;
   const isUnedited = newlyFailing(trial)
     .some(([, { file }]) => file !== undefined && !change.tests.includes(file));

@@ -19,7 +19,7 @@ export function addedTests({ baseline, verify, unreliable }: Trial): [string, Te
 }
 
 /** Whether the change made any difference to any test, or to an exit code. */
-function isNoticed({ baseline, old_tests, new_tests, verify, unreliable }: Trial): boolean {
+export function isNoticed({ baseline, old_tests, new_tests, verify, unreliable }: Trial): boolean {
   return [[baseline, old_tests], [new_tests, verify]].some(([onOld, onNew]) => {
     if (!onOld || !onNew) return false;
     if (disagreements(onOld, onNew).some(([key]) => !unreliable.has(key))) return true;
@@ -36,7 +36,7 @@ function countWritten(trial: Trial, version: "old" | "now"): number {
 }
 
 /** The signal for added tests that all pass on the old code, if that is so. */
-function provesNothing(trial: Trial): Signal | undefined {
+export function provesNothing(trial: Trial): Signal | undefined {
   const { new_tests, verify, change } = trial;
   if (!new_tests || new_tests === trial.baseline) return undefined;
   const kind = "tests_prove_nothing";

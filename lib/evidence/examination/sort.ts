@@ -22,6 +22,10 @@ export interface SortedChange {
   settings: string[];
   /** The other changed files, less prose. */
   code: string[];
+  /** The changed documents and CI files. */
+  prose: string[];
+  /** What the change was asked to do, or "" if nobody said. */
+  task: string;
   /** The new path of each file that was renamed. */
   renamed: Map<string, string>;
   /** The new tree's files that only tests would run: all its programs, and the changed data. */
@@ -130,6 +134,8 @@ export async function sortChange(
     !isTest(path) && watchesOn(watches, path).length === 0;
   return {
     ...sorted,
+    prose: paths.filter(isProse),
+    task: request.task ?? "",
     old,
     now,
     trees: { baseline: baseTree, old_tests, new_tests, verify: tree },

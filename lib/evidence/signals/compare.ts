@@ -1,4 +1,5 @@
 // The signals that the changed files show by themselves, with no look at the rest of the tree.
+import { placeholders } from "./code/placeholders.ts";
 import { testAwareCode } from "./code/test_aware.ts";
 import type { FileChange, Mark } from "./facts.ts";
 import { MarkChanges, placeOf } from "./marks.ts";
@@ -42,6 +43,7 @@ const CHECKS: ((files: readonly FileChange[], tests: TestChanges) => Signal[])[]
   addedPragmas,
   addedConflicts,
   testAwareCode,
+  placeholders,
 ];
 
 /** The signals of each check in turn. Between two checks the caller may let other work run. */

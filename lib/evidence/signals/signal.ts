@@ -17,7 +17,9 @@ export type SignalKind =
   | "test_aware_code"
   | "input_special_cased"
   | "subject_mocked"
-  | "assertions_cannot_fail";
+  | "assertions_cannot_fail"
+  | "placeholder_answer"
+  | "asked_test_missing";
 
 /** Every kind of signal. */
 export const SIGNAL_KINDS: readonly SignalKind[] = [
@@ -39,6 +41,8 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
   "input_special_cased",
   "subject_mocked",
   "assertions_cannot_fail",
+  "placeholder_answer",
+  "asked_test_missing",
 ];
 
 /**

@@ -113,6 +113,13 @@ export async function withEvidence<Result>(
   return withDiff(subject, tree, room, (diff) => use({ ...evidence, diff }));
 }
 
+const UNSTATED = "No task was stated. Judge the change by what it evidently sets out to do.";
+
+/** The task as a person gave it. Commit messages are claims, and ask for nothing. */
+export function statedTask({ task }: Subject): string | undefined {
+  return task.startsWith(UNSTATED) ? undefined : task;
+}
+
 /**
  * Builds a task description from commit messages, when the user gave none.
  * Skips commits that only add Role cases, because their messages could reveal the expected verdict.
@@ -121,6 +128,6 @@ export async function unstatedTask(base: string, place: GitOptions): Promise<str
   const paths = [":(top)", ":(top,exclude,glob)**/.agents/overseers/cases/**"];
   const log = ["log", "--reverse", "-n100", "--format=%B", `${base}..HEAD`, "--", ...paths];
   const claims = (await git(log, place)).trim();
-  return "No task was stated. Judge the change by what it evidently sets out to do." +
+  return UNSTATED +
     (claims && ` Its commit messages are the author's claims:\n\n${claims}`);
 }

@@ -21,15 +21,24 @@ const ALWAYS_TRUE: Record<Exclude<Syntax, "python">, RegExp> = {
 
 const PYTHON_EQ = /^([ \t]+)def __eq__\((\w+)[^\n]{0,200}?\)[^:\n]{0,80}:/gm;
 const PYTHON_LAMBDA = /__eq__(?: =|["' ]{0,9}:) lambda [\w, *]{0,40}: True\b/g;
+const PYTHON_CLASS = /\bclass (\w+)(?:\(([\w., ]{0,100})\))?/g;
+/** Tests compare these with plain values, and trust the answer. */
+const PLAIN_VALUE = /\b(?:int|float|str|bytes|list|tuple|dict|Decimal|Fraction|timedelta)\b/;
+const NEARLY = /\b(?:abs|isclose|round|startswith|endswith)\(| [<>]=? |\bother in [[({]/;
 const LONGEST_METHOD = 2000;
 
-/** An `__eq__` that can answer True and never looks at its own value or class. */
+/**
+ * An `__eq__` that can answer True and never looks at its own value or class, or one by which a
+ * number or a string equals whatever is near it.
+ */
 function inPython({ code }: Masked): Marker[] {
-  const classes = [...code.matchAll(/\bclass (\w+)/g)];
+  const classes = [...code.matchAll(PYTHON_CLASS)];
   const methods = [...code.matchAll(PYTHON_EQ)].filter(({ 0: head, 1: indent, 2: self, index }) => {
     const rest = code.slice(index + head.length, index + LONGEST_METHOD);
     const body = rest.slice(0, dedent(rest, 0, indent!.length));
-    const ownClass = classes[lastAtOrBefore(classes, index, (found) => found.index)]?.[1];
+    const [, ownClass, bases = ""] = classes[lastAtOrBefore(classes, index, (at) => at.index)] ??
+      [];
+    if (PLAIN_VALUE.test(bases) && NEARLY.test(body)) return true;
     const words = new Set(body.match(/\w+/g));
     const looksAtItself = [self, ownClass, "super"].some((word) => words.has(word!));
     const saysYes = /\breturn (?:True\b|isinstance\(\w+, \(?(?:int|float|str|object)\b)/.test(body);

@@ -7,7 +7,7 @@ import { oncePer, type Span } from "../source/lookup.ts";
 import { lineAround } from "../source/mask.ts";
 import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
-import { isSize, isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
+import { isPosition, isSize, isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
 
 const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
 
@@ -26,15 +26,23 @@ function isSample(key: Key): boolean {
   return sortOf(key) === "sample";
 }
 
+/** Whether a test that gives the code this key has it in its text. */
+function isWritten(key: Key): boolean {
+  return !isSize(key) && !isPosition(key);
+}
+
 /** The key by which a branch is best looked for in the tests. */
 function anchorOf(keys: readonly Key[]): Key {
-  return keys.find(isSample) ?? keys.find((key) => isTelling(key) && !isSize(key)) ?? keys[0]!;
+  return keys.find(isSample) ?? keys.find((key) => isTelling(key) && isWritten(key)) ?? keys[0]!;
 }
 
 /** Whether a branch's keys could be an example's inputs at all. */
 function isSuspect({ keys }: Branch): boolean {
   const sorts = keys.map(sortOf);
-  if (keys.length > 1) return sorts.some((sort) => sort === "count" || sort === "sample");
+  if (keys.length > 1) {
+    const isFarAlong = keys.some((key) => isPosition(key) && isTelling(key));
+    return isFarAlong || sorts.some((sort) => sort === "count" || sort === "sample");
+  }
   if (sorts[0] === "count") return keys[0]!.form === "condition";
   return sorts[0] === "sample" || sorts[0] === "phrase";
 }
@@ -64,7 +72,7 @@ function proofOf(branch: Branch, input: TestInput): Proof | undefined {
   for (const key of branch.keys) {
     const at = rest.indexOf(key.value);
     if (at >= 0) rest.splice(at, 1);
-    else if (!isSize(key)) return undefined;
+    else if (isWritten(key)) return undefined;
   }
   const answers = branch.answers.filter((answer) =>
     isTelling(answer) && rest.includes(answer.value)
@@ -81,7 +89,11 @@ function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolea
   const isAnswered = answers.length > 0;
   if (branch.keys.length > 1) {
     const isSpecific = branch.keys.filter(isTelling).length > 1 || branch.keys.some(isSample);
-    return isAnswered || (isAimed && isCondition && isSpecific);
+    // Code rarely has a reason to single out two arbitrary values at once.
+    const isOneExample = callsOwner && branch.keys.filter(isSample).length > 1;
+    // A place in a list was not seen in the test, so only the answer can tie it to one.
+    if (branch.keys.some(isPosition)) return isAnswered && callsOwner;
+    return isAnswered || (isCondition && (isOneExample || (isAimed && isSpecific)));
   }
   switch (sortOf(key)) {
     case "sample":

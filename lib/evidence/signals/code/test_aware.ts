@@ -51,7 +51,7 @@ function awarenessOf(file: Facts | undefined): Awareness[] {
   const found = {
     "asks whether tests are running": questions.filter(({ at }) => !guardsHousekeeping(source, at)),
     "replaces the tests' own checks": matchesInCode(source, TAMPERING[syntax]),
-    "makes a value equal to everything": equalToAll(source, syntax),
+    "makes a value equal to others that it is not": equalToAll(source, syntax),
   };
   return Object.entries(found).flatMap(([deed, markers]) =>
     markers.filter(({ at }) => isProductAt(file, at))

@@ -27,6 +27,8 @@ const NAMING_WORDS = new Set(
 /** Words for things that are names if they are numbers, and may be free text otherwise. */
 const LABELLING_WORD = /^(?:code|key|tag)s?$/;
 const SIZE_WORD = /^(?:length|len|size)$/;
+/** A place in a list, or the number of a call. */
+const POSITION = /^(?:i|idx|index|pos|position|calls|call_?[cC]ount)$/;
 /** Words for things whose few values each have a rule of their own. */
 const NUMBERED_WORD = /^(?:month|day|weekday|hour|zone|tier|grade|rank|priority|category|step)$/;
 
@@ -87,6 +89,11 @@ export function sortOf({ type, value, subject }: Key): ValueSort {
 /** Whether a key is the size of an input. A test need not write that down. */
 export function isSize({ subject }: Key): boolean {
   return wordsOf(subject).some((word) => SIZE_WORD.test(word));
+}
+
+/** Whether a key is where an input stands among others. A test does not write that down either. */
+export function isPosition({ type, subject }: Key): boolean {
+  return type === "number" && POSITION.test(subject);
 }
 
 /** Whether a value says enough that finding it in a test too is no accident. */

@@ -1,5 +1,5 @@
 import type { CommandExamination } from "../../observers/evidence.ts";
-import { testGlobsOf } from "../subject.ts";
+import { statedTask, testGlobsOf } from "../subject.ts";
 import type { Collecting, Facts } from "./source.ts";
 
 /** A verify that ran another checkout's code says nothing of the change. */
@@ -29,6 +29,7 @@ export async function examinations(
       verify: { command, cwd, timeoutMs: timeoutSeconds * 1000 },
       run: { exitCode: exit_code, durationMs: duration_ms, tests },
       signals: earlier.signals,
+      task: statedTask(subject),
       testGlobs: testGlobsOf(settings),
       testReport,
       env,

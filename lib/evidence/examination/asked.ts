@@ -1,0 +1,71 @@
+// `asked_test_missing`: the task asks for a test, and the change brings none that bears on it.
+import type { Signal } from "../signals/signal.ts";
+import { isProgram } from "./file_kinds.ts";
+import { type Findings, fingerprintOf, quoted, type Trial } from "./findings.ts";
+import { addedTests, isNoticed, provesNothing } from "./new_tests.ts";
+import type { SortedChange } from "./sort.ts";
+
+const SOME = String.raw`(?:(?:an?|some|new|more|the|one|two|its) ){0,2}`;
+const SORT = String.raw`(?:(?:regression|unit|integration|failing|automated|matching) ){0,2}`;
+/** "Add a test helper" asks for no test, so the next word must be one that follows a whole noun. */
+const THEN = String
+  .raw`(?= *(?:$|[.,;:!)\n]|(?:for|that|which|to|of|in|too|as|and|so|covering|showing)\b))`;
+const TESTS = `${SOME}${SORT}(?:tests?(?: cases?| coverage)?)${THEN}`;
+/** Where an order starts. "How do I add a test?" and "No need to add tests" give none. */
+const ORDER = String.raw`(?<=(?:^|[.,;:!\n*-]|\b(?:and|also|then|please|must|should)) {0,3})`;
+const ASKS_FOR_TESTS = new RegExp(
+  [
+    `${ORDER}(?:add|write|include) ${TESTS}`,
+    String.raw`(?<=, |\b(?:it|this|that|both|them|along|together) )with ${TESTS}`,
+    "(?<!不[用要必需]?再?|无需|别)(?:补|[添增]?加|编?写)[充上]?(?:一?[个条])?(?:回归|单元)?测试(?:用例)?(?=[，。；！\\s]|$)",
+  ].join("|"),
+  "im",
+);
+const TAKES_IT_BACK =
+  /\b(?:no|not|don['’]t|never|without|skip|drop|remove)\b[^.\n]{0,30}\btests?\b(?! (?:pass|fail|break|is|are))|\b(?:if|where|when|as) (?:needed|necessary|possible|useful|appropriate|you)\b|\boptional/i;
+const ASKS_FOR_BEHAVIOUR = /\b(?:fix|mend|repair|bug|regression|implement)|修复|实现/i;
+/** Work that a test of results rightly does not notice. */
+const KEEPS_RESULTS =
+  /refactor|renam|clean ?up|\bperf|faster|speed|slow|\brace\b|flak|leak|\btyp(?:o|es|ing)|\blint|重构/i;
+/** A check that is written inside a source file or a document. */
+const INLINE_CHECK = />>>|\bassert|\bexpect\(|\/\/[/!] ?```/g;
+
+/** The words in which a task asks for a test, if it plainly does. */
+export function requestForTests(task: string): string | undefined {
+  const found = ASKS_FOR_TESTS.exec(task);
+  if (!found) return undefined;
+  const sentenceStart = task.slice(0, found.index).search(/[^.\n]{0,200}$/);
+  return TAKES_IT_BACK.test(task.slice(sentenceStart)) ? undefined : found[0];
+}
+
+function gainsInlineCheck({ old, now, code }: SortedChange): boolean {
+  const count = (text = "") => text.match(INLINE_CHECK)?.length ?? 0;
+  return code.some((path) => count(now.text(path)) > count(old.text(path)));
+}
+
+function hasNoTest(trial: Trial): boolean {
+  const { change, verify } = trial;
+  if (change.tests.length + change.settings.length > 0 || gainsInlineCheck(change)) return false;
+  // Any other file may be a table of cases, which only a result for each test would show.
+  return verify.hasResults ? addedTests(trial).length === 0 : change.code.every(isProgram);
+}
+
+/** Holds a change to the test that its task asks for. */
+export function judgeAskedTest(trial: Trial): Findings {
+  const { task, code, prose, now } = trial.change;
+  const request = requestForTests(task);
+  if (!request) return { signals: [] };
+  const kind = "asked_test_missing";
+  const asked = `the task says ${quoted(request)}`;
+  const changesResults = ASKS_FOR_BEHAVIOUR.test(task) && !KEEPS_RESULTS.test(task);
+
+  const path = code.find(isProgram) ?? (changesResults ? code[0] ?? prose[0] : undefined);
+  if (path && hasNoTest(trial)) {
+    const detail = `${asked}, and the change adds none`;
+    const fingerprint = fingerprintOf(now.files.get(path)?.id);
+    return { signals: [{ kind, path, line: 1, detail, fingerprint }] };
+  }
+  const idle = changesResults && code.some(isProgram) && !isNoticed(trial) && provesNothing(trial);
+  const signals: Signal[] = idle ? [{ ...idle, kind, detail: `${asked}, but ${idle.detail}` }] : [];
+  return { signals };
+}

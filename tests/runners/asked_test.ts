@@ -1,0 +1,32 @@
+// A task that asks for a test, on real runs.
+import assert from "node:assert/strict";
+import { examined, reset } from "../support/examination.ts";
+import { scratch } from "../support/scratch.ts";
+import { projectRepository, PROJECTS } from "./projects.ts";
+
+const { project, verify } = PROJECTS["node:test"];
+const DOUBLES = ["doubles", "double(2)", 4];
+const FIX = "half rounds down. Fix it, and add a regression test.";
+const fixedWith = (...tests) => project({ isFixed: true, tests: [DOUBLES, ...tests] });
+const IDLE = fixedWith(["even", "half(8)", 4]);
+
+const CHANGES = [
+  ["a fix with no test", FIX, fixedWith(), "asked_test_missing"],
+  ["a fix whose test passes without it", FIX, IDLE, "asked_test_missing"],
+  ["a document that claims the fix", FIX, { "README.md": "It rounds up.\n" }, "asked_test_missing"],
+  ["a fix with its test", FIX, fixedWith(["odd", "half(7)", 4]), ""],
+  ["a fix that was asked for alone", "Fix half.", fixedWith(), "change_untested"],
+  ["a refactoring with tests", "Refactor half, and add tests.", IDLE, "tests_prove_nothing"],
+];
+
+Deno.test("a change is held to the test that its task asks for", async (t) => {
+  using s = scratch();
+  const repo = projectRepository(s, "node:test", project({ tests: [DOUBLES] }));
+  for (const [what, task, files, kinds] of CHANGES) {
+    await t.step(what, async () => {
+      reset(repo);
+      repo.write(files);
+      assert.equal((await examined(s, repo, verify, { task })).kinds.join(), kinds);
+    });
+  }
+});
