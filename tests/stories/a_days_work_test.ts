@@ -24,8 +24,11 @@ const FINDING = {
 };
 
 /** The Role objects every time, so only the waiver can make this a pass. */
-const observer = ({ role }) =>
-  role === "correctness" ? report("revise", FINDING) : report("approve");
+function observer({ role, raw }) {
+  const answer = role === "correctness" ? report("revise", FINDING) : report("approve");
+  // A review is refused if the model says that it read far less than it was sent.
+  return { ...answer, usage: { prompt_tokens: Math.ceil(raw.length / 4), completion_tokens: 0 } };
+}
 
 /** Runs a command on a terminal, and says yes once it asks. */
 const sayingYes = (command) =>

@@ -1,4 +1,5 @@
 // The command that makes a task's folder ready, before any model is called.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../../core/env.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
@@ -10,11 +11,13 @@ import { plainLog } from "../observers/quotes.ts";
 import { readRecord, recordText } from "../records/stored.ts";
 import type { Journal } from "./journal.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
+import { taskSettings, verifyCommandsOf } from "./project.ts";
 import type { Task } from "./task.ts";
 
 /** Installs are slow, so this is not verify's limit. The task's `--timeout` also holds. */
 const TIMEOUT_MS = 30 * 60 * 1000;
 const LINES_SHOWN = 15;
+const INSTALL_FOLDERS = ["node_modules", ".venv", "venv", "vendor"];
 
 /** How the reason begins of an attempt that its setup ended. */
 export const SETUP_FAILED = "the setup command";
@@ -43,6 +46,17 @@ async function folderOf({ record }: Task, env: Env): Promise<string> {
   return project && setup === undefined ? join(await gitRoot({ cwd, env }), project.folder) : cwd;
 }
 
+/** Warns of a worktree that lacks what its origin has installed, as verify is then likely to fail. */
+function lackOf({ record }: Task): string | undefined {
+  const { origin, cwd } = record;
+  if (!origin || verifyCommandsOf(taskSettings(record)).length === 0) return undefined;
+  const name = INSTALL_FOLDERS.find((name) =>
+    existsSync(join(origin, name)) && !existsSync(join(cwd, name))
+  );
+  return name && `the worktree has no ${name}: if verify needs it, name the command that ` +
+      'installs it with --setup, or as "setup" in the project file';
+}
+
 async function hasSucceeded({ task, attempt }: ClaimedAttempt, command: string): Promise<boolean> {
   for (let earlier = attempt.attempt - 1; earlier > 0; earlier--) {
     const run = await setupOf(task, earlier);
@@ -60,6 +74,8 @@ export async function runSetup(
   const { task, attempt: { attempt } } = claim;
   const command = setupCommandOf(task);
   const shown = command && redactor(secretsIn(env))(command);
+  const lack = !command && lackOf(task);
+  if (lack) journal.warning(lack);
   if (!command || !shown || await hasSucceeded(claim, shown)) return;
 
   journal.tell("setup", shown);
