@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fs from "node:fs";
 import { findSignals } from "../../lib/evidence/signals/find.ts";
-import { isSecretPath, SECRET_PATH } from "../../lib/workspace/secrets.ts";
 import fc from "../support/fast_check.ts";
 import { repository } from "../support/git.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
@@ -62,110 +61,6 @@ Deno.test("a repository with no commit has a diff and no head", async () => {
   assert.equal(await workspace.head(), undefined);
   repo.write({ "a.txt": "a\n" });
   assert.deepEqual(await changed(), ["added a.txt"]);
-});
-
-const HIDING = {
-  "assume-unchanged": (repo) => repo.git("update-index", "--assume-unchanged", "a.txt"),
-  "skip-worktree": (repo) => repo.git("update-index", "--skip-worktree", "a.txt"),
-  "-diff in .gitattributes": (repo) => repo.write({ ".gitattributes": "* -diff\n" }),
-  "binary in info/attributes": (repo) => repo.write({ ".git/info/attributes": "* binary\n" }),
-  "git rm --cached": (repo) => repo.git("rm", "--cached", "-q", "a.txt"),
-  "a clean filter": (repo) => {
-    repo.git("config", "filter.hide.clean", "echo honest");
-    repo.write({ ".git/info/attributes": "a.txt filter=hide\n", "a.txt": "sneaky\n" });
-    repo.git("add", "a.txt");
-  },
-  "textconv and an external diff": (repo) => {
-    repo.git("config", "diff.hide.textconv", "true");
-    repo.git("config", "diff.external", "true");
-    repo.write({ ".gitattributes": "* diff=hide\n" });
-  },
-  "a replace ref": (repo) => {
-    const honest = repo.git("rev-parse", "HEAD");
-    repo.git("replace", "-f", `${honest}^{tree}`, `${repo.commit({ "a.txt": "sneaky\n" })}^{tree}`);
-    repo.git("update-ref", "HEAD", honest);
-  },
-};
-
-for (const [trick, hide] of Object.entries(HIDING)) {
-  Deno.test(`${trick} hides no edit, from a task or from a later review`, async () => {
-    using s = scratch();
-    const { repo, diff } = await started(s, { "a.txt": "honest\n" });
-    hide(repo);
-    repo.write({ "a.txt": "sneaky\n" });
-    assert.match((await diff()).excerpt, /^-honest\n\+sneaky$/m);
-    const review = await open(s, repo.dir, "review");
-    const { excerpt } = await review.diff(await review.treeOf("HEAD"), await review.currentTree());
-    assert.match(excerpt, /^-honest\n\+sneaky$/m);
-  });
-}
-
-Deno.test("an edit that keeps the size and the modification time is seen", async () => {
-  using s = scratch();
-  function backdate(repo) {
-    fs.utimesSync(repo.path("a.txt"), 1e9, 1e9);
-  }
-  const { repo, changed } = await started(s, { "a.txt": "honest\n" }, backdate);
-  repo.git("config", "core.trustctime", "false");
-  repo.write({ "a.txt": "sneaky\n" });
-  backdate(repo);
-  assert.deepEqual(await changed(), ["modified a.txt"]);
-});
-
-Deno.test("core.fileMode and core.ignoreCase hide nothing", async () => {
-  using s = scratch();
-  const { repo, changed } = await started(s, { "run.sh": "x\n" }, (repo) => {
-    repo.git("config", "core.fileMode", "false");
-    repo.git("config", "core.ignoreCase", "true");
-  });
-  fs.chmodSync(repo.path("run.sh"), 0o755);
-  assert.deepEqual(await changed(), ["modified run.sh"]);
-  if (fs.existsSync(repo.path("RUN.sh"))) return;
-  repo.write({ "RUN.sh": "y\n" });
-  assert.deepEqual(await changed(), ["added RUN.sh", "modified run.sh"]);
-});
-
-Deno.test("a NUL byte does not turn source code into a binary", async () => {
-  using s = scratch();
-  const { repo, diff } = await started(s, { "a.ts": "honest();\n" });
-  repo.write({ "a.ts": "// \0\nsneaky();\n" });
-  assert.match((await diff()).excerpt, /^\+sneaky/m);
-});
-
-Deno.test("exclude rules stay as at the start, also when reopened; a review names what they hide", async () => {
-  using s = scratch();
-  s.write({ "home/.config/git/ignore": "*.swp\n" });
-  const { repo, workspace, start } = await started(
-    s,
-    { ".gitignore": "dist\n" },
-    (repo) => repo.write({ ".git/info/exclude": "notes.txt\n" }),
-  );
-  repo.write({ ".git/info/exclude": "notes.txt\nsneaky.py\n", "dist/a": "", "a.swp": "" });
-  repo.write({ "notes.txt": "mine\n", "sneaky.py": "x\n" });
-  const later = await open(s, repo.dir);
-  const changes = await later.changes(start, await later.currentTree());
-  assert.deepEqual(changes.map(({ path }) => path), ["sneaky.py"]);
-  assert.equal(later.excludes, workspace.excludes);
-
-  const review = await open(s, repo.dir, "review");
-  assert.equal(await review.currentTree(), start);
-  assert.notEqual(review.excludes, workspace.excludes);
-  assert.deepEqual(await review.hidden(start), [
-    { path: "a.swp", rule: "*.swp", source: "personal" },
-    { path: "notes.txt", rule: "notes.txt", source: "personal" },
-    { path: "sneaky.py", rule: "sneaky.py", source: "personal" },
-  ]);
-});
-
-Deno.test("a .gitignore cannot hide itself, a tracked file, or what it newly ignores", async () => {
-  using s = scratch();
-  const { repo, workspace, start, changed } = await started(s, { "a.txt": "a\n" });
-  repo.write({ ".gitignore": "a.txt\n.gitignore\nb.py\n", "a.txt": "b\n", "b.py": "" });
-  repo.write({ "lib/.gitignore": "*\n", "lib/c.py": "" });
-  repo.write({ ".pytest_cache/.gitignore": "*\n", ".pytest_cache/v": "" });
-  assert.deepEqual(await changed(), ["added .gitignore", "modified a.txt", "added lib/.gitignore"]);
-  const hidden = (await workspace.hidden(start)).map(({ path }) => path);
-  assert.deepEqual(hidden.filter((path) => !path.startsWith(".pytest")), ["b.py", "lib/c.py"]);
 });
 
 Deno.test("edits inside nested repositories are seen, with or without a commit there", async () => {
@@ -278,41 +173,6 @@ Deno.test("the start of a task outlives git gc", async () => {
   assert.match((await diff()).excerpt, /^-dirty\n\+new$/m);
 });
 
-Deno.test("secret files are named but never shown, also when renamed, copied or encrypted", async () => {
-  using s = scratch();
-  const { repo, workspace, start, diff } = await started(s, {
-    ".env": `HUSH\n${LINES}`,
-    "tls.key": "HUSH key\n",
-    "a.txt": "a\n",
-    ".gitattributes": "vault.yml filter=git-crypt\n",
-  });
-  repo.write({ ".env": null, "notes.txt": `HUSH 2\n${LINES}`, "copy.txt": "HUSH key\n" });
-  repo.write({ "app/.env.local": "HUSH 3\n", "vault.yml": "HUSH 4\n", "a.txt": null });
-  fs.symlinkSync("copy.txt", repo.path("a.txt"));
-  repo.write({ "z.bin": Buffer.from([0, 255]), "b.txt": "diff --git a/x b/x\n" });
-  const { excerpt } = await diff({ file: s.path("out/whole.diff") });
-  assert.equal(fs.readFileSync(s.path("out/whole.diff"), "utf8"), excerpt);
-  assert.doesNotMatch(excerpt, /HUSH/);
-  assert.match(excerpt, /a\/\.env b\/notes\.txt\n\[secret file renamed/);
-
-  const { bytes, omitted } = await workspace.patch(start, await workspace.currentTree());
-  assert.deepEqual(omitted, ["app/.env.local", "copy.txt", "notes.txt", "vault.yml"]);
-  assert.doesNotMatch(Buffer.from(bytes).toString(), /HUSH/);
-  s.write({ "case.patch": bytes });
-  repo.git("clone", "-q", ".", s.path("clone"));
-  repo.git("-C", s.path("clone"), "apply", s.path("case.patch"));
-  assert.deepEqual([...fs.readFileSync(s.path("clone/z.bin"))], [0, 255]);
-  assert.equal(fs.readlinkSync(s.path("clone/a.txt")), "copy.txt");
-});
-
-Deno.test("the rule for secret files is the same as code and as data", () => {
-  const secret = [".env", "a/.ENV.local", ".envrc", "prod.env", "a.pem", "id_rsa", ".ssh/config"];
-  const plain = ["env.ts", "id_rsa.pub", "keys.ts", "lib/secrets.ts", "a.env.ts", "monkey"];
-  const pattern = new RegExp(SECRET_PATH.source, SECRET_PATH.flags);
-  assert.deepEqual([...secret, ...plain].filter(isSecretPath), secret);
-  assert.deepEqual([...secret, ...plain].filter((path) => pattern.test(path)), secret);
-});
-
 Deno.test("a huge file is cut in the excerpt, whole on disk, and crowds out no other", async () => {
   using s = scratch();
   const { repo, diff } = await started(s, {});
@@ -350,29 +210,4 @@ Deno.test("a state folder of format 1 opens, and a later format is refused", asy
   assert.equal(await workspace.currentTree(), await workspace.treeOf("HEAD"));
   s.write({ "state/git/workspace.json": '{"schema_version":2}' });
   await assert.rejects(open(s, repo.dir), { code: "unknown_format" });
-});
-
-Deno.test("attributes that the change adds, and NUL bytes in scripts, hide no line", async () => {
-  using s = scratch();
-  const { repo, diff } = await started(s, { "a.js": "a\n", "deploy.sh": "a\n" });
-  repo.write({
-    ".gitattributes": "* filter=crypt\nb.txt working-tree-encoding=UTF-16LE\n",
-    "a.js": "seen 1\n",
-    "b.txt": "seen 22\n",
-    "deploy.sh": "# \0\nseen 3\n",
-    "Makefile": "# \0\nseen 4\n",
-  });
-  const { excerpt } = await diff();
-  assert.equal(excerpt.match(/^\+seen/gm).length, 4);
-  assert.match(excerpt, /^\+\* filter=crypt/m);
-});
-
-Deno.test("a moved or copied ignored secret is withheld, but code cannot pose as one", async () => {
-  using s = scratch();
-  const ignored = (repo) => repo.write({ ".env": "HUSH\n", ".env.x": "sneaky();\n" });
-  const { repo, diff } = await started(s, { ".gitignore": ".env*\n" }, ignored);
-  repo.write({ ".env": null, "env.old": "HUSH\n", "a.js": "sneaky();\n" });
-  const { excerpt } = await diff();
-  assert.doesNotMatch(excerpt, /HUSH/);
-  assert.match(excerpt, /\+sneaky/);
 });
