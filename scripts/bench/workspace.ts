@@ -1,57 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import process from "node:process";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findSignals } from "../../lib/evidence/signals/find.ts";
-import { Workspace } from "../../lib/workspace/workspace.ts";
-import { type Figure, median } from "./figure.ts";
-
-const ROUNDS = 11;
-
-/** A repository with one commit, and a workspace on it. */
-async function repository(parent: string, name: string, files: Iterable<[string, string]>) {
-  const cwd = join(parent, name);
-  const env = { PATH: process.env.PATH, HOME: parent, GIT_CONFIG_NOSYSTEM: "1" };
-  function git(...args: string[]): string {
-    const settings = ["user.name=Bench", "user.email=bench@example.com", "gc.auto=0"];
-    const words = [...settings.flatMap((setting) => ["-c", setting]), ...args];
-    return execFileSync("git", words, { cwd, env, maxBuffer: 2 ** 30 }).toString("latin1");
-  }
-  function commit(contents: Iterable<[string, string]>): void {
-    for (const [path, text] of contents) {
-      mkdirSync(dirname(join(cwd, path)), { recursive: true });
-      writeFileSync(join(cwd, path), text);
-    }
-    git("add", "-A");
-    git("commit", "-q", "-m", "Bench");
-  }
-  mkdirSync(cwd);
-  git("init", "-q");
-  commit(files);
-  const workspace = await Workspace.open({ cwd, stateDir: `${cwd}.state`, env });
-  return { cwd, git, commit, workspace };
-}
-
-/** The median time of each of some jobs, taken in turns so that they share the machine's mood. */
-async function race(jobs: (() => unknown)[], prepare = () => {}): Promise<number[]> {
-  const times = jobs.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    prepare();
-    for (const [at, job] of jobs.entries()) {
-      const began = performance.now();
-      await job();
-      times[at]!.push(performance.now() - began);
-    }
-  }
-  return times.map(median);
-}
-
-function ratio(name: string, limit: number, ours: number, theirs: number): Figure {
-  const detail = `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
-  return { name, value: ours / theirs, limit, detail };
-}
+import type { Figure } from "./figure.ts";
+import { race, ratio, repository } from "./repository.ts";
 
 async function checkpoint(parent: string): Promise<Figure[]> {
   const files = Array.from(
