@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { terminal } from "../support/oversight.ts";
 import { never } from "../support/scripted_model.ts";
-import { hostedProject, trustHooks, trustProject } from "./support/hosted_project.ts";
+import { hostedProject, script, trustHooks, trustProject } from "./support/hosted_project.ts";
 
 /** What the doctor finds wrong, as one text. */
 async function faultsOf(p) {
@@ -50,4 +50,20 @@ Deno.test("the doctor needs no Pi for Claude Code, and sees hooks that cannot ru
   rmSync(p.s.path("bin", "overseer"));
   assert.match(await faultsOf(p), /calls overseer, which is not there.*--user/);
   assert.deepEqual(p.model.requests, []);
+});
+
+Deno.test("the doctor fails just when a wrong setting makes Claude Code skip the hooks", async () => {
+  await using p = hostedProject("claude", { worker: script() });
+  await p.install();
+  const installed = JSON.parse(readFileSync(p.hooksFile, "utf8"));
+  const cases = [
+    [{ cleanupPeriodDays: "30" }, false, /skips all of .*settings\.json.*cleanupPeriodDays/],
+    [{ permissions: { allow: ["Bash(ls"] } }, true, /^$/],
+  ];
+  for (const [mistake, hooksRun, faults] of cases) {
+    p.repo.write({ ".claude/settings.json": JSON.stringify({ ...installed, ...mistake }) });
+    assert.match(await faultsOf(p), faults);
+    await p.ask("Hello.");
+    assert.equal(p.model.worker().at(-1).raw.includes("[Oversight]"), hooksRun);
+  }
 });

@@ -1,14 +1,15 @@
 // Whether a host would really run our hooks. Both hosts skip hooks in silence for several reasons.
-import { readFile } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
+import { rejectedSettings } from "./claude_settings.ts";
 import { listCodexHooks } from "./codex_trust.ts";
 import { entryFor, programOf } from "./entries.ts";
 import { type FoundEntry, readHooksFile } from "./hooks_file.ts";
 import { type HostName, HOSTS, projectHooksFile, userHooksFile } from "./hosts.ts";
-import { canStart } from "./program.ts";
+import { canStart, isOnPath } from "./program.ts";
 
 /** How both hosts begin the name of our plugin, whatever its marketplace is called. */
 const PLUGIN = "countersign@";
@@ -37,14 +38,18 @@ function fault(message: string): CountersignError {
   return new CountersignError("failed", "hooks_not_running", message);
 }
 
+function enablesPlugin(claudeFiles: HooksFile[]): boolean {
+  const lists = claudeFiles.map(({ settings }) => settings.enabledPlugins).filter(isObject);
+  const plugins = Object.entries(Object.assign({}, ...lists));
+  return plugins.some(([id, enabled]) => id.startsWith(PLUGIN) && enabled === true);
+}
+
 async function hasPlugin({ name, env }: HostPlace, files: HooksFile[]): Promise<boolean> {
   if (name === "codex") {
     const config = join(dirname(userHooksFile(name, env)), "config.toml");
     return (await readFile(config, "utf8").catch(() => "")).includes(`[plugins."${PLUGIN}`);
   }
-  const lists = files.map(({ settings }) => settings.enabledPlugins).filter(isObject);
-  const plugins = Object.entries(Object.assign({}, ...lists));
-  return plugins.some(([id, enabled]) => id.startsWith(PLUGIN) && enabled === true);
+  return enablesPlugin(files);
 }
 
 /** Looks for our hooks in a host's settings, and starts nothing. Throws `invalid_file`. */
@@ -90,11 +95,27 @@ export async function checkInstalled(installation: Installation): Promise<string
   return [...ours.map(({ path }) => path), ...plugin ? ["the plugin"] : []].join(", and ");
 }
 
-function checkClaudeRuns({ files }: Installation): string {
+/** Throws if Claude Code rejects a file that holds our hooks, or turns our plugin on. */
+async function requireLoaded({ files, project, env }: Installation): Promise<void> {
+  const needed = files.filter((file) => file.entries.length > 0 || enablesPlugin([file]));
+  const paths = await Promise.all(needed.map(({ path }) => realpath(path)));
+  for (const { path, cause } of await rejectedSettings(project, env)) {
+    if (!paths.includes(await realpath(path).catch(() => path))) continue;
+    throw fault(`Claude Code skips all of ${path}, hooks too, until you mend this: ${cause}`);
+  }
+}
+
+async function checkClaudeRuns(installation: Installation): Promise<string> {
+  const { files, env } = installation;
   const deciding = files.findLast(({ settings }) => settings.disableAllHooks !== undefined);
   if (deciding?.settings.disableAllHooks === true) {
     throw fault(`${deciding.path} turns every hook off: take "disableAllHooks" out of it`);
   }
+  // An editor's extension brings its own copy, so a missing program is no fault.
+  if (!await isOnPath("claude", env)) {
+    return 'enabled; "claude" is not on the PATH, so it was not asked whether it loads them';
+  }
+  await requireLoaded(installation);
   return "enabled; they run in any folder that you have trusted";
 }
 
@@ -121,6 +142,6 @@ async function checkCodexRuns({ project, env }: Installation): Promise<string> {
 
 /** Throws unless the host has the hooks enabled and, where it asks for that, trusted. */
 export async function checkRuns(installation: Installation): Promise<string> {
-  if (installation.name === "claude") return checkClaudeRuns(installation);
+  if (installation.name === "claude") return await checkClaudeRuns(installation);
   return await checkCodexRuns(installation);
 }

@@ -18,7 +18,8 @@ const OPTIONS = {
 } as const;
 
 const NEXT_STEP: Record<HostName, string> = {
-  claude: 'Start "claude" as usual. It is sent back to work if it stops on a red or gamed run.',
+  claude: 'Start "claude" as usual. It is sent back to work if it stops on a red or gamed run. ' +
+    '"overseer doctor" tells whether it loads the hooks.',
   codex: 'Start "codex" and approve the hooks when it asks: until you do, it skips them in ' +
     'silence. "overseer doctor" tells whether they are trusted.',
 };
