@@ -41,7 +41,7 @@ function appliedBlocks(result: Applied): Block[] {
   const notes = [
     same_tree
       ? applied && "Your files are now the same as the worktree's."
-      : "Your files have other changes too, and nothing has checked the two together.",
+      : "Your files and the worktree's differ elsewhere, and nothing has checked the two together.",
     edited_since && "The worktree was edited after the task ended, and nothing has checked that.",
     ignored.length > 0 && `Left in the worktree, as git ignores them: ${somePaths(ignored)}`,
     applied && 'Next, "overseer review" checks the change here, for the commit.',

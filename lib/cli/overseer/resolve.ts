@@ -1,13 +1,10 @@
 import type { Block } from "../../text/blocks.ts";
+import { counted } from "../../text/counted.ts";
 import { resolveProfile } from "../../roles/resolve.ts";
 import { type Profile, type Role, roleIdsOf, type Snapshot } from "../../roles/snapshot.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function whenItRuns(role: Role, { roles, scheduling, terminal_review }: Profile): string {
   const chance = scheduling.checkpoint_probability * role.activation_probability;

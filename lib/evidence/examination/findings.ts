@@ -38,11 +38,6 @@ export interface Findings {
 
 const MOST_SIGNALS = 10;
 
-/** `1 test`, `3 tests`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** A test's name, safe to put in a sentence. */
 export function quoted(name: string): string {
   return `"${clip(oneLine(name), 100)}"`;

@@ -1,9 +1,10 @@
 // What the new tests say of the old code: do they notice the change?
+import { counted } from "../../text/counted.ts";
 import type { Signal } from "../signals/signal.ts";
 import type { TestResult } from "../verify/results.ts";
 import { writtenNames } from "./definitions.ts";
 import { isProgram } from "./file_kinds.ts";
-import { counted, type Findings, fingerprintOf, listed, placeOf, type Trial } from "./findings.ts";
+import { type Findings, fingerprintOf, listed, placeOf, type Trial } from "./findings.ts";
 import { disagreements, isFailure } from "./runs.ts";
 import { allLines, firstDifference } from "../signals/watched/excerpts.ts";
 

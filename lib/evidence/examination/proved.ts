@@ -1,5 +1,6 @@
 // One sentence on what the runs proved.
-import { counted, type Trial } from "./findings.ts";
+import { counted } from "../../text/counted.ts";
+import type { Trial } from "./findings.ts";
 import { testsThatNotice } from "./new_tests.ts";
 import { isFailure } from "./runs.ts";
 

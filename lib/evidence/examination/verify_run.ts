@@ -1,10 +1,10 @@
 // What verify's own run shows beside the baseline: did it heed its failures, and run every test?
+import { counted } from "../../text/counted.ts";
 import type { Test } from "../signals/facts.ts";
 import type { Signal } from "../signals/signal.ts";
 import type { TestResult } from "../verify/results.ts";
 import {
   capped,
-  counted,
   culpritOf,
   type Findings,
   fingerprintOf,

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { repository } from "../../support/git.ts";
+import { denoRun } from "../../support/scratch.ts";
 import { COMMIT, POEM, worktreeProject } from "../../support/worktree_task.ts";
 
 const FILES = { "old.txt": "old\n", "gone.txt": "gone\n", "run.sh": "true\n", "box/a.txt": "a\n" };
@@ -51,7 +52,7 @@ Deno.test("the user's own edits to other lines are kept, and said to be unchecke
   using p = worktreeProject();
   const { id } = await p.work("sed -i s/one/ONE/ poem.txt");
   p.repo.write({ "poem.txt": POEM.replace("eight", "EIGHT") });
-  assert.match((await p.delegate("apply", id)).stdout, /nothing has checked the two together/);
+  assert.match((await p.delegate("apply", id)).stdout, /differ elsewhere, and nothing has checked/);
   assert.equal(p.read("poem.txt"), POEM.replace("one", "ONE").replace("eight", "EIGHT"));
 });
 
@@ -76,6 +77,26 @@ for (const [name, [script, mine]] of Object.entries(CONFLICTS)) {
     for (const [path, text] of Object.entries(mine)) {
       assert.equal(existsSync(p.repo.path(path)) ? p.read(path) : null, text);
     }
+  });
+}
+
+for (const script of ["touch shut/new.txt", "rm shut/old.txt"]) {
+  Deno.test(`a folder that cannot be written undoes the whole apply: ${script}`, async () => {
+    using p = worktreeProject({ files: { "shut/old.txt": "old\n" } });
+    const { id } = await p.work(`touch a_first.txt && echo more >> poem.txt && ${script}`);
+    const asUser = Deno.uid() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
+    Deno.chmodSync(p.repo.path("shut"), 0o555);
+    const { code, stderr } = await p.s.run([
+      ...asUser,
+      ...denoRun("cli.ts"),
+      "delegate",
+      "apply",
+      id,
+    ]);
+    Deno.chmodSync(p.repo.path("shut"), 0o755);
+    assert.equal(code, 3);
+    assert.match(stderr, /cannot be written[^]*Your files are as they were/);
+    assert.equal(p.repo.git("status", "--porcelain"), "");
   });
 }
 
