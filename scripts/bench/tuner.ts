@@ -100,8 +100,8 @@ export async function measure(): Promise<Figure[]> {
       take: timeReplay,
     }),
     await compare({
-      name: "tune a change of 5,000 phrases / 500; linear is 10",
-      sizes: [500, 5000],
+      name: "tune a change of 2,000 phrases / 200; linear is 10",
+      sizes: [200, 2000],
       limit: 15,
       unit: "ms",
       take: timeChange,

@@ -1,6 +1,7 @@
 // Reads the free text of a policy as far as rules can: what to say, what to ask, in what manner.
 import { claimsIn } from "../facts/fact_check.ts";
 import { phrasesIn } from "../rules/hard_gate.ts";
+import { perTenant } from "../tenants/openings.ts";
 import type { Tenant } from "../tenants/tenant.ts";
 import type { Manner, Step } from "./phrases.ts";
 
@@ -59,10 +60,20 @@ function spoken(clause: string): string {
   return clause.replace(TELL, "").replace(/[“”「」"]/g, "").replace(/候选人|求职者/g, "{you}");
 }
 
+/** A replay meets the same clauses of a policy at every question, so their claims are remembered. */
+const rememberedKinds = perTenant(() => new Map<string, ReadonlySet<string>>());
+const MAX_REMEMBERED = 1000;
+const MAX_REMEMBERED_LENGTH = 200;
+
 /** The kinds of claim in a text, each with its status. One that is only noted makes no promise. */
-function claimKinds(text: string, tenant: Tenant): Set<string> {
+function claimKinds(text: string, tenant: Tenant): ReadonlySet<string> {
+  const remembered = rememberedKinds(tenant);
+  if (remembered.has(text)) return remembered.get(text)!;
   const claims = claimsIn(text, tenant).filter(({ onlyNoted }) => !onlyNoted);
-  return new Set(claims.map(({ status, kind }) => `${status} ${kind}`));
+  const kinds = new Set(claims.map(({ status, kind }) => `${status} ${kind}`));
+  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  if (text.length <= MAX_REMEMBERED_LENGTH) remembered.set(text, kinds);
+  return kinds;
 }
 
 /** The statements of fact in a text, true or not, as a recruiter would pass them on. */

@@ -41,7 +41,10 @@ function fold(text: string): string {
 export function phrasesIn(reply: string, phrases: readonly string[]): string[] {
   if (phrases.length === 0) return [];
   const folded = fold(reply);
-  return [...new Set(phrases)].filter((phrase) => fold(phrase) && folded.includes(fold(phrase)));
+  return [...new Set(phrases)].filter((phrase) => {
+    const wanted = fold(phrase);
+    return wanted !== "" && folded.includes(wanted);
+  });
 }
 
 function volunteered({ kind }: Claim, { topics }: Turn): boolean {
