@@ -43,7 +43,7 @@ optional:
     default: zh
     secret: false
   - name: COUNTERSIGN_HOME
-    purpose: Folder for history, saved cases and the embedded authority. By default ~/.countersign.
+    purpose: Folder for history, cases, questions and the embedded authority. By default ~/.countersign.
     secret: false
   - name: COUNTERSIGN_STORE
     purpose: A redis:// or rediss:// URL at which machines share gate, approvals, history and cases.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { POLICY_KEYS } from "../../lib/tuner/changes/policy_keys.ts";
 import { readSettings } from "../../lib/tuner/changes/typed_settings.ts";
 import { leavesOf } from "../../lib/tuner/policy_diff.ts";
@@ -8,6 +9,7 @@ import { zh } from "../../lib/tuner/text/zh.ts";
 import { inProcess } from "../support/in_process.ts";
 import { operator } from "../support/operator.ts";
 import { refusal } from "../support/ras.ts";
+import { ROOT } from "../support/scratch.ts";
 import { tunerWorld } from "../support/tuner.ts";
 
 Deno.test("every setting of the embedded policy is shown in words, under a label that works as its key", async () => {
@@ -141,4 +143,14 @@ Deno.test("among several tenants, a failure midway is plain and a rerun does onl
   const second = await rollOut();
   assert.deepEqual([second.code, second.statuses], [0, ["unchanged", "saved", "unchanged"]]);
   assert.deepEqual(w.ras.writes().map(({ tenantId }) => tenantId), ["noodles"]);
+});
+
+Deno.test("the reference for calling models lists every key, with its label and its values", () => {
+  const lines = readFileSync(`${ROOT}/references/policy.md`, "utf8").split("\n");
+  for (const [path, kind] of POLICY_KEYS) {
+    const key = path.split(".").at(-1);
+    const values = Array.isArray(kind) ? kind.map((value) => `\`${value}\``) : [];
+    const words = [`${key}\``, zh.settings[key], ...values];
+    assert.ok(lines.some((line) => words.every((word) => line.includes(word))), path);
+  }
 });

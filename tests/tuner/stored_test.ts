@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { tunerContext } from "../../lib/app/tuner_context.ts";
+import { localName, namesOfService } from "../../lib/app/served_addresses.ts";
+import { readReplay } from "../../lib/tuner/questions/kept_replays.ts";
+import { keptQuestions } from "../../lib/tuner/questions/questions.ts";
+import { savedCases } from "../../lib/tuner/saved_cases.ts";
 import { createTuner } from "../../mod.ts";
-import { ROOT } from "../support/scratch.ts";
+import { ROOT, scratch } from "../support/scratch.ts";
 import { FORMAL, tunerWorld } from "../support/tuner.ts";
 
 const SERVICE = "https://ras.example.com";
@@ -42,4 +47,35 @@ Deno.test("the gate, approvals, history and cases of format 1 open whole", async
     toolActionApproval: { id: "1c3aea90-a382-4c4c-ac00-319674404d6c" },
   });
   assert.equal(w.ras.writes().length, 1);
+});
+
+Deno.test("questions, replays, cases with phrases and entries with names open whole", async () => {
+  using s = scratch();
+  cpSync(join(ROOT, "tests/fixtures/stored/tuner_records/v1"), s.path("kept"), { recursive: true });
+  const env = { ...s.env, REPLY_AUTHORITY_URL: SERVICE, COUNTERSIGN_HOME: s.path("kept") };
+  const options = { env, fetch: () => assert.fail("stored records need no request") };
+  const context = tunerContext(options);
+
+  const questions = await keptQuestions(context, "demo");
+  assert.deepEqual(questions.map(({ id: _, ...question }) => question), [
+    { candidateMessage: "工资多少" },
+    { candidateMessage: "还招人吗，我电话[电话]", must_not_say: ["年龄"] },
+  ]);
+  const replay = await readReplay(context, "demo", "dc410ccc");
+  assert.deepEqual([replay.finished, replay.rows.map(({ outcome }) => outcome).sort()], [
+    true,
+    ["newly_fails", "same"],
+  ]);
+  const { cases, damaged } = await savedCases(context, "demo");
+  assert.deepEqual([cases.flatMap((each) => each.must_not_say ?? []), damaged], [["多大"], []]);
+
+  const { entries, warnings } = await createTuner(options).getPolicyHistory({ tenantId: "demo" });
+  const [refused, write] = entries;
+  assert.deepEqual([entries.length, warnings], [3, []]);
+  assert.match(JSON.stringify(refused.offences), /时薪80元/);
+  assert.deepEqual([write.proposedBy, write.approvedBy], ["lin", "lin（--yes）"]);
+  assert.deepEqual(write.undoPatch, { persona: { tone: "自然、口语化" } });
+
+  const served = { ...env, REPLY_AUTHORITY_BEARER_TOKEN: "fixture" };
+  assert.equal(namesOfService(served, "http://127.0.0.1:8787/")[0], localName(env));
 });

@@ -47,7 +47,8 @@ export function writeRequest() {
   return {
     reason: filled().refine((reason) => reason.trim() !== "", "must not be blank")
       .describe("Why, in the operator's words"),
-    toolActionApproval: z.object({ id: z.string().trim().min(1) }).optional()
+    toolActionApproval: z.object({ id: z.string().trim().min(1).describe("The approval's id") })
+      .optional()
       .describe("From retryInput, only after the operator's yes"),
   };
 }
@@ -56,27 +57,22 @@ export function writeRequest() {
 export function caseIdentity() {
   const phrases = z.array(z.string().trim().min(1)).optional();
   return {
-    caseId: filled(),
-    role: z.enum(["primary", "regression"]),
-    regressionScope: z.enum(["related", "general"]).optional(),
-    tags: texts().optional(),
-    must_say: phrases,
-    must_not_say: phrases,
+    caseId: filled().describe("Unique name"),
+    role: z.enum(["primary", "regression"])
+      .describe("primary shows the change; regression must not suffer"),
+    regressionScope: z.enum(["related", "general"]).optional()
+      .describe("Regressions only: near the change, or everyday"),
+    tags: texts().optional().describe("Free labels"),
+    must_say: phrases.describe("Phrases the new reply must hold"),
+    must_not_say: phrases.describe("Phrases it must not hold"),
   };
 }
 
 export function conversation() {
-  return { candidateMessage: filled(), conversationHistory: texts().optional() };
-}
-
-/** The same fields, each with its description. */
-export function described<Shape extends Record<string, z.ZodType>>(
-  shape: Shape,
-  descriptions: Record<keyof Shape, string>,
-): Shape {
-  const entries = Object.entries(shape)
-    .map(([name, field]) => [name, field.describe(descriptions[name]!)]);
-  return Object.fromEntries(entries);
+  return {
+    candidateMessage: filled().describe("What the candidate writes"),
+    conversationHistory: texts().optional().describe("Earlier messages, oldest first"),
+  };
 }
 
 export function caseList<Case extends z.ZodType>(each: Case): z.ZodArray<Case> {

@@ -30,16 +30,7 @@ export const buildEvaluateCases: Tool<CasesRequest, EvaluationRequest> = {
     "Turn candidate messages into evaluation cases: normally 2 primary (the intended effect; one repeats the previewed message) and 1 regression (what must not suffer). Pass the result unchanged to submit_evaluate_policy_patch.",
   effect: "offline",
   input() {
-    const fields = args.described({ ...args.caseIdentity(), ...args.conversation() }, {
-      caseId: "Unique name",
-      role: "primary shows the change; regression must not suffer",
-      regressionScope: "Regressions only: near the change, or everyday",
-      tags: "Free labels",
-      must_say: "Phrases the new reply must hold",
-      must_not_say: "Phrases it must not hold",
-      candidateMessage: "What the candidate writes",
-      conversationHistory: "Earlier messages, oldest first",
-    });
+    const fields = { ...args.caseIdentity(), ...args.conversation() };
     return z.object({
       ...args.change(),
       recruiterUsername: args.filled().describe("The account that answers"),
@@ -104,15 +95,16 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
     "Replay up to 3 cases under the present policy and the patch: hard rules, facts, judge. Required before update_policy, and voids the tenant's earlier evaluation. Show evaluationSummaryMarkdown; branch on orchestration.action. Never loosen the fact gate to get a blocked patch through.",
   effect: "records",
   input() {
-    const platform = z.literal("zhipin");
+    const platform = z.literal("zhipin").describe("The platform");
+    const username = args.filled().describe("The recruiter");
     const target = z.object({
       platform,
-      tenantId: z.string(),
-      recruiterBinding: z.object({ platform, username: args.filled() }),
-      conversationId: z.string(),
-      candidateId: z.string(),
-    });
-    const input = z.object({ ...args.conversation(), target });
+      tenantId: z.string().describe("The same tenant"),
+      recruiterBinding: z.object({ platform, username }).describe("The account"),
+      conversationId: z.string().describe("Any id"),
+      candidateId: z.string().describe("Any id"),
+    }).describe("Who answers");
+    const input = z.object({ ...args.conversation(), target }).describe("What is replayed");
     return z.object({
       ...args.change(),
       cases: args.caseList(z.object({ ...args.caseIdentity(), input }))

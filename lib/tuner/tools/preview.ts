@@ -113,8 +113,16 @@ export const formatPolicyPreview: Tool<FormatRequest, FormattedPreview> = {
   effect: "offline",
   input() {
     const side = z.unknown().optional();
-    const diffRow = z.object({ path: z.string(), before: side, after: side });
-    const ownRow = z.object({ label: z.string(), before: z.string(), after: z.string() });
+    const diffRow = z.object({
+      path: z.string().describe("Dotted keys"),
+      before: side.describe("Old value"),
+      after: side.describe("New value"),
+    });
+    const ownRow = z.object({
+      label: z.string().describe("The setting, in words"),
+      before: z.string().describe("Old value"),
+      after: z.string().describe("New value"),
+    });
     return z.object({
       patch: args.patch(),
       sampleMessage: args.filled().describe("From the preview"),

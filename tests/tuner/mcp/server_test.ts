@@ -9,11 +9,18 @@ import { failure, tunerWorld } from "../../support/tuner.ts";
 
 const SERVER = denoRun("mcp.ts");
 
-Deno.test("the tools are listed with nothing configured, in fewer than 14,420 bytes", async (t) => {
+Deno.test("the tools are listed with nothing configured, each argument described, in fewer than 14,420 bytes", async (t) => {
   using s = scratch();
   await using server = await connect(SERVER, s.env);
   const listing = await server.client.listTools();
   assert.ok(new TextEncoder().encode(JSON.stringify(listing)).length < 14_420);
+  const undescribed = ({ properties = {}, items }) => [
+    ...Object.entries(properties).flatMap(([name, each]) =>
+      each.description ? undescribed(each) : [name]
+    ),
+    ...items ? undescribed(items) : [],
+  ];
+  assert.deepEqual(listing.tools.flatMap(({ inputSchema }) => undescribed(inputSchema)), []);
   await t.assertSnapshot(JSON.stringify(listing, null, 1));
   await failure(server.call("get_polcy", {}), "unknown_tool");
 });
