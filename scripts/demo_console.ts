@@ -33,9 +33,9 @@ const QUESTIONS = [
 ];
 
 const PROPOSAL = {
-  reason: "候选人问完工资就不回了，想直接约面试",
+  reason: "候选人问完工资就不回了，想多给一个继续聊的理由",
   patch: {
-    stageGoals: { job_consultation: { ctaStrategy: "问对方哪天方便来面试" } },
+    stageGoals: { job_consultation: { ctaStrategy: "告诉对方有问题可以随时问" } },
     outputGuards: { maxQuestionsByMode: { focused: 3 } },
   },
 };
@@ -50,7 +50,7 @@ async function makePast(host: Host, env: Env, home: string): Promise<void> {
   }
   const questions = join(home, "questions.txt");
   await writeFile(questions, QUESTIONS.join("\n"));
-  await run(0, "tune", join(EXAMPLES, "friendlier.yaml"), "--yes");
+  await run(0, "tune", join(EXAMPLES, "friendlier.yaml"), "--yes", "--by", "demo-operator");
   await run(1, "tune", join(EXAMPLES, "false-promise.yaml"), "--yes");
   await run(0, "cases", "import", questions);
   await run(1, "replay", join(EXAMPLES, "false-promise.yaml"));

@@ -4,9 +4,11 @@ import { connect } from "../support/mcp.ts";
 import { denoRun } from "../support/scratch.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";
 
+const FROM_SOURCE = [...denoRun("cli.ts"), "console"];
+
 /** Starts `countersign console`, and waits for its link. */
-export async function startConsole(s, env, flags = ["--no-open"]) {
-  const child = s.spawn([...denoRun("cli.ts"), "console", ...flags], { env });
+export async function startConsole(s, env, flags = ["--no-open"], command = FROM_SOURCE) {
+  const child = s.spawn([...command, ...flags], { env });
   const lines = linesOf(child.stdout);
   const stderr = new Response(child.stderr).text();
   const { value: link } = await lines.next();

@@ -66,7 +66,7 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     c.html(renderScreen(site, screen), screen.trouble ? 503 : 200);
   function troubled(c: Context, trouble: string, status: 400 | 404 | 503): Response {
     const content = markup`<p><a class="button" href="${linkTo(site, "/")}">${words.back}</a></p>`;
-    return c.html(renderScreen(site, { tab: "waiting", trouble, content }), status);
+    return c.html(renderScreen(site, { trouble, content }), status);
   }
   function undoNamedIn(c: Context): UndoRun {
     const run = undos.get(c.req.query("id") ?? "");
@@ -107,8 +107,9 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     const signature = signatureIn(form, text, { needsReason: !granted });
     const { result, warnings } = await board.answer({ id, fingerprint, granted, ...signature });
     if (warnings.length > 0) return troubled(c, warnings.join("\n"), 503);
-    const said = result === "decided" ? undefined : result;
-    return c.redirect(linkTo(site, "/", { said }), SEE_OTHER);
+    if (result === "decided") return c.redirect(linkTo(site, "/"), SEE_OTHER);
+    const card = `#change-${encodeURIComponent(id)}`;
+    return c.redirect(linkTo(site, "/", { said: result, id }) + card, SEE_OTHER);
   });
 
   app.post("/undo", async (c) => {

@@ -5,7 +5,7 @@ import type { HistoryEntry } from "../outputs.ts";
 import { historyFile, historyPart } from "../pages/history.ts";
 import { pageWords } from "../pages/words.ts";
 import { requireTenant } from "../tenants.ts";
-import { callIn } from "../tools/mod.ts";
+import { callIn, callTool, tools } from "../tools/mod.ts";
 import {
   emptyState,
   type Fields,
@@ -26,6 +26,12 @@ function periodIn({ context }: Site, query: Fields): HistoryQuery {
   };
 }
 
+/** The tool holds the tenant's name and the administrator's rules to account. */
+async function requireReadable({ context }: Site, tenantId: string): Promise<void> {
+  const { output } = await callTool(context, tools.getPolicyHistory, { tenantId, limit: 1 });
+  if (output.entries.length === 0) await requireTenant(callIn(context), tenantId);
+}
+
 function undoButton(site: Site, tenant: string, entry: HistoryEntry): Content {
   const canUndo = entry.kind === "write" && Object.keys(entry.undoPatch ?? {}).length > 0;
   if (!canUndo) return undefined;
@@ -39,17 +45,25 @@ function undoButton(site: Site, tenant: string, entry: HistoryEntry): Content {
 async function entriesOf(site: Site, tenant: string, query: Fields): Promise<Content> {
   const { context } = site;
   const words = pageWords(context.text).history;
-  const wanted = { ...periodIn(site, query), limit: ENTRIES_ON_SCREEN };
+  await requireReadable(site, tenant);
+  const shown = { tenant, since: query.since, until: query.until };
+  // A later page ends at the moment in `before`, and the form keeps the dates as they were chosen.
+  const period = periodIn(site, { ...query, until: query.before || query.until });
+  const wanted = { ...period, limit: ENTRIES_ON_SCREEN };
+  function more({ at }: HistoryEntry): Content {
+    const link = linkTo(site, "/history", { ...shown, before: at });
+    return markup`<p><a class="button" href="${link}">${words.earlier}</a></p>`;
+  }
   const entries = await historyPart(context, tenant, wanted, {
     open: false,
     controls: (entry) => undoButton(site, tenant, entry),
+    more,
   });
   if (!entries) {
-    await requireTenant(callIn(context), tenant);
     const isFiltered = Boolean(query.since || query.until);
     return emptyState(isFiltered ? words.none : context.text.history.empty, words.noneHint);
   }
-  const file = linkTo(site, "/history/file", { tenant, since: query.since, until: query.until });
+  const file = linkTo(site, "/history/file", shown);
   return markup`<div class="row tools">${fileButton(site, file)}</div>${entries}`;
 }
 
@@ -64,7 +78,9 @@ export function historyScreen(site: Site, query: Fields): Promise<Screen> {
 }
 
 /** The same entries as one self-contained page, which holds no link to the console. */
-export function historyDownload(site: Site, query: Fields): Promise<string> {
+export async function historyDownload(site: Site, query: Fields): Promise<string> {
+  const { tenant = "" } = query;
+  await requireReadable(site, tenant);
   const wanted = { ...periodIn(site, query), limit: HISTORY_LIMITS.most };
-  return historyFile(site.context, query.tenant ?? "", wanted);
+  return await historyFile(site.context, tenant, wanted);
 }

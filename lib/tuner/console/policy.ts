@@ -1,35 +1,65 @@
 // The Policy screen: a tenant's present policy in words, and its facts.
-import type { Block } from "../../text/blocks.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
 import { type Content, markup } from "../../text/html/markup.ts";
-import { notice, toHtml } from "../../text/html/parts.ts";
+import { bullets, facts, notice, toHtml } from "../../text/html/parts.ts";
+import type { PolicySection } from "../inputs.ts";
 import { withoutToken } from "../pages/file.ts";
 import { pageWords } from "../pages/words.ts";
-import { wholePolicyBlocks } from "../text/policy_text.ts";
-import { withLabels } from "../text/settings_in_words.ts";
+import { own } from "../policy_diff.ts";
+import type { Catalogue } from "../text/catalogue.ts";
+import { FUNNEL, SECTIONS } from "../text/policy_text.ts";
+import { labelOf, valueInWords, withLabels } from "../text/settings_in_words.ts";
 import { callTool, tools } from "../tools/mod.ts";
 import type { Fields, Screen, Site } from "./site.ts";
 import { tenantScreen } from "./tenants.ts";
 
-/** A card for each heading, with the blocks that follow it. */
-function cardsOf(blocks: readonly Block[]): Content {
-  const sections: Block[][] = [];
-  for (const block of blocks) {
-    if ("heading" in block || sections.length === 0) sections.push([]);
-    sections.at(-1)!.push(block);
+/** Stages come in the order of a conversation. Other keys keep their own. */
+function keysInOrder(group: JsonObject): string[] {
+  const place = (key: string): number => FUNNEL.includes(key) ? FUNNEL.indexOf(key) : FUNNEL.length;
+  return Object.keys(group).sort((a, b) => place(a) - place(b));
+}
+
+/** A group's own settings, and then each group inside it under its name. */
+function groupPart(path: string, group: JsonObject, text: Catalogue): Content {
+  const depth = path.split(".").length;
+  const settings: [string, string][] = [];
+  const inner: Content[] = [];
+  for (const key of keysInOrder(group)) {
+    const value = group[key];
+    const innerPath = `${path}.${key}`;
+    const label = labelOf(innerPath, text, depth);
+    if (isObject(value)) inner.push(markup`<h3>${label}</h3>${groupPart(innerPath, value, text)}`);
+    else settings.push([label, valueInWords(innerPath, value, text)]);
   }
-  return sections.map((section) => markup`<section class="card">${toHtml(section)}</section>`);
+  return [settings.length > 0 && facts(settings), inner];
+}
+
+function sectionPart(section: PolicySection, policy: JsonObject, text: Catalogue): Content {
+  const group = policy[section];
+  if (!isObject(group)) return undefined;
+  const rules = own(group, "rules");
+  const voiceId = section === "industryVoices" && policy.defaultIndustryVoiceId;
+  const usualVoice = typeof voiceId === "string" &&
+    facts([[text.settings.defaultIndustryVoiceId, voiceId]]);
+  const settings = section === "hardConstraints" && Array.isArray(rules) && rules.length > 0
+    ? bullets(rules.map((rule) => valueInWords("hardConstraints.rules", rule, text)))
+    : groupPart(section, group, text);
+  return markup`<section class="card">
+    <h2>${text.settings[section]}</h2>${usualVoice}${settings}
+  </section>`;
 }
 
 async function policyOf({ context, factsOf }: Site, tenantId: string): Promise<Content> {
   const { text } = context;
   const { output } = await callTool(context, tools.getPolicy, { tenantId });
   const { policy, warnings } = withoutToken(context, output);
-  const facts = await factsOf?.(tenantId);
-  const factsCard = facts && markup`<section class="card wide">
-    <h2>${pageWords(text).policy.facts}</h2>${toHtml(facts, 3)}
+  const sections = SECTIONS.map((section) => sectionPart(section, policy, text));
+  const tenantFacts = await factsOf?.(tenantId);
+  const factsCard = tenantFacts && markup`<section class="card wide">
+    <h2>${pageWords(text).policy.facts}</h2>${toHtml(tenantFacts, 3)}
   </section>`;
   return markup`${warnings.map((warning) => notice(withLabels(warning, text), "warning"))}
-    <div class="sections">${cardsOf(wholePolicyBlocks(policy, text))}</div>
+    <div class="sections">${sections}</div>
     ${factsCard}`;
 }
 

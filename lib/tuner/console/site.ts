@@ -28,7 +28,8 @@ export type Tab = keyof typeof TAB_PATHS;
 
 /** One screen. */
 export interface Screen {
-  tab: Tab;
+  /** An error page belongs to no tab. */
+  tab?: Tab;
   title?: string;
   /** The tenant that the other tabs then open on. */
   tenant?: string;
@@ -96,8 +97,9 @@ export function renderScreen(site: Site, screen: Screen): string {
       <div id="trouble">${screen.trouble && notice(screen.trouble, "bad")}</div>
     </div>
     <main id="content" ${screen.live && markup`data-live`}>${screen.content}</main>`;
+  const name = screen.title ?? (screen.tab && words.tabs[screen.tab]);
   return renderPage({
-    title: `${screen.title ?? words.tabs[screen.tab]} · ${words.product}`,
+    title: name ? `${name} · ${words.product}` : words.product,
     language: words.language,
     body,
     style: CONSOLE_STYLE,

@@ -4,7 +4,7 @@ import { PAGES_STYLE } from "../pages/style.ts";
 export const CONSOLE_STYLE = PAGES_STYLE + `
 .skip:not(:focus) { position: absolute; clip-path: inset(50%); }
 header { border-bottom: 1px solid var(--line); background: var(--card); }
-header > div { max-width: 62rem; margin: 0 auto; padding: 0 1.25rem; gap: 0 2rem; }
+header > .row { max-width: 62rem; margin: 0 auto; padding: 0 1.25rem; gap: 0 2rem; }
 header strong { padding: .75rem 0; }
 .tabs { display: flex; }
 .tabs a {
@@ -18,9 +18,12 @@ header strong { padding: .75rem 0; }
 
 .empty { padding: 3rem 1.25rem; text-align: center; }
 .empty h2 { margin-bottom: .3rem; }
-.empty pre { display: inline-block; text-align: left; }
+.empty pre { display: inline-block; max-width: 100%; overflow-x: auto; text-align: left; }
+.empty pre { white-space: pre; }
 .sections { columns: 2 24rem; column-gap: 1rem; }
 .sections .card { margin-top: 0; break-inside: avoid; }
+.sections .facts { grid-template-columns: minmax(0, 9.5em) minmax(0, 1fr); }
+.sections h3 { margin-top: .8rem; padding-top: .7rem; border-top: 1px solid var(--line); }
 .wide { overflow-x: auto; }
 
 form.row { align-items: end; margin: 1rem 0; }
@@ -39,6 +42,7 @@ button.primary { font-weight: 600; }
 button.bad { border-color: var(--bad); color: var(--bad); }
 .end { margin-left: auto; }
 .tools { align-items: start; }
+.card .notice a { margin-left: .5em; white-space: nowrap; }
 .others { padding-top: .4rem; }
 .others [aria-current] { color: var(--ink); font-weight: 600; text-decoration: none; }
 .chips a {
@@ -52,12 +56,17 @@ button.bad { border-color: var(--bad); color: var(--bad); }
 .steps [aria-current] { border-color: var(--accent); color: var(--ink); font-weight: 600; }
 progress { width: 100%; accent-color: var(--accent); }
 
+/* Where there is room, the button that saves a file stands beside the form above it. */
+@media screen and (min-width: 60rem) { .tools .end { margin-top: -3.5rem; } }
 @media screen and (max-width: 40rem) {
-  header > div, .alerts { padding: 0 .75rem; }
+  header > .row, .alerts { padding: 0 .75rem; }
   header strong { padding-bottom: 0; }
   .tabs { width: 100%; }
   .tabs a { flex: 1; padding-inline: 0; text-align: center; }
-  form.row > label { flex: 1 1 9rem; }
+  form.row > label { flex: 1 1 9rem; min-width: 0; }
+  label > input, label > select { width: 100%; min-width: 0; }
+  form.row:has([type="date"]) > label:first-of-type { flex-basis: 100%; }
+  .sections .facts { grid-template-columns: minmax(0, 7em) minmax(0, 1fr); }
   .decide button { flex: 1 1 40%; }
   form.decide > label { flex-basis: 100%; }
 }

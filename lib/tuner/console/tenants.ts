@@ -42,7 +42,7 @@ function tenantField({ names, isWhole }: KnownTenants, chosen: string, site: Sit
   const ids = [...new Set([...names.keys(), chosen])].filter(Boolean);
   const options = ids.map((id) => {
     const name = names.get(id) ?? id;
-    const label = name === id ? id : text.aside(name, id);
+    const label = name === id ? id : `${name} · ${id}`;
     return markup`<option value="${id}" ${id === chosen && markup`selected`}>${label}</option>`;
   });
   const field = isWhole
@@ -68,12 +68,17 @@ export async function tenantScreen(
 ): Promise<Screen> {
   const { context } = site;
   const words = pageWords(context.text);
-  // A console with no service set up says so, and does not ask for a tenant in vain.
-  context.service();
+  const title = markup`<h1>${words.tabs[tab]}</h1>`;
+  try {
+    context.service();
+  } catch (error) {
+    // A console with no service set up says so, and does not ask for a tenant in vain.
+    return { tab, content: title, trouble: troubleInWords(context, error) };
+  }
   const known = await knownTenants(context);
   const ids = [...known.names.keys()];
   const tenant = query.tenant?.trim() || (ids.find((id) => id !== DEMO_TENANT) ?? ids[0] ?? "");
-  const head = markup`<h1>${words.tabs[tab]}</h1>
+  const head = markup`${title}
     <form class="row">
       ${hiddenFields({ [SECRET_PARAMETER]: site.secret })}
       ${tenantField(known, tenant, site)}${view.filters}

@@ -2,16 +2,17 @@
 // Each step runs in the background, so that the page can show its progress.
 import { CountersignError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { sameJson } from "../../core/json.ts";
 import type { Block } from "../../text/blocks.ts";
 import type { TunerContext } from "../context.ts";
 import { decide, waitingWrites } from "../decisions.ts";
 import { draftFor } from "../draft.ts";
-import type { ShownEvidence } from "../evidence.ts";
-import { searchHistory } from "../history_search.ts";
+import { evidenceSchema, type ShownEvidence } from "../evidence.ts";
 import type { DiffRow, PolicyChange } from "../inputs.ts";
 import type { Preview } from "../outputs.ts";
+import { pageWords } from "../pages/words.ts";
 import type { Plan } from "../plan.ts";
+import { own } from "../policy_diff.ts";
+import { draftOf, requirePass } from "../policy_gate.ts";
 import { resolveRecruiter } from "../recruiter.ts";
 import { type Risk, risksOf } from "../risks.ts";
 import { callIn, type CallOptions, callTool, tools } from "../tools/mod.ts";
@@ -42,7 +43,7 @@ export interface UndoFindings {
   risks?: Risk[];
   sample?: { question: string; preview: Preview };
   evidence?: ShownEvidence;
-  /** The evaluation as blocks, for when its evidence did not reach the history. */
+  /** The evaluation as blocks, for when its evidence did not reach the gate. */
   report?: Block[];
   warnings: string[];
 }
@@ -65,6 +66,8 @@ export class UndoRun {
   readonly #context: TunerContext;
   readonly #cancel = new AbortController();
   #recruiter = "";
+  /** The evaluation that is on the screen. */
+  #evaluationId: string | undefined;
 
   /** Starts the preview. */
   constructor(context: TunerContext, target: UndoTarget) {
@@ -142,17 +145,13 @@ export class UndoRun {
     const change = this.#change();
     const cases = { ...change, recruiterUsername: this.#recruiter, cases: this.found.plan!.cases };
     const built = await callTool(context, tools.buildEvaluateCases, cases);
-    const { since } = this.progress;
     const evaluate = tools.submitEvaluatePolicyPatch;
     const { output, report } = await callTool(context, evaluate, built.output, this.#options());
 
-    const recent = await searchHistory(context, change.tenantId, { limit: 1 }).catch(() =>
-      undefined
-    );
-    const [newest] = recent?.found ?? [];
-    const isThisOne = newest?.entry.kind === "evaluation" && Date.parse(newest.entry.at) >= since &&
-      sameJson(newest.entry.patch, change.patch);
-    this.found.evidence = isThisOne ? newest.evidence : undefined;
+    const decision = await context.gate.check(draftOf(context, change));
+    const kept = "evaluation" in decision ? decision.evaluation : undefined;
+    this.#evaluationId = kept?.id;
+    this.found.evidence = evidenceSchema().safeParse(own(kept?.evidence, "shown")).data;
     this.found.report = report;
     return output.orchestration.publishBlocked ? "stopped" : "evaluated";
   }
@@ -160,6 +159,11 @@ export class UndoRun {
   /** Takes and spends the approval that stands for the person's yes. */
   async #save(name: string): Promise<UndoStage> {
     const context = this.#context;
+    const pass = await requirePass(context, this.#change());
+    if (pass.id !== this.#evaluationId) {
+      const message = pageWords(context.text).undo.evaluatedAgain;
+      throw new CountersignError("refused", "publish_not_allowed", message);
+    }
     const update = { ...this.#change(), reason: this.found.plan!.reason };
     const signed = { caller: name, approver: name };
     const id = await callTool(context, tools.updatePolicy, update, signed).then(
@@ -172,8 +176,14 @@ export class UndoRun {
     const waiting = (await waitingWrites(context)).find(({ approval }) => approval.id === id);
     if (waiting) await decide(context, waiting, true, { by: name });
     const approved = { ...update, toolActionApproval: { id } };
-    const { output } = await callTool(context, tools.updatePolicy, approved, signed);
-    this.found.warnings = output.warnings;
-    return "saved";
+    try {
+      const { output } = await callTool(context, tools.updatePolicy, approved, signed);
+      this.found.warnings = output.warnings;
+      return "saved";
+    } catch (error) {
+      // A refused write hands its approval back, and no assistant will come to spend this one.
+      if (waiting) await context.approvals.decide(waiting.approval, false).catch(() => {});
+      throw error;
+    }
   }
 }

@@ -67,11 +67,13 @@ function evaluationOf({ change }: Proposal, text: Catalogue): Content {
 /** All that a person needs to decide, with the risks first. */
 function proposalPart({ proposal, approval }: Card, text: Catalogue): Content {
   const diff = proposal.change?.diff ?? droppedRows(proposal, text);
+  const words = pageWords(text).waiting;
+  const isLocal = /^local(:|$)/.test(proposal.service);
   const about = facts([
     [text.confirm.reason, proposal.reason],
     [text.history.proposedBy, proposal.proposedBy],
-    [pageWords(text).waiting.askedAt, timeInWords(approval.createdAt)],
-    [text.terminal.service, proposal.service],
+    [words.askedAt, timeInWords(approval.createdAt)],
+    [text.terminal.service, isLocal ? words.localService : proposal.service],
   ]);
   const isKnown = Boolean(proposal.change ?? proposal.dropped);
   return markup`${risksOf(proposal, text).map((risk) => notice(risk, "bad"))}
@@ -100,7 +102,8 @@ function answerForm(site: Site, card: Card): Content {
   </form>`;
 }
 
-function cardPart(site: Site, card: Card): Content {
+/** `said` is why an answer to this card was not recorded. */
+function cardPart(site: Site, card: Card, said: Content): Content {
   const { text, now } = site.context;
   const words = pageWords(text).waiting;
   const { state, approval } = card;
@@ -110,34 +113,42 @@ function cardPart(site: Site, card: Card): Content {
     markup`<span class="clock muted">${words.timeLeft(clockOf(approval.expiresAt - now()))}</span>`;
   const proposal = proposalPart(shown, text);
   const form = isOpen(card) && answerForm(site, card);
+  const history = linkTo(site, "/history", { tenant: shown.proposal.tenantId });
+  const toHistory = ["saved", "rejected", "ended"].includes(state) &&
+    markup`<a href="${history}">${words.toHistory}</a>`;
   const body = state === "waiting" ? [proposal, form] : markup`
     <p class="muted text">${text.pair(text.confirm.reason, shown.proposal.reason)}</p>
-    ${notice(words.next[state], STATE_TONES[state])}
+    ${notice([words.next[state], toHistory], STATE_TONES[state])}
     <details><summary>${words.details}</summary>${proposal}${form}</details>`;
   const content = markup`<article class="card">
     <div class="row head">
       <h2>${title}</h2>
       <div class="row">${clock}${badge(words.states[state], STATE_TONES[state])}</div>
     </div>
-    ${body}
+    ${said}${body}
   </article>`;
   return livePart(`change-${approval.id}`, content, state + fingerprintOf(approval));
 }
 
-/** `said` names what became of the answer that led here, when it was not recorded. */
+/** When the answer that led here was not recorded, the query has why (`said`) and its `id`. */
 export async function waitingScreen(site: Site, board: Board, query: Fields): Promise<Screen> {
   const { text } = site.context;
   const { waiting: words, tabs, recovers } = pageWords(text);
+  const heading = markup`<h1>${tabs.waiting}</h1>`;
   let cards: Card[];
   try {
     cards = await board.cards();
   } catch (error) {
     const trouble = `${troubleInWords(site.context, error)}\n${recovers}`;
-    return { tab: "waiting", live: true, trouble };
+    return { tab: "waiting", live: true, trouble, content: livePart("heading", heading) };
   }
   const open = cards.filter(isOpen);
   const newestClosed = cards.filter((card) => !isOpen(card)).reverse().slice(0, MOST_CLOSED);
-  const said = query.said === "gone" || query.said === "already" ? words[query.said] : undefined;
+  const shown = [...open, ...newestClosed];
+  const said = (query.said === "gone" || query.said === "already") &&
+    notice(words[query.said], "warning");
+  // It stays with its own card, so that it is never read as being about a later change.
+  const answered = shown.find(({ approval }) => approval.id === query.id);
   const isOperatorMode = site.context.settings.rules.approval === "operator";
   const empty = emptyState(words.none, words.noneHint, !isOperatorMode && words.modeHint);
   const count = open.filter(({ state }) => state === "waiting").length;
@@ -147,9 +158,9 @@ export async function waitingScreen(site: Site, board: Board, query: Fields): Pr
     tenant: query.tenant,
     live: true,
     content: [
-      livePart("heading", [markup`<h1>${tabs.waiting}</h1>`, said && notice(said, "warning")]),
+      livePart("heading", [heading, !answered && said]),
       open.length === 0 && livePart("empty", empty),
-      [...open, ...newestClosed].map((card) => cardPart(site, card)),
+      shown.map((card) => cardPart(site, card, card === answered && said)),
     ],
   };
 }

@@ -73,10 +73,10 @@ export function comparison(shown: Comparison, text: Catalogue): Content {
   </div>`;
 }
 
-/** Only the two plain results get their colours. Anything else is for the reader to weigh. */
+/** Only the plain results get their colours. Anything else is for the reader to weigh. */
 function toneOfResult(result: string, { evaluation: { marks } }: Catalogue): Tone {
   if (result === marks.passed || result === marks.recommended) return "good";
-  return result === marks.failed ? "bad" : "warning";
+  return result === marks.failed || result === marks.notRecommended ? "bad" : "warning";
 }
 
 /** Things to keep in mind, under a title. With none, it shows nothing. */
@@ -89,7 +89,12 @@ export function titledList(title: string, items: readonly string[]): Content {
 export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content {
   const say = text.evaluation;
   const words = pageWords(text).evidence;
-  const verdict = markup`<strong>${say.actions[evidence.verdict]}</strong>\n${evidence.guidance}`;
+  // What was not checked has a list of its own below, so the guidance need not say it too.
+  const guidance = evidence.notChecked
+    .reduce((rest, sentence) => rest.replace(sentence, ""), evidence.guidance)
+    .replace(/ {2,}/g, " ")
+    .trim();
+  const verdict = markup`<strong>${say.actions[evidence.verdict]}</strong>\n${guidance}`;
   const checks = evidence.checks.map(([name, result = ""]) =>
     markup`<li>${name} ${badge(result, toneOfResult(result, text))}</li>`
   );

@@ -23,6 +23,8 @@ export interface HistoryView {
   open: boolean;
   /** Controls to put below an entry's facts. */
   controls?(entry: HistoryEntry): Content;
+  /** What ends a list that was cut, given the first entry that was left out. */
+  more?(next: HistoryEntry): Content;
 }
 
 function toneOf({ kind, outcome }: HistoryEntry): Tone | undefined {
@@ -105,11 +107,11 @@ export async function historyPart(
   const { found, unreadable } = withoutToken(context, searched);
   if (found.length === 0 && unreadable === 0) return undefined;
 
-  const isCut = found.length > query.limit;
+  const next = found[query.limit]?.entry;
   return [
     unreadable > 0 && notice(text.history.unreadable(unreadable), "warning"),
     entriesByDay(found.slice(0, query.limit), view, text),
-    isCut && notice(pageWords(text).history.cut(query.limit)),
+    next && (view.more?.(next) ?? notice(pageWords(text).history.cut(query.limit))),
   ];
 }
 

@@ -88,10 +88,10 @@ export function replaySummary(replay: KeptReplay, text: Catalogue): Content {
   ]);
   return markup`<section class="card">
     ${notice(markup`<strong>${verdict.text}</strong>`, verdict.tone)}
+    ${about}
     ${rows.length > 0 && [tilesOf(tallyOf(rows), text), chartOf(rows, text)]}
     ${titledList(text.headings.warnings, warnings)}
     ${settingsPart(replay.diff, text)}
-    ${about}
   </section>`;
 }
 

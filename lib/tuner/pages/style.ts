@@ -5,18 +5,23 @@ export const PAGES_STYLE = `
 .case { break-inside: avoid; }
 .case > .pair { margin-top: .5rem; }
 .case > ul { margin-bottom: 0; font-size: .92rem; }
+.case:has(.badge.bad) { border-color: var(--bad); }
+.case:has(.badge.bad) > ul { color: var(--bad); }
+div.notice { margin: .6rem 0; }
+div.notice > ul { margin: .1rem 0 0; }
 .reply { padding: .5rem .75rem; border-radius: 8px; background: var(--sunken); }
 .reply p { margin: 0; }
 .reply .muted { font-size: .8rem; }
 .checks { display: flex; flex-wrap: wrap; gap: .3rem 1.4rem; padding: 0; list-style: none; }
-.change { table-layout: fixed; }
-.change th:first-child { width: 26%; }
+.change table { table-layout: fixed; }
+.change th:first-child { width: 32%; }
 
 .entry { margin: .5rem 0; padding: 0; }
 .entry > summary { display: flex; align-items: baseline; gap: .2rem .7rem; padding: .7rem 1.1rem; }
 .entry > summary::after { content: "+"; margin-left: auto; color: var(--muted); }
 .entry[open] > summary::after { content: "−"; }
 .entry > summary > :not(.about) { flex: none; }
+.about > span { display: inline-block; margin-left: .4rem; }
 .entry > div { padding: .3rem 1.1rem 1rem; border-top: 1px solid var(--line); }
 time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 
@@ -45,6 +50,7 @@ time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 @media screen and (max-width: 40rem) {
   .entry > summary { flex-wrap: wrap; padding: .7rem .9rem; }
   .entry > summary > .about { order: 1; width: 100%; }
+  .about > span { display: block; margin: 0; }
   .entry > div { padding: .3rem .9rem .9rem; }
 }
 @media print { .entry > summary::after { display: none; } }

@@ -1,43 +1,9 @@
 import assert from "node:assert/strict";
-import { tunerContext } from "../../../lib/app/tuner_context.ts";
-import { consoleApp } from "../../../lib/tuner/console/app.ts";
-import { TOKEN } from "../../support/ras.ts";
-import { until } from "../../support/scratch.ts";
+import { refusal, TOKEN } from "../../support/ras.ts";
 import { failure, FORMAL, tunerWorld } from "../../support/tuner.ts";
+import { consoleOn } from "./support.ts";
 
 const OPERATOR = { approval: "operator" };
-
-/** A console in this process, on the world's folders and clock. Redirects are followed. */
-function consoleOn(w, more = {}) {
-  const context = tunerContext({ env: { ...w.env, ...more }, now: () => Date.now() + w.skew });
-  const app = consoleApp({ context, secret: "s" });
-  async function visit(path, form) {
-    const url = new URL(path, "http://127.0.0.1:1");
-    url.searchParams.set("key", "s");
-    const post = form && { method: "POST", body: new URLSearchParams(form) };
-    const response = await app.answer(
-      new Request(url, { headers: { host: url.host }, ...post }),
-      1,
-    );
-    const next = response.headers.get("location");
-    if (next) return visit(next);
-    const html = await response.text();
-    const field = (name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(html)?.[1];
-    const text = html.replace(/<(style|script)>[^]*?<\/\1>|<[^>]*>/g, "");
-    return { path, status: response.status, html, text, field };
-  }
-  const answer = (page, fields) =>
-    visit("/answer", {
-      id: page.field("id"),
-      fingerprint: page.field("fingerprint"),
-      decision: "approve",
-      name: "Zhao Min",
-      ...fields,
-    });
-  const showing = (path, pattern) =>
-    until(async () => pattern.test((await visit(path)).text), String(pattern));
-  return { visit, answer, showing };
-}
 
 Deno.test("an answer counts only for the change that was on the screen", async () => {
   await using w = await tunerWorld(OPERATOR);
@@ -45,7 +11,10 @@ Deno.test("an answer counts only for the change that was on the screen", async (
   await w.approved();
   const first = await visit("/");
   const update = await w.approved(FORMAL);
-  assert.match((await answer(first)).text, /Nothing was decided[^]*Replaced by a later evaluation/);
+  assert.match(
+    (await answer(first)).text,
+    /Replaced by a later evaluation\s*That change no longer waits/,
+  );
   assert.match(
     (await answer(first, { id: update.toolActionApproval.id })).text,
     /Nothing was decided/,
@@ -122,8 +91,8 @@ Deno.test("a token that a caller typed into its reason reaches no page", async (
 });
 
 /** Saves a change, and starts its undo in a console that knows no recruiter. */
-async function undoing(w) {
-  await w.tuner.updatePolicy(await w.approved());
+async function undoing(w, update) {
+  await w.tuner.updatePolicy(update ?? await w.approved());
   const site = consoleOn(w);
   const target = { tenant: "tea", entry: (await site.visit("/history")).field("entry") };
   await site.showing((await site.visit("/undo", target)).path, /Recruiter&#39;s account/);
@@ -153,6 +122,32 @@ Deno.test("an undo that fails its evaluation cannot be confirmed", async () => {
   await showing(/Not passed: this cannot be saved/);
   assert.doesNotMatch((await step("confirm")).text, /Confirm the undo|Saving/);
   assert.equal(w.ras.writes().length, 1);
+});
+
+Deno.test("an undo is confirmed only on the evaluation that was on the screen", async () => {
+  await using w = await tunerWorld();
+  const { tone } = w.ras.policy.persona;
+  const { step, showing } = await undoing(w);
+  await step("evaluate");
+  await showing(/Confirm the undo/);
+  await w.evaluate({ persona: { tone } });
+  await step("confirm");
+  await showing(/A later evaluation has replaced the one that you saw/);
+  assert.equal(w.ras.writes().length, 1);
+});
+
+Deno.test("an undo that the service refuses leaves no approval behind", async () => {
+  await using w = await tunerWorld(OPERATOR);
+  const site = consoleOn(w);
+  const update = await w.approved();
+  await site.answer(await site.visit("/"));
+  const { step, showing } = await undoing(w, update);
+  await step("evaluate");
+  await showing(/Confirm the undo/);
+  w.ras.on("PATCH", () => refusal(403, "read only today"));
+  await step("confirm");
+  await showing(/read only today/);
+  assert.doesNotMatch((await site.visit("/")).text, /Approved, not saved yet/);
 });
 
 Deno.test("an undo that was cancelled cannot be confirmed", async () => {
