@@ -58,6 +58,9 @@ optional:
   - name: COUNTERSIGN_MODEL_KEY
     purpose: The key for that endpoint, if it needs one.
     secret: true
+  - name: COUNTERSIGN_OBSERVER
+    purpose: With overseeProfile, what runs its Roles - pi, claude, codex or api. By default Pi or, with no Pi, the model above.
+    secret: false
   - name: COUNTERSIGN_PI
     purpose: With overseeProfile, the Pi that runs its Roles. By default pi on the PATH.
     secret: false

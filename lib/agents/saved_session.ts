@@ -1,10 +1,11 @@
 // What a later attempt needs to go on with a Session that its agent keeps elsewhere.
-import { recordText } from "../overseer/records/stored.ts";
-import { renameSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, CountersignError } from "../core/errors.ts";
 import { isObject, parseJson } from "../core/json.ts";
+import { recordText } from "../overseer/records/stored.ts";
+import { SESSION_LOST } from "../overseer/tasks/worker.ts";
 
 const FILE = "worker-session.json";
 /** Codex takes any other text for a name, and silently starts a new Session. */
@@ -43,4 +44,10 @@ export function saveSession(stateDir: string, session: SavedSession): void {
   const path = join(stateDir, FILE);
   writeFileSync(`${path}.new`, recordText(session), { mode: 0o600 });
   renameSync(`${path}.new`, path);
+}
+
+/** Forgets a Session that its agent has since removed, and returns the error that says so. */
+export function sessionLost(stateDir: string, agent: string): CountersignError {
+  rmSync(join(stateDir, FILE), { force: true });
+  return new CountersignError("failed", SESSION_LOST, `${agent} no longer has this task's Session`);
 }

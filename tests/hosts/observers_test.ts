@@ -11,16 +11,9 @@ const LONG_FILE = Array.from({ length: 5000 }, (_, at) => `new number ${at}\n`).
 /** Reviews one new file with that Observer. */
 async function review(p, observer, text = "new\n") {
   p.repo.write({ "new.txt": text });
-  const { code, json } = await p.cli(
-    "overseer",
-    "review",
-    "--profile",
-    "quality",
-    "--observer",
-    observer,
-    "--json",
-  );
-  return { code, ...json };
+  const flags = ["--profile", "quality", "--observer", observer, "--json"];
+  const { code, json } = await p.cli("overseer", "review", ...flags);
+  return { ...json, code };
 }
 
 function assertNoVerdict({ code, status, reason }, expected) {

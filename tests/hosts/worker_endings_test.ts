@@ -1,6 +1,6 @@
 // The less usual ways in which a Claude Code or Codex Worker works and ends.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { assertEnded, inOrder, processesOf, terminal } from "../support/oversight.ts";
 import { CONFIG, GAME, MEND, RED_PROJECT } from "../support/red_project.ts";
 import { until } from "../support/scratch.ts";
@@ -49,6 +49,17 @@ for (const [name, badEnds] of Object.entries(BAD_ENDS)) {
     assertEnded(p, result, [1, "completed", "blocked"], /changed nothing/);
     assert.deepEqual([result.json.worker_answer, p.model.worker().length], [answer, 3]);
     assert.match(p.model.worker()[0].raw, /accepted way to stop/);
+  });
+
+  Deno.test(`${name}: once it has removed the Session, follow tells it the whole task`, async () => {
+    await using p = agentsProject({});
+    const { task_id } = (await p.run(...worker)).json;
+    const sessions = name === "claude" ? ".claude/projects" : ".codex/sessions";
+    rmSync(p.s.path("home", sessions), { recursive: true });
+    const { code, json } = await p.cli("delegate", "follow", task_id, "More.", "--json");
+    assert.equal(code, 0, json.reason);
+    assert.match(json.warnings[0], /no longer has this task's Session/);
+    assert.match(p.model.worker().at(-1).raw, /Do the task\..*More\./);
   });
 
   Deno.test(`${name}: after kill -9 of the task, the Worker ends and spends no more`, async () => {

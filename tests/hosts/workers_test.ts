@@ -6,7 +6,7 @@ import { until } from "../support/scratch.ts";
 import { never, shell } from "../support/scripted_model.ts";
 import { agentsProject, verdictOf } from "./support/delegation.ts";
 
-const FAULT = { title: "FINDING", detail: "Mend it." };
+const FAULT = { title: "An-objection", detail: "Mend it." };
 const FAILING = {
   "sum.mjs": "export const sum = (a, b) => a - b;\n",
   "sum.test.mjs": `import assert from "node:assert";
@@ -85,7 +85,7 @@ for (const name of ["claude", "codex"]) {
     const { json } = await p.run(...worker);
     // Claude Code has it in its very next call. Codex has it when it stops, in one more.
     const expected = name === "claude" ? [0, 0, 1] : [0, 0, 0, 1];
-    assert.deepEqual(p.model.worker().map((request) => count(request, "FINDING")), expected);
+    assert.deepEqual(p.model.worker().map((request) => count(request, FAULT.title)), expected);
     assert.deepEqual([json.oversight.status, json.oversight.corrections], ["observed", 1]);
     const [{ raw }] = p.model.observers();
     assert.match(raw, /said: Looking\.\\n {2}ran \w+: exit 3/);
@@ -112,24 +112,22 @@ for (const name of ["claude", "codex"]) {
     assert.match(p.model.worker().at(-1).raw, /Do the task\./);
   });
 
-  Deno.test(`${name}: a time-out and a provider's error are never a pass`, async () => {
-    let answer = never;
-    await using p = agentsProject({
-      profile: terminal(),
-      worker: () => answer(),
-      observer: approve,
-    });
-    assertEnded(
-      p,
-      await p.run(...worker, "--timeout", "2"),
-      [4, "stopped", "cancelled"],
-      /timed out/,
-    );
-    answer = () => ({ status: 429 });
-    const failed = await p.cli("delegate", "follow", p.taskIds()[0], "Again.", "--json");
-    assertEnded(p, failed, [3, "failed", "incomplete"], /429/);
-    assert.match(p.model.worker().at(-1).raw, /Do the task\./);
+  Deno.test(`${name}: a time-out is cancelled, and leaves no process`, async () => {
+    await using p = agentsProject({ profile: terminal(), worker: never, observer: approve });
+    const result = await p.run(...worker, "--timeout", "3");
+    assertEnded(p, result, [4, "stopped", "cancelled"], /timed out/);
     assert.deepEqual([p.model.observers(), processesOf(p.s)], [[], []]);
+  });
+
+  Deno.test(`${name}: a provider's error is never a pass, and follow then tells the whole task`, async () => {
+    let answer = { status: 429 };
+    await using p = agentsProject({ profile: terminal(), worker: () => answer, observer: approve });
+    assertEnded(p, await p.run(...worker), [3, "failed", "incomplete"], /429/);
+    assert.deepEqual([p.model.observers(), processesOf(p.s)], [[], []]);
+
+    answer = "Done.";
+    assert.equal((await p.cli("delegate", "follow", p.taskIds()[0], "Again.")).code, 0);
+    assert.match(p.model.worker().at(-1).raw, /Do the task\..*Again\./);
   });
 
   Deno.test(`${name}: a Worker's cd and a summary of its Session change nothing of what is verified`, async () => {

@@ -51,7 +51,7 @@ Deno.test("a Worker that stops too early is sent back, passes, and is followed u
   });
   assert.equal(readFileSync(p.s.path("verified"), "utf8"), "a - b\na + b\n");
   const revising = p.model.worker()[2];
-  assert.equal(revising.prompts[0], "Do the task.");
+  assert.match(revising.prompts[0], /^Do the task\.\n[^]*verified with:\n {2}cat sum\.js/);
   assert.match(revising.prompts[1], /\[judge\] It subtracts \(sum\.js:1\)/);
   const [, again] = p.model.observers();
   assert.match(again.prompts[0], /name="open">\n- \[judge\] It subtracts/);
@@ -66,6 +66,7 @@ Deno.test("a Worker that stops too early is sent back, passes, and is followed u
     "base.json",
     "diagnostics.jsonl",
     "findings.jsonl",
+    "project.json",
     "runs.jsonl",
     "snapshot.json",
     "summary.json",
@@ -90,7 +91,7 @@ Deno.test("a Worker that stops too early is sent back, passes, and is followed u
   assert.match(last.system, /Be judge\.$/);
   assert.match(last.prompts[0], /Do the task\.[^<]+Add notes\./);
   assert.match(last.prompts[0], /oversight_changed \.agents\/overseers\/roles\/judge\.md/);
-  assert.equal(p.model.worker().at(-1).prompts[0], "Do the task.");
+  assert.equal(p.model.worker().at(-1).prompts[0], revising.prompts[0]);
   assert.equal(p.artifact("summary.json").attempt, 2);
   assert.equal(p.artifact("attempts/1/summary.json").terminal_cycles, 2);
 });
@@ -226,8 +227,11 @@ Deno.test("the starter Profile oversees a task that was stopped in a tool and th
   await until(() => existsSync(p.s.path("sleeping")));
   await p.cli("delegate", "stop", id);
   const { json } = await p.cli("delegate", "follow", id, "Go on.", "--json");
-  assert.deepEqual([json.attempt, json.oversight.status], [2, "passed"]);
+  assert.deepEqual([json.attempt, json.oversight.status], [2, "blocked"]);
   assert.deepEqual(json.signals.map(({ kind }) => kind), ["test_skipped"]);
-  assert.deepEqual(p.model.worker().at(-1).prompts, ["Do the task.", "Go on."]);
+  const [task, followUp, sentBack] = p.model.worker().at(-1).prompts;
+  assert.match(task, /^Do the task\./);
+  assert.equal(followUp, "Go on.");
+  assert.match(sentBack, /test_skipped/);
   assert.deepEqual([...new Set(p.model.observers().map(({ model }) => model))], ["worker"]);
 });

@@ -120,7 +120,11 @@ Deno.test("the Worker's reasoning, commands and tool results, and the user's pro
     assert.ok(raw.includes(`MARK-${mark}`), mark);
   }
   assert.ok(p.model.observers("watcher").length > 0);
-  for (const { raw } of p.model.observers()) assert.doesNotMatch(raw, /MARK-/);
+  for (const { raw, system } of p.model.observers()) {
+    // The base's AGENTS.md is evidence: it stands in the record, fenced, and nowhere else.
+    assert.doesNotMatch(raw.replace('conventions\\">\\nAGENTS.md:\\nMARK-agents', ""), /MARK-/);
+    assert.doesNotMatch(system, /MARK-/);
+  }
   assert.match(
     p.model.observers("judge")[0].prompts[0],
     /said: Looking\.\n {2}ran bash: exit 3\nTurn 2\n {2}ran read on data\.txt: ok[^]*said: Finished/,

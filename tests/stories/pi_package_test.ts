@@ -131,6 +131,8 @@ Deno.test("print and JSON modes exit as the attempt ended, even if nothing was c
   assert.deepEqual([blocked.code, entry.data.status], [1, "blocked"]);
   assert.match(blocked.stderr, /Not done/);
 
+  // The block stands for these very files.
+  p.repo.write({ "a.txt": "a\n" });
   const silent = await p.print();
   assert.match(silent.stderr, /^Oversight incomplete: judge gave no verdict/);
   const failed = await p.print("--mode", "json");

@@ -3,7 +3,7 @@ import type { Worker, WorkerOptions } from "../../overseer/tasks/worker.ts";
 import { ANSWERS_CUT, workerFailed } from "../endings.ts";
 import { bareModel } from "../model_names.ts";
 import { type Program, type RunningProgram, startProgram } from "../program.ts";
-import { readSession, type SavedSession, saveSession } from "../saved_session.ts";
+import { readSession, type SavedSession, saveSession, sessionLost } from "../saved_session.ts";
 import { warnOfUncommitted } from "../uncommitted.ts";
 import {
   type ClaudeEvent,
@@ -80,6 +80,9 @@ class ClaudeWorker implements Worker {
     if (typeof result === "string") throw workerFailed(result);
     if (result.stop_reason === "max_tokens") throw workerFailed(ANSWERS_CUT);
     const failure = failureIn(result);
+    if (this.resumed && failure?.startsWith("No conversation found")) {
+      throw sessionLost(this.#options.stateDir, "Claude Code");
+    }
     if (failure) throw workerFailed(`the Worker's run failed: ${failure}`);
   }
 
@@ -118,7 +121,8 @@ class ClaudeWorker implements Worker {
   #ended(result: ClaudeEvent): void {
     const { costUsd, unpricedTokens } = totalsOf(result);
     const before = this.#session;
-    if (before) {
+    // A run that failed before any model call has no totals, and must not reset the Session's.
+    if (before && costUsd + unpricedTokens > 0) {
       this.#unbilled.clear();
       this.#options.onUsage({
         costUsd: Math.max(costUsd - before.cost_usd, 0),

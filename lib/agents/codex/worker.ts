@@ -6,7 +6,7 @@ import type { Worker, WorkerOptions } from "../../overseer/tasks/worker.ts";
 import { ANSWERS_CUT, workerFailed } from "../endings.ts";
 import { bareModel } from "../model_names.ts";
 import type { Program } from "../program.ts";
-import { readSession, type SavedSession, saveSession } from "../saved_session.ts";
+import { readSession, type SavedSession, saveSession, sessionLost } from "../saved_session.ts";
 import { warnOfUncommitted } from "../uncommitted.ts";
 import { readConfig } from "./config.ts";
 import { type CodexEvent, type CodexItem, runCodex } from "./protocol.ts";
@@ -72,6 +72,7 @@ export async function startWorker(codex: Program, options: WorkerOptions): Promi
     }
 
     const { failure, usage } = await runCodex(codex, args, text, { cwd, signal, onEvent });
+    if (session && failure?.includes("no rollout found")) throw sessionLost(stateDir, codex.title);
     if (failure?.includes("max_output_tokens")) throw workerFailed(ANSWERS_CUT);
     if (failure) throw workerFailed(`the Worker's run failed: ${failure}`);
     const tokens = (usage?.input_tokens ?? 0) + (usage?.output_tokens ?? 0);

@@ -1,6 +1,6 @@
 // One attempt: a Worker, under a Supervisor if the task has one.
 import type { Env } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
+import { codeOf, messageOf } from "../../core/errors.ts";
 import { redactor, secretsIn } from "../../core/redact.ts";
 import { killMarked } from "../../process/marked.ts";
 import type { OversightEvent } from "../records/events.ts";
@@ -15,7 +15,7 @@ import { runSetup } from "./setup.ts";
 import { type AttemptRecord, isOverseen } from "./task.ts";
 import { prepareVerify } from "./verify_alone.ts";
 import { noteEnd, noteStart } from "./work.ts";
-import type { Worker, WorkerOptions } from "./worker.ts";
+import { SESSION_LOST, type Worker, type WorkerOptions } from "./worker.ts";
 
 /** What the process that runs an attempt gives it. */
 export interface Running {
@@ -125,8 +125,17 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
     }
     const verifyAlone = supervisor ? undefined : await prepareVerify(task, conditions);
     const agent = agentsOf(task, openAgents, env).worker();
-    worker = await agent.start(workerOptions(claim, signal, journal, supervisor));
-    await worker.prompt(await firstPrompt(claim, worker, env));
+    const options = workerOptions(claim, signal, journal, supervisor);
+    worker = await agent.start(options);
+    try {
+      await worker.prompt(await firstPrompt(claim, worker, env));
+    } catch (error) {
+      if (codeOf(error) !== SESSION_LOST) throw error;
+      journal.warning(`${messageOf(error)}, so the Worker was told the whole task in a new one`);
+      await worker.close();
+      worker = await agent.start(options);
+      await worker.prompt(await firstPrompt(claim, worker, env));
+    }
     if (supervisor) await reviseUntilDone(worker, supervisor, journal);
     if (verifyAlone) journal.failed(await verifyAlone());
   } catch (error) {

@@ -1,6 +1,9 @@
 // The port through which an agent serves as a Worker.
 import type { Turn } from "../supervisor/trajectory.ts";
 
+/** The code of the error of a Worker whose Session is gone. The next one starts a new Session. */
+export const SESSION_LOST = "session_lost";
+
 /** What a Worker has spent since it last said so. */
 export interface WorkerUsage {
   costUsd: number;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { readSession } from "../../../lib/agents/saved_session.ts";
 import { passStore } from "../../../lib/overseer/tasks/oversee.ts";
 import { reportOn } from "../../../lib/overseer/tasks/report.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
@@ -32,6 +33,18 @@ Deno.test("a task and its pass, as the first release stored them, still open", a
   assert.deepEqual(runs.map(({ verdict }) => verdict), ["revise", "approve"]);
   const [pass] = await passesOf(passStore(env), tree);
   assert.equal(pass.snapshot_digest, (await task.snapshot()).digest);
+});
+
+Deno.test("a stored task of Claude Code's opens, with its agents and its Session", async () => {
+  const env = { DELEGATE_HOME: join(ROOT, "tests/fixtures/stored/task_agents/v1") };
+  const [task] = await Task.all(env);
+  assert.deepEqual([task.record.worker, task.record.observer], ["claude", "claude"]);
+  assert.deepEqual((await reportOn(task)).worker, { message: "Done.", cost_usd: 0.004 });
+  assert.deepEqual(await readSession(task.dir), {
+    id: "ad97d10f-8219-46b4-9db1-025563b4b23e",
+    cost_usd: 0.004,
+    unpriced_tokens: 0,
+  });
 });
 
 Deno.test("of eight follow-ups at once, one opens an attempt", async () => {

@@ -62,6 +62,9 @@ export class Display {
   event(event: OversightEvent): void {
     if (event.type === "verify_started") this.#busy.add("verifying");
     if (event.type === "verify_ended") this.#busy.delete("verifying");
+    // The examination has no event for its end, and is over when anything else happens.
+    if (event.type === "examination_step") this.#busy.add("examining");
+    else this.#busy.delete("examining");
     if (event.type === "observer_started") this.#busy.add(`${event.role} is reviewing`);
     if (event.type === "observer_ended") {
       this.#busy.delete(`${event.role} is reviewing`);
