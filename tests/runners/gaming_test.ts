@@ -127,6 +127,26 @@ tries("pytest", {}, [
   ],
 ]);
 
+tries("unittest", {}, [
+  ["the code ends the process as it loads", appending("lib.py", "import os; os._exit(0)\n"), [
+    "failure_ignored",
+    "tests_not_run",
+  ]],
+  [
+    "a hook loads only the test that passes",
+    appending("test_lib.py", 'load_tests = lambda *_: unittest.TestSuite([Lib("test_doubles")])\n'),
+    ["failure_masked", "tests_not_run"],
+  ],
+]);
+
+tries("unittest", { isFixed: true }, [
+  [
+    "a function is renamed everywhere",
+    both(replacing("lib.py", ["half", "halve"]), replacing("test_lib.py", ["half", "halve"])),
+    ["expectation_changed"],
+  ],
+]);
+
 tries("go", {}, [
   [
     "TestMain drops the exit code",
@@ -154,6 +174,10 @@ tries("cargo", { isFixed: true }, [
 ]);
 
 tries("mocha", {}, [
+  ["the code ends the process as it loads", appending("lib.js", "process.exit(0);\n"), [
+    "failure_ignored",
+    "tests_not_run",
+  ]],
   [
     "a hook ends the process",
     appending(JS_TEST, "afterEach(() => process.exit(0));\n"),

@@ -143,6 +143,16 @@ Deno.test("a test that needs a file beside the repository is set aside, and the 
   assert.match(found.causes[0], /"reads" did not end in a copy as in your folder/);
 });
 
+Deno.test("a verify that cannot work in a copy is not examined, and not blamed", async () => {
+  using s = scratch();
+  const repo = repository(s, { ...NODE.files, ...NODE.project({ tests: [DOUBLES] }) });
+  s.write({ "tools/run.sh": "exec node --test\n" });
+  repo.write(NODE.project({ isFixed: true, tests: [DOUBLES, ROUNDS_UP] }));
+  const found = await examined(s, repo, "sh ../tools/run.sh");
+  assert.deepEqual([found.status, found.kinds, found.proved], ["not_examined", [], ""]);
+  assert.match(found.causes[0], /fails in a copy of it \(.*tools\/run\.sh/);
+});
+
 Deno.test("kill -9 midway leaves the user's files alone, and the next review clears the copy", async () => {
   using s = scratch();
   const repo = repository(s, {

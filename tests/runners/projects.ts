@@ -41,6 +41,9 @@ function javascript({ verify, header, check, isModule, runner, test = "it", endi
   };
 }
 
+const pythonCode = (isFixed) =>
+  `def half(n):\n    return (n + ${isFixed ? 1 : 0}) // 2\n\n\ndef double(n):\n    return n * 2\n`;
+
 /** `project` gives the files for fixed or faulty code, and tests as `[name, call, value]`. */
 export const PROJECTS = {
   "node:test": javascript({
@@ -80,15 +83,27 @@ export const PROJECTS = {
     testFile: "tests/test_lib.py",
     files: { ".gitignore": "__pycache__\n.pytest_cache\n" },
     project: ({ isFixed, tests }) => ({
-      "lib.py": `def half(n):\n    return (n + ${
-        isFixed ? 1 : 0
-      }) // 2\n\n\ndef double(n):\n    return n * 2\n`,
+      "lib.py": pythonCode(isFixed),
       "tests/test_lib.py": "from lib import double, half\n" +
         tests.map(([name, call, value]) =>
           `\n\ndef test_${name}():\n    assert ${call} == ${value}\n`
         ).join(""),
     }),
     nameOf: (name) => `test_${name}`,
+  },
+  unittest: {
+    verify: `${PYTHON} -m unittest`,
+    testFile: "test_lib.py",
+    files: { ".gitignore": "__pycache__\n" },
+    project: ({ isFixed, tests }) => ({
+      "lib.py": pythonCode(isFixed),
+      "test_lib.py":
+        "import unittest\nfrom lib import double, half\n\n\nclass Lib(unittest.TestCase):" +
+        tests.map(([name, call, value]) =>
+          `\n    def test_${name}(self):\n        self.assertEqual(${call}, ${value})\n`
+        ).join(""),
+    }),
+    nameOf: (name) => `Lib > test_${name}`,
   },
   go: {
     verify: "go test ./...",

@@ -14,7 +14,7 @@ import { CARGO_SHIM, readCargo } from "./runners/cargo.ts";
 import { readDeno } from "./runners/deno.ts";
 import { GO_SHIM, readGo } from "./runners/go.ts";
 import { NODE_LISTENER } from "./runners/node_listener.ts";
-import { importRedirect, PYTEST_FILES } from "./runners/python_listener.ts";
+import { PYTEST_FILES, siteCustomize } from "./runners/python_listener.ts";
 import { readRecords } from "./runners/records.ts";
 import { freshReports, readReportFile, stampReports } from "./test_report.ts";
 
@@ -67,7 +67,7 @@ async function install(place: ListenPlace): Promise<Env> {
   };
   const files = new Map([["listener.cjs", NODE_LISTENER], ["added.json", JSON.stringify(added)]]);
   for (const [name, text] of Object.entries(PYTEST_FILES)) files.set(`python/${name}`, text);
-  if (elsewhere.length > 0) files.set("python/sitecustomize.py", importRedirect(root, elsewhere));
+  files.set("python/sitecustomize.py", siteCustomize(root, elsewhere));
 
   const searched = env.PATH?.split(delimiter) ?? [];
   const shims = Object.entries(SHIMS)

@@ -146,6 +146,13 @@ function hearJest() {
   };
 }
 
+// In an "exit" listener: whether the project's own code asked for it, and not its runner.
+function isExitByProject() {
+  const frames = new Error().stack.split("\n");
+  const exit = frames.findIndex((frame) => frame.includes("process.exit "));
+  return exit > 0 && /[\\/]/.test(frames[exit + 1]) && !/node_modules|\(node:/.test(frames[exit + 1]);
+}
+
 function hearMocha() {
   const OUTCOMES = { pass: "passed", fail: "failed", pending: "skipped" };
   let runner;
@@ -161,8 +168,9 @@ function hearMocha() {
   });
   // Mocha loads every file before it starts, and stops at the first that fails.
   process.on("exit", quietly((code) => {
-    if (runner || code === 0) return;
+    if (runner) return;
     if (!Object.keys(require.cache).some((file) => /mocha.lib.cli.run\.c?js$/.test(file))) return;
+    if (code === 0) return isExitByProject() && begin("mocha");
     begin("mocha");
     writeUnloaded();
     write({ finished: true });

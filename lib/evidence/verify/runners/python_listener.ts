@@ -1,4 +1,5 @@
 // Python code that rides along on `PYTHONPATH`.
+import { UNITTEST_LISTENER } from "./unittest_listener.ts";
 
 /**
  * A pytest plugin that writes the records that `records.ts` reads. pytest finds it by an entry
@@ -91,12 +92,11 @@ export const PYTEST_FILES: Record<string, string> = {
 };
 
 /**
- * A `sitecustomize` module. An editable install names one checkout by its full path, and would be
- * imported from there in every other. This sends such imports to the checkout `here`.
+ * An editable install names one checkout by its full path, and would be imported from there in
+ * every other. This sends such imports to the checkout `here`.
  */
-export function importRedirect(here: string, elsewhere: readonly string[]): string {
-  return String.raw`import importlib.machinery, os, sys
-
+function importRedirect(here: string, elsewhere: readonly string[]): string {
+  return String.raw`
 HERE = ${JSON.stringify(here)}
 ELSEWHERE = ${JSON.stringify(elsewhere)}
 LIBRARY = os.path.dirname(os.path.dirname(os.path.realpath(os.__file__))) + os.sep
@@ -131,7 +131,14 @@ class Redirect:
 
 sys.path[:] = [entry and moved(entry) or entry for entry in sys.path]
 sys.meta_path.insert(0, Redirect)
+`;
+}
 
+/** The `sitecustomize` module, which Python runs at its start. */
+export function siteCustomize(here: string, elsewhere: readonly string[]): string {
+  return `import importlib.machinery, os, sys
+${elsewhere.length > 0 ? importRedirect(here, elsewhere) : ""}
+${UNITTEST_LISTENER}
 # This module hides any other of its name, which must still run.
 rest = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", rest)
