@@ -67,6 +67,8 @@ Deno.test("a cell that could mean two things is refused, with its row and column
     ["时薪", "26-22"],
     ["时薪", "4500"],
     ["时薪", "22/25"],
+    ["时薪", "22,5"],
+    ["地址", "#REF!"],
     ["时薪", "2026-10-12"],
     ["薪资", "200"],
     ["班次", "9-5"],
@@ -100,4 +102,14 @@ Deno.test("a workbook with a title, merged cells and a total reads as the plain 
   );
   assert.equal(plain.length, 2);
   assert.deepEqual(await jobsIn(workbook(...sheets)), plain);
+});
+
+Deno.test("a starred shop is a shop, and a footnote or a rule is not", async () => {
+  const jobs = await jobsIn("门店,城市,时薪\n*湖滨店,杭州,22\n---,---,---\n*为新开门店,,\n```");
+  assert.deepEqual(jobs.map(({ shop }) => shop.name), ["湖滨店"]);
+});
+
+Deno.test("a failed formula in a workbook is a mistake, not an empty cell", async () => {
+  const rows = [["门店", "时薪", "城市"], ["湖滨店", { error: "#DIV/0!" }, "杭州"]];
+  await assert.rejects(jobsIn(workbook({ name: "门店", rows })), /第 2 行 B 列.*#DIV\/0!/);
 });

@@ -8,6 +8,7 @@ const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 function cellXml(value, address) {
   if (value === "" || value === undefined) return "";
+  if (value.error) return `<c r="${address}" t="e"><f>1/0</f><v>${value.error}</v></c>`;
   if (typeof value === "number") return `<c r="${address}"><v>${value}</v></c>`;
   return `<c r="${address}" t="inlineStr"><is><t>${escaped(value)}</t></is></c>`;
 }

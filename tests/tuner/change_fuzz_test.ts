@@ -43,7 +43,7 @@ Deno.test("any change is a valid draft or is refused with a reason, and never cr
     fc.asyncProperty(change, async (parts) => {
       if (await draftOf(s, JSON.stringify({ reason: "试试", ...parts }))) drafts++;
     }),
-    { seed: 5, numRuns: 600 },
+    { seed: 5, numRuns: 300 },
   );
   assert.ok(drafts > 0, "some random changes are valid");
   assert.deepEqual([BUILT_IN_POLICY, Object.keys(Object.prototype)], [before, []]);

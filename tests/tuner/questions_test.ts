@@ -43,6 +43,8 @@ Deno.test("a column that is not recognised is asked for, by its heading or its l
   assert.deepEqual([code, /“昵称”、“原话”.*--column/.test(stderr)], [2, true]);
   await o.ok("cases import chat.csv --column 原话");
   assert.deepEqual(await kept(o), ["工资多少"]);
+  o.s.write({ "dates.csv": "时间\n2026/11/3\n" });
+  assert.equal((await o.run("cases import dates.csv")).code, 2);
   o.s.write({ "bare.csv": "小王,包住吗\n" });
   await o.ok("cases import bare.csv --column b");
   assert.deepEqual(await kept(o), ["工资多少", "包住吗"]);

@@ -69,6 +69,8 @@ export function extrasIn(typed: string): string {
 
 /** Reads one sum or several, as in `兼职22元/小时；全职4000元/月`. */
 export function readSums(typed: string): Sum[] | undefined {
+  // 22,5 may be 22.5, or two sums.
+  if (/\d[,，]\d\d?(?!\d)/.test(typed)) return undefined;
   const parts = spelled(typed).replace(/[兼全]职/g, "").split(/[;、\n或]|,(?!\d{3}(?!\d))/);
   const sums = parts.filter((part) => part.trim()).map(readSum);
   return sums.length > 0 && sums.every((sum) => sum !== undefined) ? sums : undefined;

@@ -59,6 +59,7 @@ const zh = {
   noSheet: (name: string, names: string): string => `没有名为“${name}”的工作表，现有：${names}`,
   noRows: "表头下面没有任何门店",
   noShopName: "没有填写门店名称",
+  failedFormula: (error: string): string => `公式出错了（${error}），请改正或直接填写内容`,
   onlyOneEnd: "只填了时间或金额的一端，请把另一端也填上",
   differsFromRow: (row: number, other: string): string =>
     `同一家门店在第 ${row} 行写的是“${other}”，请改成一致，或给两家店起不同的名字`,
@@ -187,6 +188,7 @@ const en: TenantWords = {
   noSheet: (name, names) => `there is no sheet "${name}": the workbook has ${names}`,
   noRows: "there are no shops below the headings",
   noShopName: "the shop's name is missing",
+  failedFormula: (error) => `its formula failed with ${error}: mend it, or type the value`,
   onlyOneEnd: "only one end of the hours or the range is given: fill in the other",
   differsFromRow: (row, other) =>
     `row ${row} gives "${other}" for the same shop: make them agree, or give the shops different names`,

@@ -98,7 +98,11 @@ function tableOf(sheet: Sheet, column: string | undefined): Table<Key> | undefin
   }
   // In a lone column, a word such as "时间" further down is a question, and no heading.
   const isNearTop = sheet.rows.slice(0, 3).some(({ number }) => number === table?.headingRow);
-  return table && questionColumn(table) && isNearTop ? table : headless(sheet, only);
+  if (table && questionColumn(table) && isNearTop) return table;
+  // Under a heading such as 时间, with only figures below it, there are no questions.
+  const hasWords = sheet.rows.slice(1).some(({ cells }) => /\p{L}/u.test(cells[only] ?? ""));
+  const isOtherColumn = table?.headingRow === sheet.rows[0]?.number && !hasWords;
+  return isOtherColumn ? undefined : headless(sheet, only);
 }
 
 function phrasesIn(cell: string): string[] {

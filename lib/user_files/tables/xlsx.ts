@@ -9,6 +9,8 @@ import type { TableWords } from "./words.ts";
 const MAX_UNPACKED_BYTES = 200 * 1024 * 1024;
 const MAX_CELLS = 5_000_000;
 const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>/]*>/g;
+const ERROR_CELL =
+  /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>]* t="e"[^<>/]*>(?:<(?:\w+:)?f\b[^<>]*>(?:[^<>]*<\/[\w:]*f>)?)?<(?:\w+:)?v>([^<>]*)/g;
 const MERGED_RANGE = /<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g;
 
 /** A visible sheet of a workbook. */
@@ -59,6 +61,17 @@ function cellCount(xml: string): number {
   return rows * columns;
 }
 
+/** The library reads a failed formula as an empty cell. It keeps the text that people see: #REF!. */
+function fillErrors(grid: string[][], xml: string): void {
+  for (const [, letters = "", row, error = ""] of xml.matchAll(ERROR_CELL)) {
+    const cells = grid[Number(row) - 1];
+    if (!cells) continue;
+    const column = columnIndex(letters);
+    while (cells.length < column) cells.push("");
+    cells[column] = error;
+  }
+}
+
 /** A cell merged over several rows speaks for each of them, but is stored only in the first. */
 function fillMergedRows(grid: string[][], xml: string): void {
   for (const [, letters = "", first, last] of xml.matchAll(MERGED_RANGE)) {
@@ -94,7 +107,9 @@ export async function xlsxGrids(
     return sheets.flatMap(({ sheet, data }, index) => {
       if (sources[index]?.hidden) return [];
       const grid = data.map((row) => row.map(textOf));
-      fillMergedRows(grid, sources[index]?.xml ?? "");
+      const xml = sources[index]?.xml ?? "";
+      fillErrors(grid, xml);
+      fillMergedRows(grid, xml);
       return [{ name: sheet, grid }];
     });
   } catch (error) {

@@ -103,7 +103,7 @@ function hoursReader(term: "shifts" | "interviews"): CellReader {
 
 function placeReader(part: keyof RowFacts["place"]): CellReader {
   return ({ text }, { place }) => {
-    place[part] ??= text.replace(/\s+/g, " ");
+    place[part] ??= text.replace(/[*※]/g, "").replace(/\s+/g, " ").trim() || undefined;
   };
 }
 

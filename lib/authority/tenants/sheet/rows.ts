@@ -24,7 +24,10 @@ const FIGURES: Field[] = [
   "payday",
 ];
 const TOTAL_OR_NOTE =
-  /^(?:(?:合计|总计|小计|共计|备注|说明|注|制表人?|填表人?|更新(?:时间|日期)|(?:grand |sub)?total|notes?|source)(?:[:：\s\d(（]|$)|[*※#]|共 ?\d)/i;
+  /^(?:(?:合计|总计|小计|共计|备注|说明|注|制表人?|填表人?|更新(?:时间|日期)|(?:grand |sub)?total|notes?|source)(?:[:：\s\d(（]|$)|共 ?\d)/i;
+/** A mark that begins a footnote, or that draws attention to a shop. */
+const MARKED = /^[*※#]/;
+const FAILED_FORMULA = /^#(?:N\/A|[A-Z/0]+[!?])$/;
 const CITY_FIRST = new RegExp(
   `^(?:.{2,3}省)?((?:${
     [...CITIES.keys(), ...SMALLER_CITIES].join("|")
@@ -60,6 +63,14 @@ function textAt(row: SheetRow, column: ShopColumn | undefined): string {
   const text = column ? row.cells[column.index] ?? "" : "";
   const saysNo = column?.key?.field === "benefit" || column?.key?.field === "weekends_off";
   return BLANK.test(text) || (NONE.test(text) && !saysNo) ? "" : text;
+}
+
+/** Whether a row is a total, a note or a rule drawn with dashes. A marked row with facts is a shop. */
+function isAside({ cells }: SheetRow): boolean {
+  const filled = [...new Set(cells.filter(Boolean))];
+  const [first = ""] = filled;
+  return TOTAL_OR_NOTE.test(first) || (MARKED.test(first) && filled.length <= 2) ||
+    !/[\p{L}\p{N}]/u.test(filled.join(""));
 }
 
 /** The column that holds the other end of a range, such as 下班时间 for 上班时间. */
@@ -113,6 +124,10 @@ export function readRows({ path, columns, rows }: Table<Meaning>, words: TenantW
       const text = meaning.end ? joinedEnds(meaning.field, ...ends) : own;
       if (text === undefined) complain(row, column, words.onlyOneEnd);
       if (!text) continue;
+      if (FAILED_FORMULA.test(own)) {
+        complain(row, column, words.failedFormula(own));
+        continue;
+      }
       const wanted = readCell({ text, heading, meaning }, facts, words);
       if (!wanted) continue;
       if (FIGURES.includes(meaning.field) && NO_FIGURE.test(text)) {
@@ -141,7 +156,7 @@ export function readRows({ path, columns, rows }: Table<Meaning>, words: TenantW
   }
 
   for (const row of rows) {
-    if (TOTAL_OR_NOTE.test(row.cells.find(Boolean) ?? "")) {
+    if (isAside(row)) {
       read.skipped.push(row.number);
       continue;
     }
