@@ -48,6 +48,7 @@ async function runAction({ s, checkout }, given = {}, { env, event } = {}) {
       cwd: checkout,
       env: {
         ...NPM,
+        NODE_EXTRA_CA_CERTS: Deno.env.get("NODE_EXTRA_CA_CERTS"),
         CI: "true",
         GITHUB_ACTION_PATH: ROOT,
         GITHUB_BASE_REF: "main",
