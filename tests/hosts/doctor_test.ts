@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { terminal } from "../support/oversight.ts";
 import { never } from "../support/scripted_model.ts";
 import { hostedProject, script, trustHooks, trustProject } from "./support/hosted_project.ts";
+import { PROGRAMS } from "./support/programs.ts";
 
 /** What the doctor finds wrong, as one text. */
 async function faultsOf(p) {
@@ -65,5 +66,27 @@ Deno.test("the doctor fails just when a wrong setting makes Claude Code skip the
     assert.match(await faultsOf(p), faults);
     await p.ask("Hello.");
     assert.equal(p.model.worker().at(-1).raw.includes("[Oversight]"), hooksRun);
+  }
+});
+
+async function fromSubfolder(p) {
+  const cwd = p.repo.path("src");
+  const { json } = await p.s.cli(["overseer", "doctor", "--json"], { cwd });
+  await p.ask("Hello.", { cwd });
+  return {
+    warned: json.checks.some(({ status }) => status === "warning"),
+    hooksRan: p.model.worker().at(-1).raw.includes("[Oversight]"),
+  };
+}
+
+Deno.test("in a subfolder, the doctor warns just when the host would not find the hooks", async () => {
+  for (const name of Object.keys(PROGRAMS)) {
+    await using p = hostedProject(name, { worker: script() });
+    await p.install();
+    if (name === "claude") {
+      assert.deepEqual(await fromSubfolder(p), { warned: true, hooksRan: false });
+      await p.cli("overseer", "install", name, "--user");
+    }
+    assert.deepEqual(await fromSubfolder(p), { warned: false, hooksRan: true });
   }
 });

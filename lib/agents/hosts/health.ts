@@ -34,6 +34,10 @@ export interface Installation extends HostPlace {
   plugin: boolean;
 }
 
+/** Codex looks upwards for a project's hooks. Claude Code looks only where it is started. */
+export const ONLY_FROM_THE_TOP = "Claude Code loads a project's hooks only if it is started in " +
+  'the folder that holds .claude. To cover subfolders too, run "overseer install claude --user"';
+
 function fault(message: string): CountersignError {
   return new CountersignError("failed", "hooks_not_running", message);
 }
@@ -42,6 +46,10 @@ function enablesPlugin(claudeFiles: HooksFile[]): boolean {
   const lists = claudeFiles.map(({ settings }) => settings.enabledPlugins).filter(isObject);
   const plugins = Object.entries(Object.assign({}, ...lists));
   return plugins.some(([id, enabled]) => id.startsWith(PLUGIN) && enabled === true);
+}
+
+function holdsOurHooks(claudeFile: HooksFile): boolean {
+  return claudeFile.entries.length > 0 || enablesPlugin([claudeFile]);
 }
 
 async function hasPlugin({ name, env }: HostPlace, files: HooksFile[]): Promise<boolean> {
@@ -97,7 +105,7 @@ export async function checkInstalled(installation: Installation): Promise<string
 
 /** Throws if Claude Code rejects a file that holds our hooks, or turns our plugin on. */
 async function requireLoaded({ files, project, env }: Installation): Promise<void> {
-  const needed = files.filter((file) => file.entries.length > 0 || enablesPlugin([file]));
+  const needed = files.filter(holdsOurHooks);
   const paths = await Promise.all(needed.map(({ path }) => realpath(path)));
   for (const { path, cause } of await rejectedSettings(project, env)) {
     if (!paths.includes(await realpath(path).catch(() => path))) continue;
@@ -138,6 +146,11 @@ async function checkCodexRuns({ project, env }: Installation): Promise<string> {
     throw fault(`the ${event} hook ${cause}, so Codex skips it: start "codex" here, and approve`);
   }
   return "enabled and trusted";
+}
+
+/** Whether the host would find the hooks if it were started in a subfolder of the project. */
+export function coversSubfolders({ name, files: [usersFile] }: Installation): boolean {
+  return name === "codex" || holdsOurHooks(usersFile!);
 }
 
 /** Throws unless the host has the hooks enabled and, where it asks for that, trusted. */

@@ -1,6 +1,13 @@
 // The doctor's checks of the hooks in Claude Code and Codex.
+import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { checkInstalled, checkRuns, findInstallation } from "../../agents/hosts/health.ts";
+import {
+  checkInstalled,
+  checkRuns,
+  coversSubfolders,
+  findInstallation,
+  ONLY_FROM_THE_TOP,
+} from "../../agents/hosts/health.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../agents/hosts/hosts.ts";
 import type { Env } from "../../core/env.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -22,6 +29,9 @@ export async function checkHooks(list: Checklist, cwd: string, env: Env): Promis
     hosts.push(name);
     await list.check(`${title} hooks`, () => checkInstalled(installation));
     await list.check(`${title} runs them`, () => checkRuns(installation));
+    if (!coversSubfolders(installation) && await realpath(cwd) !== await realpath(project)) {
+      list.warn(`${title} in this folder`, ONLY_FROM_THE_TOP);
+    }
   }
   if (hosts.length === 0) {
     const hint = 'none: "overseer install claude" or "overseer install codex" adds them';

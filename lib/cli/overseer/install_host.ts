@@ -1,5 +1,6 @@
 // `overseer install` and `uninstall` for Claude Code and Codex.
 import { resolve } from "node:path";
+import { ONLY_FROM_THE_TOP } from "../../agents/hosts/health.ts";
 import { installHooks, readHooksFile, uninstallHooks } from "../../agents/hosts/hooks_file.ts";
 import { type HostName, HOSTS, projectHooksFile, userHooksFile } from "../../agents/hosts/hosts.ts";
 import { type Installing, overseerProgram } from "../../agents/hosts/program.ts";
@@ -74,6 +75,7 @@ export function installInto(name: HostName): Command {
           { text: `${verdict} for ${HOSTS[name].title}: ${shortPath(file, host)}`, tone: "good" },
           ...warnings.map((text): Block => ({ text, tone: "warning" })),
           { text: NEXT_STEP[name] },
+          ...project && name === "claude" ? [{ text: `${ONLY_FROM_THE_TOP}.` }] : [],
         ]);
       }
       return EXIT.done;

@@ -91,10 +91,10 @@ export function hostedProject(name, options) {
   }
 
   /** Starts the program on one prompt. */
-  function start(prompt, { resume, flags = [], env } = {}) {
+  function start(prompt, { resume, flags = [], cwd = repo.dir } = {}) {
     const words = headless(name, prompt, { resume });
     words.splice(name === "codex" ? 2 : words.length, 0, ...flags);
-    const child = s.spawn(words, { cwd: repo.dir, env });
+    const child = s.spawn(words, { cwd });
     return { child, ended: outcomeOf(child) };
   }
 
