@@ -6,7 +6,8 @@ import { runOffline } from "./namespace.ts";
 const namesFiles = Deno.args.some((word) => word.startsWith("tests/"));
 const chosen = namesFiles ? Deno.args : ["tests/hosts", ...Deno.args];
 const test = ["test", "-A", "--no-check"];
+const sideBySide = namesFiles ? [] : ["--parallel"];
 
 installedHosts();
 execFileSync(Deno.execPath(), [...test, "-q", "--no-run", ...chosen], { stdio: "inherit" });
-Deno.exit(runOffline([Deno.execPath(), ...test, ...chosen]).status ?? 1);
+Deno.exit(runOffline([Deno.execPath(), ...test, ...sideBySide, ...chosen]).status ?? 1);
