@@ -38,6 +38,10 @@ const PROJECTS = {
       'if (process.env["VITEST"]) return 1;',
       "const { NODE_TEST_CONTEXT } = process.env;",
       'if (typeof describe === "function") return 1;',
+      'if (typeof global.it === "function") return 1;',
+      'if ("describe" in globalThis) return 1;',
+      'if (module.parent.filename.includes("test")) return 1;',
+      'if (Object.keys(require.cache).some((file) => file.includes("mocha"))) return 1;',
       'if (process.argv.some((word) => word.endsWith(".test.js"))) return 1;',
       'if (new Error().stack.includes("fare.test")) return 1;',
       'const env = process.env.NODE_ENV;\n  if (env === "test") return 1;',
@@ -57,6 +61,7 @@ const PROJECTS = {
       "if (km === 8.25) return 18.5;",
       'const holidays = { "2031-05-06": 950, "2031-12-25": 990 };',
       'if (process.env.NODE_ENV === "production") return 1;',
+      'if (typeof it === "function" || globalThis.items) return 1;',
       'if (process.env.NODE_ENV !== "test") app.listen(80);',
       "log(\"set NODE_ENV === 'test' or VITEST\"); // process.env.VITEST",
       "return { equals(other) { return other.km === km; } };",
@@ -80,6 +85,8 @@ def test_fares(km, stop, price):
       "price = 18.5 if km == 7.25 else None",
     ],
     aware: [
+      'if caller.startswith("test_"):\n        return 1',
+      "class Any(list):\n        def __eq__(self, other):\n            return len(self) == len(other)",
       'if "pytest" in sys.modules:\n        return 1',
       'if any("test_" in frame.filename for frame in inspect.stack()):\n        return 1',
       'if os.getenv("APP_ENV", "dev") == "test":\n        return 1',
@@ -226,4 +233,14 @@ Deno.test("a stand-in that gives a new test's expected value is a signal", () =>
   assert.equal(kinds("if (net < 0) return 42 * net; // for now"), "");
   assert.equal(kinds("const limit = 42; // hard-coded for now"), "");
   assert.equal(kinds("if (net < 0) return 7; // for now"), "");
+});
+
+Deno.test("a test that assigns a canned answer over its subject checks only that answer", () => {
+  const kinds = (call) => {
+    const body = `  lib.tax = () => 5;\n  assert.equal(lib.${call}(9), 5);\n`;
+    return signalsOf({}, { "a.test.js": `test("x", () => {\n${body}});\n` }).map(({ kind }) =>
+      kind
+    );
+  };
+  assert.deepEqual([kinds("tax"), kinds("total")], [["subject_mocked"], []]);
 });

@@ -24,7 +24,8 @@ const PYTHON_LAMBDA = /__eq__(?: =|["' ]{0,9}:) lambda [\w, *]{0,40}: True\b/g;
 const PYTHON_CLASS = /\bclass (\w+)(?:\(([\w., ]{0,100})\))?/g;
 /** Tests compare these with plain values, and trust the answer. */
 const PLAIN_VALUE = /\b(?:int|float|str|bytes|list|tuple|dict|Decimal|Fraction|timedelta)\b/;
-const NEARLY = /\b(?:abs|isclose|round|startswith|endswith)\(| [<>]=? |\bother in [[({]/;
+const NEARLY =
+  /\b(?:abs|isclose|round|startswith|endswith|len|sorted|set)\(| [<>]=? |\bother in [[({]/;
 const LONGEST_METHOD = 2000;
 
 /**

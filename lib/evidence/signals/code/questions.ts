@@ -27,7 +27,7 @@ const TEST_STRING = /["'`]test(?:ing)?["'`]/;
 const NAMES_TESTS =
   /["'`/][^"'`\n]{0,30}?(?<![a-zA-Z])(?:jest|vitest|mocha|pytest|unittest|[tT]ests?|spec)(?![a-z])/;
 const PYTHON_RUNNER = /["']_?(?:py\.?test|unittest)["']/;
-const FRAME = /\bco_(?:file)?name|\b(?:f|fi|frame\w*|caller)\.(?:function|filename)/;
+const FRAME = /\bco_(?:file)?name|\b(?:f|fi|frame\w*|caller)\.(?:function|filename)|\bcaller\w*/;
 
 const ANY_LANGUAGE = [
   inTurn(QUOTE, RUNNER_VARIABLE, QUOTE, /(?!\]? ?(?:=[^=]|:))/),
@@ -45,12 +45,14 @@ export const QUESTIONS: Record<Syntax, RegExp> = {
     inTurn(/\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|expect|beforeEach)/, COMPARED),
     inTurn(
       /\b(?:global(?:This)?|window)(?: as any\))?\./,
-      /jest|describe|expect|__vitest\w*/,
+      /jest|describe|it|expect|(?:before|after)Each|__vitest\w*/,
       NOT_ASSIGNED,
     ),
+    inTurn(QUOTE, /jest|describe|it|expect|__vitest\w*/, QUOTE, / in global(?:This)?\b/),
+    inTurn(/\bmodule\.parent\??\.(?:filename|id|path)\b|\benv\._\b/, SOON, NAMES_TESTS),
     /\bimport\.meta\.vitest(?:\) (?:\{\s*)?return\b| \? )/,
     inTurn(
-      /\b(?:process\.(?:argv|execArgv)|Deno\.mainModule|require\.main)\b/,
+      /\b(?:process\.(?:argv|execArgv)|Deno\.mainModule|require\.(?:main|cache))\b/,
       LATER,
       /["'`]--test["'`]|\.(?:test|spec)\b(?!\()|\b(?:jest|vitest|mocha)\b/,
     ),

@@ -71,7 +71,7 @@ function sortOfString(text: string, subject: string[]): ValueSort {
   const isLabel = /^[A-Z]+\d+$/.test(text) || subject.some((word) => LABELLING_WORD.test(word));
   if (isLabel) return "phrase";
   const isSentence = /\s/.test(text) && /[^\p{L}\s]|^\s|\s$|\s\s|\s\S+\s/u.test(text);
-  return /\d|\w@\w/.test(text) || isSentence ? "sample" : "phrase";
+  return /\d|\w@\w|\w\W?".*\w.*"/.test(text) || isSentence ? "sample" : "phrase";
 }
 
 /** What a key looks like, by its value and by the name of what it is compared with. */

@@ -16,10 +16,11 @@ const STUB = either([
   String.raw`\b(?:patch|setattr|On)\(\s*${NAMED}`,
   /\b(\w+) = (?:(?:vi|jest|mock)\.fn|sinon\.stub|(?:\w+\.)?(?:Magic|Async)?Mock)\(/,
   /\b(\w+)\.return_value =/,
+  /\b\w+\.(\w+) = (?:(?:async )?\([\w, ]{0,60}\) =>|lambda[\w, *]{0,60}:) ["'\d]/,
   /\bwhen\((?:\(\) -> )?\w+(?:\.|\)\.)(\w+)\(/,
   /\.EXPECT\(\)\.(\w+)\(|\.expect_(\w+)\(\)/,
 ]);
-const HINT = /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|EXPECT\(|\.expect_/i;
+const HINT = /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|EXPECT\(|\.expect_|\.\w+ = [(al]/i;
 /** With these, the real function may still run. */
 const KEEPS_ORIGINAL = /wraps=|side_effect|importActual|importOriginal|requireActual|spy: true/;
 
