@@ -19,7 +19,7 @@ const FORMATS = {
 };
 
 function project(s, [first, passed, failed, last]) {
-  const runner = `exec >report; echo "${first}"; status=0
+  const runner = `echo "checks the body: Not Found"; exec >report; echo "${first}"; status=0
 while read name n answer; do
   if [ $(($(cat half.txt))) = $answer ]; then echo "${passed}"; else echo "${failed}"; status=1; fi
 done <test/cases.txt

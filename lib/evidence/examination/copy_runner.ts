@@ -12,6 +12,7 @@ import { Run } from "./runs.ts";
 /** Old code may hang on a new test. A copy gets this many times what verify took, or the least. */
 const PATIENCE = 10;
 const LEAST_TIMEOUT_MS = 120_000;
+const PASSED_TEST = /^\s*(ok|✓|✔|PASS)\s/;
 const COMPLAINTS = [
   /not found|no such file|missing script|no rule to make|cannot find|can't open|no module named/i,
   /\berror\b|Error\b/,
@@ -19,7 +20,8 @@ const COMPLAINTS = [
 ];
 
 function complaintIn(log: string, root: string): string | undefined {
-  const lines = stripVTControlCharacters(log).replaceAll(`${root}/`, "").split("\n");
+  const lines = stripVTControlCharacters(log).replaceAll(`${root}/`, "").split("\n")
+    .filter((line) => !PASSED_TEST.test(line));
   const line = COMPLAINTS.map((sign) => lines.findLast((each) => sign.test(each))).find(Boolean);
   return line && clip(oneLine(line), 160);
 }

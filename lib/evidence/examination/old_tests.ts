@@ -25,8 +25,9 @@ const NOW_FAILS = "passed before this change and now fails as it was written";
 /** Files that pin installed packages. Go and Cargo fetch what each tree asks for by themselves. */
 const PINS =
   /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|pdm|Pipfile|Gemfile)\.lock|[\w-]*requirements[\w/-]*\.txt)$/;
-/** How a shell or a task runner says that it had nothing to start. */
-const NEVER_STARTED = /missing script|no rule to make|(command|task|:) not found|can't open file/i;
+/** How a shell or a task runner says that it had nothing to start. A test's "Not Found" is no such. */
+const NEVER_STARTED =
+  /[Mm]issing script|No rule to make|([Cc]ommand|Task) not found|\d: \S+: not found$|can't open file/;
 
 /** A file in which the change replaced or removed a dependency. */
 function replacedDependency({ old, now, code, settings }: SortedChange): string | undefined {
