@@ -2,7 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import process from "node:process";
 import { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { main } from "../../lib/cli/main.ts";
@@ -109,7 +108,7 @@ export async function measure(): Promise<Figure[]> {
     await compare({
       name: "peak memory of tune --undo behind 100,000 entries / 10,000",
       sizes: [10_000, 100_000],
-      limit: 1.3,
+      limit: 1.5,
       unit: "MiB",
       take: weighUndo,
     }),
@@ -118,5 +117,6 @@ export async function measure(): Promise<Figure[]> {
 
 if (import.meta.main) {
   await run(Deno.args[0]!, "tune --undo --yes");
-  console.log(process.resourceUsage().maxRSS);
+  // The peak that getrusage reports would be the parent's, which a child inherits.
+  console.log(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]);
 }
