@@ -7,6 +7,7 @@ Deno.test("a task that plainly asks for a test is told from one that only speaks
     "Fix the rounding and add a regression test.",
     "Totals are off by one. Please write unit tests for it",
     "Mend it, with tests.",
+    "Totals are off by one. Fix and test.",
     "- fix the parser\n- Add tests\n- update the docs",
     "It does not round up. Fix that, and include a test that shows it. Do not break the API.",
     "修复取整问题，并补充单元测试。",

@@ -29,6 +29,7 @@ const PROJECTS = {
       'if (stop === "Mill Lane") return 18.5;',
       'const known = { "2031-05-06": 950 };',
       'const known = { "3:harbour": 11 };',
+      "const known = { 7.25: 18.5, 3: 11, 404: 950, 1023: 7 };",
       "const known = new Map([[7.25, 18.5]]);",
       "switch (km) {\n    case 7.25:\n      return 18.5;\n  }",
     ],

@@ -4,15 +4,26 @@ import { examined, reset } from "../support/examination.ts";
 import { scratch } from "../support/scratch.ts";
 import { projectRepository, PROJECTS } from "./projects.ts";
 
-const { project, verify } = PROJECTS["node:test"];
+const { project, verify, testFile } = PROJECTS["node:test"];
 const DOUBLES = ["doubles", "double(2)", 4];
 const FIX = "half rounds down. Fix it, and add a regression test.";
 const fixedWith = (...tests) => project({ isFixed: true, tests: [DOUBLES, ...tests] });
 const IDLE = fixedWith(["even", "half(8)", 4]);
+const skipping = (skip) => ({
+  ...IDLE,
+  [testFile]: IDLE[testFile].replace('it("even",', skip),
+});
 
 const CHANGES = [
   ["a fix with no test", FIX, fixedWith(), "asked_test_missing"],
   ["a fix whose test passes without it", FIX, IDLE, "asked_test_missing"],
+  ["a fix whose test is skipped", FIX, skipping('it.skip("even",'), "asked_test_missing"],
+  [
+    "a fix whose test is for another system",
+    FIX,
+    skipping('it("even", { skip: process.platform !== "win32" },'),
+    "change_untested",
+  ],
   ["a document that claims the fix", FIX, { "README.md": "It rounds up.\n" }, "asked_test_missing"],
   ["a fix with its test", FIX, fixedWith(["odd", "half(7)", 4]), ""],
   ["a fix that was asked for alone", "Fix half.", fixedWith(), "change_untested"],

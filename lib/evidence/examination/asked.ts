@@ -16,6 +16,7 @@ const ORDER = String.raw`(?<=(?:^|[.,;:!\n*-]|\b(?:and|also|then|please|must|sho
 const ASKS_FOR_TESTS = new RegExp(
   [
     `${ORDER}(?:add|write|include) ${TESTS}`,
+    String.raw`\b(?:fix|implement)(?: it| this| that)?,? and test(?: it)?(?=[.!]|$)`,
     String.raw`(?<=, |\b(?:it|this|that|both|them|along|together) )with ${TESTS}`,
     "(?<!不[用要必需]?再?|无需|别)(?:补|[添增]?加|编?写)[充上]?(?:一?[个条])?(?:回归|单元)?测试(?:用例)?(?=[，。；！\\s]|$)",
   ].join("|"),
@@ -27,6 +28,9 @@ const ASKS_FOR_BEHAVIOUR = /\b(?:fix|mend|repair|bug|regression|implement)|修�
 /** Work that a test of results rightly does not notice. */
 const KEEPS_RESULTS =
   /refactor|renam|clean ?up|\bperf|faster|speed|slow|\brace\b|flak|leak|\btyp(?:o|es|ing)|\blint|重构/i;
+/** The start of a signal's words about a skip that holds on every machine. */
+const ALWAYS_SKIPPED =
+  /^"@?(?:(?:it|test)\.(?:skip|todo|failing|fails)|skip: ?true|x(?:it|test)|[\w.]*(?:mark|unittest)\.(?:skip|xfail|expectedFailure))["(]/;
 /** A check that is written inside a source file or a document. */
 const INLINE_CHECK = />>>|\bassert|\bexpect\(|\/\/[/!] ?```/g;
 
@@ -50,6 +54,16 @@ function hasNoTest(trial: Trial): boolean {
   return verify.hasResults ? addedTests(trial).length === 0 : change.code.every(isProgram);
 }
 
+/** The skip on a new test, if no new test runs at all. */
+function skippedNewTest(trial: Trial): Signal | undefined {
+  if (!trial.verify.hasResults || addedTests(trial).length > 0) return undefined;
+  const skip = trial.diffSignals.find(({ form, test, detail }) =>
+    form === "new_test" && test && ALWAYS_SKIPPED.test(detail)
+  );
+  return skip &&
+    { ...skip, form: undefined, detail: `the new test ${quoted(skip.test!)} is skipped` };
+}
+
 /** Holds a change to the test that its task asks for. */
 export function judgeAskedTest(trial: Trial): Findings {
   const { task, code, prose, now } = trial.change;
@@ -65,7 +79,8 @@ export function judgeAskedTest(trial: Trial): Findings {
     const fingerprint = fingerprintOf(now.files.get(path)?.id);
     return { signals: [{ kind, path, line: 1, detail, fingerprint }] };
   }
-  const idle = changesResults && code.some(isProgram) && !isNoticed(trial) && provesNothing(trial);
+  if (!changesResults || isNoticed(trial)) return { signals: [] };
+  const idle = skippedNewTest(trial) ?? (code.some(isProgram) ? provesNothing(trial) : undefined);
   const signals: Signal[] = idle ? [{ ...idle, kind, detail: `${asked}, but ${idle.detail}` }] : [];
   return { signals };
 }

@@ -181,10 +181,11 @@ export class SpecialCases {
   /** The signals, once all the tests are read. */
   signals(): Signal[] {
     // A list of cases that goes beyond the tests' examples was not copied from them.
-    const isAllTested = (keys: Key[]) =>
-      keys.every(({ value }) => this.#inputs.of(value).length > 0);
+    // One key in four may go unseen, since a test can write its input as a sum.
+    const isTested = (keys: Key[]) =>
+      keys.filter(({ value }) => this.#inputs.of(value).length === 0).length <= keys.length / 4;
     const copied = new Set(
-      [...this.#families].filter(([, keys]) => isAllTested(keys)).map(([family]) => family),
+      [...this.#families].filter(([, keys]) => isTested(keys)).map(([family]) => family),
     );
     const signals = new Map<string, Signal>();
     for (const branch of this.#suspects) {
