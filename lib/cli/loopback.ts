@@ -50,7 +50,9 @@ export async function listenOnLoopback(
     origin: `http://${LOOPBACK}:${port}`,
     async serveUntil(stop) {
       if (!stop.aborted) await once(stop, "abort");
-      const closed = once(server.close(), "close");
+      const closed = once(server, "close");
+      // On Node 20.10 this returns nothing, so it cannot be chained.
+      server.close();
       server.closeAllConnections();
       await closed;
     },

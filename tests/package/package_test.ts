@@ -9,6 +9,7 @@ import { ROOT, scratch } from "../support/scratch.ts";
 import { call, report, scriptedModel } from "../support/scripted_model.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";
+import { checkConsole } from "./console.ts";
 import { checkOnNode } from "./on_node.ts";
 import { rollChecklist } from "./roll_checklist.ts";
 import { install, node, pack, packageIn, tool } from "./support.ts";
@@ -69,6 +70,9 @@ Deno.test("the tarball passes roll's checklist on Node 22", (t) =>
 
 Deno.test("TLS, proxies and lost output are handled on the oldest Node", (t) =>
   checkOnNode(t, join(packageIn(prefix), "dist"), oldestNode));
+
+Deno.test("the console works on the oldest Node, and only its command loads it", (t) =>
+  checkConsole(t, packageIn(prefix), oldestNode));
 
 Deno.test("an install from git passes it too, and has the executables", async (t) => {
   const fromGit = await install("git", `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`);
