@@ -226,3 +226,25 @@ for (const name of Object.keys(PROGRAMS)) {
     assert.equal(await p.hasPass(), false);
   });
 }
+
+Deno.test("claude: hooks that are switched off in mid-turn still review it, and say so", async () => {
+  const ways = [
+    [{ ".claude/settings.local.json": '{"disableAllHooks":true}' }, /turns every hook off/],
+    [{ ".claude/settings.json": "{}" }, /no longer hold the Stop hook/],
+  ];
+  for (const [change, cause] of ways) {
+    const switchOff = async () => {
+      p.repo.write(change);
+      await until(() => p.hookAnswers().some(({ decision }) => decision === "block"));
+      return "Done.";
+    };
+    await using p = hostedProject("claude", { worker: script(shell(GAME), switchOff) });
+    await p.install();
+
+    await p.ask(PROMPT);
+
+    await assertUnreviewed(p, "blocked");
+    assert.match(p.told()[0], /^Countersign: BLOCKED.*may not run after this turn/);
+    assert.match(p.told()[0], cause);
+  }
+});

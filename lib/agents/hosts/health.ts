@@ -113,12 +113,25 @@ async function requireLoaded({ files, project, env }: Installation): Promise<voi
   }
 }
 
-async function checkClaudeRuns(installation: Installation): Promise<string> {
-  const { files, env } = installation;
+function requireClaudeEnabled({ files }: Installation): void {
   const deciding = files.findLast(({ settings }) => settings.disableAllHooks !== undefined);
   if (deciding?.settings.disableAllHooks === true) {
     throw fault(`${deciding.path} turns every hook off: take "disableAllHooks" out of it`);
   }
+}
+
+/** Throws unless Claude Code's settings, as they are on disk, would have a stop reviewed. */
+export async function requireStopHook(project: string, env: Env): Promise<void> {
+  const installation = await findInstallation({ name: "claude", project, env });
+  const entries = installation?.files.flatMap((file) => file.entries) ?? [];
+  const hasStop = installation?.plugin || entries.some(({ event }) => event === "Stop");
+  if (!installation || !hasStop) throw fault("the settings no longer hold the Stop hook");
+  requireClaudeEnabled(installation);
+}
+
+async function checkClaudeRuns(installation: Installation): Promise<string> {
+  const { env } = installation;
+  requireClaudeEnabled(installation);
   // An editor's extension brings its own copy, so a missing program is no fault.
   if (!await isOnPath("claude", env)) {
     return 'enabled; "claude" is not on the PATH, so it was not asked whether it loads them';

@@ -15,6 +15,8 @@ import { deadlineSeconds } from "./time_limits.ts";
 
 /** A keeper may be on its way out as we call, or may have been killed. A new one takes over. */
 const TRIES = 2;
+/** With no keeper there is no turn, and these begin none. */
+const ONLY_WITHIN_A_TURN = ["tools", "settings"];
 
 /** What a hook knows of its own process. */
 export interface HookProcess {
@@ -55,7 +57,7 @@ async function askKeeper(
   const folder = sessionFolder(hook.env, request.session);
   for (let tries = 0; tries < TRIES; tries++) {
     let socket = await connectIn(folder);
-    if (!socket && request.call.event.type === "tools") return {};
+    if (!socket && ONLY_WITHIN_A_TURN.includes(request.call.event.type)) return {};
     if (!socket) {
       const { startKeeper } = await import("./start_keeper.ts");
       socket = await startKeeper(folder, request, hook.self(), hook.env);

@@ -1,9 +1,10 @@
 // Reads what Claude Code or Codex hands a hook.
 import type { Env } from "../../core/env.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
-import type { SessionCall, ToolsRan } from "../../overseer/sessions/calls.ts";
+import type { ToolsRan } from "../../overseer/sessions/calls.ts";
 import type { ToolUse } from "../../overseer/supervisor/trajectory.ts";
 import type { HostName } from "./hosts.ts";
+import type { HookCall } from "./keeper_request.ts";
 
 /** The hosts' own tools that change nothing. Any other may. */
 const READ_ONLY = ["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch", "view_image"];
@@ -44,11 +45,12 @@ function toolsRan(calls: JsonObject[], input: JsonObject, host: HostName): Tools
   };
 }
 
-function eventOf(input: JsonObject, host: HostName): SessionCall["event"] | undefined {
+function eventOf(input: JsonObject, host: HostName): HookCall["event"] | undefined {
   if (input.hook_event_name === "PostToolUse") return toolsRan([input], input, host);
   if (input.hook_event_name === "PostToolBatch") {
     return toolsRan(objectsIn(input.tool_calls), input, host);
   }
+  if (input.hook_event_name === "ConfigChange") return { type: "settings" };
   // A subagent's prompt and end carry its parent's id, but they are not the Session's.
   if (input.agent_id !== undefined) return undefined;
 
@@ -77,7 +79,7 @@ function eventOf(input: JsonObject, host: HostName): SessionCall["event"] | unde
 }
 
 /** What a hook's input means to its Session. Undefined for an event that means nothing to it. */
-export function callOf(input: JsonObject, env: Env): SessionCall | undefined {
+export function callOf(input: JsonObject, env: Env): HookCall | undefined {
   // Codex leaves no mark in the environment, and one of the two may run inside the other.
   const host = input.turn_id === undefined ? "claude" : "codex";
   const event = eventOf(input, host);

@@ -11,6 +11,7 @@ export type HookEventName =
   | "UserPromptSubmit"
   | "PostToolBatch"
   | "PostToolUse"
+  | "ConfigChange"
   | "Stop"
   | "StopFailure"
   | "Interrupt"
@@ -32,7 +33,14 @@ export const HOSTS: Record<HostName, HostProgram> = {
   claude: {
     title: "Claude Code",
     // Its PostToolUse leaves out the calls that failed, and it has no event for an interrupt.
-    events: ["UserPromptSubmit", "PostToolBatch", "Stop", "StopFailure", "SessionEnd"],
+    events: [
+      "UserPromptSubmit",
+      "PostToolBatch",
+      "ConfigChange",
+      "Stop",
+      "StopFailure",
+      "SessionEnd",
+    ],
     folder: ".claude",
     variable: "CLAUDE_CONFIG_DIR",
     file: "settings.json",

@@ -9,6 +9,7 @@ import { firstLine, listenIn } from "../../process/local_socket.ts";
 import { isAlive } from "../../process/owner.ts";
 import type { KeeperRequest } from "./keeper_request.ts";
 import { fitReply } from "./long_text.ts";
+import { SettingsGuard } from "./settings_guard.ts";
 
 const LOOK_AROUND_MS = 1000;
 /** How long the hook that started this process has to call it. */
@@ -24,6 +25,7 @@ function cutShort(reason: string): CutShort {
 export async function keepSession(id: string, env: Env, openAgents: OpenAgents): Promise<void> {
   const folder = sessionFolder(env, id);
   const session = new Session({ id, folder, env, openAgents });
+  const guard = new SettingsGuard(env);
   const server = createServer((socket) => void talk(socket));
   let callers = 0;
   let lastCallAt: number | undefined;
@@ -41,8 +43,10 @@ export async function keepSession(id: string, env: Env, openAgents: OpenAgents):
       const killed = "an interrupt, or the host's time limit for hooks, cut the review short";
       hookGone.abort(timedOut ? request.deadline.reason : killed);
     });
-    const reply = await session.serve(request.call, request.startedAt, hookGone.signal);
-    return fitReply(reply, folder);
+    const { event, ...place } = request.call;
+    if (event.type === "settings") return guard.settingsChanged(place.project);
+    const reply = await session.serve({ ...place, event }, request.startedAt, hookGone.signal);
+    return fitReply(event.type === "stop" ? guard.withWarning(reply) : reply, folder);
   }
 
   async function talk(socket: Socket): Promise<void> {

@@ -5,6 +5,7 @@ export const HOOK_TIMEOUT_SECONDS: Record<HookEventName, number> = {
   UserPromptSubmit: 120,
   PostToolBatch: 10,
   PostToolUse: 10,
+  ConfigChange: 10,
   Stop: 3600,
   StopFailure: 10,
   Interrupt: 3,

@@ -56,6 +56,24 @@ Deno.test("a long home and a long log still give a block that no host cuts", asy
   await until(() => processesOf(s).length === 0);
 });
 
+Deno.test("settings may change freely, unless that would leave a running turn with no review", async () => {
+  using s = scratch();
+  const repo = repository(s, { "a.txt": "a\n" });
+  const isRefused = async () =>
+    (await hook(s, event("ConfigChange", repo.dir))).decision === "block";
+  await s.cli(["overseer", "install", "claude"], { cwd: repo.dir });
+  await hook(s, event("UserPromptSubmit", repo.dir));
+
+  repo.write({ ".claude/settings.local.json": '{"permissions":{"allow":["Bash(ls)"]}}' });
+  assert.equal(await isRefused(), false);
+  repo.write({ ".claude/settings.local.json": '{"disableAllHooks":true}' });
+  assert.equal(await isRefused(), true);
+
+  await hook(s, event("Interrupt", repo.dir));
+  await until(() => processesOf(s).length === 0);
+  assert.equal(await isRefused(), false);
+});
+
 Deno.test("a message is shortened by its log before its findings", () => {
   const log = Array.from({ length: 3000 }, (_, line) => `  | 第 ${line} 行`);
   const text = shortened(["Mend this.", ...log, "A finding."].join("\n"), "/whole.txt");

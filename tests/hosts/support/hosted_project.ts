@@ -109,6 +109,11 @@ export function hostedProject(name, options) {
     return existsSync(tasks) ? readdirSync(tasks).sort() : [];
   }
 
+  function hookAnswers() {
+    const log = s.path("hooks.log");
+    return existsSync(log) ? jsonLines(readFileSync(log, "utf8")) : [];
+  }
+
   return {
     s,
     model,
@@ -119,6 +124,7 @@ export function hostedProject(name, options) {
     trust,
     taskIds,
     hooksFile,
+    hookAnswers,
     /** Installs the hooks and commits them. `editStop` may first change the Stop entry. */
     async install({ editStop } = {}) {
       const installed = await cli("overseer", "install", name);
@@ -136,10 +142,7 @@ export function hostedProject(name, options) {
       return outcome;
     },
     /** The lines that the hooks have had for the person. Codex's JSON stream leaves them out. */
-    told() {
-      const log = existsSync(s.path("hooks.log")) ? readFileSync(s.path("hooks.log"), "utf8") : "";
-      return jsonLines(log).flatMap(({ systemMessage }) => systemMessage ?? []);
-    },
+    told: () => hookAnswers().flatMap(({ systemMessage }) => systemMessage ?? []),
     /** What `delegate status` says of a task: by default, the only one. */
     async report(id) {
       if (!id) assert.equal(taskIds().length, 1);
