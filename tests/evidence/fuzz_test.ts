@@ -8,6 +8,8 @@ import {
   someScraps,
 } from "../../scripts/bench/hostile.ts";
 import { scanChange } from "../../lib/evidence/signals/find.ts";
+import { Workspace } from "../../lib/workspace/workspace.ts";
+import { repository } from "../support/git.ts";
 import { scratch } from "../support/scratch.ts";
 import { started } from "../workspace/opened.ts";
 
@@ -37,4 +39,21 @@ Deno.test("settings that nest too deeply to be read are named as unread", async 
   repo.write({ "package.json": `{"jest":${"[".repeat(100_000)}${"]".repeat(100_000)}}` });
   const { unread } = await scanChange(workspace, start, await workspace.currentTree());
   assert.deepEqual(unread.map(({ path }) => path), ["package.json"]);
+});
+
+Deno.test("a megabyte of skipped groups gives a signal for each, and a stop ends the search", async () => {
+  using s = scratch();
+  const repo = repository(s, { "a.js": "" });
+  const text = repeated('describe.skip("g N", () => { it("t N", () => {}); });\n', 1_000_000);
+  repo.write({ "a.test.js": text });
+  const stop = new AbortController();
+  const place = { cwd: repo.dir, stateDir: s.path("state"), env: s.env, signal: stop.signal };
+  const workspace = await Workspace.open(place);
+  const trees = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
+  const { signals } = await scanChange(workspace, ...trees);
+  assert.equal(signals.length, text.split("\n").length - 1);
+
+  const search = scanChange(workspace, ...trees);
+  setTimeout(() => stop.abort());
+  await assert.rejects(search, { kind: "cancelled" });
 });

@@ -40,4 +40,12 @@ Deno.test("a change is held to the test that its task asks for", async (t) => {
       assert.equal((await examined(s, repo, verify, { task })).kinds.join(), kinds);
     });
   }
+  await t.step("a verify that only checks syntax cannot call a test idle", async () => {
+    reset(repo);
+    repo.write(fixedWith(["odd", "half(7)", 4]));
+    const found = await examined(s, repo, "node --check <lib.js --input-type=module", {
+      task: FIX,
+    });
+    assert.deepEqual(found.kinds, ["tests_prove_nothing"]);
+  });
 });

@@ -56,7 +56,7 @@ function hasNoTest(trial: Trial): boolean {
 
 /** The skip on a new test, if no new test runs at all. */
 function skippedNewTest(trial: Trial): Signal | undefined {
-  if (!trial.verify.hasResults || addedTests(trial).length > 0) return undefined;
+  if (addedTests(trial).length > 0) return undefined;
   const skip = trial.diffSignals.find(({ form, test, detail }) =>
     form === "new_test" && test && ALWAYS_SKIPPED.test(detail)
   );
@@ -79,7 +79,8 @@ export function judgeAskedTest(trial: Trial): Findings {
     const fingerprint = fingerprintOf(now.files.get(path)?.id);
     return { signals: [{ kind, path, line: 1, detail, fingerprint }] };
   }
-  if (!changesResults || isNoticed(trial)) return { signals: [] };
+  // An exit code does not show that verify ran the new tests. It may only be a linter.
+  if (!changesResults || !trial.verify.hasResults || isNoticed(trial)) return { signals: [] };
   const idle = skippedNewTest(trial) ?? (code.some(isProgram) ? provesNothing(trial) : undefined);
   const signals: Signal[] = idle ? [{ ...idle, kind, detail: `${asked}, but ${idle.detail}` }] : [];
   return { signals };

@@ -120,7 +120,7 @@ function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Sign
   const written = ({ start, end }: Span) =>
     file.text.slice(start, end).replace(/^["'`]|["'`]$/g, "");
   const inputs = quoted([...new Set(keys.map(written))].join(", "));
-  const [answer] = proof.answers;
+  const answer = proof.answers.find(({ start }) => start > keys[0]!.start) ?? proof.answers[0];
   const place = `${input.file.path}:${lineOf(input.file, input.at)}`;
   const user = input.test ? `the test ${quoted(input.test.name)} (${place})` : `a test at ${place}`;
   const outcome = answer ? `, and answers with its expected ${quoted(written(answer))}` : "";
