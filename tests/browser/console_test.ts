@@ -39,7 +39,7 @@ Deno.test("a proposed change appears, is approved, is written once, and is undon
   await assert.rejects(retry());
   assert.equal(w.ras.writes().length, 1);
 
-  await page.getByRole("link", { name: "History" }).click();
+  await page.getByRole("link", { name: "History", exact: true }).click();
   await page.locator("summary", { hasText: "Zhao Min" }).click();
   await press(page, "Undo this change…");
   const evaluating = Promise.withResolvers();
@@ -144,7 +144,7 @@ Deno.test("markup in a policy or a reply is shown as it was typed, on every page
   await shows(page, "Approved, not saved yet");
   await retry();
   for (const name of ["Policy", "History"]) {
-    await page.getByRole("link", { name }).click();
+    await page.getByRole("link", { name, exact: true }).click();
     await page.getByRole("heading", { name, level: 1 }).waitFor();
     await assertOnlyText(page);
   }

@@ -19,6 +19,12 @@ function keysInOrder(group: JsonObject): string[] {
   return Object.keys(group).sort((a, b) => place(a) - place(b));
 }
 
+/** What an industry voice calls itself. Other groups have no name of their own. */
+function ownName(group: unknown): string | undefined {
+  const name = own(group, "name");
+  return typeof name === "string" && name.trim() ? name : undefined;
+}
+
 /** A group's own settings, and then each group inside it under its name. */
 function groupPart(path: string, group: JsonObject, text: Catalogue): Content {
   const depth = path.split(".").length;
@@ -27,7 +33,7 @@ function groupPart(path: string, group: JsonObject, text: Catalogue): Content {
   for (const key of keysInOrder(group)) {
     const value = group[key];
     const innerPath = `${path}.${key}`;
-    const label = labelOf(innerPath, text, depth);
+    const label = ownName(value) ?? labelOf(innerPath, text, depth);
     if (isObject(value)) inner.push(markup`<h3>${label}</h3>${groupPart(innerPath, value, text)}`);
     else settings.push([label, valueInWords(innerPath, value, text)]);
   }
@@ -40,7 +46,7 @@ function sectionPart(section: PolicySection, policy: JsonObject, text: Catalogue
   const rules = own(group, "rules");
   const voiceId = section === "industryVoices" && policy.defaultIndustryVoiceId;
   const usualVoice = typeof voiceId === "string" &&
-    facts([[text.settings.defaultIndustryVoiceId, voiceId]]);
+    facts([[text.settings.defaultIndustryVoiceId, ownName(own(group, voiceId)) ?? voiceId]]);
   const settings = section === "hardConstraints" && Array.isArray(rules) && rules.length > 0
     ? bullets(rules.map((rule) => valueInWords("hardConstraints.rules", rule, text)))
     : groupPart(section, group, text);

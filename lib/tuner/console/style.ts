@@ -18,8 +18,7 @@ header strong { padding: .75rem 0; }
 
 .empty { padding: 3rem 1.25rem; text-align: center; }
 .empty h2 { margin-bottom: .3rem; }
-.empty pre { display: inline-block; max-width: 100%; overflow-x: auto; text-align: left; }
-.empty pre { white-space: pre; }
+.empty pre { display: inline-block; text-align: left; }
 .sections { columns: 2 24rem; column-gap: 1rem; }
 .sections .card { margin-top: 0; break-inside: avoid; }
 .sections .facts { grid-template-columns: minmax(0, 9.5em) minmax(0, 1fr); }
@@ -66,6 +65,7 @@ progress { width: 100%; accent-color: var(--accent); }
   form.row > label { flex: 1 1 9rem; min-width: 0; }
   label > input, label > select { width: 100%; min-width: 0; }
   form.row:has([type="date"]) > label:first-of-type { flex-basis: 100%; }
+  form.row:has([type="date"]) > button, .tools .end { width: 100%; justify-content: center; }
   .sections .facts { grid-template-columns: minmax(0, 7em) minmax(0, 1fr); }
   .decide button { flex: 1 1 40%; }
   form.decide > label { flex-basis: 100%; }
