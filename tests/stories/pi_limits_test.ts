@@ -68,6 +68,18 @@ Deno.test("findings that come as a JSON string are read in one call", async () =
   assert.equal(p.model.observers().length, 1);
 });
 
+Deno.test("max_tool_calls holds when the server gives every call the same id", async () => {
+  await using p = project({
+    profile: terminal(),
+    roles: { judge: { max_tool_calls: 2 } },
+    observer: ({ turn }) =>
+      turn === 3 ? report("approve") : { ...call("ls", {}), callId: "call_0" },
+  });
+  await p.run();
+  const { results } = p.model.observers().at(-1);
+  assert.deepEqual(results.map((text) => /README/.test(text)), [true, true, false]);
+});
+
 Deno.test("a Worker whose answer is cut goes on, and fails if every answer is", async () => {
   const cut = {
     text: "I will now",

@@ -27,10 +27,10 @@ const chat = {
     latest: messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1),
   }),
 
-  stream({ text, thinking, tools, usage, finish }, serial) {
+  stream({ text, thinking, tools, usage, finish, callId }, serial) {
     const tool_calls = tools.map(([name, args], index) => ({
       index,
-      id: `call_${serial}_${index}`,
+      id: callId ?? `call_${serial}_${index}`,
       type: "function",
       function: { name, arguments: JSON.stringify(args) },
     }));

@@ -23,7 +23,8 @@ export function requireReport(
 ): void {
   const { system, maxToolCalls, maxCostUsd, reportTool } = terms;
   const used = { calls: 0, usd: 0, turnsOver: 0, reportsInTurn: 0 };
-  const allowed = new Set<string | undefined>();
+  // A list for each turn, because some servers give every call the same id.
+  let allowed: (string | undefined)[] = [];
   let [reported, reminded] = [false, false];
   const spent = (): boolean => maxCostUsd !== null && used.usd >= maxCostUsd - 1e-9;
 
@@ -56,11 +57,14 @@ export function requireReport(
     used.usd += message.usage?.cost?.total ?? 0;
     const calls = message.content.filter((block) => block.type === "toolCall");
     used.reportsInTurn = calls.filter((call) => call.name === "report_review").length;
-    for (const call of calls) if (++used.calls <= maxToolCalls) allowed.add(call.id);
+    allowed = calls.slice(0, Math.max(maxToolCalls - used.calls, 0)).map((call) => call.id);
+    used.calls += calls.length;
   });
 
   pi.on("tool_call", ({ toolName, toolCallId }) => {
-    if (toolName === "report_review" || allowed.has(toolCallId)) return;
+    if (toolName === "report_review") return;
+    const at = allowed.indexOf(toolCallId);
+    if (at >= 0) return void allowed.splice(at, 1);
     const reason = `Refused: your ${maxToolCalls} tool calls are used. Call report_review now.`;
     return { block: true, reason };
   });
