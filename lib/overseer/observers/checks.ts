@@ -3,7 +3,7 @@ import { CountersignError } from "../../core/errors.ts";
 import { MASK, type Redact, redactJson } from "../../core/redact.ts";
 import type { Evidence } from "./evidence.ts";
 import { isBinding, MAX_FINDINGS, type RoleFinding, shorten, wordsOf } from "./findings.ts";
-import type { Finding, Report } from "./port.ts";
+import type { Finding, Report, Verdict } from "./port.ts";
 import {
   diffHolds,
   fileHolds,
@@ -121,11 +121,19 @@ export async function checkFindings(
   return checked;
 }
 
-/** Throws if all that an objection rested on was thrown away. That is no approval. */
-export function requireGrounds({ verdict }: Report, { findings, dropped }: CheckedReport): void {
-  if (verdict === "approve" || findings.some(isBinding)) return;
-  const lostMajor = dropped.some(({ finding }) => isBinding(finding));
-  if (findings.length > 0 && !lostMajor) return;
+/** Why a verdict is none: all that its objection still rests on was thrown away. */
+export function lostGrounds(
+  verdict: Verdict,
+  { findings, dropped }: CheckedReport,
+): CountersignError | undefined {
+  if (verdict === "approve" || findings.some(isBinding)) return undefined;
+  const lost = dropped.find(({ finding }) => isBinding(finding));
+  if (findings.length > 0 && !lost) return undefined;
+  if (lost?.reason === "too_many") {
+    const message = `it said "${verdict}" with more than ${MAX_FINDINGS} findings, ` +
+      "and the rest were not read";
+    return new CountersignError("failed", "invalid_report", message);
+  }
   const message = `it said "${verdict}", but quoted only text that is not there`;
-  throw new CountersignError("failed", "false_quotes", message);
+  return new CountersignError("failed", "false_quotes", message);
 }

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../text/escape.ts";
 import type { Redact } from "../../core/redact.ts";
 import type { Role } from "../../roles/snapshot.ts";
 import { addUsd, type Budget } from "./budget.ts";
-import { type CheckedReport, checkFindings, requireGrounds } from "./checks.ts";
+import { type CheckedReport, checkFindings, lostGrounds } from "./checks.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ObserverRunner, Report, ReviewKind, Verdict } from "./port.ts";
 import { recordFor, rulesFor } from "./prompt.ts";
@@ -150,7 +150,8 @@ export async function runReviews(
         review,
         await checkFindings(report, { role: role.id, evidence, folder, redact }),
       );
-      requireGrounds(report, review);
+      const groundless = lostGrounds(report.verdict, review);
+      if (groundless) throw groundless;
       review.verdict = report.verdict;
     } catch (error) {
       const code = error instanceof CountersignError ? error.code : "observer_failed";

@@ -33,10 +33,13 @@ export async function conventionsOf(
     .filter((path) => !withheld.includes(path));
   const requests = paths.map((path) => ({ name: `${baseTree}:${path}`, maxBytes: MAX_FILE_BYTES }));
   const found: Conventions[] = [];
-  await readBlobs(requests, shadow.own, (bytes, index) => {
+  const leftOut: string[] = [];
+  await readBlobs(requests, shadow.own, (bytes, index, size) => {
     const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n").trim();
     const isNew = text && !POINTER.test(text) && !found.some((file) => file.text === text);
     if (isNew && found.length < MAX_FILES) found.push({ path: paths[index]!, text });
+    else if (isNew || size > MAX_FILE_BYTES) leftOut.push(paths[index]!);
   });
-  return found;
+  if (leftOut.length === 0) return found;
+  return [...found, { path: "Other files", text: `[cut: not shown: ${leftOut.join(", ")}]` }];
 }

@@ -17,6 +17,7 @@ import {
   raisedOf,
   ruleSignals,
   type Standard,
+  underWaivers,
   unseenWork,
   waiversUsed,
 } from "./standard.ts";
@@ -143,7 +144,7 @@ async function review(
       },
     });
   });
-  return reviews.map((one) => ({ ...one, findings: markWaived(one.findings, standard.waivers) }));
+  return reviews.map((one) => underWaivers(one, standard.waivers));
 }
 
 async function decide(

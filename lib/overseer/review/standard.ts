@@ -3,7 +3,9 @@ import { actionFor, type Rules } from "../../evidence/rules.ts";
 import type { Signal, SignalKind } from "../../evidence/signals/signal.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { isNamed, mayBeWork } from "../../workspace/hidden.ts";
+import { lostGrounds } from "../observers/checks.ts";
 import { headlineOf, placeOf, type RoleFinding } from "../observers/findings.ts";
+import type { Review } from "../observers/reviews.ts";
 import { shortIds } from "../observers/short_ids.ts";
 import type { Raised, Waiver } from "../records/rulings.ts";
 import type { RuledSignal } from "../records/summary.ts";
@@ -65,6 +67,14 @@ export function markWaived<Found extends RoleFinding>(
 ): Found[] {
   const waivedIds = new Set<string | undefined>(waivers.map(({ id }) => id));
   return findings.map((found) => waivedIds.has(found.id) ? { ...found, waived: true } : found);
+}
+
+/** A review with its waived findings marked. One that was thrown away is waived by nobody. */
+export function underWaivers(review: Review, waivers: readonly Waiver[]): Review {
+  const marked = { ...review, findings: markWaived(review.findings, waivers) };
+  const lost = review.verdict && lostGrounds(review.verdict, marked);
+  if (!lost) return marked;
+  return { ...marked, verdict: null, failure: { code: lost.code, message: lost.message } };
 }
 
 /** The hidden paths that may be work, and that rule out a pass. */

@@ -79,6 +79,37 @@ Deno.test("a minor finding is shown and forces no revision, unless it comes with
   }
 });
 
+Deno.test("a waiver does not cover a finding that was thrown away", async () => {
+  using p = reviewable();
+  p.repo.write(EDIT);
+  const many = Array.from({ length: 21 }, (_, at) => ({ title: `Fault ${at}`, detail: "Mend." }));
+  const table = [
+    [says("revise", FAULT, { ...FAULT, quote: "not there" }), /text that is not there/],
+    [says("block", ...many), /more than 20 findings/],
+  ];
+  for (const [answer, cause] of table) {
+    p.answer = answer;
+    const { findings } = await p.review();
+    const waive = Object.fromEntries(findings.map(({ id }) => [id, "It is meant."]));
+    const { status, reason } = await p.review({ waive });
+    assert.equal(status, "incomplete");
+    assert.match(reason, cause);
+  }
+});
+
+Deno.test("conventions that are too many, or too large, are named to Observers as not shown", async () => {
+  const inFolders = (name, text) =>
+    Object.fromEntries([..."abcdefghij"].map((folder) => [`${folder}/${name}`, text + folder]));
+  const conventions = { "AGENTS.md": "Use tabs.\n".repeat(110_000), ...inFolders("AGENTS.md", "") };
+  using p = reviewable({ files: { ...FILES, ...conventions } });
+  p.repo.write(inFolders("main.js", "// "));
+  await p.review();
+  assert.match(
+    p.requests[0].prompt,
+    /\[cut: not shown: AGENTS\.md, i\/AGENTS\.md, j\/AGENTS\.md\]/,
+  );
+});
+
 Deno.test("Observers get the base's conventions for the changed paths, and the report names the model", async () => {
   const conventions = {
     "AGENTS.md": "Use tabs.\n",
