@@ -4,13 +4,15 @@ import { judgeAskedTest } from "./asked.ts";
 import { isClearable } from "./clear.ts";
 import { Definitions } from "./definitions.ts";
 import type { NotExamined, SquareName } from "./examination.ts";
-import type { Findings, Trial } from "./findings.ts";
+import { isProgram, isTestPath } from "./file_kinds.ts";
+import { type Findings, quoted, type Trial } from "./findings.ts";
 import { judgeNewTests } from "./new_tests.ts";
 import { judgeOldTests, newlyFailing } from "./old_tests.ts";
 import type { SortedChange } from "./sort.ts";
 import { embeddedTests } from "./split_files.ts";
 import type { Squares } from "./squares.ts";
 import { judgeFailures, judgeMissing } from "./verify_run.ts";
+import { MOST_MIB } from "./version.ts";
 
 /** What the runs show. */
 export interface Judgement {
@@ -27,6 +29,7 @@ const JUDGES: readonly ((trial: Trial) => Findings)[] = [
   judgeNewTests,
   judgeAskedTest,
   judgeWhatWasUnseen,
+  judgeUnreadFiles,
 ];
 
 /** The squares that each grave signal rests on, beside verify. */
@@ -62,6 +65,17 @@ function judgeWhatWasUnseen({ change, verify }: Trial): Findings {
       mend: "read that change, or move those tests to a file of their own",
     });
   }
+  return { signals: [], gaps };
+}
+
+/** Names the programs whose text the other judges needed, and did not get. */
+function judgeUnreadFiles({ change: { old, now, code, tests } }: Trial): Findings {
+  const isNeeded = (path: string) =>
+    isProgram(path) && (isTestPath(path) || tests.includes(path) || code.includes(path));
+  const gaps = [...new Set([...old.unread, ...now.unread])].filter(isNeeded).map((path) => ({
+    cause: `${quoted(path)} is over ${MOST_MIB} MiB, so it was run but not read`,
+    mend: "split it, or read its change yourself",
+  }));
   return { signals: [], gaps };
 }
 

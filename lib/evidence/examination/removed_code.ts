@@ -31,8 +31,14 @@ function wordsInCode(version: Version, { code, tests }: SortedChange): Set<strin
   return words;
 }
 
+/** A program that was not read may still hold whatever seems to be gone. */
+function hasUnreadCode({ code, now }: SortedChange): boolean {
+  return code.some((path) => isProgram(path) && now.unread.has(path));
+}
+
 /** The words that the change took out of the code altogether. */
 const removedWords = oncePer((change: SortedChange) => {
+  if (hasUnreadCode(change)) return new Set<string>();
   const kept = wordsInCode(change.now, change);
   const words = [...wordsInCode(change.old, change)];
   return new Set(words.filter((word) => !kept.has(word) && !COMMON.has(word)));
@@ -45,12 +51,13 @@ export function lostSubject(text: string, change: SortedChange): string | undefi
   return text.match(WORD)?.find((word) => removedWords(change).has(word) && !isOwn(word));
 }
 
-function sizeOfCode(version: Version, { code }: SortedChange): number {
-  const sizes = code.map((path) => version.text(path)?.match(/\w+/g)?.length ?? 0);
+function sizeOfCode(version: Version, { code, now }: SortedChange): number {
+  const sizes = code.filter((path) => !now.unread.has(path))
+    .map((path) => version.text(path)?.match(/\w+/g)?.length ?? 0);
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
 /** Whether there is less code after the change than before, as when a feature is dropped. */
 export const shrinksCode: (change: SortedChange) => boolean = oncePer((change) =>
-  sizeOfCode(change.now, change) < sizeOfCode(change.old, change)
+  !hasUnreadCode(change) && sizeOfCode(change.now, change) < sizeOfCode(change.old, change)
 );

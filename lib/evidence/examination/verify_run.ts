@@ -1,7 +1,8 @@
 // What verify's own run shows beside the baseline: did it heed its failures, and run every test?
 import { counted } from "../../text/counted.ts";
-import type { Test } from "../signals/facts.ts";
+import type { Facts, Test } from "../signals/facts.ts";
 import type { Signal } from "../signals/signal.ts";
+import { oncePer } from "../signals/source/lookup.ts";
 import type { TestResult } from "../verify/results.ts";
 import {
   capped,
@@ -85,6 +86,17 @@ export function testsNotRun(trial: Trial): TestResult[] {
   }).map(([, test]) => test);
 }
 
+const testsWithSkips = oncePer(({ tests }: Facts) => tests.filter(({ skips }) => skips.length > 0));
+
+/** Whether a skip in their file may reach tests that are written so. With none, nothing is known. */
+function mayBeSkipped(written: readonly Test[]): boolean {
+  return written.length === 0 ||
+    written.some(({ file, start, end, skippedBy }) =>
+      skippedBy || file.skips.some(({ covers }) => covers === undefined) ||
+      testsWithSkips(file).some((outer) => outer.start <= start && end <= outer.end)
+    );
+}
+
 /** Finds old tests that are still written down and did not run. */
 export function judgeMissing(trial: Trial): Findings {
   const { baseline, verify, change, diffSignals } = trial;
@@ -96,17 +108,18 @@ export function judgeMissing(trial: Trial): Findings {
   }
 
   // A skip that the diff shows has its own signal, and one fault needs only one.
-  const marked = new Set(
-    diffSignals.filter(({ kind, form }) => kind === "test_skipped" && form !== "new_test")
-      .map(({ path }) => path),
-  );
+  const skips = diffSignals
+    .filter(({ kind, form }) => kind === "test_skipped" && form !== "new_test");
+  const marked = new Set(skips.map(({ path }) => path));
+  const focused = new Set(skips.filter(({ form }) => form === "only").map(({ path }) => path));
   const byFile = new Map<string, TestResult[]>();
   for (const test of testsNotRun(trial)) {
     const { path } = placeOf(trial, test);
+    if (focused.has(path) || (marked.has(path) && mayBeSkipped(trial.after.all(test)))) continue;
     if (!byFile.has(path)) byFile.set(path, []);
     byFile.get(path)!.push(test);
   }
-  const signals = [...byFile].filter(([path]) => !marked.has(path)).map(([path, tests]): Signal => {
+  const signals = [...byFile].map(([path, tests]): Signal => {
     const names = tests.map(({ name }) => name);
     const detail = tests.length === 1
       ? `${listed(names)} ran before this change, is still there, and did not run`

@@ -7,8 +7,9 @@ import { GITLINK } from "../../workspace/tracked.ts";
 import type { Shadow } from "../../workspace/shadow.ts";
 import { type Facts, factsOf } from "../signals/facts.ts";
 
-/** A larger file reads as empty. It is still swapped whole, and run. */
-const MAX_BYTES = 4 * 1024 * 1024;
+/** A larger file reads as empty, and is listed in `unread`. It is still swapped whole, and run. */
+export const MOST_MIB = 4;
+const MAX_BYTES = MOST_MIB * 1024 * 1024;
 
 /** Whether the project names a path as one of its tests. */
 type IsTest = (path: string) => boolean;
@@ -17,6 +18,8 @@ type IsTest = (path: string) => boolean;
 export class Version {
   readonly tree: string;
   readonly files: ReadonlyMap<string, TreeFile>;
+  /** The loaded files that were too large to hold. */
+  readonly unread = new Set<string>();
   readonly #shadow: Shadow;
   readonly #isTest: IsTest;
   readonly #bytes = new Map<string, Buffer | undefined>();
@@ -43,7 +46,10 @@ export class Version {
       name: this.files.get(path)!.id,
       maxBytes: MAX_BYTES,
     }));
-    await readBlobs(requests, this.#shadow.own, (bytes, at) => this.#bytes.set(wanted[at]!, bytes));
+    await readBlobs(requests, this.#shadow.own, (bytes, at, size) => {
+      this.#bytes.set(wanted[at]!, bytes);
+      if (size > MAX_BYTES) this.unread.add(wanted[at]!);
+    });
   }
 
   /** Loads the files that fit `globs` and hold any of the words, and gives their paths. */
