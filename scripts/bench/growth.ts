@@ -1,8 +1,9 @@
-// Whether the time of signals and diffs, and what a review keeps, grow no faster than the change.
+// Whether the time of signals, diffs and quotes, and what a review keeps, follow the change's size.
 import { randomBytes } from "node:crypto";
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withScratch } from "../../lib/core/scratch.ts";
+import { diffHolds, locate } from "../../lib/overseer/observers/quotes.ts";
 import { Workspace } from "../../lib/workspace/workspace.ts";
 import type { Figure } from "./figure.ts";
 import { repeated, SCRAPS, seeded, signalsBetween, someScraps } from "./hostile.ts";
@@ -58,6 +59,17 @@ async function patchGrowth(parent: string): Promise<Figure> {
   return growth("the diff of 3,000 files / 300", diff);
 }
 
+/** A quote that nearly fits at every line, looked for in a file and in a diff. */
+function quoteGrowth(parent: string): Promise<Figure> {
+  const quote = `${"+a = a;\n".repeat(100)}b`;
+  const texts = new Map([1, 10].map((times) => [times, "+a = a;\n".repeat(times * 50_000)]));
+  for (const [times, text] of texts) writeFileSync(join(parent, `quoted${times}`), text);
+  return growth("a false quote in 500,000 lines / 50,000", (times) => {
+    locate(texts.get(times)!.split("\n"), quote, times * 25_000);
+    return diffHolds(join(parent, `quoted${times}`), quote, (text) => text);
+  });
+}
+
 /** The bytes under a folder. Hard links to one file count once. */
 function bytesUnder(folder: string): number {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
@@ -95,6 +107,7 @@ export function measure(): Promise<Figure[]> {
       ...figures,
       await worstRandomText(),
       await patchGrowth(parent),
+      await quoteGrowth(parent),
       bytesRatio(
         "kept of one line in 20,000 files / in 2,000",
         await kept(parent, 20_000, "a line\n", 1),

@@ -187,6 +187,29 @@ Deno.test("aborting an evaluation stops it while the model is still thinking", a
   held.resolve(DRAFT);
 });
 
+Deno.test("the authority has no time limit of its own, so a slow server is waited for", async () => {
+  const real = { setTimeout, timeout: AbortSignal.timeout };
+  const longTimers = [];
+  globalThis.setTimeout = (expire, ms) => {
+    if (ms >= 1000) longTimers.push(expire);
+    return real.setTimeout(expire, ms);
+  };
+  AbortSignal.timeout = (ms) => {
+    const limit = new AbortController();
+    if (ms >= 1000) longTimers.push(() => limit.abort());
+    return limit.signal;
+  };
+  const afterAges = (reply) => () => (longTimers.splice(0).forEach((expire) => expire()), reply);
+  try {
+    await using model = scripted({ base: afterAges(BASE), draft: afterAges(DRAFT) });
+    const { summary } = await model.evaluate(PATCH, ["a", "b", "c"]);
+    assert.deepEqual([summary.draftFailures, summary.recommendedForPublish], [0, true]);
+  } finally {
+    globalThis.setTimeout = real.setTimeout;
+    AbortSignal.timeout = real.timeout;
+  }
+});
+
 Deno.test("a model that is half set up, or unreachable, is an error and never a rehearsal", async () => {
   const url = "http://model.invalid/v1";
   const fetch = () => Promise.reject(new TypeError(`no route for ${KEY}`));

@@ -86,6 +86,21 @@ Deno.test("--base reviews from the merge base, not what the base branch did sinc
   assert.deepEqual(json.signals.map(({ kind }) => kind), ["test_skipped"]);
 });
 
+Deno.test("in an unfinished merge from main, only the branch's own work is reviewed", async () => {
+  using s = scratch();
+  const repo = repository(s, FILES);
+  repo.git("branch", "topic");
+  repo.commit({ ...SKIP, "sum.js": "main\n" });
+  repo.git("switch", "-q", "topic");
+  repo.commit({ ...EDIT, "own.ts": "// @ts-ignore\nown();\n" });
+  assert.throws(() => repo.git("merge", "main"));
+  repo.write(EDIT);
+  for (const flags of [[], ["--base", "main"]]) {
+    const { json } = await plain(s, repo, ["--json", ...flags]);
+    assert.deepEqual(json.signals.map(({ kind }) => kind), ["check_suppressed"]);
+  }
+});
+
 Deno.test("what cannot be compared is incomplete, and the message names the mend", async () => {
   using s = scratch();
   const repo = repository(s, FILES);
