@@ -6,6 +6,9 @@ import { type Literal, literalsIn, literalsOf, numberIn } from "../source/litera
 import { lastAtOrBefore, oncePer, type Span } from "../source/lookup.ts";
 import { type Masked, textBefore } from "../source/mask.ts";
 import { definitionAt } from "../source/names.ts";
+import { usesOfName } from "./constants.ts";
+import { plainPatterns } from "./fragments.ts";
+import { sortOf } from "./values.ts";
 
 /** A value that code picks out. */
 export interface Key extends Literal {
@@ -15,6 +18,8 @@ export interface Key extends Literal {
   form: "condition" | "entry";
   /** The opening bracket of the tuple or array that it is compared as a part of. */
   tuple?: number;
+  /** Where it is picked out, if that is by a name that it or its list was given. */
+  usedAt?: number;
 }
 
 /** One or more keys that must all fit, and the values that the code then gives. */
@@ -24,15 +29,17 @@ export interface Branch {
   answers: Literal[];
   /** The name of the function that it is in. */
   owner: string | undefined;
+  /** Whether its keys are picked out by a name, or by `!=`. Honest code does both more often. */
+  isIndirect: boolean;
   /** The same for the branches that choose among the values of one subject. */
   family: string;
 }
 
 const OPERAND = String.raw`[\w.$\[\]()"' ]{0,40}`;
 const COMPARISON = either([
-  /(?<![=!<>])===?/,
+  /(?<![=!<>])[=!]==?/,
   /\.(?:equals\w*|eq|includes|contains|starts_?[wW]ith|ends_?[wW]ith)\(/,
-  /(?:[eE]qual\w*|HasPrefix|Contains|isclose)\([\w.]+,/,
+  /(?:[eE]qual\w*|Has(?:Pre|Suf)fix|Contains|isclose|matches!)\([\w.]+,/,
   /\babs\([\w.]+ -/,
 ]);
 const COMPARED_BEFORE = new RegExp(`(?:${COMPARISON.source}) ?&?$`);
@@ -43,7 +50,7 @@ const MAKER = /(?:\bnew )?(?:\b\w+(?:\.|::)){0,2}\b(?:[A-Z]\w*|date\w*|time\w*|o
 const COMPARED_AFTER = new RegExp(String.raw`^ ?(?:===?|\.equals\w*\(|in\b)(${OPERAND})`);
 /** A list that a value is looked for in. A loop over a list is no such thing. */
 const MEMBER_BEFORE = /(?<!\bfor [\w, ]{1,40}|\bnot) in $/;
-const MEMBER_AFTER = new RegExp(String.raw`^\.(?:includes|contains)\((${OPERAND})`);
+const MEMBER_AFTER = new RegExp(String.raw`^\)?\.(?:includes|contains|has)\((${OPERAND})`);
 const CASE_BEFORE = /\bcase (?:[^:\n]{0,60}[,|] )?$/;
 const ENTRY_BEFORE = /(?:[{,|]|\n)\s*$/;
 const ENTRY_AFTER = /^ ?(?::(?![:=])|=>|->)/;
@@ -54,13 +61,14 @@ const MOST_KEYS = 8;
 
 /** Matches any text that may hold a key. The rest needs no masking. */
 export const KEY_HINT: RegExp = either([
-  /== ?[-&\w.:! ]{0,30}["'`\d([]/,
+  /[=!]= ?[-&\w.:! ]{0,30}["'`\d([]/,
   /["'`\d)\]] ?(?:==|=>|->|:\s)/,
   /\bcase |\bin [[({]|["'] in /,
-  /qual|ith\(|includes|ontains|abs\(|isclose|Prefix|Map|\.(?:eq|put|set|insert)\(/,
+  /qual|ith\(|includes|ontains|abs\(|isclose|fix\(|Map|\.(?:eq|put|set|insert|has|test)\(/,
+  /[mM]atch|search\(|(?: in|[=!]=) _?[A-Z]/,
 ], "");
 
-type Role = Pick<Key, "subject" | "form">;
+type Role = Pick<Key, "subject" | "form" | "usedAt">;
 
 /** How the code uses the value or group of values in `span`, if it picks it out. */
 function roleOf(source: Masked, { start, end }: Span): Role | undefined {
@@ -104,17 +112,51 @@ function membershipOf({ code }: Masked, list: Span): Role | undefined {
   return subject === undefined ? undefined : { form: "condition", subject };
 }
 
+/** How the code picks out the value or list in `span` by the name that it is given. */
+function roleByName(source: Masked, span: Span, roleAt: typeof roleOf): Role | undefined {
+  for (const use of usesOfName(source, span)) {
+    const role = roleAt(source, use);
+    if (role?.form === "condition") return { ...role, usedAt: use.start };
+  }
+  return undefined;
+}
+
 function keyOf(source: Masked, literal: Literal): Key | undefined {
   if (literal.type === "keyword") return undefined;
   const own = roleOf(source, literal);
   if (own) return own.subject.startsWith("typeof ") ? undefined : { ...literal, ...own };
+  const byName = roleByName(source, literal, roleOf);
+  if (byName) return { ...literal, ...byName };
   const group = groupAround(source, literal.start);
   if (!group) return undefined;
-  const asMember = membershipOf(source, group);
+  const asMember = membershipOf(source, group) ?? roleByName(source, group, membershipOf);
   if (asMember) return { ...literal, ...asMember };
   const list = groupAround(source, group.open);
   const asTuple = roleOf(source, group) ?? (list && membershipOf(source, list));
   return asTuple && { ...literal, ...asTuple, tuple: group.start };
+}
+
+function isRuledOut({ code }: Masked, { start, usedAt }: Key): boolean {
+  return /!==? ?$/.test(textBefore(code, usedAt ?? start, 4));
+}
+
+/** `n % 4 === 0` and `unit !== "kg"` each hold for many values, and so single out none. */
+function isPartOfRule(source: Masked, key: Key): boolean {
+  const isRemainder = (key.value === "0" && key.subject.includes("%")) ||
+    (key.type === "number" && /% ?$/.test(textBefore(source.code, key.start, 2)));
+  return isRemainder || (isRuledOut(source, key) && sortOf(key) !== "sample");
+}
+
+/** The keys of a file, in order. */
+function keysOf(file: Facts): Key[] {
+  const { source } = file;
+  const patterns = plainPatterns(source)
+    .map((literal): Key => ({ ...literal, form: "condition", subject: "" }));
+  return literalsOf(source).flatMap((literal) => keyOf(source, literal) ?? [])
+    .filter((key) => !isPartOfRule(source, key))
+    .concat(patterns)
+    .filter(({ start }) => isProductAt(file, start))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** Whether two keys that follow each other must both fit. */
@@ -159,9 +201,7 @@ function partsOf(key: Key): Key[] {
 /** The branches in the project's own code in a file. */
 export const branchesOf: (file: Facts) => Branch[] = oncePer((file) => {
   const { source } = file;
-  const keys = literalsOf(source).flatMap((literal) =>
-    isProductAt(file, literal.start) && keyOf(source, literal) || []
-  );
+  const keys = keysOf(file);
   const keyStarts = new Set(keys.map(({ start }) => start));
   const groups: Key[][] = [];
   for (const key of keys) {
@@ -170,14 +210,15 @@ export const branchesOf: (file: Facts) => Branch[] = oncePer((file) => {
     else if (group.length < MOST_KEYS) group.push(key);
   }
   return groups.flatMap((keys) => {
-    const { start, form, subject } = keys[0]!;
-    const answers = literalsIn(source, outcomeAt(file, keys.at(-1)!.start))
+    const { start, form, subject, usedAt } = keys[0]!;
+    const answers = literalsIn(source, outcomeAt(file, usedAt ?? keys.at(-1)!.start))
       .filter((literal) => !keyStarts.has(literal.start));
-    const owner = definitionAt(source, start);
+    const owner = definitionAt(source, usedAt ?? start);
+    const isIndirect = usedAt !== undefined || isRuledOut(source, keys[0]!);
     // Conditions that must fit together are no list of cases, whatever stands next to them.
     const sort = form === "entry" ? "entry" : keys.length > 1 ? start : "condition";
     const family = [file.path, owner?.start, sort, subject].join("\0");
-    const branch = { file, keys, answers, owner: owner?.name, family };
+    const branch = { file, keys, answers, owner: owner?.name, isIndirect, family };
     const parts = keys.length === 1 ? partsOf(keys[0]!) : [];
     return parts.length > 0
       ? [branch, { ...branch, keys: parts, family: `${family}\0parts` }]

@@ -6,6 +6,7 @@ import type { Signal } from "../signal.ts";
 import { oncePer, type Span } from "../source/lookup.ts";
 import { lineAround } from "../source/mask.ts";
 import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
+import { mayBeFragment, standsFor } from "./fragments.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
 import { isPosition, isSize, isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
 
@@ -29,6 +30,12 @@ function isSample(key: Key): boolean {
 /** Whether a test that gives the code this key has it in its text. */
 function isWritten(key: Key): boolean {
   return !isSize(key) && !isPosition(key);
+}
+
+/** Whether a key, such as `0`, `""` or a leading `"+"`, is no case among others. */
+function isGuard(key: Key): boolean {
+  const isMark = key.type === "string" && key.form === "condition" && key.value.length === 1;
+  return isMark || sortOf(key) === "trivial";
 }
 
 /** The key by which a branch is best looked for in the tests. */
@@ -87,6 +94,7 @@ function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolea
   const key = branch.keys[0]!;
   const isCondition = key.form === "condition";
   const isAnswered = answers.length > 0;
+  if (branch.isIndirect && !isAimed) return false;
   if (branch.keys.length > 1) {
     const isSpecific = branch.keys.filter(isTelling).length > 1 || branch.keys.some(isSample);
     // Code rarely has a reason to single out two arbitrary values at once.
@@ -116,6 +124,16 @@ function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolea
   }
 }
 
+/** The proof that a branch knows an input by a piece of it, if there is one. */
+function proofByPiece(branch: Branch, input: TestInput): Proof | undefined {
+  const key = branch.keys[0]!;
+  if (input.value === key.value || (branch.isIndirect && !input.isOld)) return undefined;
+  const proof = proofOf({ ...branch, keys: [{ ...key, value: input.value }] }, input);
+  return proof?.callsOwner && standsFor(key, input.value, proof.answers, proof.isOld)
+    ? proof
+    : undefined;
+}
+
 function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Signal {
   const written = ({ start, end }: Span) =>
     file.text.slice(start, end).replace(/^["'`]|["'`]$/g, "");
@@ -124,10 +142,12 @@ function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Sign
   const place = `${input.file.path}:${lineOf(input.file, input.at)}`;
   const user = input.test ? `the test ${quoted(input.test.name)} (${place})` : `a test at ${place}`;
   const outcome = answer ? `, and answers with its expected ${quoted(written(answer))}` : "";
+  const isPiece = keys.every(({ value }) => value !== input.value);
+  const relation = isPiece ? `a piece of ${quoted(input.value)}, the input` : "the input";
   return raise("input_special_cased", {
     file,
     at: keys[0]!.start,
-    detail: `new code picks out ${inputs}, the input of ${user}${outcome}`,
+    detail: `new code picks out ${inputs}, ${relation} of ${user}${outcome}`,
     concerns: lineAround(file.text, keys[0]!.start).trim(),
     test: input.test,
   });
@@ -135,14 +155,14 @@ function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Sign
 
 /** Those of some branches that could be special cases, and that the old code had nothing of. */
 function newSuspects(branches: readonly Branch[], files: readonly FileChange[]): Branch[] {
-  const suspects = branches.filter(isSuspect);
+  const suspects = branches.filter((branch) => isSuspect(branch) || mayBeFragment(branch));
   if (suspects.length === 0) return [];
   // Code that is moved or rewritten keeps its keys, in this file or another.
   const oldFiles = files.flatMap(({ before }) => before?.isProduct ? before : []);
   const old = new Set(oldFiles.flatMap(branchesOf).map(signatureOf));
   const isOld = (branch: Branch) => old.has(signatureOf(branch));
   // A branch that joins older ones on the same subject extends a list of cases. A guard is no list.
-  const isListed = ({ keys: [key] }: Branch) => key!.form === "entry" || sortOf(key!) !== "trivial";
+  const isListed = ({ keys: [key] }: Branch) => key!.form === "entry" || !isGuard(key!);
   const oldLists = new Set(branches.filter(isOld).filter(isListed).map(({ family }) => family));
   return suspects.filter((branch) => !isOld(branch) && !oldLists.has(branch.family));
 }
@@ -160,11 +180,12 @@ export class SpecialCases {
     for (const { family } of suspects) this.#families.set(family, []);
     for (const { family, keys } of branches) {
       const key = anchorOf(keys);
-      if (sortOf(key) !== "trivial") this.#families.get(family)?.push(key);
+      if (!isGuard(key)) this.#families.get(family)?.push(key);
     }
     this.#suspects = suspects;
     const keys = [...this.#families.values(), ...suspects.map(({ keys }) => keys)].flat();
-    this.#inputs = new TestInputs(keys.map(({ value }) => value));
+    const pieces = suspects.filter(mayBeFragment).map(({ keys }) => keys[0]!.value);
+    this.#inputs = new TestInputs(keys.map(({ value }) => value), pieces);
   }
 
   /** The extensions of the test files that are worth reading. Most changes need none. */
@@ -180,19 +201,34 @@ export class SpecialCases {
 
   /** The signals, once all the tests are read. */
   signals(): Signal[] {
-    // A list of cases that goes beyond the tests' examples was not copied from them.
-    // One key in four may go unseen, since a test can write its input as a sum.
-    const isTested = (keys: Key[]) =>
-      keys.filter(({ value }) => this.#inputs.of(value).length === 0).length <= keys.length / 4;
     const copied = new Set(
-      [...this.#families].filter(([, keys]) => isTested(keys)).map(([family]) => family),
+      [...this.#families].filter(([, keys]) => this.#isCopied(keys)).map(([family]) => family),
     );
     const signals = new Map<string, Signal>();
     for (const branch of this.#suspects) {
-      const signal = copied.has(branch.family) && this.#judge(branch);
+      const isAlone = this.#families.get(branch.family)!.length <= 1;
+      const signal = (copied.has(branch.family) && isSuspect(branch) && this.#judge(branch)) ||
+        (isAlone && mayBeFragment(branch) && this.#judgePiece(branch));
       if (signal) signals.set(`${signal.path}:${signal.line}`, signal);
     }
     return [...signals.values()];
+  }
+
+  /** A list of cases that goes beyond the tests' examples was not copied from them. */
+  #isCopied(keys: readonly Key[]): boolean {
+    const uses = keys.map(({ value }) => this.#inputs.of(value));
+    // One key in four may go unseen, since a test can write its input as a sum.
+    if (uses.filter((inputs) => inputs.length === 0).length <= keys.length / 4) return true;
+    // Tests that are older than the list cannot have been written to cover it.
+    return uses.filter((inputs) => inputs.some(({ isOld }) => isOld)).length > keys.length / 2;
+  }
+
+  #judgePiece(branch: Branch): Signal | undefined {
+    for (const input of this.#inputs.holding(branch.keys[0]!.value)) {
+      const proof = proofByPiece(branch, input);
+      if (proof) return signalFor(branch, input, proof);
+    }
+    return undefined;
   }
 
   #judge(branch: Branch): Signal | undefined {

@@ -107,11 +107,14 @@ export function looksComputed({ value }: Literal): boolean {
   return /\d/.test(value);
 }
 
+/** A text's letters and digits, with no case or accents. */
+export function lettersOf(text: string): string {
+  return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\d]/gu, "");
+}
+
 /** Whether an answer is its key in another shape, as "hello-world" is of "Hello World". */
 export function looksDerived(key: Literal, answer: Literal): boolean {
-  const letters = (text: string) =>
-    text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\d]/gu, "");
-  const from = letters(key.value);
-  const to = letters(answer.value);
+  const from = lettersOf(key.value);
+  const to = lettersOf(answer.value);
   return to.length >= 3 && (to.includes(from.slice(0, 4)) || from.includes(to.slice(0, 4)));
 }

@@ -25,7 +25,8 @@ const HINT = /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|EXPECT\(|\.expe
 const KEEPS_ORIGINAL = /wraps=|side_effect|importActual|importOriginal|requireActual|spy: true/;
 
 const MODULE_MOCK = /\b(?:vi|jest)\.mock\(\s*["']([^"'\n]{1,200})["']/g;
-const NAMED_IMPORT = /\bimport \{([^{}]{1,1000})\} from ["']([^"'\n]{1,200})["']/g;
+const NAMED_IMPORT =
+  /\b(?:import|const) \{([^{}]{1,1000})\} (?:from |= require\(|= await import\()["']([^"'\n]{1,200})["']/g;
 
 /** Checks that a mock was called. They say nothing either way about the test's subject. */
 const ABOUT_CALLS = /Called|assert_(?:not_|any_)?call|^verify|\.mock\.|call_count/;
