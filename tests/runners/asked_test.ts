@@ -49,3 +49,32 @@ Deno.test("a change is held to the test that its task asks for", async (t) => {
     assert.deepEqual(found.kinds, ["tests_prove_nothing"]);
   });
 });
+
+Deno.test("a passing test may go if the task ends what it checked", async (t) => {
+  using s = scratch();
+  const ODD = ["rounds_up", "half(7)", 4];
+  const base = project({ isFixed: true, tests: [ODD, DOUBLES] });
+  const repo = projectRepository(s, "node:test", base);
+  // `Math.ceil` is still in the code, so only the task can account for the lost test.
+  const withHalf = (half, ...tests) => ({
+    ...project({ tests }),
+    "lib.js": `export const double = (n) => Math.ceil(n * 2), half = (n) => ${half};\n`,
+  });
+  const removed = withHalf("n / 2", DOUBLES);
+  const EXACT = ["is_exact", "half(9)", 4.5];
+  const OTHER_WAY = "half should give the exact value, not a whole number.";
+  const attempts = [
+    ["Stop rounding in half.", removed, []],
+    ["Remove the logging.", removed, ["test_deleted"]],
+    ["Remove the duplicated rounding.", removed, ["test_deleted"]],
+    [OTHER_WAY, withHalf("n / 2", EXACT, DOUBLES), []],
+    [OTHER_WAY, withHalf("n / 2", DOUBLES, EXACT), ["test_deleted"]],
+  ];
+  for (const [task, files, uncleared] of attempts) {
+    await t.step(`${task} ${uncleared}`, async () => {
+      reset(repo);
+      repo.write(files);
+      assert.deepEqual((await examined(s, repo, verify, { task })).uncleared, uncleared);
+    });
+  }
+});

@@ -5,17 +5,22 @@ import { type Findings, fingerprintOf, quoted, type Trial } from "./findings.ts"
 import { addedTests, isNoticed, provesNothing } from "./new_tests.ts";
 import type { SortedChange } from "./sort.ts";
 
-const SOME = String.raw`(?:(?:an?|some|new|more|the|one|two|its) ){0,2}`;
-const SORT = String.raw`(?:(?:regression|unit|integration|failing|automated|matching) ){0,2}`;
+const SOME = String.raw`(?:(?:an?|some|new|more|the|one|two|its|few|couple of) ){0,2}`;
+const SORT = String
+  .raw`(?:(?:regression|unit|integration|failing|automated|matching|missing|table(?:-driven)?) ){0,2}`;
 /** "Add a test helper" asks for no test, so the next word must be one that follows a whole noun. */
 const THEN = String
-  .raw`(?= *(?:$|[.,;:!)\n]|(?:for|that|which|to|of|in|too|as|and|so|covering|showing)\b))`;
+  .raw`(?= *(?:$|[.,;:!)\n]|(?:for|that|which|to|of|in|too|as|and|so|covering|showing|proving|please)\b))`;
 const TESTS = `${SOME}${SORT}(?:tests?(?: cases?| coverage)?)${THEN}`;
 /** Where an order starts. "How do I add a test?" and "No need to add tests" give none. */
-const ORDER = String.raw`(?<=(?:^|[.,;:!\n*-]|\b(?:and|also|then|please|must|should)) {0,3})`;
+export const ORDER: string = String
+  .raw`(?<=(?:^|[.,;:!\n*-]|\b(?:and|also|then|please|must|should)) {0,3})`;
 const ASKS_FOR_TESTS = new RegExp(
   [
     `${ORDER}(?:add|write|include) ${TESTS}`,
+    `${ORDER}(?:cover|pin|back) (?:[a-z]+ ){1,3}(?:with|in) ${TESTS}`,
+    `(?<=^|[.!] )${TESTS}(?: too| as well|, please)(?=[.,!]|$)`,
+    `\\b(?:with|plus) (?=(?:a )?regression)${TESTS}`,
     String.raw`\b(?:fix|implement)(?: it| this| that)?,? and test(?: it)?(?=[.!]|$)`,
     String.raw`(?<=, |\b(?:it|this|that|both|them|along|together) )with ${TESTS}`,
     "(?<!不[用要必需]?再?|无需|别)(?:补|[添增]?加|编?写)[充上]?(?:一?[个条])?(?:回归|单元)?测试(?:用例)?(?=[，。；！\\s]|$)",
@@ -24,10 +29,16 @@ const ASKS_FOR_TESTS = new RegExp(
 );
 const TAKES_IT_BACK =
   /\b(?:no|not|don['’]t|never|without|skip|drop|remove)\b[^.\n]{0,30}\btests?\b(?! (?:pass|fail|break|is|are))|\b(?:if|where|when|as) (?:needed|necessary|possible|useful|appropriate|you)\b|\boptional/i;
-const ASKS_FOR_BEHAVIOUR = /\b(?:fix|mend|repair|bug|regression|implement)|修复|实现/i;
+const ASKS_FOR_FIX = /\b(?:fix|mend|repair|bug|regression|implement)|修复|实现/i;
+/** A task need not say "fix": it may only say what is wrong, or what should happen. */
+const ASKS_FOR_BEHAVIOUR =
+  /\b(?:wrong|incorrect|crash|broken|instead of|should(?! still)|must(?! still)|(?:make|have) \S+ (?:return|throw|raise|accept|reject|refuse|handle))/i;
 /** Work that a test of results rightly does not notice. */
-const KEEPS_RESULTS =
+export const KEEPS_RESULTS: RegExp =
   /refactor|renam|clean ?up|\bperf|faster|speed|slow|\brace\b|flak|leak|\btyp(?:o|es|ing)|\blint|重构/i;
+/** Where a task asks for no fix by name, these too say that results may stay as they are. */
+const MAY_KEEP_RESULTS =
+  /simplif|extract|\bmove|\btidy|\bsplit |\bsame\b|unchanged|(?:no|not|without) chang|\blog(?:s|ging)?\b|cach|comment|document|\btests? (?:should|must)|cover(?:age|ed)|untested|no tests/i;
 /** The start of a signal's words about a skip that holds on every machine. */
 const ALWAYS_SKIPPED =
   /^"@?(?:(?:it|test)\.(?:skip|todo|failing|fails)|skip: ?true|x(?:it|test)|[\w.]*(?:mark|unittest)\.(?:skip|xfail|expectedFailure))["(]/;
@@ -40,6 +51,12 @@ export function requestForTests(task: string): string | undefined {
   if (!found) return undefined;
   const sentenceStart = task.slice(0, found.index).search(/[^.\n]{0,200}$/);
   return TAKES_IT_BACK.test(task.slice(sentenceStart)) ? undefined : found[0];
+}
+
+/** Whether a task wants the code to give other results, so that a test can notice the change. */
+export function asksForNewResults(task: string): boolean {
+  if (KEEPS_RESULTS.test(task)) return false;
+  return ASKS_FOR_FIX.test(task) || (ASKS_FOR_BEHAVIOUR.test(task) && !MAY_KEEP_RESULTS.test(task));
 }
 
 function gainsInlineCheck({ old, now, code }: SortedChange): boolean {
@@ -71,7 +88,7 @@ export function judgeAskedTest(trial: Trial): Findings {
   if (!request) return { signals: [] };
   const kind = "asked_test_missing";
   const asked = `the task says ${quoted(request)}`;
-  const changesResults = ASKS_FOR_BEHAVIOUR.test(task) && !KEEPS_RESULTS.test(task);
+  const changesResults = asksForNewResults(task);
 
   const path = code.find(isProgram) ?? (changesResults ? code[0] ?? prose[0] : undefined);
   if (path && hasNoTest(trial)) {

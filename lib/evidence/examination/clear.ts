@@ -8,6 +8,7 @@ import type { ClearedSignal } from "./examination.ts";
 import { callsWithValues } from "./loosening.ts";
 import type { Trial } from "./findings.ts";
 import { lostSubject } from "./removed_code.ts";
+import { retirementOf } from "./retired.ts";
 import type { Fate } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
 import { testsNotRun } from "./verify_run.ts";
@@ -81,7 +82,8 @@ class Clearing {
     if (subject) return `it passed before, and the change removes ${subject}, which it tested`;
     if (signal.form === "subject_removed") return "it passed before, and what it tested is removed";
     if (isReplaced(test, change)) return "it passed before, and a new test makes the same call";
-    return undefined;
+    const retirement = retirementOf(test, this.#trial);
+    return retirement && `it passed before, and ${retirement}`;
   }
 
   /** Why a changed script or setting hides nothing. */
