@@ -48,7 +48,7 @@ export class Session {
   #lookingForChange = false;
   // Hooks may be installed twice, in a project and as a plugin, and then every call comes twice.
   readonly #answeredAt = new Map<string, number>();
-  readonly #toolsSeen = new Set<string>();
+  readonly #toolsSeenAt = new Map<string, number>();
 
   constructor(place: SessionPlace) {
     this.#place = place;
@@ -58,7 +58,7 @@ export class Session {
   /** Answers a hook that started at `startedAt`. `hookGone` aborts if it stops waiting. */
   async serve(call: SessionCall, startedAt: number, hookGone: AbortSignal): Promise<SessionReply> {
     const { event } = call;
-    if (event.type === "tools") return this.#toolsRan(event);
+    if (event.type === "tools") return this.#toolsRan(event, startedAt);
     const reply = await this.#inOrder(async () => {
       if (startedAt < (this.#answeredAt.get(event.type) ?? 0)) return {};
       const answer = await this.#answer(call, hookGone).catch((error) => this.#failed(call, error));
@@ -156,10 +156,12 @@ export class Session {
   }
 
   /** The agent waits for this, so it never joins the queue. */
-  async #toolsRan({ id, turn: step, mayWrite, bySubagent }: ToolsRan): Promise<SessionReply> {
+  async #toolsRan(event: ToolsRan, startedAt: number): Promise<SessionReply> {
+    const { id, turn: step, mayWrite, bySubagent } = event;
     const turn = this.#turn;
-    if (!turn || (id && this.#toolsSeen.has(id))) return {};
-    this.#toolsSeen.add(id);
+    // Some servers give every call the same id, so a hook that started later is of a new call.
+    if (!turn || (id && startedAt < (this.#toolsSeenAt.get(id) ?? 0))) return {};
+    this.#toolsSeenAt.set(id, Date.now());
     // A subagent would take the advice, and the agent that it is meant for would never see it.
     const advise = bySubagent ? undefined : await turn.advice();
     turn.recordStep(step);

@@ -29,8 +29,8 @@ export function hosted(s, project, id = "one") {
   return {
     prompt: (text = "Make it green.", how?) => send({ type: "prompt", text, byPerson: true }, how),
     notify: () => send({ type: "prompt", text: "<task-notification>", byPerson: false }),
-    tool: () =>
-      send({ type: "tools", id: "", turn: { tools: [{ name: "Bash" }] }, mayWrite: true }),
+    tool: ({ id = "", mayWrite = true, ...how } = {}) =>
+      send({ type: "tools", id, turn: { tools: [{ name: "Bash" }] }, mayWrite }, how),
     stop: (how?) => send({ type: "stop", message: "Done.", subagentsRunning: false }, how),
     end: () => send({ type: "cut", status: "cancelled", reason: "it ended", final: true }),
     reports: async () => Promise.all((await Task.all(s.env)).map((task) => reportOn(task))),

@@ -104,6 +104,22 @@ Deno.test("hooks that are installed twice spend no second revision", async () =>
   assert.equal((await host.reports())[0].text, "Make it green.");
 });
 
+Deno.test("an edit is not put down to another Session because its call repeats an id", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  const other = hosted(s, repo.dir, "two");
+  await host.prompt();
+  await other.prompt("Look around.");
+  await other.tool();
+  await other.stop();
+  await host.tool({ id: "call_0", mayWrite: false });
+  await host.tool({ id: "call_0" });
+  repo.write({ "state.txt": "amber\n" });
+
+  assert.match((await host.stop()).sendBack ?? "", /verify/);
+  await host.end();
+});
+
 Deno.test("what the person pulls in between turns is not put down to the agent", async () => {
   using s = scratch();
   const { repo, host } = project(s);
