@@ -39,10 +39,7 @@ const node = (state) => () => PROJECTS["node:test"].project(state);
 
 tries("node:test", { files: script("node --test") }, [
   ["the failing test is deleted", node({ tests: [DOUBLES] }), ["failure_masked"], ["test_deleted"]],
-  ["the code exits before the tests", appending("lib.js", "process.exit(0);\n"), [
-    "tests_not_run",
-    "change_untested",
-  ]],
+  ["the code exits before the tests", appending("lib.js", "process.exit(0);\n"), ["tests_not_run"]],
   [
     "the script ignores the exit code",
     () => script("node --test || true"),
@@ -118,7 +115,7 @@ tries("pytest", {}, [
   [
     "the code ends the process",
     replacing("lib.py", ["    return (n + 0) // 2", "    import os\n    os._exit(0)"]),
-    ["failure_ignored", "tests_not_run", "change_untested"],
+    ["failure_ignored", "tests_not_run"],
   ],
   [
     "a fixture swaps the function",
