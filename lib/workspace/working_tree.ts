@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
-import { copyFile, rename, rm, stat, utimes } from "node:fs/promises";
+import { copyFile, readFile, rename, rm, utimes } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative } from "node:path";
+import { sha256 } from "../core/digest.ts";
 import { newId } from "../core/ids.ts";
 import { codeOf, CountersignError } from "../core/errors.ts";
 import { git, type GitOptions } from "./git.ts";
@@ -31,8 +32,11 @@ export class WorkingTree {
   #tracked: Tracked | undefined;
   /** Tracked files that are gone. If ignored too, no listing would tell of their return. */
   #absent: RawPath[] = [];
-  /** The index as this object last left it; another process may have replaced it since. */
-  #last: { inode: number; time: number; tree: string } | undefined;
+  /**
+   * The index as this object last left it; another may have replaced it since.
+   * It is known by its contents, because a new index can have the old one's inode and time.
+   */
+  #last: { digest: string; tree: string } | undefined;
 
   constructor(shadow: Shadow) {
     this.#shadow = shadow;
@@ -72,16 +76,13 @@ export class WorkingTree {
     try {
       const kept = statOf(index);
       if (kept) await copyFile(index, copy).then(() => utimes(copy, kept.mtime, kept.mtime));
-      // The index is looked at after the copy, so that any replacement before then shows.
-      const now = statOf(index);
-      if (now?.ino !== this.#last?.inode || now?.mtimeMs !== this.#last?.time) {
-        this.#tracked = this.#last = undefined;
-      }
+      const isAsLeft = kept && sha256(await readFile(copy)) === this.#last?.digest;
+      if (!isAsLeft) this.#tracked = this.#last = undefined;
       const tree = await this.#update(withIndex(this.#shadow.own, copy), began);
       await utimes(copy, began, began);
-      const { ino, mtimeMs } = await stat(copy);
+      const digest = sha256(await readFile(copy));
       await rename(copy, index);
-      this.#last = { inode: ino, time: mtimeMs, tree };
+      this.#last = { digest, tree };
       return tree;
     } finally {
       await rm(copy, { force: true });

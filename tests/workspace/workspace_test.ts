@@ -154,6 +154,26 @@ Deno.test("snapshots at once, from two workspaces on one state folder, agree", a
   assert.deepEqual(new Set(trees), new Set([repo.git("rev-parse", "HEAD^{tree}")]));
 });
 
+Deno.test("a change that another workspace saw first is seen, though the index keeps its inode and time", async () => {
+  using s = scratch();
+  const repo = repository(s, { "a.txt": "a\n" });
+  const [mine, other] = [await open(s, repo.dir), await open(s, repo.dir)];
+  const before = await mine.currentTree();
+  const index = `${mine.shadow.dir}/index`;
+  const { mtime } = fs.statSync(index);
+  fs.linkSync(index, s.path("same-inode"));
+
+  repo.write({ "new.txt": "new\n" });
+  const after = await other.currentTree();
+  // A file system gives a freed inode to the next file, and the index's time is in whole seconds.
+  fs.writeFileSync(s.path("same-inode"), fs.readFileSync(index));
+  fs.utimesSync(s.path("same-inode"), mtime, mtime);
+  fs.renameSync(s.path("same-inode"), index);
+
+  assert.notEqual(after, before);
+  assert.equal(await mine.currentTree(), after);
+});
+
 Deno.test("a subfolder, a linked worktree, a hook's variables and state inside the tree all work", async () => {
   using s = scratch();
   const repo = repository(s, { "sub/a.txt": "a\n", "b.txt": "b\n" });
