@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { inOrder, ordinary, project, terminal, write } from "../../support/oversight.ts";
-import { ROOT } from "../../support/scratch.ts";
-import { call, report } from "../../support/scripted_model.ts";
+import { inOrder, ordinary, project, terminal, write } from "../support/oversight.ts";
+import { ROOT } from "../support/scratch.ts";
+import { call, report } from "../support/scripted_model.ts";
 
 const ignore = spawnSync("node", ["--version"]).status !== 0;
 
