@@ -32,6 +32,20 @@ Deno.test("a cell is read as people type it", async () => {
     ["薪资", "4k-5k·13薪", { ...monthly("4000-5000"), benefits: ["13薪"] }],
     ["薪资", "180元/班", { pay: ["180 yuan per day"] }],
     ["薪资", "面议", {}],
+    ["薪资", "试用期3500，转正4000", monthly("3500-4000")],
+    ["薪资", "无责底薪3000，综合6000-8000", monthly("3000-8000")],
+    ["薪资", "4500（含200全勤）", monthly("4500")],
+    ["时薪", "白班20 夜班23", hourly("20-23")],
+    ["薪资单位", "元/小时", {}],
+    ["班次", "两班倒", {}],
+    ["工作时间", "8小时制", { hours_per_day: "8" }],
+    ["作息时间", "9:00-18:00，每天8小时", { ...shifts("09:00-18:00"), hours_per_day: "8" }],
+    ["每周天数", "至少3天", { days_per_week: "3" }],
+    ["休息", "4天/月", { days_per_week: "6", weekends_off: false }],
+    ["休息", "周日休息", { days_per_week: "6", weekends_off: false }],
+    ["餐补", "每餐10元", { allowances: ["餐补: 10 yuan"] }],
+    ["福利", "夜班补贴30元/次", { allowances: ["夜班补贴: 30 yuan"] }],
+    ["年龄", "50岁以内，身体健康", await termsOf("年龄", "50以下")],
     ["班次", "9点-14点、17：00－22：00", shifts("09:00-14:00", "17:00-22:00")],
     ["上班时间", "朝九晚五", shifts("09:00-17:00")],
     ["工作时间", "9.30-18.30（午休1小时）", shifts("09:30-18:30")],
@@ -102,6 +116,17 @@ Deno.test("a workbook with a title, merged cells and a total reads as the plain 
   );
   assert.equal(plain.length, 2);
   assert.deepEqual(await jobsIn(workbook(...sheets)), plain);
+});
+
+Deno.test("shops may go by another trade's word, where only one column can be meant", async () => {
+  const shopsIn = async (csv) => (await jobsIn(csv)).map(({ shop }) => shop.name);
+  for (const heading of ["影城名称", "项目", "所在仓库", "名称"]) {
+    assert.deepEqual(await shopsIn(`品牌名称,${heading},岗位,时薪\n星河,东城,场务,20`), ["东城"]);
+  }
+  assert.deepEqual(await shopsIn("项目,门店,岗位,时薪\n一期,东城,场务,20"), ["东城"]);
+  for (const csv of ["项目,仓库,岗位,时薪\n一期,东城,场务,20", "名称,时薪\n东城,20"]) {
+    await assert.rejects(jobsIn(csv), /表头改成“门店”/);
+  }
 });
 
 Deno.test("a starred shop is a shop, and a footnote or a rule is not", async () => {

@@ -26,6 +26,8 @@ const MINORS = /未成年人?|\bminors\b/g;
 
 const SAYS_AGE =
   /年[龄纪][^\d]{0,6}$|年满$|\b(?:aged?|ages)\b[^\d]{0,16}$|\b(?:must|need to|have to) be (?:at least |between |over |under )?$/;
+/** 满18就行 is an age, and 做满30 is not. */
+const HAS_TURNED = { before: /(?<![做干上住])满$/, after: /^(?:$|[就即了也才]|以上|的话)/ };
 const HIRES_UP_TO = /(?:招|放宽)到$/;
 const OTHER_UNIT = /^ ?(?:[元块点号个天分人家名位%k千万]|小时|yuan|hours?|days?|min)/;
 const LEAST_BEFORE =
@@ -43,7 +45,7 @@ const BELOW = {
 const REFUSES =
   /不(?:行|可以|能|招|要|收|符合|合适|太合适|考虑)|[做干招收]不了|没法|超龄|超了|超[出过].{0,4}(?:要求|范围|上限)|太[大小]|\b(?:too (?:old|young)|cannot|can['’]t|not (?:eligible|accept|hire))/;
 const WELCOMES =
-  /可以|[也都就还]行|没问题|没关系|不要紧|不影响|[即均皆]可|能[做干来报上当]|[也都][能要招收用]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
+  /可以|[也都就还]行|没问题|没关系|不要紧|不影响|[即均皆]可|能(?:[做干来报上当进]|应聘|入职|面试)|[也都][能要招收用]|符合|合适|欢迎|\bok\b|\b(?:fine|welcome|can (?:apply|work|join)|no problem|eligible)\b/;
 
 /** Tells whether an age limit bears a claim out. */
 type AgeTest = (limit: Range) => boolean;
@@ -67,7 +69,9 @@ function testOfOne(age: number, mention: Mention, verdict: string): AgeTest | un
   if (isAbove && /也/.test(after)) return (limit) => holds(limit, age + 1);
   if (isBelow && /也/.test(after)) return (limit) => holds(limit, age - 1);
   if (isBelow) return /都/.test(after) ? (limit) => holds(limit, age) : endsHere;
-  if (isAbove || LEAST_BEFORE.test(before)) return startsHere;
+  // 刚满20 is one person's age, and no lower limit.
+  const isLeast = LEAST_BEFORE.test(before) && !/[刚已你您]经?满$/.test(before);
+  if (isAbove || isLeast) return startsHere;
   if (refuses) return (limit) => !holds(limit, age);
   return WELCOMES.test(verdict) ? (limit) => holds(limit, age) : undefined;
 }
@@ -76,8 +80,11 @@ function testOf(mention: Mention): AgeTest | undefined {
   const { match: [, low = "", high, unit], before, after, rest } = mention;
   const isAge = unit !== undefined || mention.match[0].includes("岁") ||
     ((SAYS_AGE.test(before) || HIRES_UP_TO.test(before)) && !OTHER_UNIT.test(after)) ||
+    (HAS_TURNED.before.test(before) && HAS_TURNED.after.test(after)) ||
     (/[你您]$|^$/.test(before) && /^(?:了|也|还|完全|当然)/.test(after)) ||
     /^(?:多|几|出头|来岁)(?:的(?:阿姨|大[叔姐哥爷妈]|师傅|人)|了|也)/.test(after) ||
+    (!/[薪资给拿价]/.test(before) &&
+      /^以[下内上]的?[都也](?:可以|行|能[做干来]|[要招收])/.test(after)) ||
     (before === "" && /^以[下内上][都也]/.test(after)) ||
     /^ or (?:older|younger)/.test(after);
   // The ages of those who work there already are no rule.

@@ -18,17 +18,17 @@ const NAMES: [kinds: string[], name: RegExp][] = [
   ],
   [
     ["travel_allowance"],
-    /车补|交通(?:补[贴助]?|津贴)|报销[^,。]{0,4}(?:[车路]|交通)费|(?:[车路]|交通)费[^,。]{0,4}(?:报销?|[全都]包)|\b(?:travel|transport) (?:allowance|subsidy)/,
+    /车补|交通(?:补[贴助]?|津贴)|报销[^,。]{0,4}(?:[车路]费|交通费|打车)|(?:[车路]费|交通费|打车)[^,。]{0,4}(?:报销?|[全都]包)|\b(?:travel|transport) (?:allowance|subsidy)/,
   ],
   [
     ["night_allowance"],
-    /夜班(?:另外?|额外|还|再|有|会|给)*(?:补[贴助]|津贴)|\bnight (?:shift )?allowance/,
+    /夜班(?:[每一][次晚天]|另外?|额外|还|再|有|会|给|多)*(?:补(?![休班卡])[贴助]?|津贴)|\bnight (?:shift )?allowance/,
   ],
   [["heat_allowance"], /高温(?:补[贴助]|津贴|费)/],
   [["phone_allowance"], /话补|(?:话费|通讯)补[贴助]/],
   [
     ["meals"],
-    /[包管供]你?(?:一[日天])?(?:[一两二三1-3]?[顿餐]饭?|[早午中晚][餐饭]|吃|饭|伙食)|(?:员工|工作)餐|(?<=免费|提供)(?:[一两三早午中晚]?餐(?![补费饮厅具])|吃饭|伙食)|(?:吃?饭|[三两]餐|伙食)(?=全?免费?|不[用花要]|管饱|自理|[要得需]{0,2}自己)|食堂/,
+    /[包管供]你?(?:一[日天])?(?:[一两二三1-3]?[顿餐]饭?|[早午中晚][餐饭]|吃|饭|伙食)|(?:员工|工作)餐|(?<=免费|提供)(?:[一两三早午中晚]?餐(?![补费饮厅具])|吃饭|伙食)|(?:吃?饭|[三两]餐|伙食)(?=全?免费?|不[用花要]|管饱|自理|[要得需]{0,2}自己|[都全由是]+(?:公司|店里|我们)[的出管包])|食堂/,
   ],
   [["meals"], /\b(?:meals?|lunch(?:es)?)\b(?! break| time| rush| shift)|\bfree food\b|\bcanteen\b/],
   [
@@ -37,7 +37,7 @@ const NAMES: [kinds: string[], name: RegExp][] = [
   ],
   [
     ["social_insurance"],
-    /[三五六]险|社保|社会保险|[养医]保|养老保?险|\bsocial (?:insurance|security)\b/,
+    /[三五六]险|社保|社会保险|[养医]保|养老保?险|(?<=[交缴买])(?:养老|医疗)|\bsocial (?:insurance|security)\b/,
   ],
   [["housing_fund"], /(?<=险)[一二两]金|(?:住房)?公积金|\b(?:housing|provident) fund\b/],
   [["insurance"], /(?<=[上交缴买有])保险/],
@@ -55,7 +55,7 @@ const NAMES: [kinds: string[], name: RegExp][] = [
   ],
   [["attendance_bonus"], /[全满]勤奖?|\battendance bonus\b/],
   [["performance_bonus"], /绩效(?:奖金?)?|\bperformance bonus\b/],
-  [["commission"], /提成|\bcommission\b/],
+  [["commission"], /提[成点]|佣金|\bcommission\b/],
   [["overtime_pay"], /加班(?:费|工资|补[贴助])|\b(?:overtime pay|paid overtime)\b/],
   [["festival_gifts"], /(?:节假?日|过[节年])(?:都|还|会|有|发)*(?:福利|礼[品物盒]|红包)/],
   [["birthday_gifts"], /生日(?:福利|礼[品物金]|红包)/],

@@ -8,6 +8,9 @@ import { nearest } from "./subjects.ts";
 const ANY_COMMON_JOB = anyOf(
   COMMON_JOBS.flatMap((job) => /[a-z]$/.test(job) ? [job, `${job}s`] : job),
 );
+/** Words shaped like a title, straight after "hiring". Some such words are kinds of people. */
+const ANY_TITLE =
+  /(?<=[招缺](?!聘))(?:(?![的了人□])\p{sc=Han}){1,4}?(?:[师员]|医生|经理|主管|顾问|助理|教练)(?![工傅])(?<![人学成]员)/gu;
 const HIRING =
   /(?:招聘?|招收|缺|需要)(?:[一两几\d]+[个名位]|[兼全]职)* ?$|\b(?:hiring|looking for|needs?)(?: an?| for)? $/;
 const NOT_HIRING = /(?:不|没有?在?|暂停)(?:招|缺|需要)|招满|\b(?:not|no longer)\b|n['’]t/;
@@ -40,7 +43,9 @@ export function jobClaims({ text, source, tenant, shops, jobs, scopeOf }: Readin
   });
 
   const withoutOurs = masked(masked(text, names.employer), names.anyJob);
-  const unlisted = mentions(withoutOurs, ANY_COMMON_JOB, source).filter(isOnOffer);
+  const unlisted = [ANY_COMMON_JOB, ANY_TITLE]
+    .flatMap((pattern) => mentions(withoutOurs, pattern, source))
+    .filter(isOnOffer);
   return listed.concat(unlisted.map((mention) => ({
     kind: "job",
     quote: mention.quote,

@@ -3,6 +3,7 @@ import type { Shop } from "../tenants/tenant.ts";
 import { anyOf, type Claim, type ClaimStatus, type Mention, mentions, plain } from "./claim.ts";
 import { CITIES, DISTRICTS, SMALLER_CITIES } from "./gazetteer.ts";
 import { masked, namesOf } from "./names.ts";
+import { valueOf } from "./numerals.ts";
 import type { Reading } from "./scope.ts";
 import { aboutCandidate, absent, nearest } from "./subjects.ts";
 
@@ -32,7 +33,7 @@ const UNLISTED = new RegExp(
     `${PLACE_FOLLOWS}${NAME}{2,6}?(?:[市区县镇路街]|店(?![长员])|大道|广场|大厦)`,
     `(?<=[去到来])${NAME}{2,4}店(?![长员里内])`,
     `(?<=^|[,。!?;、 ]|我们的?|咱们的?)${NAME}{2,5}店${SAID_OF_SHOP}`,
-    `(?<=^|[,。!?;、 ]|我们的?)${NAME}{2,4}(?:[站仓馆]|校区)(?=[也还正]+在?[招缺]|在招)`,
+    `(?<=^|[,。!?;、 ]|我们的?)${NAME}{2,4}(?=(?:[站仓馆]|[校小园厂]区|项目|影[城院])(?:[也还正]+在?[招缺]|在招))`,
     `(?<=^|[,。!?;、 ]|我们)${NAME}{2,4}[区县镇市](?=${HAS_SHOP})`,
     `(?<=店.{0,3}在.{0,10}的)${NAME}{2,6}?(?:广场|大厦|商场)`,
     "(?:全国各地|各大城市|每个城市)(?=都有)",
@@ -48,6 +49,13 @@ const UNLISTED_ENGLISH =
   /\b(?:\d{1,6} )?(?:[A-Z][a-z]{1,20} ){1,3}(?:Road|Street|Avenue|District|Plaza|Mall)\b|(?<=\b(?:shops?|stores?|branch(?:es)?|located|based)(?: is| are)? (?:in|at|on) )[A-Z][a-z]+(?: [A-Z][a-z]+)?|\b\d{1,6}(?= □{1,30} ?(?:[,.]|$))(?<=\bat \d+)/g;
 const COMMON_NOUN =
   /(门|[本分总到进开新老全同]|连锁|奶茶|茶饮|饮品|餐饮|咖啡|便利|实体|直营|加盟|火锅|烧烤|快餐|小吃|面包|蛋糕|零售|品牌|其[他它余]|所有|部分|不同|[两几多]家|[看该饭酒药书商网])店$|[地社小园校片商城市辖]区$|[城超]市$|[走思线马顺道]路$|[逛上]街$/;
+
+const FLOOR = /(负|地下|b)?(\d{1,2}|[一二三四五六七八九十]{1,3}) ?[楼层]/g;
+
+/** A storey as a number, below zero for a basement. */
+function floorOf([, below, number]: RegExpExecArray): number {
+  return valueOf(number!) * (below ? -1 : 1);
+}
 
 function whereIs({ city, district, address, name }: Shop): string {
   return [city, district, address, name].filter(Boolean).join(" ");
@@ -103,8 +111,20 @@ export function locationClaims(reading: Reading): Claim[] {
     .filter((mention) => asserted(mention) && !COMMON_NOUN.test(mention.match[0]))
     .filter(({ match }) => !NO_PLACE.test(match[0]))
     .filter(({ quote }) => !refuted.has(quote));
+
+  // A storey is checked only straight after one of our places, and only where its address has one.
+  const floors = mentions(text, FLOOR, source).flatMap((mention) => {
+    if (!/□店?[就是在的]*$/.test(masked(mention.before, names.anyPlace))) return [];
+    const known = reading.scopeOf(mention).openings
+      .map(({ shop }) => [...plain(shop?.address ?? "").matchAll(FLOOR)].map(floorOf));
+    const isWrong = known.every((each) =>
+      each.length > 0 && !each.includes(floorOf(mention.match))
+    );
+    return isWrong ? [claim(mention, "contradicted")] : [];
+  });
   return [
     ...own,
+    ...floors,
     ...elsewhere.map((mention) => claim(mention, "contradicted")),
     ...unknown.map((mention) => claim(mention, "unsupported")),
   ];

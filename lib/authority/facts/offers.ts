@@ -15,7 +15,7 @@ const FILLER =
   "(?:的话|方面|这块|问题|我们|这边|这里|店里|门店|公司|目前|暂时|现在|暂|还|是|都|也|就|[, :])*";
 const REFUSED_AFTER = new RegExp(
   `^${FOR_WHOM}${FILLER}(?:不(?:提供|支持|可以|缴纳|购买|安排|[包管含交缴买行能])|没有|没|无|做不[到了])[的了哦哈呢啊呀~]*(?:$|[,;、 ])|` +
-    `^${FILLER}(?:需要?|要|得)?[你您]?(?:自理|自费|自行|自己(?:解决|找|租|带|安排|交))|` +
+    `^${FILLER}(?:需要?|要|得)?[你您]?(?:自理|自费|自行|自己(?:解决|找|租|带|安排|交|花钱|掏|出|付|承担|负责))|` +
     String.raw`^ (?:is|are)(?: not|n['’]t) (?:provided|included|offered|available|possible)`,
 );
 /** What joins two things in a list that one 不 or "no" governs. */

@@ -193,8 +193,10 @@ function claimOf(mention: Mention, amount: Range, scope: Scope): Claim {
   const isNamed = allowanceTest(mention);
   const named = ({ allowances }: Opening): Allowance[] => allowances.filter(isNamed);
   const isAllowance = scope.openings.some((opening) => named(opening).length > 0);
-  const isOtherExtra = !NAMED_RATE.test(before) &&
-    EXTRA.test(before.slice(-12) + after.slice(0, 3));
+  // In 底薪3200加提成 the extra comes on top of the sum.
+  const isAddedTo = match[0].endsWith("+") || /^[加+另再和有含]/.test(after);
+  const ownName = isAddedTo ? "" : after.slice(0, 3);
+  const isOtherExtra = !NAMED_RATE.test(before) && EXTRA.test(before.slice(-12) + ownName);
   const period = periodOf(mention, amount);
   // A day's pay may be worked out from the hourly rate. A rate that is named as one may not.
   const isRate = NAMED_RATE.test(before) ||

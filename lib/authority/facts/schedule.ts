@@ -33,7 +33,7 @@ const DAYS_OFF_A_MONTH = new RegExp(
 const ANY_TIME =
   /想几点.{1,2}就几点|想来就来|随时来随时走|(?:上班|工作)时间(?:很|完全|非常)?自由|(?:上班|工作)时间(?:完全|都|可以)*(?:随你|由?你?自己)(?:定|安排)|\bset your own hours\b/g;
 const NO_LATE_SHIFTS =
-  /(?:不用|不需要?|无需|没有?|无|不)[上排值]?([晚夜])班|[长纯只][上有]?白班|\bno (night|evening|late) shifts?/g;
+  /(?:不用|不需要?|无需|没有?|无|不)(?:[上排值]?[晚夜]班|[熬值]夜|通宵)|[长纯只][上有]?白班|\bno (night|evening|late) shifts?/g;
 /** A time that is the recruiter's own, or the shop's opening hours. */
 const NOT_WORKING_TIME =
   /答复|回复|回[你您电]|联系|通知|电话|消息|发[给你您]|告诉|营业|打烊|\b(?:call|text|message|reply|get back|opens?|closes?)\b/;
@@ -200,7 +200,7 @@ function shiftsShown(scope: Scope, t: Text): string[] {
 const lateShiftClaim: Reader = (mention, scopeOf) => {
   if (onlyRaised(mention) || /也|可以/.test(mention.before + mention.after)) return undefined;
   const scope = scopeOf(mention);
-  const isNight = /夜|night/.test(mention.match[0]);
+  const isNight = /夜|通宵|night/.test(mention.match[0]);
   const latest = isNight ? DAY_MINUTES : 20 * 60;
   const factsOf = ({ shifts }: Opening): Range[][] => shifts.length > 0 ? [shifts] : [];
   const status = statusIn(scope, factsOf, (shifts) => shifts.every(({ max }) => max <= latest));

@@ -34,7 +34,7 @@ function weekIn(text: string): Range | undefined {
   if (period === "月") return weekOfMonth(least, most);
   if (period === "周") return { min: 7 - valueOf(most), max: 7 - valueOf(least) };
   if (/大小周|单双休/.test(text)) return { min: 5, max: 6 };
-  if (text.includes("单休")) return { min: 6, max: 6 };
+  if (/单休|^(?:每?周|星期)[一二三四五六日天]休息?$/.test(text)) return { min: 6, max: 6 };
   return /(?<![不无非是有])双休/.test(text) ? { min: 5, max: 5 } : undefined;
 }
 

@@ -13,7 +13,15 @@ const YOUNGEST = 14;
 const RANGE = new RegExp(`^(${NUMERAL})(?:${TO}(${NUMERAL}))?$`);
 const YUAN = /人民币|元|块钱?|¥|(?<![a-z])(?:yuan|rmb|cny)\b/g;
 /** Words around a sum that add no figure to it. */
-const ASIDES = /\(\D*\)|\+$|\/人|税[前后]|底薪|综合|保底|约|左右|起$|以上$|:/g;
+const ASIDES =
+  /\(\D*\)|\(已?包?含[^)]*\)|\+$|\/人|税[前后]|无责任?|底薪|基本工资|综合(?:薪资|工资|收入)?|保底|到手|约|左右|起$|以上$|:/g;
+/** Whom or when one of several sums is for, as in 试用期18，转正20. */
+const RATE_LABELS =
+  /[兼全]职|试用期|实习期?|培训期|转正后?|[早中晚白夜]班|学生工?|社会工|新手|熟手|生手/g;
+/** How often an allowance is paid, where that is no period of time. */
+const EACH_TIME = /(?:\/|每|一) ?[次餐顿晚]/;
+/** Words that make a count the least that is asked. As with 22元起, only the figure is kept. */
+const AT_LEAST = /至少|最少|不[少低]于|≥|>=|at least|及?以上$|起$/g;
 /** What is paid on top of a sum, as in 3000+提成500 and 5k·13薪. */
 const EXTRAS = /(?:\+(?= ?[^\d\s])|[·+](?=\d\d薪))(.*)$/;
 const PERIOD_WORDS: Record<Period, RegExp> = {
@@ -71,7 +79,10 @@ export function extrasIn(typed: string): string {
 export function readSums(typed: string): Sum[] | undefined {
   // 22,5 may be 22.5, or two sums.
   if (/\d[,，]\d\d?(?!\d)/.test(typed)) return undefined;
-  const parts = spelled(typed).replace(/[兼全]职/g, "").split(/[;、\n或]|,(?!\d{3}(?!\d))/);
+  const parts = spelled(typed)
+    .replace(new RegExp(`[ /](?=(?:${RATE_LABELS.source}) ?\\d)`, "g"), ";")
+    .replace(RATE_LABELS, "")
+    .split(/[;、\n或]|,(?!\d{3}(?!\d))/);
   const sums = parts.filter((part) => part.trim()).map(readSum);
   return sums.length > 0 && sums.every((sum) => sum !== undefined) ? sums : undefined;
 }
@@ -82,13 +93,18 @@ export interface Allowance {
   amount: Range;
 }
 
+/** Reads the sum of an allowance, such as `15元/天` or `每餐10元`. */
+export function readAmount(typed: string): Range | undefined {
+  return readSum(spelled(typed).replace(EACH_TIME, ""))?.amount;
+}
+
 /** Reads `餐补15元/天` or `500元房补`. */
 export function readAllowance(typed: string): Allowance | undefined {
   const text = spelled(typed).replace(/^(?:另有|有|每[天日月])+/, "");
-  const nameFirst = /^([^\d¥:(]{2,30}?)[ :(]*((?:每[天日月])?¥?\d[^)]*)\)?$/.exec(text);
+  const nameFirst = /^([^\d¥:(]{2,30}?)[ :(]*((?:每[天日月次餐晚])?¥?\d[^)]*)\)?$/.exec(text);
   const nameLast = /^(\d[\d.-]*元(?:\/.)?)的?(\D{2,30})$/.exec(text);
   const name = nameFirst?.[1] ?? nameLast?.[2];
-  const amount = readSum(nameFirst?.[2] ?? nameLast?.[1] ?? "")?.amount;
+  const amount = readAmount(nameFirst?.[2] ?? nameLast?.[1] ?? "");
   return name && amount ? { name, amount } : undefined;
 }
 
@@ -96,7 +112,7 @@ export function readAllowance(typed: string): Allowance | undefined {
 export function readCount(typed: string, most: number): Range | undefined {
   const units =
     /每[天日周]|一周|\/ ?[天日周]|个?小时|天|(?:a|per|\/) ?(?:day|week)|hours?|hrs?|h\b|days?/g;
-  const range = risingRange(spelled(typed).replace(units, ""));
+  const range = risingRange(spelled(typed).replace(AT_LEAST, "").replace(units, ""));
   return range && range.max <= most ? range : undefined;
 }
 
@@ -149,6 +165,8 @@ export function readHours(typed: string): Range[] | undefined {
 export function readAge(typed: string): Range | undefined {
   const text = spelled(typed)
     .replace(/[,;、 (]*(?:男女|性别)不限[,;、 )]*/, "")
+    .replace(/[,;、 (]*(?:身体健康|形象好|吃苦耐劳|[均都即皆]可以?)[,;、 )]*/g, "")
+    .replace(/^成年人?$/, "18以上")
     .replace(/周?岁|年龄|years?(?: old)?|\bage[sd]?\b|\(含\)/g, "")
     .replace(/^(\d+) ?以上[,、 ]*(\d+) ?以[下内]$/, "$1-$2")
     .trim();

@@ -55,7 +55,7 @@ const zh = {
   twinFile: (twin: string): string => `${twin} 是同一个租户，请只保留一个文件`,
   badId: "文件名就是租户编号，只能用小写字母、数字、- 和 _",
 
-  noShopColumn: "找不到表头：需要有一列叫“门店”“店名”或“门店名称”",
+  noShopColumn: "找不到表头，不知道哪一列是门店。请把写门店名字的那一列的表头改成“门店”",
   noSheet: (name: string, names: string): string => `没有名为“${name}”的工作表，现有：${names}`,
   noRows: "表头下面没有任何门店",
   noShopName: "没有填写门店名称",
@@ -184,7 +184,7 @@ const en: TenantWords = {
   twinFile: (twin) => `${twin} is the same tenant: keep one file`,
   badId: "the file's name is the tenant's id: use only a-z, digits, - and _",
 
-  noShopColumn: 'no headings were found: one column must be called "Shop", "Store" or 门店',
+  noShopColumn: 'no headings were found: give the column that names the shops the heading "Shop"',
   noSheet: (name, names) => `there is no sheet "${name}": the workbook has ${names}`,
   noRows: "there are no shops below the headings",
   noShopName: "the shop's name is missing",

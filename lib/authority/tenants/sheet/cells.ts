@@ -8,10 +8,10 @@ import {
   extrasIn,
   readAge,
   readAllowance,
+  readAmount,
   readCount,
   readHours,
   readPayday,
-  readSum,
   readSums,
 } from "../values.ts";
 import type { TenantWords } from "../words.ts";
@@ -30,6 +30,7 @@ const PLAUSIBLE: Record<Period, Range> = {
 };
 /** A longer shift is a slip, as in 9:00-5:00. */
 const LONGEST_SHIFT_MINUTES = 18 * 60;
+const DAYS_LENGTH = /(?<=^|[,;、(]|每天|任选)\d{1,2}(?:\.5)?(?:-\d{1,2})?个?小时制?(?![午休吃用])/;
 const YES = /^(是|有|包|提供|√|✓|✔|yes|y|true|1)$/;
 const NO = /^(否|无|没有|不包|不管|不交|不提供|自理|×|✗|x|no|n|false|0|none)$/;
 
@@ -101,6 +102,16 @@ function hoursReader(term: "shifts" | "interviews"): CellReader {
   };
 }
 
+/** Shifts, the length of a day's work, or both, as in 9:00-18:00，每天8小时. */
+const readShifts: CellReader = (cell, row, words) => {
+  const [length] = DAYS_LENGTH.exec(plain(cell.text)) ?? [];
+  const hours = length ? readCount(length.replace("制", ""), 24) : undefined;
+  const text = hours ? plain(cell.text).replace(length!, "") : cell.text;
+  row.terms.hours_per_day ??= hours;
+  if (hours && !/\d/.test(text)) noteRest(text, row.terms);
+  else return hoursReader("shifts")({ ...cell, text }, row, words);
+};
+
 function placeReader(part: keyof RowFacts["place"]): CellReader {
   return ({ text }, { place }) => {
     place[part] ??= text.replace(/[*※]/g, "").replace(/\s+/g, " ").trim() || undefined;
@@ -135,7 +146,7 @@ const READERS: Record<Field, CellReader> = {
   district: placeReader("district"),
   address: placeReader("address"),
   pay: readPay,
-  shifts: hoursReader("shifts"),
+  shifts: readShifts,
   interviews: hoursReader("interviews"),
   benefits: readBenefitList,
   allowances: readBenefitList,
@@ -154,8 +165,10 @@ const READERS: Record<Field, CellReader> = {
   },
   allowance(cell, row, words): string | void {
     const answer = plain(cell.text);
-    if (YES.test(answer) || NO.test(answer)) return readOneBenefit(cell, row, words);
-    const amount = readSum(cell.text)?.amount;
+    const amount = readAmount(cell.text);
+    const isInWords = YES.test(answer) || NO.test(answer) ||
+      (!amount && benefitsStatedIn(answer).length > 0);
+    if (isInWords) return readOneBenefit(cell, row, words);
     if (!amount) return words.wanted.amount;
     row.terms.allowances.push({ name: withoutRemark(cell.heading), amount });
   },
@@ -173,9 +186,10 @@ const READERS: Record<Field, CellReader> = {
     terms.weekends_off = YES.test(answer);
   },
   rest({ text, heading }, { terms }, words): string | void {
-    // Under 月休 a cell may say no more than 4天.
-    const period = /[月周]/.exec(heading)?.[0] ?? "";
-    if (!noteRest(text, terms) && !noteRest(`${period}休${text}`, terms)) return words.wanted.rest;
+    // A cell may leave out the word for rest, as in 4天/月, and under 月休 the period too.
+    const period = /[月周]/.exec(text + heading)?.[0] ?? "";
+    const days = text.replace(/^[每一]个?[月周]|[/／每][月周]$/, "");
+    if (!noteRest(text, terms) && !noteRest(`${period}休${days}`, terms)) return words.wanted.rest;
   },
   age({ text }, { terms }, words): string | void {
     terms.age = readAge(text);

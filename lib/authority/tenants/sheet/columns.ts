@@ -74,7 +74,7 @@ const HEADINGS: [Field, RegExp][] = [
   ],
   [
     "shifts",
-    /班次|排班|^[早中午晚夜白]班(时间|时段)?$|^(工作|上班|下班|上下班|开始|结束)(时间段?|时段)$|^时间?段$/,
+    /班次|排班|^[早中午晚夜白]班(时间|时段)?$|^(工作|上班|下班|上下班|开始|结束|作息|出勤)(时间段?|时段)$|^时间?段$/,
   ],
   [
     "shifts",
@@ -91,7 +91,7 @@ const LOW_END = /最[低小]|下限|^(上班|开始)时间$|^min|start/;
 const HIGH_END = /最[高大]|上限|^(下班|结束)时间$|^max|end(time)?$/;
 const SUM_OF_MONEY = /[补奖贴]|加班|allowance|bonus/;
 /** Remarks on pay, and rates for special days. Read as pay, those would widen the everyday range. */
-const NOT_PAY = /备注|说明|结构|构成|加班|节假日|法定|holiday|overtime|notes?$/;
+const NOT_PAY = /备注|说明|结构|构成|单位$|类型|方式|加班|节假日|法定|holiday|overtime|notes?$/;
 /** Headings that ask whether meals are given, without naming the benefit. */
 export const MEALS_HEADING = /^(餐食|吃饭|用餐|伙食)$/;
 
@@ -103,7 +103,7 @@ export function withoutRemark(heading: string): string {
 function fieldOf(heading: string): Field | undefined {
   const known = HEADINGS.find(([, pattern]) => pattern.test(heading))?.[0];
   if (known && !(known === "pay" && NOT_PAY.test(heading))) return known;
-  if (MEALS_HEADING.test(heading)) return "benefit";
+  if (MEALS_HEADING.test(heading) || heading === "保险") return "benefit";
   // Headings come without spaces, and English benefits are known as separate words.
   const spaced = heading.replace(/(?<=[a-z])(allowance|bonus|insurance|meals)$/, " $1");
   if (benefitsStatedIn(spaced).length === 0) return undefined;
@@ -113,6 +113,15 @@ function fieldOf(heading: string): Field | undefined {
 function endOf(heading: string): Meaning["end"] {
   if (LOW_END.test(heading)) return "low";
   return HIGH_END.test(heading) ? "high" : undefined;
+}
+
+/** What other trades call a shop. Beside a column of shops, these mean something else. */
+const OTHER_WORKPLACE =
+  /^(?:所属|所在|工作|招聘|用人|用工)?(?:[药书饭]店|影[城院]|项目点?|仓库?|驿站|营业[点厅部]|分[部院园馆校]|诊所|药房|超市|卖场|商场|专柜|园区|工厂|厂区|场地|会所|中心)(?:名[称字]?)?$|^(?!.*(?:品牌|公司|企业|客户|人|员|长|部门|银行))\p{sc=Han}{0,4}名称$/u;
+
+/** Whether a plain heading may name the shops, in a sheet that has no column called 门店 or the like. */
+export function mayNameShops(heading: string): boolean {
+  return !meaningOf(heading) && OTHER_WORKPLACE.test(withoutRemark(heading));
 }
 
 /** A heading is a name. Anything longer is a title or a value. */

@@ -8,7 +8,7 @@ import { stringify } from "../../../user_files/yaml.ts";
 import type { Text } from "../../text.ts";
 import { sharedAndOwn, TERMS, termsAsYaml, termsInWords } from "../shown_terms.ts";
 import { TENANT_WORDS, type TenantWords } from "../words.ts";
-import { type Meaning, meaningOf } from "./columns.ts";
+import { mayNameShops, type Meaning, meaningOf } from "./columns.ts";
 import { readRows, type RowsRead, type ShopRow } from "./rows.ts";
 
 /** Who a tenant is. A sheet does not say. */
@@ -41,6 +41,15 @@ function shopTableIn(sheet: Sheet): Table<Meaning> | undefined {
   if (!found) return undefined;
   const fromHeadings = sheet.rows.filter(({ number }) => number >= found.headingRow);
   return tableIn({ ...sheet, rows: fromHeadings }, meaningOf, 0);
+}
+
+/** A table whose shops go by another word, such as 影城名称. Two more known headings must bear it out. */
+function otherTableIn(sheet: Sheet): Table<Meaning> | undefined {
+  const shop: Meaning = { field: "shop" };
+  const table = tableIn(sheet, (heading) => mayNameShops(heading) ? shop : meaningOf(heading));
+  const keys = table?.columns.flatMap(({ key }) => key ?? []) ?? [];
+  const isCertain = keys.filter((key) => key === shop).length === 1 && keys.length >= 3;
+  return isCertain ? table : undefined;
 }
 
 function labelOf({ field, period }: Meaning, words: TenantWords): string {
@@ -134,7 +143,8 @@ export function importSheets(
   text: Text,
 ): SheetImport {
   const words = TENANT_WORDS[text.locale];
-  const tables = sheets.map((sheet) => ({ sheet, table: shopTableIn(sheet) }));
+  const findTable = sheets.some(shopTableIn) ? shopTableIn : otherTableIn;
+  const tables = sheets.map((sheet) => ({ sheet, table: findTable(sheet) }));
   const read = tables.flatMap(({ sheet, table }) =>
     table ? [{ sheet, table, rows: readRows(table, words) }] : []
   );

@@ -13,7 +13,7 @@ const BLANK = /^(?:[-–—/\\]+|n\/?a|null|待定|tbd)$/i;
 const NONE = /^(?:无|暂无|没有|none)$/i;
 /** What people type where there is no fixed figure. Other words in a figure's place are a mistake. */
 const NO_FIGURE =
-  /^\D*(?:面议|面谈|另议|详谈|排班|[排轮调]休|轮班|倒班|灵活|弹性|协商|随时|[早中晚夜白]班|negotiable|flexible|rota)\D*$/i;
+  /^\D*(?:面议|面谈|另议|详谈|排班|[排轮调]休|轮班|倒班|班倒|全天|计件|预约|通知|灵活|弹性|协商|随时|[早中晚夜白]班|negotiable|flexible|rota)\D*$/i;
 const FIGURES: Field[] = [
   "pay",
   "shifts",
