@@ -17,7 +17,8 @@ export const preCommit: Command = command({
   example: "overseer install git",
   async run(flags, _args, host) {
     const cwd = folderOf(flags, host);
-    const due = await commitNeeds({ cwd, env: host.env, signal: host.trapSignals() });
+    const place = { cwd, env: host.env, signal: host.trapSignals() };
+    const due = await commitNeeds(place);
     const runAs = (name: string, target: Command): Promise<number> =>
       dispatch({ name, summary: name, target }, ["--cwd", cwd], host);
 
@@ -34,8 +35,16 @@ export const preCommit: Command = command({
         show(host, [{ text, tone: "bad" }, { bullets }]);
         return EXIT.refused;
       }
-      case "review":
-        return runAs("overseer review", review);
+      case "review": {
+        const code = await runAs("overseer review", review);
+        // A verify command that formats or generates has checked other files than the staged ones.
+        const now = code === EXIT.done ? await commitNeeds(place) : undefined;
+        if (now?.need !== "staging") return code;
+        const text = `Not committed: ${somePaths(now.paths)} changed during the review, so what ` +
+          "is staged is not what was verified. Look at that change, stage it, and commit again.";
+        show(host, [{ text, tone: "bad" }]);
+        return EXIT.refused;
+      }
       case "pass":
         return runAs("overseer check", check);
     }

@@ -72,6 +72,14 @@ Deno.test("where no Role is due, the hook reviews the commit itself", async () =
   assert.match(partial.stdout, /what is staged differs/);
 });
 
+Deno.test("the hook refuses a commit that is green only once verify has rewritten it", async () => {
+  using p = withConfig("verify: echo 'a + b + 0' > sum.js\n");
+  const { code, stdout } = await commitOf(p, EDIT);
+  assert.equal(code, 1);
+  assert.match(stdout, /Not committed: sum\.js changed during the review/);
+  assert.equal((await commitOf(p, {})).code, 0);
+});
+
 Deno.test("where a Role is due, the hook wants a pass and calls no model", async () => {
   using p = withConfig('profile: quality\npaths: [{ match: ["*.md"], profile: none }]\n');
   assert.equal((await commitOf(p, { "README.md": "Words.\n" })).code, 0);
