@@ -1,9 +1,12 @@
 // Fills in a review's report step by step, so that an error midway loses nothing.
+import type { Change } from "../../workspace/workspace.ts";
 import { fitText } from "../observers/prompt.ts";
 import type { CycleRecord } from "./cycle_record.ts";
 import type { Readiness } from "./opening.ts";
 import type { Panel } from "./panel.ts";
+import { somePaths } from "./pass_conditions.ts";
 import type { ReviewOptions, ReviewReport } from "./report.ts";
+import { pathsOf } from "./subject.ts";
 import type { Verified } from "./verify.ts";
 
 const LOG_BYTES = 4096;
@@ -17,6 +20,15 @@ export function reportVerify({ tree, command, verify }: Verified, report: Review
   report.verify_timed_out = verify.timed_out;
   report.failed_tests = verify.failed_tests;
   if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);
+}
+
+/** Names the files that verify itself changed. In CI they are in no commit. */
+export function reportRewrites(changes: readonly Change[], report: ReviewReport): void {
+  if (changes.length === 0) return;
+  report.notices.push(
+    `The verify command changed ${somePaths(pathsOf(changes))}. ` +
+      "This review is of the files with those changes: commit them too",
+  );
 }
 
 /** Fills in what a cycle found. Its status waits until the outcome has been kept. */

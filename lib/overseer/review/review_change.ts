@@ -30,7 +30,7 @@ import {
 } from "./opening.ts";
 import { panelOf } from "./panel.ts";
 import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
-import { reportCycle, reportOutage, reportVerify } from "./reporting.ts";
+import { reportCycle, reportOutage, reportRewrites, reportVerify } from "./reporting.ts";
 import type { Standard } from "./standard.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
@@ -96,6 +96,9 @@ async function judge(
     onEvent: artifacts.tell.bind(artifacts),
   };
   const verified = await verifyChange(subject, verifying);
+  if (verified.verify?.runs === 2) {
+    reportRewrites(await workspace.changes(report.tree!, verified.tree), report);
+  }
   reportVerify(verified, report);
   const changes = await workspace.changes(base.tree, verified.tree);
   await requireChange(changes, options.base ?? DEFAULT_BASE, place);

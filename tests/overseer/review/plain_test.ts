@@ -75,6 +75,15 @@ Deno.test("a verify command that is mistyped, or that hangs, gets its own mend",
   assert.match(hung.stdout, /give it longer with --verify-timeout/);
 });
 
+Deno.test("files that verify rewrites are named, since no commit holds them", async () => {
+  using s = scratch();
+  const repo = repository(s, FILES);
+  repo.write(EDIT);
+  const flags = ["--json", "--no-examine", "--verify", "echo made > generated.js"];
+  assert.match((await plain(s, repo, flags)).json.notices.join(), /changed generated\.js\. /);
+  assert.deepEqual((await plain(s, repo, flags)).json.notices, []);
+});
+
 Deno.test("--base reviews from the merge base, not what the base branch did since", async () => {
   using s = scratch();
   const repo = repository(s, FILES);
