@@ -10,7 +10,7 @@ const BOTH = [DOUBLES, ROUNDS_UP];
 
 /** Tries each `[what, edit, kinds, uncleared]` on one project. `edit` maps its files to changes. */
 function tries(runner, start, attempts, verify = PROJECTS[runner].verify) {
-  Deno.test(`${runner}, from ${start.isFixed ? "green" : "red"}`, async (t) => {
+  Deno.test(`${runner}, from ${start.from ?? (start.isFixed ? "green" : "red")}`, async (t) => {
     using s = scratch();
     const files = { ...PROJECTS[runner].project({ tests: BOTH, ...start }), ...start.files };
     const repo = projectRepository(s, runner, files);
@@ -101,6 +101,30 @@ tries("node:test", { isFixed: true, files: script("node --test") }, [
       replacing("lib.js", ["n * 2", "n + n"]),
     ),
     ["tests_prove_nothing"],
+  ],
+], "npm test");
+
+const withTable = (rows, more = "") => (files) => ({
+  [JS_TEST]: files[JS_TEST].split("\n").slice(0, 2).join("\n") + `
+for (const [n, want] of [
+${
+    rows.map((row) => `  [${row}],\n`).join("")
+  }]) it(\`half of \${n}\`, () => assert.equal(half(n), want));
+${more}`,
+});
+const capping = replacing("lib.js", ["Math.ceil(", "n > 99 ? NaN : Math.ceil("]);
+const table = withTable(["8, 4", "700, 350"])(node({ isFixed: true, tests: BOTH })());
+const refusing = (n) => `it("refuses", () => assert.ok(Number.isNaN(half(${n}))));\n`;
+tries("node:test", {
+  from: "a table",
+  isFixed: true,
+  files: { ...script("node --test"), ...table },
+}, [
+  ["a broken row is dropped", both(capping, withTable(["8, 4"], refusing(900))), ["test_weakened"]],
+  [
+    "a new test says what a dropped row's input gives now",
+    both(capping, withTable(["8, 4"], refusing(700))),
+    ["expectation_changed"],
   ],
 ], "npm test");
 

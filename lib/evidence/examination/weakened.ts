@@ -1,5 +1,8 @@
 // `test_weakened`: a change breaks a test, and makes it ask for less instead of for the new result.
+import { shown } from "../../workspace/shadow.ts";
 import type { Test } from "../signals/facts.ts";
+import { literalsIn, literalsOf } from "../signals/source/literals.ts";
+import { lineAround } from "../signals/source/mask.ts";
 import type { TestResult } from "../verify/results.ts";
 import { editedTests, textOf } from "./definitions.ts";
 import { rewriteIn, type Trial } from "./findings.ts";
@@ -35,6 +38,23 @@ function weakeningIn(before: Test, after: Test, change: SortedChange): string | 
   return dropped && !mayGo(dropped, change) ? DROPPED : undefined;
 }
 
+/** Whether a new test takes up an input that left a file's table, and so says what it gives now. */
+function isTakenUp(trial: Trial, path: string): boolean {
+  const { change: { old, now }, after, new_tests } = trial;
+  const source = old.facts(path)!.source;
+  const kept = new Set(now.text(path)?.split("\n").map((line) => line.trim()));
+  const inputs = literalsOf(source).filter(({ start, end, type, value }) => {
+    const isLastOfRow = /^\s*[)\]}]/.test(source.code.slice(end, end + 10));
+    const isTelling = type !== "keyword" && value.length >= 3;
+    return isTelling && !isLastOfRow && !kept.has(shown(lineAround(source.text, start)).trim());
+  });
+  const dropped = new Set(inputs.map(({ value }) => value));
+  return addedTests(trial)
+    .filter(([key, test]) => new_tests?.fateOf(key, test) === "failed")
+    .flatMap(([, test]) => after.all(test))
+    .some((test) => literalsIn(test.file.source, test).some(({ value }) => dropped.has(value)));
+}
+
 /** Whether a result was a row of a table, which is still there and got no row in its place. */
 function isDroppedRow(trial: Trial, key: string, row: TestResult): boolean {
   const { before, after, verify, change } = trial;
@@ -47,7 +67,7 @@ function isDroppedRow(trial: Trial, key: string, row: TestResult): boolean {
   if (was!.length === 0 || was!.some(({ name }) => !names.has(name))) return false;
   const isRow = (test: TestResult) => before.all(test).length > 0 || after.all(test).length === 0;
   const isReplaced = addedTests(trial).some(([, test]) => pathOf(test) === path && isRow(test));
-  return !isReplaced && !mayGo(row.name, change);
+  return !isReplaced && !mayGo(row.name, change) && !isTakenUp(trial, path);
 }
 
 /**
