@@ -18,6 +18,13 @@ Deno.test("both manifests describe the same package", () => {
   assert.deepEqual(Object.keys(npm.exports), [...Object.keys(deno.exports), "./package.json"]);
 });
 
+Deno.test("the plugin has the package's version, for both hosts", () => {
+  for (const host of ["claude", "codex"]) {
+    const plugin = JSON.parse(read(`plugin/.${host}-plugin/plugin.json`));
+    assert.equal(plugin.version, npm.version, host);
+  }
+});
+
 Deno.test("each npm package is named in one module, and at the range that npm installs", () => {
   const modules = new Map();
   for (const path of filesUnder(join(ROOT, "lib"))) {
