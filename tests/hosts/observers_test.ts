@@ -196,6 +196,13 @@ for (const [name, { calls, report }] of Object.entries(DIALECTS)) {
     });
   });
 
+  Deno.test(`${name}: the report names the model that answered, though nobody chose one`, async () => {
+    await using p = agentsProject({ profile: terminal(), observer: () => approve });
+    const { reviews } = await review(p, name);
+    const answering = { claude: "scripted", codex: "scripted-model", api: "scripted-api" };
+    assert.equal(reviews[0].model, answering[name]);
+  });
+
   Deno.test(`${name}: an Observer that hangs is ended at its deadline`, async () => {
     await using p = agentsProject({ profile: terminal({ timeout_seconds: 2 }), observer: never });
     assertNoVerdict(await review(p, name), /timed out/);

@@ -135,6 +135,7 @@ class Observation {
   }
 
   #answered(answer: ClaudeMessage): void {
+    if (answer.model) this.#request.onModel?.(answer.model);
     if (!this.#tokens.has(answer.id)) this.#evidence.serverRead(promptTokens(answer));
     this.#tokens.set(answer.id, promptTokens(answer));
     // A report is the Observer's verdict only while it is the last thing that it said.

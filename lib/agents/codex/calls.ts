@@ -13,6 +13,8 @@ const SAFE_TOKENS = 100_000;
 
 /** One run's model calls. */
 export class Calls {
+  /** The model of the latest call. */
+  model: string | undefined;
   #largest = 0;
   #last = 0;
   #hasShrunk = false;
@@ -23,6 +25,7 @@ export class Calls {
   read(line: string): boolean {
     const input = Number(/ input_token_count="?(\d+)/.exec(line)?.[1] ?? 0);
     if (input > 0) {
+      this.model = / model="?([^\s"]+)/.exec(line)?.[1];
       this.#hasShrunk ||= input < this.#largest * SHRUNK;
       this.#largest = Math.max(this.#largest, input);
       this.#last = input;

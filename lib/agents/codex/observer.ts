@@ -150,6 +150,7 @@ async function observe(codex: Program, request: ObserverRequest, scratch: string
   const { failure, usage } = await withToolServer({ specs: toolbox.specs, call }, codex.env, run);
   const { input_tokens = 0, output_tokens = 0 } = usage ?? {};
   charge(input_tokens + output_tokens);
+  if (calls.model) request.onModel?.(calls.model);
   if (tooManyCalls.signal.aborted) throw toolCallsSpent(request.maxToolCalls);
   if (failure) throw observerFailed(failure);
   calls.requireEvidence(evidence, input_tokens);

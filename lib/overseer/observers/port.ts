@@ -67,6 +67,8 @@ export interface ObserverRequest {
    * the model's price is not known, give its tokens as `unpricedTokens`: they count against the budget.
    */
   onUsage(usage: { costUsd: number; toolCalls: number; unpricedTokens?: number }): void;
+  /** Call this with the model that answers, so that a report can name it when `model` is null. */
+  onModel?(model: string): void;
 }
 
 /**

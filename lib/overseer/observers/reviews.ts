@@ -116,6 +116,9 @@ async function reportOf(
         review.tool_calls += toolCalls;
         budget.charge(costUsd, unpricedTokens);
       },
+      onModel(model) {
+        review.model ??= clip(oneLine(redact(model)), 200);
+      },
     });
     const answer = await Promise.race([running, abandoned]).catch((error) => {
       throwIfStopped();
