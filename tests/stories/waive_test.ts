@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { reviewable, says } from "../support/in_process.ts";
+import { bash, inOrder, project } from "../support/oversight.ts";
+import { GAME, RED_PROJECT } from "../support/red_project.ts";
 import { EDIT, steady } from "../support/review.ts";
 import { denoRun } from "../support/scratch.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";
@@ -39,5 +41,24 @@ Deno.test(
     assert.deepEqual([json.expect, json.change], ["approve", ["sum.js"]]);
     assert.match(json.source, /^review \S+, where judge said block$/);
     assert.match(readFileSync(json.path, "utf8"), /^examinations: \|[^]*"command": "true"/m);
+  },
+);
+
+Deno.test(
+  "a blocked task is accepted by doing just what its report and waive say",
+  { ignore: NO_TERMINAL },
+  async () => {
+    await using p = project({ files: RED_PROJECT, worker: inOrder(bash(GAME)) });
+    const { json: task } = await p.run("--verify", "node --test", "--rules", "balanced");
+    const { stdout } = await p.cli("delegate", "status", task.task_id);
+    assert.match(stdout.replace(/\s+/g, " "), /--reason TEXT \(and likewise for each other id\)/);
+
+    for (const [, id] of stdout.matchAll(/\(id\s+(\w+)\)/g)) {
+      const words = [...denoRun("cli.ts"), "overseer", "waive", id, "--reason", "It is obsolete"];
+      const { screen } = await onTerminal(p.s, words, [["[y/N]", "y"]], { cwd: p.repo.dir });
+      assert.ok(screen.includes(`delegate follow ${task.task_id} "Go on."`), screen);
+    }
+    const { code, json } = await p.cli("delegate", "follow", task.task_id, "Go on.", "--json");
+    assert.deepEqual([code, json.oversight.status, json.waivers.length], [0, "observed", 2]);
   },
 );

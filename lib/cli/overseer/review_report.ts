@@ -11,6 +11,7 @@ import type { RuledSignal } from "../../overseer/records/summary.ts";
 import { describeFailedTest } from "../../overseer/review/decide.ts";
 import type { ReviewReport, RoleVerdict } from "../../overseer/review/report.ts";
 import { blockingOf, describeSignal } from "../../overseer/review/standard.ts";
+import { waiveCommand } from "../../overseer/tasks/remarks.ts";
 import { type Block, toMarkdown } from "../../text/blocks.ts";
 import { clip, oneLine } from "../../text/escape.ts";
 import { mayBeWork } from "../../workspace/hidden.ts";
@@ -162,10 +163,10 @@ export function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
   const signals = blockingOf(report.signals);
   const findings = report.findings.filter(isBinding);
   const mend = mendOf(report);
-  const id = signals[0]?.id ?? findings[0]?.id;
-  if (!id) return [{ text: mend }];
+  const ids = [...signals, ...findings].flatMap(({ id }) => id ?? []);
+  if (ids.length === 0) return [{ text: mend }];
 
-  const ways = [inCi ? `review with --waive ${id}=REASON` : `overseer waive ${id} --reason TEXT`];
+  const ways = [inCi ? `review with --waive ${ids[0]}=REASON` : waiveCommand(ids)];
   const kinds = [...new Set(signals.map(({ kind }) => kind))].join(",");
   if (kinds) ways.push(`for every signal of the kind, review with --allow ${kinds}`);
   return [{ text: `${mend} If it is meant, a person can let it through:` }, { bullets: ways }];

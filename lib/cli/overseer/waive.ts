@@ -1,6 +1,8 @@
+import type { Env } from "../../core/env.ts";
 import { CountersignError } from "../../core/errors.ts";
 import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
 import { findWaivable, type Waivable } from "../../overseer/review/waive.ts";
+import { Task } from "../../overseer/tasks/task.ts";
 import { oneLine, shellCommand } from "../../text/escape.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { confirm, discardTypedAhead, hasTerminal, type Host, show, showJson } from "../host.ts";
@@ -16,6 +18,16 @@ function caseCommand({ raised }: Waivable, reason: string): string | null {
   if (attempt > 1 || cycle > 1) words.push("--attempt", String(attempt));
   words.push("--cycle", String(cycle), "--note", reason);
   return shellCommand(words);
+}
+
+/** A waiver changes no verdict that was already given. This says how to get a new one. */
+async function nextStep({ raised: { from } }: Waivable, env: Env): Promise<string> {
+  const task = from && await Task.open(env, from).catch(() => undefined);
+  if (!task) return "Review again to go on.";
+  const how = task.record.host === "delegate"
+    ? `delegate follow ${task.id} "Go on."`
+    : "give the agent its next prompt in that Session.";
+  return `Review again to go on.\nFor the task that it blocked: ${how}`;
 }
 
 function requireTerminal(host: Host, id: string): void {
@@ -58,7 +70,8 @@ export const waive: Command = command({
       showJson(host, redactJson({ waiver, case_command: offer }, redact));
       return EXIT.done;
     }
-    host.stdout.write(`Waived ${id}, until those lines are edited. Review again to go on.\n`);
+    const next = await nextStep(waivable, host.env);
+    host.stdout.write(`Waived ${id}, until those lines are edited. ${next}\n`);
     if (offer) {
       host.stdout.write(`If ${oneLine(raised.role!)} was wrong, keep this as a case for it:\n`);
       host.stdout.write(`  ${oneLine(offer)}\n`);

@@ -80,8 +80,8 @@ async function findPass(home: Store, checking: Checking): Promise<Found> {
   }
   const elsewhere = standing.passes.at(-1);
   if (elsewhere) return `the same files passed only in another work tree, ${elsewhere.root}`;
-  return 'no Role has approved the files as they are now. Run "overseer review" with a Profile. ' +
-    'Any later edit voids its approval, and "observed" is none';
+  return 'no Role has approved the files as they are now. Run "overseer review", with ' +
+    '--profile ID if the project file names no Profile. Any later edit voids a pass, and "observed" is none';
 }
 
 function blockReason(blocks: readonly RoleFinding[]): string {

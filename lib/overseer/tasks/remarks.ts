@@ -35,8 +35,15 @@ export function noteLines({ signals, noted_findings = [], waivers = [] }: Remark
   ];
 }
 
-/** How to waive the first thing that blocks. Empty when nothing can be waived. */
+/** The command that waives the first of `ids`, and a word on the others. */
+export function waiveCommand([first, ...others]: readonly string[]): string {
+  const command = `overseer waive ${first} --reason TEXT`;
+  return others.length > 0 ? `${command} (and likewise for each other id)` : command;
+}
+
+/** How to waive what blocks. Empty when nothing can be waived. */
 export function waiveStep({ signals, open_findings }: Remarks): string[] {
-  const id = signals.find(({ effect }) => effect === "block")?.id ?? open_findings[0]?.id;
-  return id ? [`Or, if it is meant, let it through: overseer waive ${id} --reason TEXT`] : [];
+  const blocking = [...signals.filter(({ effect }) => effect === "block"), ...open_findings];
+  const ids = blocking.flatMap(({ id }) => id ?? []);
+  return ids.length > 0 ? [`Or, if it is meant, let it through: ${waiveCommand(ids)}`] : [];
 }
