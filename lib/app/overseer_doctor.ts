@@ -2,6 +2,7 @@
 import { constants } from "node:fs";
 import { access } from "node:fs/promises";
 import { dirname } from "node:path";
+import { NO_VERIFY } from "../agents/hosts/health.ts";
 import { piFrom } from "../agents/pi/process.ts";
 import type { Env } from "../core/env.ts";
 import { codeOf, CountersignError, type ErrorKind } from "../core/errors.ts";
@@ -9,7 +10,7 @@ import { SIGNAL_KINDS } from "../evidence/signals/signal.ts";
 import { modelUses } from "../overseer/observers/agent.ts";
 import { tasksFolder } from "../overseer/tasks/task.ts";
 import { findProjectFolder, globalFolder } from "../roles/folders.ts";
-import { type ProjectKeys, readProjectFile } from "../roles/project_file.ts";
+import { allNamed, type ProjectKeys, readProjectFile } from "../roles/project_file.ts";
 import { listProfiles, resolveProfile } from "../roles/resolve.ts";
 import { modelFor } from "../roles/settings.ts";
 import type { Snapshot } from "../roles/snapshot.ts";
@@ -70,26 +71,30 @@ async function checkProjectFile(list: Checklist, { cwd, env }: Diagnosis): Promi
   return keys;
 }
 
+/** Gives the Profile's snapshot, or none if it is invalid. */
 async function checkProfile(
   list: Checklist,
   { cwd, env }: Diagnosis,
   id: string,
-): Promise<Snapshot | undefined> {
-  let snapshot: Snapshot | undefined;
+): Promise<Snapshot[]> {
+  const found: Snapshot[] = [];
   await list.check(`Profile ${id}`, async () => {
-    snapshot = await resolveProfile(id, { cwd, env });
+    const snapshot = await resolveProfile(id, { cwd, env });
+    found.push(snapshot);
     return `Roles: ${Object.keys(snapshot.roles).join(", ") || "none"}`;
   });
-  return snapshot;
+  return found;
 }
 
 /** Checks the Worker if there is one, and each agent that would run the Roles. */
 async function checkAgents(
   list: Checklist,
   asked: Diagnosis,
-  { keys, hosts, snapshot }: { keys: ProjectKeys; hosts: string[]; snapshot?: Snapshot },
+  { keys, hosts, snapshots }: { keys: ProjectKeys; hosts: string[]; snapshots: Snapshot[] },
 ): Promise<void> {
   const { cwd, env, startsWorker } = asked;
+  const hasProfile = snapshots.length > 0;
+  const roleModels = snapshots.flatMap((snapshot) => modelUses(snapshot));
   const agents = openAgents(asked);
   const worker = agents.worker(asked.worker ?? keys.worker);
   const named = asked.observer ?? keys.observer;
@@ -98,7 +103,10 @@ async function checkAgents(
 
   const pi = piFrom(asked.pi, { cwd, env });
   const inUse = startsWorker ? [worker, ...observers] : observers;
-  if (inUse.some(({ name }) => name === "pi") && !await checkPi(list, pi)) return;
+  // A project file that asks for no Role and names no agent needs none, though Pi is the default.
+  const namesAgent = Boolean(named ?? keys.worker ?? asked.pi);
+  const needsNone = Object.keys(keys).length > 0 && !startsWorker && !hasProfile && !namesAgent;
+  if (inUse.some(({ name }) => name === "pi") && !await checkPi(list, pi, !needsNone)) return;
 
   let workerModel = asked.model;
   if (startsWorker) {
@@ -113,12 +121,12 @@ async function checkAgents(
     const filesModel = modelFor(observer.name, keys);
     const fallback = startsWorker ? filesModel ?? sharedModel : sharedModel ?? filesModel;
     if (observer.name === "pi") {
-      if (snapshot) await checkPiModels(list, pi, modelUses(snapshot), fallback);
+      if (hasProfile) await checkPiModels(list, pi, roleModels, fallback);
       continue;
     }
     await list.check(`Observer ${observer.name}`, async () => {
-      if (!snapshot && !named) return "not needed: no Profile is chosen";
-      const uses = snapshot ? modelUses(snapshot) : [{ model: null, user: "the Roles" }];
+      if (!hasProfile && !named) return "not needed: no Profile is chosen";
+      const uses = hasProfile ? roleModels : [{ model: null, user: "the Roles" }];
       return `ready, with ${await observer.preflight(uses, fallback) ?? "its default model"}`;
     });
   }
@@ -132,14 +140,16 @@ export async function diagnose(asked: Diagnosis): Promise<{ checks: Check[]; fau
   const keys = await checkProjectFile(list, asked);
 
   // `delegate` runs Roles only with --oversee, whatever the project file says.
-  const ofProject = startsWorker || keys.profile === "none" ? undefined : keys.profile;
-  const profile = asked.profile ?? ofProject;
-  const snapshot = profile ? await checkProfile(list, asked, profile) : undefined;
+  const ofProject = startsWorker ? [] : allNamed(keys, "profile");
+  const profiles = asked.profile ? [asked.profile] : ofProject;
+  const snapshots = [];
+  for (const id of profiles) snapshots.push(...await checkProfile(list, asked, id));
 
   const hosts = startsWorker ? [] : await checkHooks(list, cwd, env);
-  const needsGit = startsWorker && profile !== undefined;
+  if (hosts.length > 0 && allNamed(keys, "verify").length === 0) list.warn("verify", NO_VERIFY);
+  const needsGit = startsWorker && profiles.length > 0;
   await list.check("git work tree", () => gitRoot({ cwd, env }), { vital: needsGit });
   await list.check("tasks folder", () => writable(tasksFolder(env)).then(() => tasksFolder(env)));
-  await checkAgents(list, asked, { keys, hosts, snapshot });
+  await checkAgents(list, asked, { keys, hosts, snapshots });
   return { checks: list.checks, fault: list.fault };
 }

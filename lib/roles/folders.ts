@@ -70,6 +70,11 @@ async function ancestry(cwd: string): Promise<{ folders: string[]; gitRoot?: str
   }
 }
 
+/** Whether `cwd` or a folder above it has a `.git`. Starts no process. */
+export async function isInRepository(cwd: string): Promise<boolean> {
+  return (await ancestry(cwd)).gitRoot !== undefined;
+}
+
 /** The nearest `.agents/overseers` at or above `cwd`, up to the git root. */
 export async function findProjectFolder(cwd: string): Promise<string | undefined> {
   for (const folder of (await ancestry(cwd)).folders) {

@@ -42,6 +42,12 @@ export interface ProjectKeys {
   paths?: PathEntry[];
 }
 
+/** Every verify command or Profile that the keys name, for any path. */
+export function allNamed(keys: ProjectKeys, key: "verify" | "profile"): string[] {
+  const values = [keys, ...keys.paths ?? []].flatMap((entry) => entry[key] ?? []);
+  return [...new Set(values)].filter((value) => value !== NONE);
+}
+
 /** A project file that was read. It is plain JSON, so a task can freeze it. */
 export interface ProjectFile {
   /** How messages name it. */

@@ -69,6 +69,17 @@ Deno.test("the doctor fails just when a wrong setting makes Claude Code skip the
   }
 });
 
+for (const name of Object.keys(PROGRAMS)) {
+  Deno.test(`${name} skips a hooks file with a comment, and the doctor fails`, async () => {
+    await using p = hostedProject(name, { worker: script() });
+    await p.install();
+    Deno.writeTextFileSync(p.hooksFile, `// Ours.\n${readFileSync(p.hooksFile, "utf8")}`);
+    assert.match(await faultsOf(p), /\.json:1: this is not JSON/);
+    await p.ask("Hello.");
+    assert.equal(p.model.worker().at(-1).raw.includes("[Oversight]"), false);
+  });
+}
+
 async function fromSubfolder(p) {
   const cwd = p.repo.path("src");
   const { json } = await p.s.cli(["overseer", "doctor", "--json"], { cwd });

@@ -38,6 +38,10 @@ export interface Installation extends HostPlace {
 export const ONLY_FROM_THE_TOP = "Claude Code loads a project's hooks only if it is started in " +
   'the folder that holds .claude. To cover subfolders too, run "overseer install claude --user"';
 
+/** The hooks still read the diff for signals then, but run no test. */
+export const NO_VERIFY = "No verify command is set, so the hooks cannot see a red test run: " +
+  'run "overseer init", or set "verify" in .agents/overseers/config.yaml';
+
 function fault(message: string): CountersignError {
   return new CountersignError("failed", "hooks_not_running", message);
 }
@@ -60,14 +64,23 @@ async function hasPlugin({ name, env }: HostPlace, files: HooksFile[]): Promise<
   return enablesPlugin(files);
 }
 
-/** Looks for our hooks in a host's settings, and starts nothing. Throws `invalid_file`. */
-export async function findInstallation(place: HostPlace): Promise<Installation | undefined> {
-  const { name, project, env } = place;
+function settingsPaths({ name, project, env }: HostPlace): string[] {
   const shared = projectHooksFile(name, project);
   const personal = name === "claude" ? [join(dirname(shared), "settings.local.json")] : [];
-  const paths = [...new Set([userHooksFile(name, env), shared, ...personal])];
+  return [...new Set([userHooksFile(name, env), shared, ...personal])];
+}
+
+/** Whether the user relies on our hooks in this host. For when its settings cannot be parsed. */
+export async function mentionsOurHooks(place: HostPlace): Promise<boolean> {
+  const reading = settingsPaths(place).map((path) => readFile(path, "utf8").catch(() => ""));
+  const texts = await Promise.all(reading);
+  return texts.some((text) => text.includes("overseer hook") || text.includes(PLUGIN));
+}
+
+/** Looks for our hooks in a host's settings, and starts nothing. Throws `invalid_file`. */
+export async function findInstallation(place: HostPlace): Promise<Installation | undefined> {
   const files = await Promise.all(
-    paths.map(async (path) => ({ path, ...await readHooksFile(path) })),
+    settingsPaths(place).map(async (path) => ({ path, ...await readHooksFile(path) })),
   );
   const plugin = await hasPlugin(place, files);
   const isInstalled = plugin || files.some(({ entries }) => entries.length > 0);

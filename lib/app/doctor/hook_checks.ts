@@ -6,11 +6,11 @@ import {
   checkRuns,
   coversSubfolders,
   findInstallation,
+  mentionsOurHooks,
   ONLY_FROM_THE_TOP,
 } from "../../agents/hosts/health.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../../agents/hosts/hosts.ts";
 import type { Env } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
 import { projectFolderToWrite } from "../../roles/folders.ts";
 import type { Checklist } from "./checklist.ts";
 
@@ -21,9 +21,12 @@ export async function checkHooks(list: Checklist, cwd: string, env: Env): Promis
   const hosts: HostName[] = [];
   for (const name of HOST_NAMES) {
     const { title } = HOSTS[name];
-    const installation = await findInstallation({ name, project, env }).catch((error) => {
-      // The user may not use this host at all.
-      list.warn(`${title} hooks`, messageOf(error));
+    const place = { name, project, env };
+    const installation = await findInstallation(place).catch(async (error) => {
+      // A host skips a file that it cannot parse. That is no fault if our hooks are in none.
+      const isInUse = await mentionsOurHooks(place);
+      if (isInUse) hosts.push(name);
+      await list.check(`${title} hooks`, () => Promise.reject(error), { vital: isInUse });
     });
     if (!installation) continue;
     hosts.push(name);

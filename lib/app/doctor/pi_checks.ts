@@ -25,9 +25,9 @@ async function searchTools(env: Env): Promise<string> {
 }
 
 /** Checks the program and its search tools. Answers whether Pi can be asked anything more. */
-export async function checkPi(list: Checklist, pi: ChosenPi): Promise<boolean> {
+export async function checkPi(list: Checklist, pi: ChosenPi, vital: boolean): Promise<boolean> {
   await list.check("search tools", () => searchTools(pi.env), { vital: false });
-  return list.check("Pi", () => checkVersion(pi));
+  return list.check("Pi", () => checkVersion(pi), { vital });
 }
 
 /** Checks each model that Pi's Observers would run on, once. */

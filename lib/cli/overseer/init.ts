@@ -1,4 +1,4 @@
-import { PROJECT_FOLDER, projectFolderToWrite } from "../../roles/folders.ts";
+import { isInRepository, PROJECT_FOLDER, projectFolderToWrite } from "../../roles/folders.ts";
 import { type Started, writeStarters } from "../../roles/starters/init.ts";
 import type { Block } from "../../text/blocks.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
@@ -12,6 +12,12 @@ const NEXT_STEPS = [
   "overseer review: check the change in your working tree, with no model",
   "overseer review --profile code-review: have Roles look for bugs too",
 ];
+
+const NO_REPOSITORY: Block = {
+  text: 'This folder is not in a git repository, and every review needs one. Run "git init" ' +
+    'here, or remove these files and run "overseer init" in your project.',
+  tone: "warning",
+};
 
 /** What was chosen for the project file, or that it was left alone. */
 function choice({ files, verify }: Started, host: Host): Block {
@@ -34,7 +40,8 @@ export const init: Command = command({
     "Nothing is overwritten, and nothing is run.",
   example: "overseer init --cwd ~/code/shop",
   async run(flags, _args, host) {
-    const folder = await projectFolderToWrite(folderOf(flags, host));
+    const cwd = folderOf(flags, host);
+    const folder = await projectFolderToWrite(cwd);
     const started = await writeStarters(folder);
     if (flags.json) {
       showJson(host, { folder, ...started });
@@ -46,6 +53,7 @@ export const init: Command = command({
     show(host, [
       choice(started, host),
       { bullets: written },
+      ...await isInRepository(cwd) ? [] : [NO_REPOSITORY],
       { text: `Commit ${PROJECT_FOLDER}. Then:` },
       { bullets: NEXT_STEPS },
     ]);

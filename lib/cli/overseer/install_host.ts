@@ -1,11 +1,15 @@
 // `overseer install` and `uninstall` for Claude Code and Codex.
 import { resolve } from "node:path";
-import { ONLY_FROM_THE_TOP } from "../../agents/hosts/health.ts";
+import { NO_VERIFY, ONLY_FROM_THE_TOP } from "../../agents/hosts/health.ts";
 import { installHooks, readHooksFile, uninstallHooks } from "../../agents/hosts/hooks_file.ts";
 import { type HostName, HOSTS, projectHooksFile, userHooksFile } from "../../agents/hosts/hosts.ts";
 import { type Installing, overseerProgram } from "../../agents/hosts/program.ts";
+import type { Env } from "../../core/env.ts";
+import { messageOf } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
-import { findProjectFolder, projectFolderToWrite } from "../../roles/folders.ts";
+import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
+import { projectFolderToWrite } from "../../roles/folders.ts";
+import { allNamed, readProjectFile } from "../../roles/project_file.ts";
 import type { Block } from "../../text/blocks.ts";
 import { gitRoot } from "../../workspace/git.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
@@ -45,6 +49,16 @@ async function placeOf(
   return { file: projectHooksFile(name, project.folder), project };
 }
 
+/** What in the project file would keep the hooks from running the tests. */
+async function projectFileWarning(cwd: string, env: Env): Promise<string | undefined> {
+  try {
+    const file = await readProjectFile({ cwd, env, signalKinds: SIGNAL_KINDS });
+    return allNamed(file?.keys ?? {}, "verify").length === 0 ? `${NO_VERIFY}.` : undefined;
+  } catch (error) {
+    return `Nothing is reviewed until you mend the project file. ${messageOf(error)}`;
+  }
+}
+
 /** `overseer install claude` or `codex`. */
 export function installInto(name: HostName): Command {
   return command({
@@ -64,8 +78,7 @@ export function installInto(name: HostName): Command {
         !portable &&
         '"overseer" is not on the PATH, so the hooks name this copy of it by its full path. ' +
           "To share them, install the package globally or in the project, and run this again.",
-        project && !await findProjectFolder(project.folder) &&
-        'No verify command is set yet: run "overseer init".',
+        project && await projectFileWarning(project.folder, env),
       ].filter((warning) => typeof warning === "string");
 
       if (flags.json) showJson(host, { host: name, file, changed, program, warnings });

@@ -2,10 +2,10 @@ import type { Group } from "../command.ts";
 
 /** `overseer`. */
 export const overseer: Group = {
-  example: "overseer resolve --profile quality",
+  example: "overseer init && overseer install claude",
   commands: {
     init: {
-      summary: "write starter Roles and a Profile into this project",
+      summary: "find this project's test command, and write its settings and starter Roles",
       load: async () => (await import("./init.ts")).init,
     },
     install: {

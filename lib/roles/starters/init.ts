@@ -25,6 +25,10 @@ rules: balanced
 # Have Roles review each change too. This calls a model. Starters: quality, code-review.
 # profile: quality
 
+# The agent that "delegate" starts, and the one that runs Roles: pi, claude or codex.
+# worker: claude
+# observer: claude
+
 # Makes a new worktree ready for verify.
 # setup: npm ci
 

@@ -45,6 +45,11 @@ Deno.test("init overwrites nothing, and makes no twin of an id under another nam
   assert.equal((await s.overseer("resolve", "--profile", "quality")).code, 0);
 });
 
+Deno.test("init warns in a folder that is in no repository", async () => {
+  using s = scratch();
+  assert.match((await s.cli(["overseer", "init"])).stdout, /not in a git repository/);
+});
+
 Deno.test("init says so when it cannot write", async () => {
   using s = repository({ ".agents": "a file" });
   const { code, stderr } = await s.overseer("init");
