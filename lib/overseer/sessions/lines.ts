@@ -1,5 +1,6 @@
 // What a Session says when an attempt is over.
 import { clip, oneLine } from "../../text/escape.ts";
+import { verifyOutcome } from "../observers/evidence.ts";
 import { describeFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
 import { somePaths } from "../review/pass_conditions.ts";
@@ -35,8 +36,12 @@ export function waivableIds({ signals, open_findings }: Summary): string[] {
  * `earlier` names the files whose changes were there before its task began.
  */
 export function endingLine(summary: Summary, taskId: string, earlier: string[]): string {
-  const { status, reason, headline = reason, worker_answer } = summary;
+  const { status, reason, headline = reason, verify, worker_answer } = summary;
   const details = `Details: delegate status ${taskId}`;
+  if (status === "observed" && verify && verify.exit_code !== 0) {
+    return `Countersign: VERIFY FAILED: "${oneLine(verify.command)}" ${verifyOutcome(verify)}. ` +
+      `The Profile only advises: name "rules" to have the agent sent back. ${details}`;
+  }
   if (status === "passed" || status === "observed") {
     const leftOut = earlier.length > 0
       ? [`Not reviewed: earlier, uncommitted changes to ${sentence(somePaths(earlier))}`]

@@ -15,7 +15,9 @@ const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
 /** Notes in the record how a review ended. */
 export function noteEnding(record: SessionRecord, summary: Summary): void {
   const isBlocked = summary.status === "blocked";
-  record.standing = STANDINGS[summary.status] ?? "unreviewed";
+  // A Profile that only advises ends as observed even when verify fails.
+  const isRed = summary.status === "observed" && summary.verify && summary.verify.exit_code !== 0;
+  record.standing = isRed ? "blocked" : STANDINGS[summary.status] ?? "unreviewed";
   record.block = isBlocked ? { tree: summary.tree, ids: waivableIds(summary) } : null;
   if (isBlocked) record.for_agent = blockedNote(summary);
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { sessionFolder } from "../../../lib/overseer/sessions/folder.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
+import { definitions, ordinary } from "../../support/oversight.ts";
 import { CONFIG } from "../../support/red_project.ts";
 import { scratch } from "../../support/scratch.ts";
 import { filesUnder } from "../../support/tuner.ts";
@@ -233,6 +234,18 @@ Deno.test("the project file's rules say which signals send the agent back", asyn
     assert.match(sendBack ?? tell, /check_suppressed/);
     await host.end();
   }
+});
+
+Deno.test("under a Profile that only advises, a red verify is never called green", async () => {
+  using s = scratch();
+  const { repo, host } = project(s, {
+    ...FILES,
+    ...definitions(ordinary({ checkpoint_probability: 0 })),
+    [CONFIG]: "verify: grep -q green state.txt\nprofile: quality\n",
+  });
+  const failed = /^Countersign: VERIFY FAILED: "grep -q green state.txt" exited with 1\./;
+  assert.match(await mend(repo, host, "amber\n"), failed);
+  assert.match((await host.end()).tell, failed);
 });
 
 Deno.test("a model that is spelled for another agent is not given to the host's Observer", async () => {
