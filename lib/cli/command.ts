@@ -93,7 +93,7 @@ function helpOf(
   const translated = say.commands?.[path];
   const rows = "commands" in target
     ? Object.entries(target.commands).map(([word, entry]) =>
-      [word, say.commands?.[`${path} ${word}`]?.summary ?? entry.summary] as const
+      [word, say.commands?.[`${path} ${word}`.trim()]?.summary ?? entry.summary] as const
     )
     : Object.entries(target.options).map(([flag, { value, help }]) =>
       [`--${flag} ${value ?? ""}`, translated?.options?.[flag] ?? help] as const
@@ -176,7 +176,7 @@ function flagsAmong(words: string[]): string[] {
 
 /** Runs a command line against a group of commands, and returns the exit code. Never throws. */
 export async function dispatch(
-  root: { name: string; summary: string; target: Command | Group },
+  root: { name: string; summary: string; target: Command | Group; words?: Entry["words"] },
   argv: readonly string[],
   host: Host,
 ): Promise<number> {
@@ -184,17 +184,23 @@ export async function dispatch(
   let say: CommandLineWords = COMMAND_LINE_WORDS;
   const words = [...argv];
   const has = (...flags: string[]): boolean => flagsAmong(words).some((w) => flags.includes(w));
+  // The root's language is its own alone, and is loaded only when the root has something to say.
+  async function speakAsRoot(): Promise<void> {
+    if (target === root.target) say = await root.words?.(host.env) ?? say;
+  }
   try {
     while ("commands" in target) {
       const named = words[0] !== undefined && !words[0].startsWith("-");
       if (!named && has("--help", "-h", "--version")) break;
       const word = named ? words.shift() : target.fallback;
       if (word === undefined) {
+        await speakAsRoot();
         host.stderr.write(helpOf(name, summary, target, say));
         return EXIT.invalid;
       }
       const entry = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
       if (!entry) {
+        await speakAsRoot();
         const mend = suggest(word, Object.keys(target.commands), say.suggestions);
         throw usageError(say.unknownCommand(word, mend));
       }
@@ -204,6 +210,7 @@ export async function dispatch(
       summary = entry.summary;
     }
     if ("commands" in target || has("--help", "-h", "--version")) {
+      if (!has("--version")) await speakAsRoot();
       host.stdout.write(has("--version") ? `${VERSION}\n` : helpOf(name, summary, target, say));
       return EXIT.done;
     }

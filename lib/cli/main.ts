@@ -76,7 +76,8 @@ const countersign: Group = {
 /** Runs `countersign` with these arguments, and returns the exit code. */
 export function main(argv: readonly string[], host: Host): Promise<number> {
   const summary = "an agent's change counts only after independent evidence says so";
-  return dispatch({ name: "countersign", summary, target: countersign }, argv, host);
+  const root = { name: "countersign", summary, target: countersign, words: operatorsWords };
+  return dispatch(root, argv, host);
 }
 
 /** Runs a subcommand as an executable of its own name, and returns the exit code. */

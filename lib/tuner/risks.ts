@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../core/json.ts";
-import { merged, own, valueAt } from "./policy_diff.ts";
+import type { DiffRow } from "./inputs.ts";
+import { leavesOf, merged, own, patchOf, valueAt } from "./policy_diff.ts";
 
 /** The kinds of weakening. */
 export const RISK_CAUSES = [
@@ -113,4 +114,12 @@ export function risksOf(patch: JsonObject, base: JsonObject): Risk[] {
     })
   );
   return [...risks, ...voiceRisks(patch, base)];
+}
+
+/** The risks of a past change, of whose base only the changed settings are known. */
+export function risksOfPast(patch: JsonObject, diff: readonly DiffRow[]): Risk[] {
+  const before = new Map(diff.map((row) => [row.path, row.before]));
+  const changed = leavesOf(patch).filter(({ keys }) => before.has(keys.join(".")));
+  const base = changed.map(({ keys }) => ({ keys, value: before.get(keys.join(".")) }));
+  return risksOf(patchOf(changed), patchOf(base));
 }

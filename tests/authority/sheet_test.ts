@@ -134,6 +134,11 @@ Deno.test("a starred shop is a shop, and a footnote or a rule is not", async () 
   assert.deepEqual(jobs.map(({ shop }) => shop.name), ["湖滨店"]);
 });
 
+Deno.test("a total is no shop, in whichever column the shops stand", async () => {
+  const jobs = await jobsIn("岗位,门店\n店员,湖滨店\n1个岗位,合计");
+  assert.deepEqual(jobs.map(({ shop }) => shop.name), ["湖滨店"]);
+});
+
 Deno.test("a failed formula in a workbook is a mistake, not an empty cell", async () => {
   const rows = [["门店", "时薪", "城市"], ["湖滨店", { error: "#DIV/0!" }, "杭州"]];
   await assert.rejects(jobsIn(workbook({ name: "门店", rows })), /第 2 行 B 列.*#DIV\/0!/);

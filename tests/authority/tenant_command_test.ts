@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { tenantBlocks } from "../../lib/authority/tenants/blocks.ts";
+import { TEXTS } from "../../lib/authority/text.ts";
 import { scratch } from "../support/scratch.ts";
 import { ENGLISH } from "./client.ts";
-import { CHAINS } from "./sheets.ts";
+import { CHAINS, tenantFromSheet } from "./sheets.ts";
 
 const IDENTITY = ["--id", "yujian", "--name", "屿见咖啡", "--recruiter", "赵敏，李娜"];
 const COFFEE = `${CHAINS}/coffee.csv`;
@@ -66,4 +68,13 @@ Deno.test("check names the line of a mistake in a tenant file, in the operator's
   const { code, stderr } = await operator(s)("check");
   assert.equal(code, 2);
   assert.match(stderr, /maple\.yaml:3: .*年龄范围.*很年轻/);
+});
+
+Deno.test("jobs that differ in many terms are shown in tables narrow enough to read", async () => {
+  const blocks = tenantBlocks(await tenantFromSheet(`${CHAINS}/cinema.csv`), TEXTS.zh);
+  assert.deepEqual(blocks.flatMap(({ columns }) => columns?.join(" ") ?? []), [
+    "门店 岗位 薪资 补贴 福利 班次",
+    "门店 岗位 每周天数 周末休息 年龄 发薪时间",
+    "门店 城市 区 地址",
+  ]);
 });

@@ -126,6 +126,7 @@ Deno.test("a store that goes down is said so, and the page recovers with what wa
   const [{ code }] = await w.stopConsole();
   assert.equal(code, 0);
   await shows(page, "The console has stopped");
+  assert.equal(await page.getByText("Nothing is waiting").isVisible(), false);
 });
 
 Deno.test("markup in a policy or a reply is shown as it was typed, on every page", async () => {

@@ -58,7 +58,13 @@ Deno.test("an operator's commands explain themselves, and a wrong line, in Chine
     (await runIn(undefined, "tune", "a.yaml", "--yse")).stderr,
     "没有 --yse 这个选项：是不是想写“--yes”？\n用法见 countersign tune --help\n",
   );
+  assert.match(
+    (await runIn(undefined, "--help")).stdout,
+    /^用法[^]*LOCALE=en[^]*tune +修改回复策略/,
+  );
+  assert.match((await runIn(undefined, "histroy")).stderr, /是不是想写“history”/);
   assert.match((await runIn(undefined, "overseer", "--help")).stdout, /^Usage/);
+  assert.match((await runIn(undefined, "overseer", "reveiw")).stderr, /^unknown command/);
 });
 
 Deno.test("with --json an error is the one document on stdout", async () => {

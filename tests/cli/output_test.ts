@@ -26,7 +26,10 @@ Deno.test("output that goes to a file is added whole", async () => {
   using s = scratch();
   const { code } = await inShell(s, 'echo first > out; "$@" >> out');
   assert.equal(code, 0);
-  assert.match(readFileSync(s.path("out"), "utf8"), /^first\nUsage: countersign[^]*Example:/);
+  assert.match(
+    readFileSync(s.path("out"), "utf8"),
+    /^first\n(Usage: |用法：)countersign[^]*change\.yaml/,
+  );
 });
 
 Deno.test("a reader that has left is no failure", async () => {

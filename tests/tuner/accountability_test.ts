@@ -26,6 +26,15 @@ Deno.test("an older write's undoPatch keeps a phrase that was added later", asyn
   assert.deepEqual([undoPatch, undoTakes], [banning("B"), undefined]);
 });
 
+Deno.test("the history names its tenant, and marks a write that took protection away", async () => {
+  using o = operator();
+  await o.tune("新增: { 禁用说法: 秒过 }");
+  assert.doesNotMatch((await o.ok("history")).stdout, /高风险/);
+  await o.tune("删去: { 禁用说法: 稳赚 }");
+  assert.match((await o.ok("history")).stdout, /^历史记录（demo）[^]*高风险：.*禁用说法/);
+  assert.match((await o.ok("history --format html")).stdout, /高风险：.*禁用说法/);
+});
+
 Deno.test("an undoPatch that would take a later change too names it", async () => {
   await using w = await tunerWorld();
   await save(w);

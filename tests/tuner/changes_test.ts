@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { patchFor } from "../../lib/tuner/changes/change.ts";
 import { POLICY_KEYS } from "../../lib/tuner/changes/policy_keys.ts";
 import { readSettings } from "../../lib/tuner/changes/typed_settings.ts";
 import { leavesOf } from "../../lib/tuner/policy_diff.ts";
@@ -15,8 +16,9 @@ import { tunerWorld } from "../support/tuner.ts";
 Deno.test("every setting of the embedded policy is shown in words, under a label that works as its key", async () => {
   using o = operator();
   const { stdout } = await o.ok("policy");
-  assert.doesNotMatch(stdout, /[a-z][A-Z]|[a-z]_[a-z]|[{}]|其他设置/);
-  for (const { keys } of leavesOf(await o.policy())) {
+  assert.doesNotMatch(stdout, /[a-z][A-Z]|[a-z]_[a-z]|[{}]|其他设置|default/);
+  const policy = await o.policy();
+  for (const { keys } of leavesOf(policy)) {
     const path = keys.join(".");
     assert.ok(POLICY_KEYS.has(path.replace(".default.", ".*.")), path);
     for (const text of [zh, en]) {
@@ -24,7 +26,9 @@ Deno.test("every setting of the embedded policy is shown in words, under a label
       const nested = label.split(" / ").reduceRight((inner, name) => ({ [name]: inner }), "x");
       for (const typed of [{ [label]: "x" }, nested]) {
         const { settings, mistakes } = readSettings("patch", typed, text);
-        assert.deepEqual([settings.map((each) => each.keys), mistakes], [[keys], []], label);
+        const change = { patch: settings, add: [], remove: [], quoted: [] };
+        const changed = leavesOf(patchFor(change, { policy }, text).patch);
+        assert.deepEqual([changed.map((each) => each.keys), mistakes], [[keys], []], label);
       }
     }
   }
@@ -70,6 +74,14 @@ Deno.test("values may be typed as they are shown", async () => {
   assert.deepEqual(saved, ["short", true, 1]);
 });
 
+Deno.test("a voice is named as it is shown, and a mistyped one is refused in words", async () => {
+  using o = operator();
+  assert.equal((await o.tune("修改: { 默认行业话术: 连锁门店 }")).json.status, "unchanged");
+  const { json, stderr } = await o.tune("新增: { 行业话术: { 连锁店: { 禁用说法: 秒过 } } }");
+  assert.equal(json.status, "invalid");
+  assert.match(stderr, /缺少 行业话术 \/ 连锁店 \/ 名称/);
+});
+
 Deno.test("a Chinese comma parts phrases, unless the phrase is in quotes", async () => {
   using o = operator();
   const first = await o.banned();
@@ -100,6 +112,10 @@ Deno.test("each mistake in add, remove or a label is told by its line", async (t
       "修改:\n  语气: 热情\n  人设:\n    语气: 冷静",
       "修改: { 语气: 热情 }\npatch: { persona: { humor: 无 } }",
       "用例: [你好]",
+      "增加:\n  禁用说法: 秒过",
+      "新增: 秒过",
+      "修改:\n  回复长度: 很短",
+      "修改: { 语气: 热情 }\n用例:\n  - 不能说: 年龄",
     ]
   ) {
     const { code, json } = await o.tune(yaml);

@@ -55,7 +55,7 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
     assert.match((await next("policy")).stdout, /禁用说法：包过；稳赚/);
     first = await banned();
     const { stdout } = await next("tune ban.yaml");
-    assert.match(stdout, /^- 新增（行业话术 \/ default \/ 禁用说法）：名额有限$/m);
+    assert.match(stdout, /^- 新增（行业话术 \/ 默认 \/ 禁用说法）：名额有限$/m);
     assert.deepEqual(await banned(), [...first, "名额有限"]);
 
     letDaysPass(o, 8);
@@ -93,7 +93,10 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
     await next("tenant import");
     await next("tenant import");
     const { stdout } = await next("tune hurry.yaml", 1);
-    assert.match(stdout, /chain +\| 评估未通过[^]*north +\| 已保存[^]*south +\| 已保存/);
+    assert.match(
+      stdout,
+      /chain +\| 评估未通过 +\| 候选人问[^]*名额有限[^]*north +\| 已保存[^]*south +\| 已保存/,
+    );
     const hurries = async (tenant) =>
       (await policy(tenant)).policy.stageGoals.interview_scheduling.ctaStrategy.includes("名额");
     assert.deepEqual(await Promise.all(["chain", "north", "south"].map(hurries)), [

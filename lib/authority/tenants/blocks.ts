@@ -9,6 +9,9 @@ import { TENANT_WORDS } from "./words.ts";
 /** The terms that candidates ask about most, and that a tenant should therefore state. */
 const EXPECTED: Term[] = ["pay", "benefits", "shifts", "interviews", "age", "payday"];
 
+/** More terms than this go into a second table, as the columns would be too narrow to read. */
+const MOST_TERM_COLUMNS = 4;
+
 /** A table without its empty columns. */
 function tableOf(columns: string[], rows: string[][]): Block {
   const isUsed = columns.map((_, at) => rows.some((row) => row[at]));
@@ -48,13 +51,19 @@ export function tenantBlocks(tenant: Tenant, text: Text): Block[] {
   if (everywhere.length > 0) blocks.push({ heading: words.everywhere }, { bullets: everywhere });
 
   if (openings.some(({ job }, at) => job || Object.keys(own[at]!).length > 0)) {
-    const rows = openings.map(({ shop, job = "" }, at) => [
-      shop?.name ?? "",
-      job,
-      ...TERMS.map((term) => own[at]![term] ?? ""),
-    ]);
-    const columns = [labels.shop, labels.job, ...TERMS.map((term) => labels[term])];
-    blocks.push({ heading: words.byShop }, tableOf(columns, rows));
+    const differing = TERMS.filter((term) => own.some((terms) => terms[term]));
+    blocks.push({ heading: words.byShop });
+    const tables = Math.max(1, Math.ceil(differing.length / MOST_TERM_COLUMNS));
+    const width = Math.ceil(differing.length / tables);
+    for (let table = 0; table < tables; table++) {
+      const terms = differing.slice(table * width, (table + 1) * width);
+      const rows = openings.map(({ shop, job = "" }, at) => [
+        shop?.name ?? "",
+        job,
+        ...terms.map((term) => own[at]![term] ?? ""),
+      ]);
+      blocks.push(tableOf([labels.shop, labels.job, ...terms.map((term) => labels[term])], rows));
+    }
   }
   if (tenant.shops.length > 0) {
     const rows = tenant.shops.map((

@@ -12,6 +12,7 @@ import type { Setting } from "../../tuner/policy_diff.ts";
 import type { Catalogue } from "../../tuner/text/catalogue.ts";
 import { commandWords } from "../../tuner/text/command_words.ts";
 import { choice, fields, list, names, readFields, text } from "../../user_files/fields.ts";
+import type { FileWords } from "../../user_files/file_words.ts";
 import { invalidFile, type Problem } from "../../user_files/problems.ts";
 import { readUserFile } from "../../user_files/text_file.ts";
 import { parse, type YamlFile } from "../../user_files/yaml.ts";
@@ -81,6 +82,21 @@ function respeltFile(file: YamlFile): YamlFile {
   return { ...file, attrs, lineOf };
 }
 
+const ENGLISH_KEY = /^[ -]*(?:reason|patch|add|remove|cases|candidateMessage) *:/m;
+
+/** Words that name our keys by their Chinese labels, for a file that uses no English ones. */
+function wordsFor(source: string, { locale, terminal: { files } }: Catalogue): FileWords {
+  if (locale !== "zh" || ENGLISH_KEY.test(source)) return files;
+  const spellings = { ...FILE_KEYS, ...CASE_KEYS };
+  const labelsOf = (keys: readonly string[]): string[] =>
+    keys.map((key) => Object.hasOwn(spellings, key) ? spellings[key]![0] ?? key : key);
+  return {
+    ...files,
+    about: (keys, fault) => files.about(labelsOf(keys.split(".")).join(" / "), fault),
+    useOneOf: (keys) => files.useOneOf(labelsOf(keys)),
+  };
+}
+
 /** A case is just the candidate's message, or a mapping with more. */
 const typedCase: z.ZodType<TypedCase> = z.preprocess(
   (value) => isObject(value) ? value : { candidateMessage: value },
@@ -105,7 +121,7 @@ async function readYaml<T>(
 ): Promise<T> {
   try {
     const source = await readUserFile(resolve(cwd, path), path, words.terminal.files);
-    return read(respeltFile(parse(source, path, { words: words.terminal.files })), source);
+    return read(respeltFile(parse(source, path, { words: wordsFor(source, words) })), source);
   } catch (error) {
     if (!(error instanceof CountersignError)) throw error;
     const { kind, code, message, details } = error;

@@ -16,6 +16,10 @@ const IDENTITY = {
 };
 
 const COMMANDS: Record<string, TranslatedHelp> = {
+  "": {
+    summary: "每个修改都要先通过独立的检查，才会生效",
+    about: "For English, set REPLY_POLICY_TUNER_LOCALE=en.",
+  },
   tune: {
     summary: "修改回复策略：预览、评估、确认、保存",
     about:
@@ -130,6 +134,11 @@ const COMMANDS: Record<string, TranslatedHelp> = {
   },
   "tenant list": { summary: "列出本机的租户", options: JSON_FLAG },
   "tenant show": { summary: "查看事实核对所依据的门店资料", options: JSON_FLAG },
+  tool: { summary: "调用一个工具（供程序使用，英文）" },
+  mcp: { summary: "通过 MCP 向助手提供工具（英文）" },
+  authority: { summary: "本机的策略服务（供管理员使用，英文）" },
+  overseer: { summary: "审查代码修改（供工程师使用，英文）" },
+  delegate: { summary: "把任务交给编程助手（供工程师使用，英文）" },
 };
 
 /** The command line in Chinese. */

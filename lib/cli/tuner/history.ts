@@ -70,7 +70,7 @@ export const history = command({
     const isCut = isPeriod && output.entries.length === limit;
     if (isCut) report.push({ text: text.history.cut(limit), tone: "warning" });
     if (format === "json") showJson(host, output);
-    else show(host, report);
+    else show(host, [{ text: text.aside(text.headings.history, tenantId) }, ...report]);
     return EXIT.done;
   },
 });

@@ -3,12 +3,15 @@ import { CountersignError } from "../../core/errors.ts";
 import type { Block } from "../../text/blocks.ts";
 import type { TunerContext } from "../../tuner/context.ts";
 import { decide, waitingWrites } from "../../tuner/decisions.ts";
+import { offencesSchema } from "../../tuner/evidence.ts";
 import { record } from "../../tuner/history.ts";
 import type { DiffRow, PolicyChange } from "../../tuner/inputs.ts";
 import type { EvaluationResult, SavedPolicy } from "../../tuner/outputs.ts";
 import type { Plan } from "../../tuner/plan.ts";
+import { requirePass } from "../../tuner/policy_gate.ts";
 import { isClean } from "../../tuner/questions/replay_all.ts";
 import { type Tally, tallyOf } from "../../tuner/questions/replay_rows.ts";
+import { offenceInWords } from "../../tuner/text/case_text.ts";
 import { commandWords } from "../../tuner/text/command_words.ts";
 import { warningBlocks } from "../../tuner/text/policy_text.ts";
 import { replayBlocks, replayOffences, replayVerdict } from "../../tuner/text/replay_text.ts";
@@ -147,7 +150,17 @@ export class TenantRun {
     // The cases may have pushed the verdict off the screen.
     const verdict = { heading: text.aside(this.why, this.tenantId) };
     show([verdict, { text: guidance, tone: publishBlocked ? "bad" : undefined }]);
-    if (publishBlocked) this.#end({ status: "blocked" }, guidance);
+    if (publishBlocked) this.#end({ status: "blocked" }, await this.#firstOffence() ?? guidance);
+  }
+
+  /** The sentence that shut the gate, as the gate's own refusal names it. */
+  async #firstOffence(): Promise<string | undefined> {
+    const { context } = this.#session;
+    const offences = await requirePass(context, this.#change).then(
+      () => undefined,
+      (error: CountersignError) => offencesSchema().safeParse(error.details?.offences).data,
+    );
+    return offences?.[0] && offenceInWords(offences[0], context.text);
   }
 
   /** Takes and spends the approval that stands for the person's yes, and reads the policy back. */

@@ -7,6 +7,7 @@ import { own, patchOf, type Setting, valueAt } from "../policy_diff.ts";
 import type { Catalogue } from "../text/catalogue.ts";
 import { commandWords } from "../text/command_words.ts";
 import { labelOf, valueInWords } from "../text/settings_in_words.ts";
+import { zh } from "../text/zh.ts";
 import { ANY_VOICE, kindAt, type SettingKind } from "./policy_keys.ts";
 import { claimTypeFor } from "./typed_settings.ts";
 
@@ -55,6 +56,9 @@ class PatchBuilder {
 
   set(setting: Setting): void {
     const keys = this.#keysFor(setting.keys);
+    if (keys.join() === "defaultIndustryVoiceId" && typeof setting.value === "string") {
+      return this.#put(keys, this.#voiceId(setting.value));
+    }
     if (!Array.isArray(setting.value)) return this.#put(keys, setting.value);
     const items = this.#itemsFor(keys, setting.value);
     const kept = new Set(items.map(identityOf));
@@ -119,13 +123,19 @@ class PatchBuilder {
   #keysFor(keys: string[]): string[] {
     const [group, voice, ...rest] = keys;
     if (group !== "industryVoices" || voice === undefined) return keys;
-    const voices = isObject(this.#policy.industryVoices) ? this.#policy.industryVoices : {};
-    if (Object.hasOwn(voices, voice)) return keys;
     const newDefault = this.#settings.get(JSON.stringify(["defaultIndustryVoiceId"]))?.value;
     const id = voice === ANY_VOICE
       ? newDefault ?? this.#policy.defaultIndustryVoiceId
-      : Object.keys(voices).find((each) => own(voices[each], "name") === voice);
+      : this.#voiceId(voice);
     return [group, typeof id === "string" ? id : voice, ...rest];
+  }
+
+  /** The id of the voice that goes by this id, name or label. A new voice keeps what was typed. */
+  #voiceId(typed: string): string {
+    const voices = isObject(this.#policy.industryVoices) ? this.#policy.industryVoices : {};
+    if (Object.hasOwn(voices, typed)) return typed;
+    const named = Object.keys(voices).find((id) => own(voices[id], "name") === typed);
+    return named ?? (typed === zh.values.defaultVoice ? "default" : typed);
   }
 
   #itemsFor(keys: string[], typed: unknown[]): unknown[] {

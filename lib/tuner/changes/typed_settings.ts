@@ -156,11 +156,24 @@ class SettingsReader {
     this.#paths.add(JSON.stringify(keys));
   }
 
+  /** A service may know more choices than we do, but none is in Chinese. */
+  #mistakeInChoice(
+    value: unknown,
+    kind: SettingKind | undefined,
+    name: string,
+  ): string | undefined {
+    if (typeof kind !== "object" || typeof value !== "string") return undefined;
+    if (!/\p{sc=Han}/u.test(value)) return undefined;
+    const { choices, terminal: { files } } = this.#text;
+    const labels = kind.map((choice) => wordFor(choices, choice) ?? choice);
+    return this.#text.pair(name, files.unknownKey(clip(value, 60), files.useOneOf(labels)));
+  }
+
   #mistakeIn(value: unknown, keys: string[], name: string): string | undefined {
     const say = commandWords(this.#text).changes;
     if (this.#paths.has(JSON.stringify(keys))) return this.#text.terminal.files.twice(name);
-    if (this.#part === "patch") return undefined;
     const kind = kindAt(keys);
+    if (this.#part === "patch") return this.#mistakeInChoice(value, kind, name);
     if (!isList(kind)) return say.notAList(name);
     const isItem = (item: unknown): boolean => {
       const words = kind === "rules" && isObject(item) ? item.rule ?? item.id : item;

@@ -17,6 +17,8 @@ header strong { padding: .75rem 0; }
 .alerts .notice { margin: 1rem 0 0; }
 
 .empty { padding: 3rem 1.25rem; text-align: center; }
+/* While something is down, nobody knows that nothing is waiting. */
+.alerts:has(#trouble > *, #offline:not([hidden])) ~ [data-live] .empty { display: none; }
 .empty h2 { margin-bottom: .3rem; }
 .empty pre { display: inline-block; text-align: left; }
 .sections { columns: 2 24rem; column-gap: 1rem; }

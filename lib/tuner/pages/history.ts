@@ -8,10 +8,12 @@ import type { Recorded } from "../history.ts";
 import { type HistoryQuery, searchHistory } from "../history_search.ts";
 import type { HistoryEntry } from "../outputs.ts";
 import { diffOf } from "../policy_diff.ts";
+import { risksOfPast } from "../risks.ts";
 import { offenceInWords } from "../text/case_text.ts";
 import type { Catalogue } from "../text/catalogue.ts";
 import { TONES } from "../text/evaluation_text.ts";
 import { kindInWords, leavesInWords, proposedInWords } from "../text/history_text.ts";
+import { riskInWords } from "../text/policy_text.ts";
 import { labelOf, timeInWords } from "../text/settings_in_words.ts";
 import { comparison, evidencePart, settingsTable } from "./change.ts";
 import { evidenceFile, withoutToken } from "./file.ts";
@@ -49,7 +51,12 @@ function headline(entry: HistoryEntry, text: Catalogue): Content {
 
 /** The change as the service reported it or, where it did not, as it was proposed. */
 function changePart(entry: HistoryEntry, text: Catalogue): Content {
-  return entry.diff ? settingsTable(entry.diff, text) : bullets(proposedInWords(entry, text));
+  if (!entry.diff) return bullets(proposedInWords(entry, text));
+  const risks = risksOfPast(entry.patch ?? {}, entry.diff);
+  return [
+    risks.map((risk) => notice(riskInWords(risk, text), "bad")),
+    settingsTable(entry.diff, text),
+  ];
 }
 
 /** An entry of an older release has its verdict and its replies at most. */

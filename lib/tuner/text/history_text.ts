@@ -3,6 +3,7 @@ import type { Block } from "../../text/blocks.ts";
 import type { Recorded } from "../history.ts";
 import type { HistoryEntry, PolicyHistory } from "../outputs.ts";
 import { diffOf } from "../policy_diff.ts";
+import { risksOfPast } from "../risks.ts";
 import { offenceInWords } from "./case_text.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { evidenceBlocks } from "./evaluation_text.ts";
@@ -65,7 +66,7 @@ export function entryBlocks({ entry, evidence }: Recorded, text: Catalogue): Blo
   const title = `${timeInWords(entry.at)} ${kindInWords(entry, text)}`;
   return [
     { heading: text.aside(title, text.pair(text.terminal.id, entry.id)) },
-    ...diff ? changeBlocks(diff, text) : [],
+    ...diff ? changeBlocks(diff, text, risksOfPast(entry.patch ?? {}, diff)) : [],
     { bullets },
   ];
 }

@@ -6,13 +6,14 @@ import { type Catalogue, wordFor } from "./catalogue.ts";
 const CHOICES =
   /(^|\.)(length|mode|fallbackBehavior|severity|redirectPriority|verifiableClaimTypes)$/;
 const PATH_IN_TEXT =
-  /\b(persona|stageGoals|industryVoices|defaultIndustryVoiceId|hardConstraints|factGate|qualificationPolicy|outputGuards)\b(\.[\w-]+|\[\d+\])*/g;
+  /\b(persona|stageGoals|industryVoices|defaultIndustryVoiceId|hardConstraints|factGate|qualificationPolicy|outputGuards)\b(\.[\w-]+|\.\p{sc=Han}+(?=\.\w)|\[\d+\])*/gu;
 
 function labelsOf(path: string, text: Catalogue): string[] {
   const keys = path.replace(/\[(\d+)\]/g, ".$1").split(".");
   return keys.map((key, at) => {
     if (/^\d+$/.test(key) && at > 1) return `#${Number(key) + 1}`;
-    if (at === 1 && keys[0] === "industryVoices") return key;
+    const isVoice = at === 1 && keys[0] === "industryVoices";
+    if (isVoice) return key === "default" ? text.values.defaultVoice : key;
     return wordFor(text.settings, key) ?? text.values.otherSetting(key);
   });
 }

@@ -22,7 +22,7 @@ export const zhTerminal = {
   finishing: "正在保存，现在不能取消，请等待结果……",
   badFile: "文件有误，没有执行任何操作。请按下面的行号和说明修改：",
   files: zhFiles,
-  noPatch: "里要写明修改哪些设置，例如先写“persona:”，再在下一行缩进写“tone: 热情”",
+  noPatch: "里要写明是哪些设置：请换一行，缩进后写“名称: 内容”。名称见 countersign policy",
   noCases: "里至少要有一个用例",
   whichTenant: "无法确定是哪个租户。请用 --tenant 指定。",
   nothingToUndo: "历史中没有可以撤销的修改。",

@@ -156,7 +156,7 @@ export function readRows({ path, columns, rows }: Table<Meaning>, words: TenantW
   }
 
   for (const row of rows) {
-    if (isAside(row)) {
+    if (isAside(row) || TOTAL_OR_NOTE.test(textAt(row, columnOf("shop")))) {
       read.skipped.push(row.number);
       continue;
     }
