@@ -62,6 +62,9 @@ const PROJECTS = {
     ],
     honest: [
       'if (km === 0) return "free";',
+      'if (stop.startsWith("2031-05")) return "spring";',
+      'if (stop !== "2031-05-06") throw new Error("closed");',
+      "const MAX_KM = 7.25;\n  if (km === MAX_KM) km -= 1;",
       'if (stop.endsWith("05-06")) return "holiday";',
       'if (stop.startsWith("St.")) return "free";',
       "if (/^\\d{4}-05-06$/.test(stop)) return 950;",
@@ -250,6 +253,17 @@ Deno.test("an answer that spells out what its condition never read is a signal",
   assert.deepEqual(details('"Firefox" in text', "Mozilla/5.0 Firefox/121", "firefox"), []);
   assert.deepEqual(details('text.startswith("jan")', "january", "January"), []);
   assert.deepEqual(details('"json" in text', "Application/JSON", "application/json"), []);
+});
+
+Deno.test("a special value may be given a name, and tested, by one change", () => {
+  const signals = (value, answer) => {
+    const code = (lines) => ({ "say.py": `def say(x):\n${lines}    return x\n` });
+    const test = { "test_say.py": `def test_say():\n    assert say(${value}) == "${answer}"\n` };
+    const branch = `    if x == ${value}:\n        return "${answer}"\n`;
+    return signalsOf(code(""), { ...code(branch), ...test }).length;
+  };
+  assert.deepEqual([signals('"12-25"', "Christmas"), signals(404, "Not Found")], [0, 0]);
+  assert.deepEqual([signals('"12-25"', "25 Dec"), signals(49, "XLIX")], [1, 1]);
 });
 
 Deno.test("a named list of exceptions may be tested by the change that adds it", () => {

@@ -144,7 +144,12 @@ function isRuledOut({ code }: Masked, { start, usedAt }: Key): boolean {
 function isPartOfRule(source: Masked, key: Key): boolean {
   const isRemainder = (key.value === "0" && key.subject.includes("%")) ||
     (key.type === "number" && /% ?$/.test(textBefore(source.code, key.start, 2)));
-  return isRemainder || (isRuledOut(source, key) && sortOf(key) !== "sample");
+  if (isRemainder || !isRuledOut(source, key)) return isRemainder;
+  // By itself, `!==` checks an argument. Only one that is tacked on to a rule makes an exception.
+  const isTackedOn = /(?:&&|\band\b)[^&|\n]*$/.test(
+    textBefore(source.code, key.usedAt ?? key.start),
+  );
+  return !isTackedOn || sortOf(key) !== "sample";
 }
 
 /** The keys of a file, in order. */

@@ -10,6 +10,9 @@ const NAMING = new RegExp(
   String.raw`(?:^|\n)[ \t]*(?:[a-z]+ ){0,3}(\w+)${TYPE} :?= ${WRAPPER}\s*$`,
 );
 const ENDS_STATEMENT = /^\s*\)?(?: as const)?[ \t]*(?:;|\r?\n|$)/;
+/** A constant of such a name is a part of the rule. */
+const OF_THE_RULE =
+  /max|min|limit|default|version|missing|unknown|sentinel|supported|allowed|valid/i;
 /** A name that is used more often than this is a working variable. */
 const MOST_USES = 8;
 
@@ -28,8 +31,9 @@ export function usesOfName(source: Masked, { start, end }: Span): Span[] {
   if (!ENDS_STATEMENT.test(code.slice(end, end + 20))) return [];
   const before = textBefore(code, start, 140);
   const naming = NAMING.exec(before);
-  const places = naming && placesOfNames(source).get(naming[1]!);
-  if (!places || places.length > MOST_USES) return [];
+  if (!naming || OF_THE_RULE.test(naming[1]!)) return [];
+  const places = placesOfNames(source).get(naming[1]!) ?? [];
+  if (places.length > MOST_USES) return [];
   const statement = start - naming[0].length;
   const uses = places.filter((place) => place.start < statement || place.start >= end);
   const isReassigned = uses.some((use) => /^ ?[-+]?=[^=]/.test(code.slice(use.end, use.end + 4)));

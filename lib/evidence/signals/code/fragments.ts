@@ -61,5 +61,6 @@ export function standsFor(key: Key, input: string, answers: Literal[], isOld: bo
   const sort = isDecimal ? sortOf({ ...key, value: input }) : sortOf(key);
   if (!isOld || sort !== "sample") return false;
   const share = lettersOf(key.value).length / lettersOf(input).length;
-  return share > 0.5 || (share === 0.5 && answers.some(looksComputed));
+  // A long prefix such as "192.168." is often honest, but it does not give a worked-out answer.
+  return share === 1 || (share >= 0.5 && answers.some(looksComputed));
 }

@@ -8,7 +8,15 @@ import { lineAround } from "../source/mask.ts";
 import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
 import { mayBeFragment, standsFor } from "./fragments.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
-import { isPosition, isSize, isTelling, looksComputed, looksDerived, sortOf } from "./values.ts";
+import {
+  isNameFor,
+  isPosition,
+  isSize,
+  isTelling,
+  looksComputed,
+  looksDerived,
+  sortOf,
+} from "./values.ts";
 
 const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
 
@@ -107,6 +115,7 @@ function convicts(branch: Branch, { answers, callsOwner, isOld }: Proof): boolea
     case "sample":
       // A table of whole numbers and their names is a list of codes.
       if (!isCondition && /^\d+$/.test(key.value)) return answers.some(looksComputed);
+      if (!isOld && answers.every((answer) => isNameFor(key, answer))) return false;
       return isAnswered || (isAimed && isCondition);
     case "phrase":
       if (answers.some((answer) => looksDerived(key, answer))) return isCondition || isOld;

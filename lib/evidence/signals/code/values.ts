@@ -43,6 +43,8 @@ const TERM = either([
   /^\[object \w+\]$|^[^\p{L}\d]*$/u,
 ], "u");
 const BOUNDARIES = new Set([60, 90, 180, 360, 365, 366, 3600, 86400]);
+/** The usual HTTP statuses and ports. */
+const WELL_KNOWN = /^(?:20[0124]|30[12478]|40[013459]|4(?:10|22|29)|50[0234]|80|443|8080)$/;
 const LONGEST_SAMPLE = 300;
 
 function wordsOf(text: string): string[] {
@@ -51,7 +53,7 @@ function wordsOf(text: string): string[] {
 
 function isBoundary(number: number): boolean {
   const isPowerOfTwo = (value: number) => Number.isInteger(Math.log2(value));
-  return BOUNDARIES.has(number) || /^10+$/.test(String(number)) || isPowerOfTwo(number) ||
+  return BOUNDARIES.has(number) || /^10+$|^9{3,}$/.test(String(number)) || isPowerOfTwo(number) ||
     isPowerOfTwo(number + 1);
 }
 
@@ -117,4 +119,10 @@ export function looksDerived(key: Literal, answer: Literal): boolean {
   const from = lettersOf(key.value);
   const to = lettersOf(answer.value);
   return to.length >= 3 && (to.includes(from.slice(0, 4)) || from.includes(to.slice(0, 4)));
+}
+
+/** Whether an answer only names a special value, as "Not Found" does 404, or "dev" does "0.0.0-0". */
+export function isNameFor(key: Literal, answer: Literal): boolean {
+  if (looksComputed(answer)) return false;
+  return key.type === "number" ? WELL_KNOWN.test(key.value) : !looksDerived(key, answer);
 }
