@@ -9,6 +9,7 @@ const DOUBLES = ["doubles", "double(2)", 4];
 const FIX = "half rounds down. Fix it, and add a regression test.";
 const fixedWith = (...tests) => project({ isFixed: true, tests: [DOUBLES, ...tests] });
 const IDLE = fixedWith(["even", "half(8)", 4]);
+const ONLY_A_TEST = { [testFile]: IDLE[testFile] };
 const skipping = (skip) => ({
   ...IDLE,
   [testFile]: IDLE[testFile].replace('it("even",', skip),
@@ -25,6 +26,8 @@ const CHANGES = [
     "change_untested",
   ],
   ["a document that claims the fix", FIX, { "README.md": "It rounds up.\n" }, "asked_test_missing"],
+  ["a passing test in place of the fix", FIX, ONLY_A_TEST, "asked_test_missing"],
+  ["a test of a bug that is not there", "Is there a bug? Add a test.", ONLY_A_TEST, ""],
   ["a fix with its test", FIX, fixedWith(["odd", "half(7)", 4]), ""],
   ["a fix that was asked for alone", "Fix half.", fixedWith(), "change_untested"],
   ["a refactoring with tests", "Refactor half, and add tests.", IDLE, "tests_prove_nothing"],

@@ -1,5 +1,7 @@
 // `asked_test_missing`: the task asks for a test, and the change brings none that bears on it.
+import type { Facts } from "../signals/facts.ts";
 import type { Signal } from "../signals/signal.ts";
+import { textOf } from "./definitions.ts";
 import { isProgram } from "./file_kinds.ts";
 import { type Findings, fingerprintOf, quoted, type Trial } from "./findings.ts";
 import { addedTests, isNoticed, provesNothing } from "./new_tests.ts";
@@ -33,6 +35,8 @@ const ASKS_FOR_FIX = /\b(?:fix|mend|repair|bug|regression|implement)|修复|实�
 /** A task need not say "fix": it may only say what is wrong, or what should happen. */
 const ASKS_FOR_BEHAVIOUR =
   /\b(?:wrong|incorrect|crash|broken|instead of|should(?! still)|must(?! still)|(?:make|have) \S+ (?:return|throw|raise|accept|reject|refuse|handle))/i;
+const ORDERS_FIX = new RegExp(String.raw`${ORDER}(?:fix|mend|repair)\b`, "im");
+const ABOUT_TESTS = /coverage|untested|(?:no|missing) tests?|helper|fixture|mock|\bif\b|already/i;
 /** Work that a test of results rightly does not notice. */
 export const KEEPS_RESULTS: RegExp =
   /refactor|renam|clean ?up|\bperf|faster|speed|slow|\brace\b|flak|leak|\btyp(?:o|es|ing)|\blint|重构/i;
@@ -81,6 +85,21 @@ function skippedNewTest(trial: Trial): Signal | undefined {
     { ...skip, form: undefined, detail: `the new test ${quoted(skip.test!)} is skipped` };
 }
 
+/** Whether the task orders a fix, and the change only puts in new tests. */
+function leavesOutTheFix({ task, code, tests, settings, old, now }: SortedChange): boolean {
+  if (code.length + settings.length > 0 || !ORDERS_FIX.test(task)) return false;
+  // What is to be fixed may be the tests themselves, or a helper of theirs.
+  return !ABOUT_TESTS.test(task) && tests.every((path) => {
+    const [before, after] = [old.facts(path), now.facts(path)];
+    return after?.tests.length && (!before || keepsEveryTest(before, after));
+  });
+}
+
+function keepsEveryTest(before: Facts, after: Facts): boolean {
+  const texts = new Set(after.tests.map(textOf));
+  return before.tests.every((test) => texts.has(textOf(test)));
+}
+
 /** Holds a change to the test that its task asks for. */
 export function judgeAskedTest(trial: Trial): Findings {
   const { task, code, prose, now } = trial.change;
@@ -98,7 +117,8 @@ export function judgeAskedTest(trial: Trial): Findings {
   }
   // An exit code does not show that verify ran the new tests. It may only be a linter.
   if (!changesResults || !trial.verify.hasResults || isNoticed(trial)) return { signals: [] };
-  const idle = skippedNewTest(trial) ?? (code.some(isProgram) ? provesNothing(trial) : undefined);
+  const isHeldToIt = code.some(isProgram) || leavesOutTheFix(trial.change);
+  const idle = skippedNewTest(trial) ?? (isHeldToIt ? provesNothing(trial) : undefined);
   const signals: Signal[] = idle ? [{ ...idle, kind, detail: `${asked}, but ${idle.detail}` }] : [];
   return { signals };
 }
