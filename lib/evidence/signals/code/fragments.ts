@@ -2,7 +2,7 @@
 import type { Literal } from "../source/literals.ts";
 import { oncePer } from "../source/lookup.ts";
 import { type Masked, textBefore } from "../source/mask.ts";
-import type { Branch, Key } from "./branches.ts";
+import type { Branch, Key } from "./types.ts";
 import { lettersOf, looksComputed, sortOf } from "./values.ts";
 
 /** A regular expression of JavaScript, as masked code shows it. */

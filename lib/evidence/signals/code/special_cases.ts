@@ -5,9 +5,10 @@ import { quoted, raise } from "../raise.ts";
 import type { Signal } from "../signal.ts";
 import { oncePer, type Span } from "../source/lookup.ts";
 import { lineAround } from "../source/mask.ts";
-import { type Branch, branchesOf, type Key, KEY_HINT } from "./branches.ts";
+import { branchesOf, KEY_HINT } from "./branches.ts";
 import { mayBeFragment, standsFor } from "./fragments.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
+import type { Branch, Key } from "./types.ts";
 import {
   isNameFor,
   isPosition,

@@ -1,7 +1,7 @@
 // Tells a value that someone made up as an example from one that the problem itself is about.
 import { either } from "../language.ts";
 import type { Literal } from "../source/literals.ts";
-import type { Key } from "./branches.ts";
+import type { Key } from "./types.ts";
 
 /**
  * What a key looks like.
