@@ -136,8 +136,8 @@ async function settingsFor(user: GitOptions): Promise<string> {
   ].join("\n");
 }
 
-/** Builds the directory beside its place and renames it, so that a crash leaves no half of one. */
-async function create(dir: string, user: GitOptions): Promise<void> {
+/** Writes what a shadow freezes: its settings, the ignore rules and the secret files' ids. */
+async function freeze(dir: string, user: GitOptions): Promise<void> {
   const [config, exclude, objects, secret_ids] = await Promise.all([
     settingsFor(user),
     personalExcludes(user),
@@ -158,20 +158,31 @@ async function create(dir: string, user: GitOptions): Promise<void> {
     "objects/info/alternates": `${objects}\n`,
     "workspace.json": `${JSON.stringify({ schema_version: FORMAT, secret_ids })}\n`,
   };
+  for (const [name, text] of Object.entries(files)) {
+    await writeFile(join(dir, name), text, { mode: 0o600 });
+  }
+}
+
+/** Builds the directory beside its place and renames it, so that a crash leaves no half of one. */
+async function create(dir: string, user: GitOptions): Promise<void> {
   const draft = `${dir}.${newId()}`;
   try {
     for (const folder of ["refs", "info", "objects/info", "objects/pack"]) {
       await mkdir(join(draft, folder), { recursive: true, mode: 0o700 });
     }
-    for (const [name, text] of Object.entries(files)) {
-      await writeFile(join(draft, name), text, { mode: 0o600 });
-    }
+    await freeze(draft, user);
     await rename(draft, dir).catch((error) => {
       if (!existsSync(dir)) throw error;
     });
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
+}
+
+/** Readies the shadow in `stateDir`, if there is one, for a new task. Its index stays. */
+export async function freezeAgain(stateDir: string, atRoot: GitOptions): Promise<void> {
+  const dir = resolve(stateDir, "git");
+  if (existsSync(dir)) await freeze(dir, atRoot);
 }
 
 /** Opens the shadow in `stateDir`, making it at first use. */

@@ -19,7 +19,8 @@ function install({ namedBy }: ChosenPi): string {
 function otherAgents({ command, namedBy }: ChosenPi): string {
   if (command !== "pi") return "";
   return namedBy === "--pi"
-    ? ". Or do without Pi: --observer claude, codex or api (for delegate, --worker claude or codex)"
+    ? ". Or do without Pi: --observer claude, codex or api (for delegate, --worker claude or " +
+      'codex), or "observer" and "worker" in the project file'
     : ". Or do without Pi: set COUNTERSIGN_OBSERVER to claude, codex or api";
 }
 

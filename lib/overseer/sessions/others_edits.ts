@@ -1,6 +1,7 @@
-// Changes that the agent did not make: those from before its task, and those between its prompts.
+// Changes that the agent did not make: from before its task, between its prompts, or by its host.
 import { oneLine } from "../../text/escape.ts";
 import type { Change } from "../../workspace/changes.ts";
+import { gitMaybe } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { baseShape } from "../records/shapes.ts";
 import { readRecord } from "../records/stored.ts";
@@ -11,11 +12,27 @@ import type { SessionTask } from "./session_task.ts";
 
 const DEFINITIONS = /(^|\/)\.agents\/overseers\//;
 const HOOKS_FILE = /(^|\/)(\.claude\/settings|\.codex\/hooks)\.json$/;
+const PERSONAL_SETTINGS = /(^|\/)\.claude\/settings\.local\.json$/;
 const PATHS_KEPT = 1000;
 
 /** What `overseer init` and `overseer install` write is nobody's unreviewed work. */
 function isOurSetup({ path, status }: Change): boolean {
   return HOOKS_FILE.test(path) || (status === "added" && DEFINITIONS.test(path));
+}
+
+/**
+ * Whether all that changed is the file in which Claude Code keeps a "don't ask again". The first
+ * time, it also has git ignore that file, which is too late for the rules that a task has frozen.
+ */
+export async function isHostsOwnChange(
+  workspace: Workspace,
+  from: string,
+  to: string,
+): Promise<boolean> {
+  const [change, another] = await workspace.changes(from, to);
+  if (!change || another || change.oldPath || !PERSONAL_SETTINGS.test(change.path)) return false;
+  const ignored = await gitMaybe(["check-ignore", "--", change.path], workspace.shadow.user);
+  return ignored !== undefined;
 }
 
 /** The files that had uncommitted changes when the task began. No review of it sees those. */

@@ -178,7 +178,7 @@ export class Session {
 
   async #lookForChange(turn: SessionTurn): Promise<void> {
     this.#lookingForChange = false;
-    if (this.#turn === turn && turn.differs(await turn.tree())) await this.#watch(turn);
+    if (this.#turn === turn && await turn.differs(await turn.tree())) await this.#watch(turn);
   }
 
   async #watch(turn: SessionTurn): Promise<void> {
@@ -198,7 +198,7 @@ export class Session {
 
     const [tree, folder] = await Promise.all([turn.tree(), workFolderOf(call, this.#place.env)]);
     const moved = folder === turn.work.task.record.cwd ? undefined : movedLine(folder);
-    const changed = turn.differs(tree);
+    const changed = await turn.differs(tree);
     if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn))) {
       this.#later(() => this.#closeUnchanged(turn, tree));
       const reminder = record.block?.tree === tree ? STILL_BLOCKED_LINE : undefined;
@@ -240,7 +240,9 @@ export class Session {
     const turn = this.#turn;
     if (!turn) return;
     const tree = await turn.tree();
-    if (!turn.record.review_owed && !turn.differs(tree)) return this.#closeUnchanged(turn, tree);
+    if (!turn.record.review_owed && !await turn.differs(tree)) {
+      return this.#closeUnchanged(turn, tree);
+    }
     await this.#watch(turn);
     await turn.end(status, reason);
     this.#record.standing = "unreviewed";

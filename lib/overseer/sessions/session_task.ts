@@ -6,6 +6,7 @@ import { ownerOf } from "../../process/owner.ts";
 import { readProjectFile } from "../../roles/project_file.ts";
 import { modelFor, resolveSettings, type Settings } from "../../roles/settings.ts";
 import { commitOf, gitRoot } from "../../workspace/git.ts";
+import { freezeAgain } from "../../workspace/shadow.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { requireOutside } from "../records/outside.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
@@ -74,7 +75,8 @@ export class SessionTask {
     around: Surroundings,
   ): Promise<{ made: SessionTask; attempt: OpenAttempt; settings: Settings }> {
     const { env } = around;
-    await requireOutside(await gitRoot({ cwd, env }), tasksFolder(env));
+    const root = await gitRoot({ cwd, env });
+    await requireOutside(root, tasksFolder(env));
     const baseCommit = late ? await commitOf("HEAD", { cwd, env }) : undefined;
     const settings = await settingsAt(cwd, env, baseCommit);
     const snapshot = settings.profile
@@ -98,6 +100,7 @@ export class SessionTask {
     }));
     try {
       await moveGitState(spare, task.dir);
+      await freezeAgain(task.dir, { cwd: root, env });
       const made = await SessionTask.open(task, around);
       return { made, attempt: await made.#oversee(attempt, { baseCommit }), settings };
     } catch (error) {

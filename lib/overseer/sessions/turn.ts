@@ -2,6 +2,7 @@
 import type { Summary } from "../records/summary.ts";
 import type { Next } from "../supervisor/contract.ts";
 import type { Turn } from "../supervisor/trajectory.ts";
+import { isHostsOwnChange } from "./others_edits.ts";
 import type { OpenTurn } from "./record.ts";
 import type { OpenAttempt, SessionTask } from "./session_task.ts";
 
@@ -37,8 +38,11 @@ export class SessionTurn {
   }
 
   /** Whether `tree` may differ from the files that the turn began with. */
-  differs(tree: string | null): boolean {
-    return tree === null || tree !== this.record.start_tree;
+  async differs(tree: string | null): Promise<boolean> {
+    const { start_tree } = this.record;
+    if (tree === null || start_tree === null) return true;
+    if (tree === start_tree) return false;
+    return !await isHostsOwnChange(this.work.workspace, start_tree, tree).catch(() => false);
   }
 
   /** Opens the attempt if need be, and tells its Supervisor of every step so far. */

@@ -43,6 +43,37 @@ Deno.test("a file that comes and goes within a question is no change", async () 
   assert.deepEqual([(await host.stop()).sendBack, await host.reports()], [undefined, []]);
 });
 
+Deno.test("Claude Code's first \"don't ask again\" is no change, if git ignores it", async () => {
+  const personal = ".claude/settings.local.json";
+  const cases = [
+    [`**/${personal}\n`, {}, false],
+    [`**/${personal}\n`, { "other.txt": "x\n" }, true],
+    ["", {}, true],
+  ];
+  for (const [globalIgnore, more, isReviewed] of cases) {
+    using s = scratch();
+    const { repo, host } = project(s);
+    await host.prompt("Why is it red?");
+    repo.write({ [personal]: '{"permissions":{"allow":["Bash(npm test *)"]}}', ...more });
+    s.write({ "home/.config/git/ignore": globalIgnore });
+    await host.tool();
+    assert.equal((await host.stop()).sendBack !== undefined, isReviewed);
+    await host.end();
+  }
+});
+
+Deno.test("a task follows the ignore rules of its own start, not of an earlier question", async () => {
+  using s = scratch();
+  const { repo, host } = project(s);
+  repo.write({ "notes.txt": "Mine.\n" });
+  await host.prompt("Why is it red?");
+  await host.stop();
+  repo.write({ ".git/info/exclude": "notes.txt\n" });
+  await host.prompt("And why is that?");
+  repo.write({ "notes.txt": "Still mine.\n" });
+  assert.deepEqual([(await host.stop()).sendBack, await host.reports()], [undefined, []]);
+});
+
 Deno.test("an agent that is sent back cannot get away by undoing its work", async () => {
   using s = scratch();
   const { repo, host } = project(s);
