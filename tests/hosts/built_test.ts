@@ -1,6 +1,6 @@
 // The other tests here run the source on Deno. Users run the npm package on Node.
+// support/run.ts builds it first, as a build needs the network.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { inOrder, terminal } from "../support/oversight.ts";
 import { CONFIG, GAME, MEND } from "../support/red_project.ts";
@@ -9,8 +9,6 @@ import { shell } from "../support/scripted_model.ts";
 import { agentsProject, DIALECTS, verdictOf } from "./support/delegation.ts";
 import { hostedProject, script } from "./support/hosted_project.ts";
 import { PROGRAMS } from "./support/programs.ts";
-
-execFileSync(Deno.execPath(), ["task", "-q", "build"], { cwd: ROOT });
 
 Deno.test("the built package oversees both hosts after init and install, with nothing committed", async () => {
   for (const name of Object.keys(PROGRAMS)) {

@@ -9,5 +9,6 @@ const test = ["test", "-A", "--no-check"];
 const sideBySide = namesFiles ? [] : ["--parallel"];
 
 installedHosts();
+execFileSync(Deno.execPath(), ["task", "-q", "build"], { stdio: "inherit" });
 execFileSync(Deno.execPath(), [...test, "-q", "--no-run", ...chosen], { stdio: "inherit" });
 Deno.exit(runOffline([Deno.execPath(), ...test, ...sideBySide, ...chosen]).status ?? 1);
