@@ -102,8 +102,9 @@ Deno.test("a Role's draft is evaluated, and --max-cost is held by tokens", async
   const evaluate = (...flags) =>
     p.overseer("evaluate", p.s.path("draft.md"), "--observer", "api", "--trials", "1", ...flags);
 
-  const capped = await evaluate("--max-cost", "0.001");
-  assert.equal(capped.code, 3);
+  // One at a time, as an Observer that is already running may pass the cap by one call.
+  const capped = await evaluate("--max-cost", "0.001", "--parallel", "1");
+  assert.deepEqual([capped.code, p.model.requests.length], [3, 1]);
   assert.match(capped.stdout + capped.stderr, /price is unknown/);
 
   const { code, json } = await evaluate("--json");
