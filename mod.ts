@@ -91,6 +91,7 @@ export type {
   Conversation,
   DiffRow,
   EvaluationRequest,
+  Expectations,
   FormatRequest,
   PolicyChange,
   PolicySection,
@@ -105,6 +106,7 @@ export type {
   EvaluationSummary,
   FormattedPreview,
   HistoryEntry,
+  Offence,
   Orchestration,
   PatchValidation,
   PolicyHistory,
@@ -138,17 +140,27 @@ export type { CommandExamination, Verification } from "./lib/overseer/observers/
 export type { RoleFinding } from "./lib/overseer/observers/findings.ts";
 export type { RuledSignal, Status, Summary } from "./lib/overseer/records/summary.ts";
 export type { ToolUse, Turn } from "./lib/overseer/supervisor/trajectory.ts";
-export type { Signal, SignalKind } from "./lib/evidence/signals/signal.ts";
+export type { Signal, SignalForm, SignalKind } from "./lib/evidence/signals/signal.ts";
 export { piObserver } from "./lib/agents/pi/observer.ts";
 export type { Pi } from "./lib/agents/pi/process.ts";
 
 export { reviewChange } from "./lib/overseer/review/review_change.ts";
-export type { ReviewOptions, ReviewReport } from "./lib/overseer/review/report.ts";
+export type { ReviewOptions, ReviewReport, RoleVerdict } from "./lib/overseer/review/report.ts";
+export type { Base } from "./lib/overseer/review/subject.ts";
+export type { FailedTest } from "./lib/overseer/review/verify.ts";
+export type { Hidden } from "./lib/workspace/workspace.ts";
+export type {
+  ClearedSignal,
+  Examination,
+  NotExamined,
+  Square,
+  SquareName,
+} from "./lib/evidence/examination/examination.ts";
 export {
   type CheckOptions,
   checkPass,
   type CheckReport,
 } from "./lib/overseer/review/check_pass.ts";
-export type { RecordedPass } from "./lib/overseer/records/passes.ts";
-export type { Waiver } from "./lib/overseer/records/rulings.ts";
-export type { RuleSet } from "./lib/evidence/rules.ts";
+export type { Pass, PassSettings, RecordedPass } from "./lib/overseer/records/passes.ts";
+export type { Raised, Waiver } from "./lib/overseer/records/rulings.ts";
+export type { RuleSet, SignalAction } from "./lib/evidence/rules.ts";

@@ -87,7 +87,7 @@ Deno.test("the tarball brings at most 5 packages, no install script, and the bun
   assert.ok(installed.length <= 5, Object.keys(packages).join());
   assert.deepEqual(installed.filter(([, { hasInstallScript }]) => hasInstallScript), []);
   const licences = readFileSync(join(packageIn(prefix), "dist/THIRD_PARTY_LICENSES.md"), "utf8");
-  for (const name of ["@modelcontextprotocol/sdk", "zod", "yaml"]) {
+  for (const name of ["hono", "undici", "zod", "yaml"]) {
     assert.ok(licences.includes(`## ${name} `), name);
   }
 });
@@ -172,7 +172,8 @@ Deno.test("under Deno the published files work from a URL, with no folder beside
     `/${relative(ROOT, fileURLToPath(url))}`
   );
   assert.ok(
-    published.includes("/mod.ts") && !published.some((path) => /tests|package\.json/.test(path)),
+    published.includes("/mod.ts") &&
+      !published.some((path) => /^\/(tests|package\.json)/.test(path)),
   );
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
     const { pathname } = new URL(url);
