@@ -1,5 +1,4 @@
 // Tells code from comments and strings, without parsing.
-import { Buffer } from "node:buffer";
 import type { Span } from "./lookup.ts";
 
 /** A language whose comments and strings can be told from its code. */
@@ -42,7 +41,6 @@ const BEFORE_REGEX = /(?:^|[(,=:[!&|?{;+*%~^]|=>|\b(?:return|typeof|case|of|in|y
 const IN_TEMPLATE = /\\[^]|`|\$\{/g;
 const IN_SUBSTITUTION = anyOf(C_COMMENT, QUOTED, "[`/{}]");
 const COMMENT_EDGE = /\/\*|\*\//g;
-const SPACE = 0x20;
 
 /** Finds where tokens end. It remembers searches that failed, since repeating them is quadratic. */
 class Scanner {
@@ -118,7 +116,8 @@ class Scanner {
 /** Masks the comments and strings of `text`. */
 export function mask(text: string, syntax: Syntax): Masked {
   const scanner = new Scanner(text);
-  const code = Buffer.from(text, "latin1");
+  const pieces: string[] = [];
+  let copied = 0;
   const comments: Span[] = [];
   const strings: Span[] = [];
   for (let found, end = 0; (found = scanner.next(TOKENS[syntax], end));) {
@@ -132,9 +131,13 @@ export function mask(text: string, syntax: Syntax): Masked {
     else if (first !== "/" && end - start > 1) strings.push({ start, end });
     // A string keeps its outer quotes, so that patterns can tell that one is there.
     const kept = isComment ? 0 : 1;
-    for (let at = start + kept; at < end - kept; at++) code[at] = SPACE;
+    const hidden = end - start - 2 * kept;
+    if (hidden <= 0) continue;
+    pieces.push(text.slice(copied, start + kept), " ".repeat(hidden));
+    copied = end - kept;
   }
-  return { text, code: code.toString("latin1"), comments, strings };
+  pieces.push(text.slice(copied));
+  return { text, code: pieces.join(""), comments, strings };
 }
 
 /** Up to `length` characters that end at `at`. */

@@ -20,7 +20,8 @@ const STUB = either([
   /\bwhen\((?:\(\) -> )?\w+(?:\.|\)\.)(\w+)\(/,
   /\.EXPECT\(\)\.(\w+)\(|\.expect_(\w+)\(\)/,
 ]);
-const HINT = /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|EXPECT\(|\.expect_|\.\w+ = [(al]/i;
+const HINT =
+  /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|\.EXPECT\(|\.expect_|\.\w+ = [(al]/i;
 /** With these, the real function may still run. */
 const KEEPS_ORIGINAL = /wraps=|side_effect|importActual|importOriginal|requireActual|spy: true/;
 
