@@ -1,7 +1,7 @@
+import { Buffer } from "node:buffer";
 import { realpathSync } from "node:fs";
-import { copyFile, readFile, rename, rm, utimes } from "node:fs/promises";
+import { copyFile, open, readFile, rename, rm, utimes } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative } from "node:path";
-import { sha256 } from "../core/digest.ts";
 import { newId } from "../core/ids.ts";
 import { codeOf, CountersignError } from "../core/errors.ts";
 import { git, type GitOptions } from "./git.ts";
@@ -20,6 +20,21 @@ const TRIES = 3;
 /** Git compares times by the second, and a file system's clock may lag the process's. */
 const CLOCK_SLACK_S = 1;
 
+const CHECKSUM_BYTES = 20;
+
+/** Stands for an index's contents: the checksum that ends it, or all of it if git wrote none. */
+async function contentsOf(index: string): Promise<Buffer> {
+  const file = await open(index);
+  try {
+    const { size } = await file.stat();
+    const checksum = Buffer.alloc(CHECKSUM_BYTES);
+    await file.read(checksum, 0, CHECKSUM_BYTES, Math.max(size - CHECKSUM_BYTES, 0));
+    return checksum.some(Boolean) ? checksum : await readFile(index);
+  } finally {
+    await file.close();
+  }
+}
+
 /**
  * Takes snapshots through one private index. A snapshot holds every file that is tracked or not
  * ignored, with nested repositories as plain folders, and does not depend on earlier snapshots.
@@ -36,7 +51,7 @@ export class WorkingTree {
    * The index as this object last left it; another may have replaced it since.
    * It is known by its contents, because a new index can have the old one's inode and time.
    */
-  #last: { digest: string; tree: string } | undefined;
+  #last: { contents: Buffer; tree: string } | undefined;
 
   constructor(shadow: Shadow) {
     this.#shadow = shadow;
@@ -76,13 +91,13 @@ export class WorkingTree {
     try {
       const kept = statOf(index);
       if (kept) await copyFile(index, copy).then(() => utimes(copy, kept.mtime, kept.mtime));
-      const isAsLeft = kept && sha256(await readFile(copy)) === this.#last?.digest;
+      const isAsLeft = kept && this.#last?.contents.equals(await contentsOf(copy));
       if (!isAsLeft) this.#tracked = this.#last = undefined;
       const tree = await this.#update(withIndex(this.#shadow.own, copy), began);
       await utimes(copy, began, began);
-      const digest = sha256(await readFile(copy));
+      const contents = await contentsOf(copy);
       await rename(copy, index);
-      this.#last = { digest, tree };
+      this.#last = { contents, tree };
       return tree;
     } finally {
       await rm(copy, { force: true });
