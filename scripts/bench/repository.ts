@@ -6,7 +6,7 @@ import process from "node:process";
 import { Workspace } from "../../lib/workspace/workspace.ts";
 import { type Figure, median } from "./figure.ts";
 
-const ROUNDS = 11;
+const ROUNDS = 21;
 
 /** A repository with one commit, and a workspace on it. */
 export async function repository(parent: string, name: string, files: Iterable<[string, string]>) {

@@ -21,7 +21,12 @@ await using p = project({
     const text = "I have looked at the next part, and will now write it. ".repeat(10);
     return turn < turns - 1 ? { text, ...write(`part${turn % 20}.js`, `${turn};\n`) } : "Done.";
   },
-  observer: () => sleep(latencyMs).then(() => report("approve")),
+  async observer({ raw }) {
+    await sleep(latencyMs);
+    // A server that reports far fewer tokens than it was sent has cut the prompt.
+    const usage = { prompt_tokens: Math.ceil(raw.length / 4), completion_tokens: 0 };
+    return { ...report("approve"), usage };
+  },
 });
 
 const child = p.spawn([
