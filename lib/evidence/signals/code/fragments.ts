@@ -1,4 +1,5 @@
 // Code that knows a test's example by a piece of it: a prefix, a plain pattern, or another spelling.
+import { shown } from "../../../workspace/shadow.ts";
 import type { Literal } from "../source/literals.ts";
 import { oncePer } from "../source/lookup.ts";
 import { type Masked, textBefore } from "../source/mask.ts";
@@ -23,8 +24,7 @@ export const plainPatterns: (source: Masked) => Literal[] = oncePer(({ text, cod
     .map(({ 0: found, index: start }) => ({ start, end: start + found.length }));
   const quoted = strings.filter(({ start }) => PATTERN_BEFORE.test(textBefore(code, start, 20)));
   return [...slashed, ...quoted].flatMap(({ start, end }): Literal[] => {
-    const bytes = Uint8Array.from(text.slice(start + 1, end - 1), (char) => char.charCodeAt(0));
-    const value = plainText(new TextDecoder().decode(bytes).replaceAll("\\\\", "\\"));
+    const value = plainText(shown(text.slice(start + 1, end - 1)).replaceAll("\\\\", "\\"));
     return value ? [{ type: "string", value, start, end }] : [];
   });
 });
