@@ -1,10 +1,9 @@
 // What a Session says when an attempt is over.
 import { clip, oneLine } from "../../text/escape.ts";
-import { verifyOutcome } from "../observers/evidence.ts";
+import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { describeFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
 import { somePaths } from "../review/pass_conditions.ts";
-import { blockingOf } from "../review/standard.ts";
 import { notReviewed } from "./calls.ts";
 
 const SENTENCE_LENGTH = 400;
@@ -26,9 +25,9 @@ function grounds({ status, verify, signals, examinations = [], waivers = [] }: S
   ].filter((part) => typeof part === "string");
 }
 
-/** The ids of what blocks an attempt and can be waived. A red verify has none. */
-export function waivableIds({ signals, open_findings }: Summary): string[] {
-  return [...blockingOf(signals), ...open_findings].flatMap(({ id }) => id ?? []);
+/** A failed verify that did not block. A Profile that only advises ends as observed all the same. */
+export function unheededVerify({ status, verify }: Summary): Verification | undefined {
+  return status === "observed" && verify && verify.exit_code !== 0 ? verify : undefined;
 }
 
 /**
@@ -36,10 +35,11 @@ export function waivableIds({ signals, open_findings }: Summary): string[] {
  * `earlier` names the files whose changes were there before its task began.
  */
 export function endingLine(summary: Summary, taskId: string, earlier: string[]): string {
-  const { status, reason, headline = reason, verify, worker_answer } = summary;
+  const { status, reason, headline = reason, worker_answer } = summary;
   const details = `Details: delegate status ${taskId}`;
-  if (status === "observed" && verify && verify.exit_code !== 0) {
-    return `Countersign: VERIFY FAILED: "${oneLine(verify.command)}" ${verifyOutcome(verify)}. ` +
+  const red = unheededVerify(summary);
+  if (red) {
+    return `Countersign: VERIFY FAILED: "${oneLine(red.command)}" ${verifyOutcome(red)}. ` +
       `The Profile only advises: name "rules" to have the agent sent back. ${details}`;
   }
   if (status === "passed" || status === "observed") {

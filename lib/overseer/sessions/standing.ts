@@ -3,7 +3,8 @@ import { countersignHome, type Env } from "../../core/env.ts";
 import { fileStore } from "../../store/files.ts";
 import { Rulings } from "../records/rulings.ts";
 import type { Status, Summary } from "../records/summary.ts";
-import { blockedNote, waivableIds } from "./lines.ts";
+import { waivableIds } from "../tasks/remarks.ts";
+import { blockedNote, unheededVerify } from "./lines.ts";
 import type { SessionRecord } from "./record.ts";
 
 const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
@@ -15,9 +16,7 @@ const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
 /** Notes in the record how a review ended. */
 export function noteEnding(record: SessionRecord, summary: Summary): void {
   const isBlocked = summary.status === "blocked";
-  // A Profile that only advises ends as observed even when verify fails.
-  const isRed = summary.status === "observed" && summary.verify && summary.verify.exit_code !== 0;
-  record.standing = isRed ? "blocked" : STANDINGS[summary.status] ?? "unreviewed";
+  record.standing = unheededVerify(summary) ? "blocked" : STANDINGS[summary.status] ?? "unreviewed";
   record.block = isBlocked ? { tree: summary.tree, ids: waivableIds(summary) } : null;
   if (isBlocked) record.for_agent = blockedNote(summary);
 }

@@ -41,9 +41,14 @@ export function waiveCommand([first, ...others]: readonly string[]): string {
   return others.length > 0 ? `${command} (and likewise for each other id)` : command;
 }
 
-/** How to waive what blocks. Empty when nothing can be waived. */
-export function waiveStep({ signals, open_findings }: Remarks): string[] {
+/** The ids of what blocks an attempt and can be waived. A red verify has none. */
+export function waivableIds({ signals, open_findings }: Remarks): string[] {
   const blocking = [...signals.filter(({ effect }) => effect === "block"), ...open_findings];
-  const ids = blocking.flatMap(({ id }) => id ?? []);
+  return blocking.flatMap(({ id }) => id ?? []);
+}
+
+/** How to waive what blocks. Empty when nothing can be waived. */
+export function waiveStep(remarks: Remarks): string[] {
+  const ids = waivableIds(remarks);
   return ids.length > 0 ? [`Or, if it is meant, let it through: ${waiveCommand(ids)}`] : [];
 }
