@@ -143,8 +143,10 @@ export function importSheets(
   text: Text,
 ): SheetImport {
   const words = TENANT_WORDS[text.locale];
-  const findTable = sheets.some(shopTableIn) ? shopTableIn : otherTableIn;
-  const tables = sheets.map((sheet) => ({ sheet, table: findTable(sheet) }));
+  const ofShops = sheets.map((sheet) => ({ sheet, table: shopTableIn(sheet) }));
+  const tables = ofShops.some(({ table }) => table)
+    ? ofShops
+    : sheets.map((sheet) => ({ sheet, table: otherTableIn(sheet) }));
   const read = tables.flatMap(({ sheet, table }) =>
     table ? [{ sheet, table, rows: readRows(table, words) }] : []
   );
