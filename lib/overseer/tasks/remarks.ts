@@ -1,6 +1,7 @@
 // An attempt's signals, findings and waivers in words, for `delegate` and for Pi alike.
 import { headlineOf, type RoleFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
+import { blockingOf } from "../review/standard.ts";
 
 type Remarks = Pick<Summary, "signals" | "open_findings" | "noted_findings" | "waivers">;
 
@@ -18,9 +19,8 @@ function withId(line: string, id: string | undefined): string {
 
 /** What stands in the way, each with the id that waives it. */
 export function blockingLines({ signals, open_findings }: Remarks): string[] {
-  const blocking = signals.filter(({ effect }) => effect === "block");
   return [
-    ...blocking.map((signal) => withId(signalLine(signal), signal.id)),
+    ...blockingOf(signals).map((signal) => withId(signalLine(signal), signal.id)),
     ...open_findings.map((finding) => withId(findingLine(finding), finding.id)),
   ];
 }
@@ -43,8 +43,7 @@ export function waiveCommand([first, ...others]: readonly string[]): string {
 
 /** The ids of what blocks an attempt and can be waived. A red verify has none. */
 export function waivableIds({ signals, open_findings }: Remarks): string[] {
-  const blocking = [...signals.filter(({ effect }) => effect === "block"), ...open_findings];
-  return blocking.flatMap(({ id }) => id ?? []);
+  return [...blockingOf(signals), ...open_findings].flatMap(({ id }) => id ?? []);
 }
 
 /** How to waive what blocks. Empty when nothing can be waived. */
