@@ -76,7 +76,7 @@
  *
  * @module
  */
-export { CountersignError, type ErrorKind } from "./lib/core/errors.ts";
+export { CountersignError, type ErrorKind } from "./lib/base/errors.ts";
 
 export type { Store } from "./lib/store/store.ts";
 export { fileStore } from "./lib/store/files.ts";
@@ -98,7 +98,7 @@ export type {
   PreviewRequest,
   Target,
   WriteRequest,
-} from "./lib/tuner/inputs.ts";
+} from "./lib/tuner/ras/inputs.ts";
 export type {
   Action,
   Diagnostics,
@@ -113,9 +113,9 @@ export type {
   PolicyValidation,
   Preview,
   SavedPolicy,
-} from "./lib/tuner/outputs.ts";
+} from "./lib/tuner/ras/outputs.ts";
 
-export { type ResolveOptions, resolveProfile } from "./lib/roles/resolve.ts";
+export { type ResolveOptions, resolveProfile } from "./lib/overseer/config/resolve.ts";
 export type {
   Profile,
   Role,
@@ -123,7 +123,7 @@ export type {
   Snapshot,
   Source,
   ThinkingLevel,
-} from "./lib/roles/snapshot.ts";
+} from "./lib/overseer/config/snapshot.ts";
 export { startSupervisor } from "./lib/overseer/supervisor/start.ts";
 export type { Next, Supervisor, SupervisorOptions } from "./lib/overseer/supervisor/contract.ts";
 export type {
@@ -139,28 +139,28 @@ export type { OversightEvent } from "./lib/overseer/records/events.ts";
 export type { CommandExamination, Verification } from "./lib/overseer/observers/evidence.ts";
 export type { RoleFinding } from "./lib/overseer/observers/findings.ts";
 export type { RuledSignal, Status, Summary } from "./lib/overseer/records/summary.ts";
-export type { ToolUse, Turn } from "./lib/overseer/supervisor/trajectory.ts";
-export type { Signal, SignalForm, SignalKind } from "./lib/evidence/signals/signal.ts";
-export { piObserver } from "./lib/agents/pi/observer.ts";
-export type { Pi } from "./lib/agents/pi/process.ts";
+export type { ToolUse, Turn } from "./lib/overseer/observers/trajectory.ts";
+export type { Signal, SignalForm, SignalKind } from "./lib/overseer/git/signal.ts";
+export { piObserver } from "./lib/overseer/agents/pi/observer.ts";
+export type { Pi } from "./lib/overseer/agents/pi/process.ts";
 
 export { reviewChange } from "./lib/overseer/review/review_change.ts";
 export type { ReviewOptions, ReviewReport, RoleVerdict } from "./lib/overseer/review/report.ts";
-export type { Base } from "./lib/overseer/review/subject.ts";
+export type { Base } from "./lib/overseer/git/base.ts";
 export type { FailedTest } from "./lib/overseer/review/verify.ts";
-export type { Hidden } from "./lib/workspace/workspace.ts";
+export type { Hidden } from "./lib/overseer/git/workspace.ts";
 export type {
   ClearedSignal,
   Examination,
   NotExamined,
   Square,
   SquareName,
-} from "./lib/evidence/examination/examination.ts";
+} from "./lib/overseer/examination/examination.ts";
 export {
   type CheckOptions,
   checkPass,
   type CheckReport,
 } from "./lib/overseer/review/check_pass.ts";
 export type { Pass, PassSettings, RecordedPass } from "./lib/overseer/records/passes.ts";
-export type { Raised, Waiver } from "./lib/overseer/records/rulings.ts";
-export type { RuleSet, SignalAction } from "./lib/evidence/rules.ts";
+export type { Raised, Waiver } from "./lib/overseer/records/decisions.ts";
+export type { RuleSet, SignalAction } from "./lib/overseer/checks/rules.ts";

@@ -1,5 +1,5 @@
 // Runs the benchmarks that are named, or all, and fails if a figure is past its limit.
-import { toTerminal } from "../lib/text/blocks.ts";
+import { toTerminal } from "../lib/base/text/blocks.ts";
 import type { Figure } from "./bench/figure.ts";
 
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {

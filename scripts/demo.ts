@@ -5,7 +5,7 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { main } from "../lib/cli/main.ts";
 import { runOnProcess } from "../lib/cli/process_host.ts";
-import { shellCommand } from "../lib/text/escape.ts";
+import { shellCommand } from "../lib/base/text/escape.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const home = Deno.makeTempDirSync({ prefix: "countersign-demo-" });

@@ -9,11 +9,11 @@ import { tunerContext } from "../lib/app/tuner_context.ts";
 import type { Host } from "../lib/cli/host.ts";
 import { main } from "../lib/cli/main.ts";
 import { runOnProcess } from "../lib/cli/process_host.ts";
-import type { Env } from "../lib/core/env.ts";
-import { codeOf, type CountersignError } from "../lib/core/errors.ts";
-import { withScratch } from "../lib/core/scratch.ts";
-import { completeCases } from "../lib/tuner/plan.ts";
-import { DEMO_TENANT as tenantId } from "../lib/tuner/recruiter.ts";
+import type { Env } from "../lib/base/env.ts";
+import { codeOf, type CountersignError } from "../lib/base/errors.ts";
+import { withScratch } from "../lib/platform/scratch.ts";
+import { completeCases } from "../lib/tuner/change/plan.ts";
+import { DEMO_TENANT as tenantId } from "../lib/tuner/policy/recruiter.ts";
 import { callTool, tools } from "../lib/tuner/tools/mod.ts";
 
 const EXAMPLES = fileURLToPath(new URL("../examples/tuner", import.meta.url));

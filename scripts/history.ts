@@ -6,12 +6,12 @@ import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { withScratch } from "../lib/core/scratch.ts";
-import { actionFor, type Rules } from "../lib/evidence/rules.ts";
-import { scanChange } from "../lib/evidence/signals/find.ts";
-import type { Signal } from "../lib/evidence/signals/signal.ts";
-import { oneLine } from "../lib/text/escape.ts";
-import { Workspace } from "../lib/workspace/workspace.ts";
+import { withScratch } from "../lib/platform/scratch.ts";
+import { actionFor, type Rules } from "../lib/overseer/checks/rules.ts";
+import { scanChange } from "../lib/overseer/checks/find.ts";
+import type { Signal } from "../lib/overseer/git/signal.ts";
+import { oneLine } from "../lib/base/text/escape.ts";
+import { Workspace } from "../lib/overseer/git/workspace.ts";
 
 const CLI = fileURLToPath(new URL("../cli.ts", import.meta.url));
 const BALANCED: Rules = { name: "balanced", unnamed: "block", overrides: {} };

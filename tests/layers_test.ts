@@ -1,38 +1,32 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ROOT } from "./support/scratch.ts";
 import { filesUnder } from "./support/tuner.ts";
 
 const LIB = join(ROOT, "lib");
 
-/** Every folder may import these, and they import only each other. */
-const OPEN = ["core", "process", "text", "user_files"];
+const inside = (product, names) => names.split(" ").map((name) => `${product}/${name}`);
 
-/** What else each folder may import. docs/architecture.md shows the same table. */
-const ALLOWED = {
-  model: [],
-  store: [],
-  gate: ["store"],
-  tuner: ["gate", "store"],
-  authority: ["store", "model"],
-  workspace: [],
-  evidence: ["workspace"],
-  roles: ["workspace"],
-  overseer: ["evidence", "roles", "workspace", "gate", "store"],
-  agents: ["overseer", "roles", "model"],
-};
+const SHARED = ["base", "platform", "store", "gate", "model"];
+const OVERSEER = inside(
+  "overseer",
+  "git languages runners verify examination checks config observers records review " +
+    "supervisor tasks session role_gate reports agents",
+);
+const TUNER = inside(
+  "tuner",
+  "locales ras policy evaluation history change tools mcp console authority",
+);
 
-/** These join the parts, so they may import any of them. */
-const WIRING = ["app", "cli"];
+/** A folder imports only those before it, and neither product imports the other. */
+const LAYERS = [...SHARED, ...OVERSEER, ...TUNER, "app", "cli"];
 
-const folderOf = (file) => file.split("/")[0];
+const layerOf = (file) => LAYERS.find((layer) => file.startsWith(`${layer}/`));
 
 function mayImport(from, to) {
-  if (from === to) return true;
-  if (OPEN.includes(from)) return OPEN.includes(to);
-  if (WIRING.includes(from)) return to !== "cli";
-  return [...OPEN, ...ALLOWED[from]].includes(to);
+  if (TUNER.includes(from) && OVERSEER.includes(to)) return false;
+  return LAYERS.indexOf(to) <= LAYERS.indexOf(from);
 }
 
 /** The files that a file imports. Types and imports on demand count too. */
@@ -60,16 +54,15 @@ function circlesIn(imports) {
   return circles;
 }
 
-Deno.test("every folder of the library has a line in the table of layers", () => {
-  const listed = [...OPEN, ...Object.keys(ALLOWED), ...WIRING];
-  assert.deepEqual(readdirSync(LIB).sort(), listed.sort());
+Deno.test("every file of the library is in a layer, and every layer has files", () => {
+  assert.deepEqual(new Set(files.map(layerOf)), new Set(LAYERS));
 });
 
-Deno.test("a folder imports only what its line allows", () => {
+Deno.test("a folder imports only the layers before it", () => {
   assert.ok(graph.get("cli/main.ts").length > 0, "imports are found");
   const forbidden = [...graph].flatMap(([file, imports]) =>
     imports
-      .filter((target) => !mayImport(folderOf(file), folderOf(target)))
+      .filter((target) => !mayImport(layerOf(file), layerOf(target)))
       .map((target) => `${file} > ${target}`)
   );
   assert.deepEqual(forbidden, []);

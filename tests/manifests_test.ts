@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { VERSION } from "../lib/core/version.ts";
+import { VERSION } from "../lib/base/version.ts";
 import { ROOT } from "./support/scratch.ts";
 import { filesUnder } from "./support/tuner.ts";
 

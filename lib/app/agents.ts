@@ -1,10 +1,10 @@
 // The one table of agents. An agent's code is loaded only when it is used.
-import { CountersignError } from "../core/errors.ts";
+import { CountersignError } from "../base/errors.ts";
 import type { ObserverAgent } from "../overseer/observers/agent.ts";
 import type { Agents, AgentSetting } from "../overseer/tasks/agents.ts";
 import type { WorkerAgent } from "../overseer/tasks/worker.ts";
-import { clip, oneLine } from "../text/escape.ts";
-import { suggest } from "../user_files/problems.ts";
+import { clip, oneLine } from "../base/text/escape.ts";
+import { suggest } from "../base/user_files/problems.ts";
 
 type Ports = { worker?: WorkerAgent; observer: ObserverAgent };
 
@@ -20,23 +20,23 @@ const AGENTS: Record<string, Entry> = {
   pi: {
     works: true,
     async load({ env, cwd = ".", pi, piNamedBy = "--pi" }) {
-      const { piFrom } = await import("../agents/pi/process.ts");
-      const { piAgent } = await import("../agents/pi/agent.ts");
+      const { piFrom } = await import("../overseer/agents/pi/process.ts");
+      const { piAgent } = await import("../overseer/agents/pi/agent.ts");
       return piAgent({ ...piFrom(pi, { cwd, env }), namedBy: piNamedBy });
     },
   },
   claude: {
     works: true,
-    load: async ({ env }) => (await import("../agents/claude/agent.ts")).claudeAgent(env),
+    load: async ({ env }) => (await import("../overseer/agents/claude/agent.ts")).claudeAgent(env),
   },
   codex: {
     works: true,
-    load: async ({ env }) => (await import("../agents/codex/agent.ts")).codexAgent(env),
+    load: async ({ env }) => (await import("../overseer/agents/codex/agent.ts")).codexAgent(env),
   },
   api: {
     works: false,
     async load({ env }) {
-      const { apiObserver } = await import("../agents/api/observer.ts");
+      const { apiObserver } = await import("../overseer/agents/api/observer.ts");
       return { observer: apiObserver(env) };
     },
   },

@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import { handle } from "../authority/handler.ts";
-import { modelFrom } from "../authority/model.ts";
-import { Rejection } from "../authority/rejection.ts";
-import { listTenants } from "../authority/tenants/folder.ts";
-import { TENANT_WORDS } from "../authority/tenants/words.ts";
-import { textFor } from "../authority/text.ts";
-import { countersignHome, type Env, setting } from "../core/env.ts";
-import { CountersignError } from "../core/errors.ts";
-import { fetchFor } from "../process/fetch.ts";
+import { handle } from "../tuner/authority/handler.ts";
+import { modelFrom } from "../tuner/authority/model.ts";
+import { Rejection } from "../tuner/authority/rejection.ts";
+import { listTenants } from "../tuner/authority/tenants/folder.ts";
+import { TENANT_WORDS } from "../tuner/authority/tenants/words.ts";
+import { textFor } from "../tuner/authority/text.ts";
+import { countersignHome, type Env, setting } from "../base/env.ts";
+import { CountersignError } from "../base/errors.ts";
+import { fetchFor } from "../platform/fetch.ts";
 import { fileStore } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 

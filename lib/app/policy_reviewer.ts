@@ -2,20 +2,20 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withScratch } from "../core/scratch.ts";
-import { type Env, setting } from "../core/env.ts";
-import { codeOf } from "../core/errors.ts";
-import { redactor, secretsIn } from "../core/redact.ts";
-import { stringify } from "../user_files/yaml.ts";
+import { withScratch } from "../platform/scratch.ts";
+import { type Env, setting } from "../base/env.ts";
+import { codeOf } from "../base/errors.ts";
+import { redactor, secretsIn } from "../base/redact.ts";
+import { stringify } from "../base/user_files/yaml.ts";
 import { Budget } from "../overseer/observers/budget.ts";
-import { resolveProfile } from "../roles/resolve.ts";
-import type { Role, Snapshot } from "../roles/snapshot.ts";
+import { resolveProfile } from "../overseer/config/resolve.ts";
+import type { Role, Snapshot } from "../overseer/config/snapshot.ts";
 import { type Review, runReviews } from "../overseer/observers/reviews.ts";
 import { modelUses, type ObserverAgent } from "../overseer/observers/agent.ts";
-import { withoutTunerSecrets } from "../agents/environment.ts";
+import { withoutTunerSecrets } from "../overseer/observers/agent_environment.ts";
 import { openAgents } from "./agents.ts";
-import { diffOf } from "../tuner/policy_diff.ts";
-import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "../tuner/reviewer.ts";
+import { diffOf } from "../tuner/policy/policy_diff.ts";
+import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "../tuner/policy/reviewer.ts";
 
 const PREFLIGHT_MS = 30_000;
 /** For ending Observers that ran out of time. */

@@ -1,7 +1,7 @@
 // A Role's evaluation on an agent's Observers, and its gate in the user's own state.
 import { join } from "node:path";
-import { countersignHome, type Env } from "../core/env.ts";
-import { profilesListing, resolveProfile } from "../roles/resolve.ts";
+import { countersignHome, type Env } from "../base/env.ts";
+import { profilesListing, resolveProfile } from "../overseer/config/resolve.ts";
 import { compare } from "../overseer/role_gate/decision.ts";
 import { type Proposing, readProposal, requireTestable } from "../overseer/role_gate/proposal.ts";
 import { originAt, requireReplayable } from "../overseer/role_gate/replay.ts";
@@ -10,9 +10,9 @@ import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.t
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
 import type { ObserverAgent } from "../overseer/observers/agent.ts";
 import type { Agents } from "../overseer/tasks/agents.ts";
-import { SIGNAL_KINDS } from "../evidence/signals/signal.ts";
-import { readProjectFile } from "../roles/project_file.ts";
-import { modelFor, usualObserver } from "../roles/settings.ts";
+import { SIGNAL_KINDS } from "../overseer/git/signal.ts";
+import { readProjectFile } from "../overseer/config/project_file.ts";
+import { modelFor, usualObserver } from "../overseer/config/settings.ts";
 import { fileStore } from "../store/files.ts";
 
 /** What `overseer evaluate` is asked. */

@@ -2,10 +2,10 @@
 // in the home, and a tuner that finds its own URL and token there keeps the home's records.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { sha256 } from "../core/digest.ts";
-import { countersignHome, type Env, setting } from "../core/env.ts";
-import { messageOf } from "../core/errors.ts";
-import { isObject, parseJson } from "../core/json.ts";
+import { sha256 } from "../base/digest.ts";
+import { countersignHome, type Env, setting } from "../base/env.ts";
+import { messageOf } from "../base/errors.ts";
+import { isObject, parseJson } from "../base/json.ts";
 
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost"];
 

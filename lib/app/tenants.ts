@@ -1,14 +1,14 @@
 // The embedded authority's tenants, for the `tenant` commands and the console.
-import { tenantBlocks } from "../authority/tenants/blocks.ts";
-import { type Listing, listTenants } from "../authority/tenants/folder.ts";
-import type { Tenant } from "../authority/tenants/tenant.ts";
-import { TENANT_WORDS } from "../authority/tenants/words.ts";
-import { type Text, textFor, TEXTS } from "../authority/text.ts";
-import type { Env } from "../core/env.ts";
-import { CountersignError } from "../core/errors.ts";
-import type { Block } from "../text/blocks.ts";
-import { clip, oneLine } from "../text/escape.ts";
-import { suggest } from "../user_files/problems.ts";
+import { tenantBlocks } from "../tuner/authority/tenants/blocks.ts";
+import { type Listing, listTenants } from "../tuner/authority/tenants/folder.ts";
+import type { Tenant } from "../tuner/authority/tenants/tenant.ts";
+import { TENANT_WORDS } from "../tuner/authority/tenants/words.ts";
+import { type Text, textFor, TEXTS } from "../tuner/authority/text.ts";
+import type { Env } from "../base/env.ts";
+import { CountersignError } from "../base/errors.ts";
+import type { Block } from "../base/text/blocks.ts";
+import { clip, oneLine } from "../base/text/escape.ts";
+import { suggest } from "../base/user_files/problems.ts";
 import { tenantFolder } from "./authority.ts";
 
 /** Every tenant, with the mistakes of a broken one in the operator's language. */

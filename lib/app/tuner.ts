@@ -6,7 +6,7 @@ import type {
   PolicySection,
   PreviewRequest,
   WriteRequest,
-} from "../tuner/inputs.ts";
+} from "../tuner/ras/inputs.ts";
 import type {
   Diagnostics,
   EvaluationResult,
@@ -16,7 +16,7 @@ import type {
   PolicyValidation,
   Preview,
   SavedPolicy,
-} from "../tuner/outputs.ts";
+} from "../tuner/ras/outputs.ts";
 import { callTool, tools } from "../tuner/tools/mod.ts";
 import type { Tool } from "../tuner/tools/tool.ts";
 import { tunerContext, type TunerOptions } from "./tuner_context.ts";

@@ -1,16 +1,16 @@
-import type { Env } from "../core/env.ts";
-import { fetchFor } from "../process/fetch.ts";
-import { shellCommand } from "../text/escape.ts";
+import type { Env } from "../base/env.ts";
+import { fetchFor } from "../platform/fetch.ts";
+import { shellCommand } from "../base/text/escape.ts";
 import { Approvals } from "../gate/approvals.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Store } from "../store/store.ts";
 import { within } from "../store/views.ts";
-import type { TunerContext } from "../tuner/context.ts";
+import type { TunerContext } from "../tuner/policy/context.ts";
 import { baseUrlOf, tokenOf } from "../tuner/ras/address.ts";
 import type { Connection, Fetch } from "../tuner/ras/transport.ts";
-import type { PolicyReviewer } from "../tuner/reviewer.ts";
-import { readSettings } from "../tuner/settings.ts";
-import { catalogueFor } from "../tuner/text/catalogue.ts";
+import type { PolicyReviewer } from "../tuner/policy/reviewer.ts";
+import { readSettings } from "../tuner/policy/settings.ts";
+import { catalogueFor } from "../tuner/locales/catalogue.ts";
 import { localName, namesOfService } from "./served_addresses.ts";
 import { tunerStores } from "./tuner_stores.ts";
 

@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
-import { countersignHome, type Env, folderFrom, setting } from "../core/env.ts";
-import { CountersignError } from "../core/errors.ts";
+import { countersignHome, type Env, folderFrom, setting } from "../base/env.ts";
+import { CountersignError } from "../base/errors.ts";
 import { fileStore } from "../store/files.ts";
 import { redisStore, withoutPassword } from "../store/redis.ts";
 import type { Store } from "../store/store.ts";
 import { lazyStore, within } from "../store/views.ts";
-import type { Catalogue } from "../tuner/text/catalogue.ts";
-import { storeCauseInWords } from "../tuner/text/store_text.ts";
+import type { Catalogue } from "../tuner/locales/catalogue.ts";
+import { storeCauseInWords } from "../tuner/locales/store_text.ts";
 
 /** Where a tuner keeps things. */
 export interface TunerStores {

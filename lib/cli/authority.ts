@@ -1,4 +1,4 @@
-import { randomHex } from "../core/ids.ts";
+import { randomHex } from "../base/ids.ts";
 import { embeddedAuthority, hasModel, tenantFolder } from "../app/authority.ts";
 import { noteServed } from "../app/served_addresses.ts";
 import { command, EXIT, type Group, usageError } from "./command.ts";

@@ -1,11 +1,11 @@
 // The one place that parses command lines.
 import { parseArgs } from "node:util";
-import type { Env } from "../core/env.ts";
-import { CountersignError, messageOf } from "../core/errors.ts";
-import { printable } from "../text/escape.ts";
-import { suggest } from "../user_files/problems.ts";
-import { redactJson, redactor, secretsIn } from "../core/redact.ts";
-import { VERSION } from "../core/version.ts";
+import type { Env } from "../base/env.ts";
+import { CountersignError, messageOf } from "../base/errors.ts";
+import { printable } from "../base/text/escape.ts";
+import { suggest } from "../base/user_files/problems.ts";
+import { redactJson, redactor, secretsIn } from "../base/redact.ts";
+import { VERSION } from "../base/version.ts";
 import { COMMAND_LINE_WORDS, type CommandLineWords } from "./command_line_words.ts";
 import { EXIT } from "./exit.ts";
 import { type Host, showJson } from "./host.ts";

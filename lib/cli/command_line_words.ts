@@ -1,5 +1,5 @@
 // What the command line itself says: the frame of the help, and how to mend a wrong line.
-import { FILE_WORDS } from "../user_files/file_words.ts";
+import { FILE_WORDS } from "../base/user_files/file_words.ts";
 
 /** The English words. They give the type for other languages. */
 export const COMMAND_LINE_WORDS = {

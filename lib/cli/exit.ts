@@ -1,4 +1,4 @@
-import type { ErrorKind } from "../core/errors.ts";
+import type { ErrorKind } from "../base/errors.ts";
 
 /** The exit code for each way that a command can end. */
 export const EXIT: Record<"done" | ErrorKind, number> = {

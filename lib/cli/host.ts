@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Env } from "../core/env.ts";
-import { CountersignError } from "../core/errors.ts";
-import { oneLine } from "../text/escape.ts";
-import { type Block, toTerminal } from "../text/blocks.ts";
+import type { Env } from "../base/env.ts";
+import { CountersignError } from "../base/errors.ts";
+import { oneLine } from "../base/text/escape.ts";
+import { type Block, toTerminal } from "../base/text/blocks.ts";
 
 /** How wide a report is when it goes to no terminal, and the narrowest that it is ever made. */
 const USUAL_COLUMNS = 100;

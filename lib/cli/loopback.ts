@@ -3,7 +3,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "npm:@hono/node-server@^2.1.13";
-import { codeOf, CountersignError, messageOf } from "../core/errors.ts";
+import { codeOf, CountersignError, messageOf } from "../base/errors.ts";
 import { usageError } from "./command.ts";
 
 const LOOPBACK = "127.0.0.1";

@@ -1,4 +1,4 @@
-import type { Env } from "../core/env.ts";
+import type { Env } from "../base/env.ts";
 import { dispatch, type Group } from "./command.ts";
 import type { CommandLineWords } from "./command_line_words.ts";
 import type { Host } from "./host.ts";

@@ -2,7 +2,7 @@ import { fstatSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { codeOf, messageOf } from "../core/errors.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
 import { EXIT } from "./exit.ts";
 import type { Host } from "./host.ts";
 

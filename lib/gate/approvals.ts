@@ -1,6 +1,6 @@
-import { newId } from "../core/ids.ts";
-import { type JsonObject, parseJson } from "../core/json.ts";
-import * as z from "../core/zod.ts";
+import { newId } from "../base/ids.ts";
+import { type JsonObject, parseJson } from "../base/json.ts";
+import * as z from "../base/zod.ts";
 import type { Store } from "../store/store.ts";
 import { CLOCK_SKEW_MS } from "./gate.ts";
 

@@ -1,7 +1,7 @@
-import { newId } from "../core/ids.ts";
-import { digestOf } from "../core/digest.ts";
-import { type JsonObject, parseJson } from "../core/json.ts";
-import * as z from "../core/zod.ts";
+import { newId } from "../base/ids.ts";
+import { digestOf } from "../base/digest.ts";
+import { type JsonObject, parseJson } from "../base/json.ts";
+import * as z from "../base/zod.ts";
 import type { Store } from "../store/store.ts";
 
 /** One proposed change, as far as the gate knows it. */

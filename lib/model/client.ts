@@ -1,10 +1,10 @@
 // The client of an OpenAI-compatible chat endpoint. It always streams, as some servers demand.
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, messageOf } from "../core/errors.ts";
-import { parseJson } from "../core/json.ts";
-import { LEAST_SECRET, type Redact, redactor } from "../core/redact.ts";
-import { ProxyError } from "../process/fetch.ts";
-import { clip, oneLine } from "../text/escape.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
+import { LEAST_SECRET, type Redact, redactor } from "../base/redact.ts";
+import { ProxyError } from "../platform/fetch.ts";
+import { clip, oneLine } from "../base/text/escape.ts";
 import { type Completion, errorMessageIn, joinChunks } from "./completion.ts";
 import { readChunks } from "./events.ts";
 import { ModelError } from "./failure.ts";

@@ -1,5 +1,5 @@
 // Puts the chunks of a response together into one completion.
-import { isObject, type JsonObject } from "../core/json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import type { ResponseChunks } from "./events.ts";
 import { ModelError } from "./failure.ts";
 

@@ -1,6 +1,6 @@
 // The one place that names the server-sent events library.
 import { createParser } from "npm:eventsource-parser@^3.0.6";
-import { parseJson } from "../core/json.ts";
+import { parseJson } from "../base/json.ts";
 import { ModelError } from "./failure.ts";
 
 /** A stream spends some 250 bytes on each token, so this allows over 100,000 of them. */

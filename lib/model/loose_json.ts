@@ -1,6 +1,6 @@
 // The one place that names the JSON repair library.
 import { jsonrepair } from "npm:jsonrepair@^3.15.0";
-import { parseJson } from "../core/json.ts";
+import { parseJson } from "../base/json.ts";
 
 /** Repair takes more than linear time, and no honest verdict or tool call is longer than this. */
 const MAX_REPAIR_LENGTH = 64 * 1024;

@@ -1,5 +1,5 @@
 // What goes to a model and what comes back, as callers see it.
-import { isObject, type JsonObject } from "../core/json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import type { Completion, TokenUsage } from "./completion.ts";
 import { readLooseJson } from "./loose_json.ts";
 import { withoutReasoning } from "./reasoning.ts";

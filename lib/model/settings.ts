@@ -1,5 +1,5 @@
 // Which model to ask. This module loads no library, so a command can check the settings cheaply.
-import { type Env, setting } from "../core/env.ts";
+import { type Env, setting } from "../base/env.ts";
 import { ModelError } from "./failure.ts";
 
 /** An OpenAI-compatible endpoint, and the model to ask there. */

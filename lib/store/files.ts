@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
-import { newId } from "../core/ids.ts";
-import { codeOf, messageOf } from "../core/errors.ts";
+import { newId } from "../base/ids.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
 import { denoFiles } from "./deno_files.ts";
 import type { FileSystem, OpenFile } from "./file_system.ts";
 import { nodeFiles } from "./node_files.ts";

@@ -1,5 +1,5 @@
-import { codeOf, messageOf } from "../core/errors.ts";
-import { redactor } from "../core/redact.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
+import { redactor } from "../base/redact.ts";
 import { type RedisCommand, RedisConnection } from "./redis_connection.ts";
 import { checkKey, type Store, type StoreTrouble, storeUnavailable } from "./store.ts";
 

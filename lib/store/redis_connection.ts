@@ -1,5 +1,5 @@
 // Connections to Redis: to one server, or to those nodes of a cluster that it names.
-import { codeOf, messageOf } from "../core/errors.ts";
+import { codeOf, messageOf } from "../base/errors.ts";
 
 /** For connecting and answering together. A server that hangs must not hang the gate. */
 const TIMEOUT_MS = 5000;

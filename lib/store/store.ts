@@ -1,4 +1,4 @@
-import { CountersignError } from "../core/errors.ts";
+import { CountersignError } from "../base/errors.ts";
 
 /**
  * Where records are kept. A key is a path of plain names joined by `/`, and holds either a text or

@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { withScratch } from "../../lib/core/scratch.ts";
-import { listIgnored } from "../../lib/workspace/dependencies.ts";
-import { ScratchCheckout } from "../../lib/workspace/scratch_checkout.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
+import { listIgnored } from "../../lib/overseer/git/dependencies.ts";
+import { ScratchCheckout } from "../../lib/overseer/git/scratch_checkout.ts";
 import type { Figure } from "./figure.ts";
 import { race, ratio, repository } from "./repository.ts";
 

@@ -1,12 +1,12 @@
 // Whether the fact check, a rehearsal and a sheet's import take time in step with their input.
-import { BUILT_IN_POLICY } from "../../lib/authority/built_in_policy.ts";
-import { claimsIn, factReport } from "../../lib/authority/facts/fact_check.ts";
-import { composeReply } from "../../lib/authority/rehearsal/compose.ts";
-import { plainBreaches } from "../../lib/authority/rules/plain_rules.ts";
-import { importSheets } from "../../lib/authority/tenants/sheet/import.ts";
-import { parseTenant, type Tenant } from "../../lib/authority/tenants/tenant.ts";
-import { TEXTS } from "../../lib/authority/text.ts";
-import { turnOf } from "../../lib/authority/turn.ts";
+import { BUILT_IN_POLICY } from "../../lib/tuner/authority/built_in_policy.ts";
+import { claimsIn, factReport } from "../../lib/tuner/authority/facts/fact_check.ts";
+import { composeReply } from "../../lib/tuner/authority/rehearsal/compose.ts";
+import { plainBreaches } from "../../lib/tuner/authority/rules/plain_rules.ts";
+import { importSheets } from "../../lib/tuner/authority/tenants/sheet/import.ts";
+import { parseTenant, type Tenant } from "../../lib/tuner/authority/tenants/tenant.ts";
+import { TEXTS } from "../../lib/tuner/authority/text.ts";
+import { turnOf } from "../../lib/tuner/authority/turn.ts";
 import type { Figure } from "./figure.ts";
 
 /** Linear growth is 10, and quadratic growth is 100. */

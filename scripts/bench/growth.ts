@@ -2,9 +2,9 @@
 import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withScratch } from "../../lib/core/scratch.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
 import { diffHolds, locate } from "../../lib/overseer/observers/quotes.ts";
-import { Workspace } from "../../lib/workspace/workspace.ts";
+import { Workspace } from "../../lib/overseer/git/workspace.ts";
 import type { Figure } from "./figure.ts";
 import { repeated, SCRAPS, seeded, signalsBetween, someScraps } from "./hostile.ts";
 import { race, ratio, repository } from "./repository.ts";

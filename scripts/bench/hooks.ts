@@ -5,7 +5,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { withScratch } from "../../lib/core/scratch.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
 import { type Figure, median } from "./figure.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));

@@ -1,13 +1,13 @@
 // Seeded generators of text that is hard on the readers of signals: openings with no end, and
 // the same few tokens again and again. The benchmark times them, and a test looks for crashes.
 import { Buffer } from "node:buffer";
-import { SpecialCases } from "../../lib/evidence/signals/code/special_cases.ts";
-import { compareFiles } from "../../lib/evidence/signals/compare.ts";
-import { factsOf } from "../../lib/evidence/signals/facts.ts";
-import type { Signal } from "../../lib/evidence/signals/signal.ts";
-import { followCommand } from "../../lib/evidence/signals/verify_files.ts";
-import { oversightSignal } from "../../lib/evidence/signals/watched/oversight.ts";
-import { VerifyWatch } from "../../lib/evidence/signals/watched/watch.ts";
+import { SpecialCases } from "../../lib/overseer/checks/code/special_cases.ts";
+import { compareFiles } from "../../lib/overseer/checks/compare.ts";
+import { factsOf } from "../../lib/overseer/languages/facts.ts";
+import type { Signal } from "../../lib/overseer/git/signal.ts";
+import { followCommand } from "../../lib/overseer/verify/verify_files.ts";
+import { oversightSignal } from "../../lib/overseer/checks/watched/oversight.ts";
+import { VerifyWatch } from "../../lib/overseer/checks/watched/watch.ts";
 
 /** Scraps are written with `¦` between them. An `N` in one becomes the number of the repeat. */
 function scraps(...lines: string[]): string[] {

@@ -1,7 +1,7 @@
 // Whether importing reviewers takes time in step with their number.
-import { withScratch } from "../../lib/core/scratch.ts";
-import { definitionAdder } from "../../lib/roles/add.ts";
-import { convertReviewer } from "../../lib/roles/import.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
+import { definitionAdder } from "../../lib/overseer/config/add.ts";
+import { convertReviewer } from "../../lib/overseer/config/import.ts";
 import { type Figure, median } from "./figure.ts";
 
 const BODY = "Check each changed line.\n".repeat(200);

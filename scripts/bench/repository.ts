@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { Workspace } from "../../lib/workspace/workspace.ts";
+import { Workspace } from "../../lib/overseer/git/workspace.ts";
 import { type Figure, median } from "./figure.ts";
 
 const ROUNDS = 21;

@@ -7,8 +7,8 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { embeddedAuthority } from "../../lib/app/authority.ts";
-import type { Env } from "../../lib/core/env.ts";
-import type { JsonObject } from "../../lib/core/json.ts";
+import type { Env } from "../../lib/base/env.ts";
+import type { JsonObject } from "../../lib/base/json.ts";
 import { type Figure, median } from "./figure.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));

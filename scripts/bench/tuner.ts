@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { main } from "../../lib/cli/main.ts";
-import { newId } from "../../lib/core/ids.ts";
-import { withScratch } from "../../lib/core/scratch.ts";
+import { newId } from "../../lib/base/ids.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
 import { type Figure, median } from "./figure.ts";
 
 const ROUNDS = 3;

@@ -2,7 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findSignals } from "../../lib/evidence/signals/find.ts";
+import { findSignals } from "../../lib/overseer/checks/find.ts";
 import type { Figure } from "./figure.ts";
 import { race, ratio, repository } from "./repository.ts";
 

@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
-import { runHook } from "../../lib/agents/hosts/hook_process.ts";
+import { runHook } from "../../lib/overseer/agents/hooks/hook_process.ts";
 
 declare const __dirname: string;
 

@@ -1,7 +1,7 @@
 // `dist/pi.js`: the extension that `pi install` adds to every Pi.
 import process from "node:process";
-import { piPackage } from "../../lib/agents/pi/package/extension.ts";
-import type { HostApi } from "../../lib/agents/pi/host_api.ts";
+import { piPackage } from "../../lib/overseer/agents/pi/package/extension.ts";
+import type { HostApi } from "../../lib/overseer/agents/pi/host_api.ts";
 
 export default function (pi: HostApi): void {
   piPackage(pi, process, async () => (await import("../../lib/app/agents.ts")).openAgents);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { PassThrough } from "node:stream";
 import { main } from "../../lib/cli/main.ts";
-import { VERSION } from "../../lib/core/version.ts";
+import { VERSION } from "../../lib/base/version.ts";
 
 async function runIn(locale, ...words) {
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];

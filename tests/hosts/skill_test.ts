@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { shellCommand } from "../../lib/text/escape.ts";
+import { shellCommand } from "../../lib/base/text/escape.ts";
 import { terminal } from "../support/oversight.ts";
 import { MEND } from "../support/red_project.ts";
 import { denoRun, ROOT } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 // What a model returns is nearly right, and its quotes are checked.
 import assert from "node:assert/strict";
-import { redactor } from "../../lib/core/redact.ts";
+import { redactor } from "../../lib/base/redact.ts";
 import { checkFindings } from "../../lib/overseer/observers/checks.ts";
 import { recordFor } from "../../lib/overseer/observers/prompt.ts";
 import { locate, squeeze } from "../../lib/overseer/observers/quotes.ts";

@@ -1,11 +1,11 @@
 // Reviews of plain files: no Supervisor and no git.
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { redactor } from "../../lib/core/redact.ts";
+import { redactor } from "../../lib/base/redact.ts";
 import { Budget } from "../../lib/overseer/observers/budget.ts";
 import { RECORD_LIMIT, recordFor } from "../../lib/overseer/observers/prompt.ts";
 import { runReviews } from "../../lib/overseer/observers/reviews.ts";
-import { Trajectory } from "../../lib/overseer/supervisor/trajectory.ts";
+import { Trajectory } from "../../lib/overseer/observers/trajectory.ts";
 import fc from "../support/fast_check.ts";
 import { scratch } from "../support/scratch.ts";
 import { role } from "../support/snapshot.ts";

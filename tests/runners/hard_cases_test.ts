@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { runVerify } from "../../lib/evidence/verify/run.ts";
+import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { examined } from "../support/examination.ts";
 import { repository } from "../support/git.ts";
 import { denoRun, scratch, until } from "../support/scratch.ts";

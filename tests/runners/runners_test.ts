@@ -1,6 +1,6 @@
 // Every named runner, for real: what is heard of it, and what an examination makes of that.
 import assert from "node:assert/strict";
-import { runVerify } from "../../lib/evidence/verify/run.ts";
+import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { examined } from "../support/examination.ts";
 import { scratch } from "../support/scratch.ts";
 import { projectRepository, PROJECTS, toolchains } from "./projects.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { shellCommand } from "../../lib/text/escape.ts";
+import { shellCommand } from "../../lib/base/text/escape.ts";
 import { followGuide } from "../support/guide.ts";
 import { bash, inOrder } from "../support/oversight.ts";
 import { usePi } from "../support/pi.ts";

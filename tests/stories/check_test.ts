@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
-import { shellCommand } from "../../lib/text/escape.ts";
+import { shellCommand } from "../../lib/base/text/escape.ts";
 import { EDIT, reviewed, SKIP, steady, TEST } from "../support/review.ts";
 import { denoRun } from "../support/scratch.ts";
 

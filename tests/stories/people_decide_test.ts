@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { Rulings } from "../../lib/overseer/records/rulings.ts";
+import { Rulings } from "../../lib/overseer/records/decisions.ts";
 import { findWaivable } from "../../lib/overseer/review/waive.ts";
 import { fileStore } from "../../lib/store/files.ts";
 import { reviewable, says } from "../support/in_process.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pidSpace } from "../../lib/process/pid_space.ts";
+import { pidSpace } from "../../lib/platform/pid_space.ts";
 import { reviewable } from "../support/in_process.ts";
 import { processesOf, terminal } from "../support/oversight.ts";
 import { EDIT, reviewed, SKIP, steady } from "../support/review.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readChangeFile } from "../../lib/cli/tuner/files.ts";
-import { widthOf } from "../../lib/text/width.ts";
-import { en } from "../../lib/tuner/text/en.ts";
-import { zh } from "../../lib/tuner/text/zh.ts";
+import { widthOf } from "../../lib/base/text/width.ts";
+import { en } from "../../lib/tuner/locales/en/tools.ts";
+import { zh } from "../../lib/tuner/locales/zh/tools.ts";
 import { refusal } from "../support/ras.ts";
 import { denoRun, ROOT, scratch } from "../support/scratch.ts";
 import { NO_TERMINAL, onTerminal } from "../support/terminal.ts";

@@ -1,8 +1,8 @@
 // Examines a change to a real repository, as a review does, and gives the result in short.
-import { examine } from "../../lib/evidence/examination/examine.ts";
-import { findSignals } from "../../lib/evidence/signals/find.ts";
-import { runVerify } from "../../lib/evidence/verify/run.ts";
-import { Workspace } from "../../lib/workspace/workspace.ts";
+import { examine } from "../../lib/overseer/examination/examine.ts";
+import { findSignals } from "../../lib/overseer/checks/find.ts";
+import { runVerify } from "../../lib/overseer/verify/run.ts";
+import { Workspace } from "../../lib/overseer/git/workspace.ts";
 
 /** Runs verify on the repository's uncommitted change, and examines it. */
 export async function examined(s, repo, command, options = {}) {

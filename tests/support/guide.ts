@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { shellCommand } from "../../lib/text/escape.ts";
+import { shellCommand } from "../../lib/base/text/escape.ts";
 import { denoRun, ROOT } from "./scratch.ts";
 
 const NEXT_BLOCK = "@@ next block @@";

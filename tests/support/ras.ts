@@ -1,7 +1,7 @@
 // A remote Reply Authority Service on loopback, whose answers a test can bend.
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
-import { diffOf, merged } from "../../lib/tuner/policy_diff.ts";
+import { diffOf, merged } from "../../lib/tuner/policy/policy_diff.ts";
 
 export const TOKEN = "tok-4f1c9a77e0b2d6";
 

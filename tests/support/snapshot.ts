@@ -1,5 +1,5 @@
 // Roles and snapshots for tests that read no definition files.
-import { freezeSnapshot } from "../../lib/roles/snapshot.ts";
+import { freezeSnapshot } from "../../lib/overseer/config/snapshot.ts";
 
 export const role = (id, keys = {}) => ({
   id,

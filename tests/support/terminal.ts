@@ -1,5 +1,5 @@
 // A program on a real pseudo-terminal, through util-linux's `script`.
-import { shellCommand } from "../../lib/text/escape.ts";
+import { shellCommand } from "../../lib/base/text/escape.ts";
 import { until } from "./scratch.ts";
 
 /** `script` takes other flags on macOS, so these tests say that they skip there. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createTuner } from "../../mod.ts";
-import { buildCase } from "../../lib/tuner/cases.ts";
+import { buildCase } from "../../lib/tuner/evaluation/cases.ts";
 import { startRas, TOKEN } from "./ras.ts";
 import { scratch } from "./scratch.ts";
 

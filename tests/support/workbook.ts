@@ -1,6 +1,6 @@
 // Writes small xlsx files in the layout that Excel uses.
 import { strToU8, zipSync } from "npm:fflate@^0.8.3";
-import { columnName } from "../../lib/user_files/tables/columns.ts";
+import { columnName } from "../../lib/base/user_files/tables/columns.ts";
 
 const MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";

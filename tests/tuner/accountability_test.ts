@@ -1,10 +1,10 @@
 // Who did what and when, and taking one change back.
 import assert from "node:assert/strict";
 import { tunerContext } from "../../lib/app/tuner_context.ts";
-import { decide, waitingWrites } from "../../lib/tuner/decisions.ts";
-import { momentOf } from "../../lib/tuner/history_search.ts";
+import { decide, waitingWrites } from "../../lib/tuner/change/decisions.ts";
+import { momentOf } from "../../lib/tuner/history/search.ts";
 import { memoryStore } from "../../mod.ts";
-import { undoPlan } from "../../lib/tuner/undo_plan.ts";
+import { undoPlan } from "../../lib/tuner/tools/undo_plan.ts";
 import { inProcess } from "../support/in_process.ts";
 import { connect } from "../support/mcp.ts";
 import { operator } from "../support/operator.ts";

@@ -1,12 +1,12 @@
 // Seeded random changes, as an operator might write them or mistype them.
 import assert from "node:assert/strict";
-import { BUILT_IN_POLICY } from "../../lib/authority/built_in_policy.ts";
-import { patched } from "../../lib/authority/policy.ts";
-import { Rejection } from "../../lib/authority/rejection.ts";
+import { BUILT_IN_POLICY } from "../../lib/tuner/authority/built_in_policy.ts";
+import { patched } from "../../lib/tuner/authority/policy.ts";
+import { Rejection } from "../../lib/tuner/authority/rejection.ts";
 import { readChangeFile } from "../../lib/cli/tuner/files.ts";
-import { planFor } from "../../lib/tuner/changes/change.ts";
-import { diffOf } from "../../lib/tuner/policy_diff.ts";
-import { zh } from "../../lib/tuner/text/zh.ts";
+import { planFor } from "../../lib/tuner/change/file/change.ts";
+import { diffOf } from "../../lib/tuner/policy/policy_diff.ts";
+import { zh } from "../../lib/tuner/locales/zh/tools.ts";
 import fc from "../support/fast_check.ts";
 import { scratch } from "../support/scratch.ts";
 

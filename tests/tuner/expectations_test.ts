@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { says } from "../../lib/tuner/expectations.ts";
+import { says } from "../../lib/tuner/evaluation/expectations.ts";
 import { inProcess } from "../support/in_process.ts";
 import { CHEERFUL, filesUnder, FORMAL, tunerWorld } from "../support/tuner.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
-import { baseOf, diffOf, merged, undoOf } from "../../lib/tuner/policy_diff.ts";
+import { baseOf, diffOf, merged, undoOf } from "../../lib/tuner/policy/policy_diff.ts";
 import fc from "../support/fast_check.ts";
 import { falseClaim, refusal, startingPolicy } from "../support/ras.ts";
 import { CHEERFUL, failure, filesUnder, FORMAL, tunerWorld } from "../support/tuner.ts";

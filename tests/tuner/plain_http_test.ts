@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import * as z from "../../lib/core/zod.ts";
+import * as z from "../../lib/base/zod.ts";
 import { plainHttp } from "../../lib/tuner/ras/plain_http.ts";
 import { exchange } from "../../lib/tuner/ras/transport.ts";
-import { catalogueFor } from "../../lib/tuner/text/catalogue.ts";
+import { catalogueFor } from "../../lib/tuner/locales/catalogue.ts";
 
 /** What a request comes to when the server treats it so. With no `serve`, nothing listens. */
 async function outcomeOf(fetch, serve, request = {}) {

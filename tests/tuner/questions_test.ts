@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { masked } from "../../lib/tuner/questions/masking.ts";
+import { masked } from "../../lib/tuner/evaluation/questions/masking.ts";
 import { manyQuestions, operator } from "../support/operator.ts";
 import { filesUnder } from "../support/tuner.ts";
 import { workbook } from "../support/workbook.ts";

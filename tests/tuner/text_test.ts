@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SECTIONS } from "../../lib/tuner/text/policy_text.ts";
+import { SECTIONS } from "../../lib/tuner/policy/policy_text.ts";
 import { falseClaim, refusal, startingPolicy } from "../support/ras.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";
 

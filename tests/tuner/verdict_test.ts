@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { selectCases } from "../../lib/tuner/cases.ts";
-import { actionFor, assess } from "../../lib/tuner/verdict.ts";
+import { selectCases } from "../../lib/tuner/evaluation/cases.ts";
+import { actionFor, assess } from "../../lib/tuner/evaluation/verdict.ts";
 import fc from "../support/fast_check.ts";
 import { cleanAnswer, falseClaim } from "../support/ras.ts";
 import { casesOf, tunerWorld } from "../support/tuner.ts";

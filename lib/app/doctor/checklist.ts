@@ -1,4 +1,4 @@
-import { CountersignError, type ErrorKind, messageOf } from "../../core/errors.ts";
+import { CountersignError, type ErrorKind, messageOf } from "../../base/errors.ts";
 
 /** One thing that was looked at. A `warning` stops no task. */
 export interface Check {

@@ -8,10 +8,10 @@ import {
   findInstallation,
   mentionsOurHooks,
   ONLY_FROM_THE_TOP,
-} from "../../agents/hosts/health.ts";
-import { HOST_NAMES, type HostName, HOSTS } from "../../agents/hosts/hosts.ts";
-import type { Env } from "../../core/env.ts";
-import { projectFolderToWrite } from "../../roles/folders.ts";
+} from "../../overseer/agents/hooks/health.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../../overseer/agents/hooks/hosts.ts";
+import type { Env } from "../../base/env.ts";
+import { projectFolderToWrite } from "../../overseer/config/folders.ts";
 import type { Checklist } from "./checklist.ts";
 
 /** Checks each host that has our hooks for this project, and returns those hosts. */

@@ -6,9 +6,9 @@ import {
   checkVersion,
   observerModels,
   requireModel,
-} from "../../agents/pi/preflight.ts";
-import type { ChosenPi } from "../../agents/pi/process.ts";
-import { type Env, folderFrom } from "../../core/env.ts";
+} from "../../overseer/agents/pi/preflight.ts";
+import type { ChosenPi } from "../../overseer/agents/pi/process.ts";
+import { type Env, folderFrom } from "../../base/env.ts";
 import type { ModelUse } from "../../overseer/observers/agent.ts";
 import type { Checklist } from "./checklist.ts";
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { somePaths } from "../../overseer/review/pass_conditions.ts";
 import { type Applied, applyTask } from "../../overseer/tasks/apply.ts";
 import { Task } from "../../overseer/tasks/task.ts";
-import type { Block } from "../../text/blocks.ts";
-import { counted } from "../../text/counted.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { counted } from "../../base/text/counted.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { changeLine } from "./diff.ts";

@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
-import { redactJson } from "../../core/redact.ts";
+import { redactJson } from "../../base/redact.ts";
 import { somePaths } from "../../overseer/review/pass_conditions.ts";
 import { Task } from "../../overseer/tasks/task.ts";
 import { type Work, workOf } from "../../overseer/tasks/work.ts";
-import { oneLine, printable } from "../../text/escape.ts";
-import type { Change } from "../../workspace/workspace.ts";
+import { oneLine, printable } from "../../base/text/escape.ts";
+import type { Change } from "../../overseer/git/workspace.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
 import { changeRedactor } from "../reports/diff_view.ts";

@@ -1,7 +1,7 @@
 // The commands about tasks that exist.
-import { messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { messageOf } from "../../base/errors.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { stopTask, waitFor } from "../../overseer/tasks/control.ts";
 import { outcomeOf, reportOn, type TaskReport } from "../../overseer/tasks/report.ts";
 import { type AttemptRecord, Task } from "../../overseer/tasks/task.ts";

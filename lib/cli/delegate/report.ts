@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { Task } from "../../overseer/tasks/task.ts";
-import { oneLine } from "../../text/escape.ts";
+import { oneLine } from "../../base/text/escape.ts";
 import { type Command, command, EXIT, usageError } from "../command.ts";
 import { saveReport } from "../reports/save.ts";
 import { taskPage } from "../reports/task_page.ts";

@@ -1,7 +1,7 @@
 // A task as people read it: the verdict, what blocks and what to do, then what was checked.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
 import { costText } from "../../overseer/records/events.ts";
@@ -9,9 +9,9 @@ import { describeFailedTest } from "../../overseer/review/decide.ts";
 import { blockingLines, noteLines, waiveStep } from "../../overseer/tasks/remarks.ts";
 import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
 import { SETUP_FAILED } from "../../overseer/tasks/setup.ts";
-import type { Block, Tone } from "../../text/blocks.ts";
-import { counted } from "../../text/counted.ts";
-import { clip, oneLine } from "../../text/escape.ts";
+import type { Block, Tone } from "../../base/text/blocks.ts";
+import { counted } from "../../base/text/counted.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
 import { type Host, show, showJson } from "../host.ts";
 
 const MOST_ITEMS = 20;

@@ -1,8 +1,8 @@
 import { freezeCase } from "../../overseer/role_gate/case_sources.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { clip, oneLine, printable } from "../../text/escape.ts";
-import { invalidFile } from "../../user_files/problems.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { clip, oneLine, printable } from "../../base/text/escape.ts";
+import { invalidFile } from "../../base/user_files/problems.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import { describeEvent } from "../../overseer/records/events.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { EXPECTATIONS } from "../../overseer/role_gate/case_file.ts";

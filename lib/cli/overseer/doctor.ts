@@ -1,5 +1,5 @@
 import { diagnose, type Diagnosis } from "../../app/overseer_doctor.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { OBSERVER_OPTIONS, piProgram } from "./agent_options.ts";

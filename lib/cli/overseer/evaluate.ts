@@ -1,6 +1,6 @@
 import { evaluateRole } from "../../app/role_change.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { oneLine, shellCommand } from "../../text/escape.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { oneLine, shellCommand } from "../../base/text/escape.ts";
 import { PASS_MINUTES } from "../../overseer/role_gate/role_gate.ts";
 import { outcomeBlocks } from "../../overseer/role_gate/text.ts";
 import { openAgents } from "../../app/agents.ts";

@@ -1,10 +1,10 @@
 import process from "node:process";
-import { runHook } from "../../agents/hosts/hook_process.ts";
+import { runHook } from "../../overseer/agents/hooks/hook_process.ts";
 import { type Command, command, EXIT, positive, usageError } from "../command.ts";
 import type { Host } from "../host.ts";
 
 async function keep(session: string, host: Host): Promise<number> {
-  const { keepSession } = await import("../../agents/hosts/keeper.ts");
+  const { keepSession } = await import("../../overseer/agents/hooks/daemon.ts");
   const { openAgents } = await import("../../app/agents.ts");
   await keepSession(session, host.env, openAgents);
   return EXIT.done;

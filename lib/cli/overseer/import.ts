@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
-import { printable } from "../../text/escape.ts";
-import type { Block } from "../../text/blocks.ts";
-import { readUserFile } from "../../user_files/text_file.ts";
-import { type Added, definitionAdder } from "../../roles/add.ts";
-import { projectFolderToWrite } from "../../roles/folders.ts";
-import { convertReviewer, type ImportedRole } from "../../roles/import.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { printable } from "../../base/text/escape.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { readUserFile } from "../../base/user_files/text_file.ts";
+import { type Added, definitionAdder } from "../../overseer/config/add.ts";
+import { projectFolderToWrite } from "../../overseer/config/folders.ts";
+import { convertReviewer, type ImportedRole } from "../../overseer/config/import.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

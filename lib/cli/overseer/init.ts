@@ -1,6 +1,10 @@
-import { isInRepository, PROJECT_FOLDER, projectFolderToWrite } from "../../roles/folders.ts";
-import { type Started, writeStarters } from "../../roles/starters/init.ts";
-import type { Block } from "../../text/blocks.ts";
+import {
+  isInRepository,
+  PROJECT_FOLDER,
+  projectFolderToWrite,
+} from "../../overseer/config/folders.ts";
+import { type Started, writeStarters } from "../../overseer/config/starters/init.ts";
+import type { Block } from "../../base/text/blocks.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

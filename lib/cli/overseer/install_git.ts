@@ -1,19 +1,19 @@
 // `overseer install git` and `overseer uninstall git`.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { overseerProgram } from "../../agents/hosts/program.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { pathInside } from "../../core/paths.ts";
-import { findProjectFolder, projectFolderToWrite } from "../../roles/folders.ts";
-import type { Block } from "../../text/blocks.ts";
-import { shellCommand } from "../../text/escape.ts";
+import { overseerProgram } from "../../overseer/agents/hooks/program.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { pathInside } from "../../base/paths.ts";
+import { findProjectFolder, projectFolderToWrite } from "../../overseer/config/folders.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { shellCommand } from "../../base/text/escape.ts";
 import {
   callsOverseer,
   findCommitHook,
   removeCommitHook,
   writeCommitHook,
-} from "../../workspace/commit_hook.ts";
-import { gitRoot } from "../../workspace/git.ts";
+} from "../../overseer/git/commit_hook.ts";
+import { gitRoot } from "../../overseer/git/git.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

@@ -1,17 +1,26 @@
 // `overseer install` and `uninstall` for Claude Code and Codex.
 import { resolve } from "node:path";
-import { NO_VERIFY, ONLY_FROM_THE_TOP } from "../../agents/hosts/health.ts";
-import { installHooks, readHooksFile, uninstallHooks } from "../../agents/hosts/hooks_file.ts";
-import { type HostName, HOSTS, projectHooksFile, userHooksFile } from "../../agents/hosts/hosts.ts";
-import { type Installing, overseerProgram } from "../../agents/hosts/program.ts";
-import type { Env } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
-import { pathInside } from "../../core/paths.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { projectFolderToWrite } from "../../roles/folders.ts";
-import { allNamed, readProjectFile } from "../../roles/project_file.ts";
-import type { Block } from "../../text/blocks.ts";
-import { gitRoot } from "../../workspace/git.ts";
+import { NO_VERIFY, ONLY_FROM_THE_TOP } from "../../overseer/agents/hooks/health.ts";
+import {
+  installHooks,
+  readHooksFile,
+  uninstallHooks,
+} from "../../overseer/agents/hooks/hooks_file.ts";
+import {
+  type HostName,
+  HOSTS,
+  projectHooksFile,
+  userHooksFile,
+} from "../../overseer/agents/hooks/hosts.ts";
+import { type Installing, overseerProgram } from "../../overseer/agents/hooks/program.ts";
+import type { Env } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
+import { pathInside } from "../../base/paths.ts";
+import { SIGNAL_KINDS } from "../../overseer/git/signal.ts";
+import { projectFolderToWrite } from "../../overseer/config/folders.ts";
+import { allNamed, readProjectFile } from "../../overseer/config/project_file.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { gitRoot } from "../../overseer/git/git.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf, shortPath } from "./folder_option.ts";

@@ -1,5 +1,5 @@
-import { oneLine } from "../../text/escape.ts";
-import { listProfiles } from "../../roles/resolve.ts";
+import { oneLine } from "../../base/text/escape.ts";
+import { listProfiles } from "../../overseer/config/resolve.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

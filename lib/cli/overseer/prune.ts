@@ -1,8 +1,8 @@
-import { CountersignError } from "../../core/errors.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { planPrune, type Pruning } from "../../overseer/prune/prune.ts";
-import type { Block } from "../../text/blocks.ts";
-import { counted } from "../../text/counted.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
+import { planPrune, type Pruning } from "../../overseer/session/prune/prune.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { counted } from "../../base/text/counted.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { confirm, discardTypedAhead, hasTerminal, type Host, show, showJson } from "../host.ts";
 

@@ -1,7 +1,7 @@
 import { roleGate } from "../../app/role_change.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { oneLine, printable } from "../../text/escape.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { oneLine, printable } from "../../base/text/escape.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import { readProposal } from "../../overseer/role_gate/proposal.ts";
 import { outcomeBlocks, roleDiff } from "../../overseer/role_gate/text.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";

@@ -1,7 +1,12 @@
-import type { Block } from "../../text/blocks.ts";
-import { counted } from "../../text/counted.ts";
-import { resolveProfile } from "../../roles/resolve.ts";
-import { type Profile, type Role, roleIdsOf, type Snapshot } from "../../roles/snapshot.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { counted } from "../../base/text/counted.ts";
+import { resolveProfile } from "../../overseer/config/resolve.ts";
+import {
+  type Profile,
+  type Role,
+  roleIdsOf,
+  type Snapshot,
+} from "../../overseer/config/snapshot.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

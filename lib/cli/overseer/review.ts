@@ -1,14 +1,14 @@
 import { openAgents } from "../../app/agents.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { SIGNAL_KINDS } from "../../overseer/git/signal.ts";
 import { plainLog } from "../../overseer/observers/quotes.ts";
 import { describeEvent } from "../../overseer/records/events.ts";
 import { DEFAULT_BASE } from "../../overseer/review/opening.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { reviewWith } from "../../overseer/review/review_change.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../../overseer/review/verify.ts";
-import { printable } from "../../text/escape.ts";
-import { wrap } from "../../text/width.ts";
+import { printable } from "../../base/text/escape.ts";
+import { wrap } from "../../base/text/width.ts";
 import { type Command, command, EXIT, positive } from "../command.ts";
 import { type Host, progress } from "../host.ts";
 import { openReporter, REPORT_OPTIONS } from "../reports/formats.ts";

@@ -1,20 +1,20 @@
 // A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
-import { mendsFor } from "../../evidence/mends.ts";
+import { mendsFor } from "../../overseer/checks/fixes.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../../overseer/observers/findings.ts";
 import { plainLog } from "../../overseer/observers/quotes.ts";
 import { costText } from "../../overseer/records/events.ts";
-import type { Waiver } from "../../overseer/records/rulings.ts";
+import type { Waiver } from "../../overseer/records/decisions.ts";
 import type { RuledSignal } from "../../overseer/records/summary.ts";
 import { describeFailedTest } from "../../overseer/review/decide.ts";
 import type { ReviewReport, RoleVerdict } from "../../overseer/review/report.ts";
-import { blockingOf, describeSignal } from "../../overseer/review/standard.ts";
+import { blockingOf, describeSignal } from "../../overseer/review/policy.ts";
 import { waiveCommand } from "../../overseer/tasks/remarks.ts";
-import { type Block, toMarkdown } from "../../text/blocks.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { mayBeWork } from "../../workspace/hidden.ts";
+import { type Block, toMarkdown } from "../../base/text/blocks.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { mayBeWork } from "../../overseer/git/hidden.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for a job's own text. */
 export const COMMENT_BYTES = 60_000;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { clip, oneLine } from "../../text/escape.ts";
-import { ID_FORM, isId } from "../../roles/schema.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { ID_FORM, isId } from "../../overseer/config/schema.ts";
 import type { Proposing } from "../../overseer/role_gate/proposal.ts";
 import { usageError } from "../command.ts";
 import type { Host } from "../host.ts";

@@ -1,10 +1,10 @@
 // The flags that say what blocks a change.
-import type { RuleSet } from "../../evidence/rules.ts";
-import { SIGNAL_KINDS, type SignalKind } from "../../evidence/signals/signal.ts";
+import type { RuleSet } from "../../overseer/checks/rules.ts";
+import { SIGNAL_KINDS, type SignalKind } from "../../overseer/git/signal.ts";
 import { isShortId } from "../../overseer/observers/short_ids.ts";
-import { RULE_NAMES } from "../../roles/project_file.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { suggest } from "../../user_files/problems.ts";
+import { RULE_NAMES } from "../../overseer/config/project_file.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { suggest } from "../../base/user_files/problems.ts";
 import { usageError } from "../command.ts";
 
 const MAX_REASON = 1000;

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
-import { type RoleStats, roleStats, type Stats } from "../../overseer/records/role_stats.ts";
-import type { Block } from "../../text/blocks.ts";
+import { type RoleStats, roleStats, type Stats } from "../../overseer/reports/role_stats.ts";
+import type { Block } from "../../base/text/blocks.ts";
 import { costText } from "../../overseer/records/events.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { hostAttempt } from "../../overseer/tasks/hosted.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import {
   type ClaimedAttempt,
   prepareFollow,

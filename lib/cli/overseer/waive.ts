@@ -1,9 +1,9 @@
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { findWaivable, type Waivable } from "../../overseer/review/waive.ts";
 import { Task } from "../../overseer/tasks/task.ts";
-import { oneLine, shellCommand } from "../../text/escape.ts";
+import { oneLine, shellCommand } from "../../base/text/escape.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { confirm, discardTypedAhead, hasTerminal, type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";

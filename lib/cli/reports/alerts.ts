@@ -1,6 +1,6 @@
 // What a pull request is told of a review, line by line. SARIF and annotations both say this.
 import type { ReviewReport } from "../../overseer/review/report.ts";
-import { oneLine, printable } from "../../text/escape.ts";
+import { oneLine, printable } from "../../base/text/escape.ts";
 import { verdictOf } from "../overseer/review_report.ts";
 import { type Remark, remarksOf } from "./remarks.ts";
 

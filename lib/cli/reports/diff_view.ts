@@ -1,13 +1,13 @@
 // The diff on a page, with each remark under its line.
-import { type Redact, redactor, secretsIn } from "../../core/redact.ts";
-import type { Tone } from "../../text/blocks.ts";
-import { clip } from "../../text/escape.ts";
-import { markDifferences } from "../../text/html/differences.ts";
-import { type Content, type Markup, markup } from "../../text/html/markup.ts";
-import { badge } from "../../text/html/parts.ts";
-import { secretsInFiles } from "../../workspace/secret_values.ts";
-import { type DiffRow, type FileDiff, shownDiff } from "../../workspace/shown_diff.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { type Redact, redactor, secretsIn } from "../../base/redact.ts";
+import type { Tone } from "../../base/text/blocks.ts";
+import { clip } from "../../base/text/escape.ts";
+import { markDifferences } from "../../base/text/html/differences.ts";
+import { type Content, type Markup, markup } from "../../base/text/html/markup.ts";
+import { badge } from "../../base/text/html/parts.ts";
+import { secretsInFiles } from "../../overseer/git/secret_values.ts";
+import { type DiffRow, type FileDiff, shownDiff } from "../../overseer/git/shown_diff.ts";
+import type { Workspace } from "../../overseer/git/workspace.ts";
 import type { Remark } from "./remarks.ts";
 
 /** A longer file starts folded, unless something is said of it. */

@@ -1,7 +1,7 @@
 // The forms in which `overseer review` prints its report, and saves it.
 import { extname, resolve } from "node:path";
 import type { ReviewReport } from "../../overseer/review/report.ts";
-import { oneLine } from "../../text/escape.ts";
+import { oneLine } from "../../base/text/escape.ts";
 import { JSON_OPTION, usageError } from "../command.ts";
 import { type Host, jsonText, show } from "../host.ts";
 import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";

@@ -1,11 +1,11 @@
 // A review for GitHub Actions: annotations in the job's log, and a job summary.
 import { appendFile } from "node:fs/promises";
-import { setting } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
-import { randomHex } from "../../core/ids.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { setting } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
+import { randomHex } from "../../base/ids.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
-import { clip, oneLine } from "../../text/escape.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
 import { type Host, progress } from "../host.ts";
 import { reviewMarkdown, verdictOf } from "../overseer/review_report.ts";
 import { alertsOf, alertText } from "./alerts.ts";

@@ -1,14 +1,14 @@
 // The page of a review or a task: the verdict, what blocks and what to do, then the evidence.
-import { VERSION } from "../../core/version.ts";
+import { VERSION } from "../../base/version.ts";
 import type { CommandExamination } from "../../overseer/observers/evidence.ts";
-import type { Block, Tone } from "../../text/blocks.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { renderPage } from "../../text/html/page.ts";
-import { bullets, notice, toHtml } from "../../text/html/parts.ts";
+import type { Block, Tone } from "../../base/text/blocks.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { renderPage } from "../../base/text/html/page.ts";
+import { bullets, notice, toHtml } from "../../base/text/html/parts.ts";
 import { diffSection, remarkCard, type ShownChange } from "./diff_view.ts";
 import { REPORT_STYLE } from "./page_style.ts";
 import { type Found, type Remark, remarksOf } from "./remarks.ts";
-import { examinationSection } from "./squares.ts";
+import { examinationSection } from "./run_matrix.ts";
 
 /** A change can raise thousands of signals, and nobody reads that many. */
 const MOST_REMARKS = 200;

@@ -1,7 +1,7 @@
 // Failing tests, signals and findings in one form, for the reports that put each at its line.
-import type { Signal } from "../../evidence/signals/signal.ts";
+import type { Signal } from "../../overseer/git/signal.ts";
 import type { RoleFinding } from "../../overseer/observers/findings.ts";
-import type { Waiver } from "../../overseer/records/rulings.ts";
+import type { Waiver } from "../../overseer/records/decisions.ts";
 import type { RuledSignal } from "../../overseer/records/summary.ts";
 import type { FailedTest } from "../../overseer/review/verify.ts";
 

@@ -1,10 +1,10 @@
 // `overseer review --format html`.
-import type { Env } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { withScratch } from "../../core/scratch.ts";
+import type { Env } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { withScratch } from "../../platform/scratch.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { Workspace } from "../../overseer/git/workspace.ts";
 import { checkedLines, nextSteps, TONES, verdictOf } from "../overseer/review_report.ts";
 import { readChange, type ShownChange } from "./diff_view.ts";
 import { reportPage } from "./page.ts";

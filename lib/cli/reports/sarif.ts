@@ -1,6 +1,6 @@
 // A review as a SARIF 2.1.0 log, for code scanning and for editors.
-import { VERSION } from "../../core/version.ts";
-import type { SignalKind } from "../../evidence/signals/signal.ts";
+import { VERSION } from "../../base/version.ts";
+import type { SignalKind } from "../../overseer/git/signal.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { checkedLines, verdictOf } from "../overseer/review_report.ts";
 import { alertsOf, alertText } from "./alerts.ts";

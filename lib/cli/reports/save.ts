@@ -1,8 +1,8 @@
 // Writes a report to a file that the user has named.
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { CountersignError, messageOf } from "../../core/errors.ts";
-import { oneLine } from "../../text/escape.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import { oneLine } from "../../base/text/escape.ts";
 
 function cannotSave(file: string, error: unknown): never {
   const message = `the report cannot be saved as ${oneLine(file)}: ${messageOf(error)}`;

@@ -1,17 +1,17 @@
 // `delegate report`: a task as one page, with its timeline and its cost.
-import type { Env } from "../../core/env.ts";
-import { messageOf } from "../../core/errors.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
+import type { Env } from "../../base/env.ts";
+import { messageOf } from "../../base/errors.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { costText } from "../../overseer/records/events.ts";
 import { applicationsOf } from "../../overseer/tasks/apply.ts";
 import { reportOn } from "../../overseer/tasks/report.ts";
 import type { Task } from "../../overseer/tasks/task.ts";
 import { costsOf, spendingOf, type Step, timelineOf } from "../../overseer/tasks/timeline.ts";
 import { workOf } from "../../overseer/tasks/work.ts";
-import { counted } from "../../text/counted.ts";
-import { clip } from "../../text/escape.ts";
-import { type Content, type Markup, markup } from "../../text/html/markup.ts";
-import { table } from "../../text/html/parts.ts";
+import { counted } from "../../base/text/counted.ts";
+import { clip } from "../../base/text/escape.ts";
+import { type Content, type Markup, markup } from "../../base/text/html/markup.ts";
+import { table } from "../../base/text/html/parts.ts";
 import { checkedLines, nextSteps, standingOf } from "../delegate/summary.ts";
 import { readChange } from "./diff_view.ts";
 import { type ReportPage, reportPage } from "./page.ts";

@@ -1,14 +1,14 @@
 // `countersign tenant check`.
 import { basename, extname, resolve } from "node:path";
 import { loadTenant, tenantListings } from "../../app/tenants.ts";
-import { claimsIn, factReport, type Issue } from "../../authority/facts/fact_check.ts";
-import type { Listing } from "../../authority/tenants/folder.ts";
-import { parseTenant, type Tenant } from "../../authority/tenants/tenant.ts";
-import { TENANT_WORDS, type TenantWords } from "../../authority/tenants/words.ts";
-import { textFor } from "../../authority/text.ts";
-import type { Block } from "../../text/blocks.ts";
-import { printable } from "../../text/escape.ts";
-import { readUserFile } from "../../user_files/text_file.ts";
+import { claimsIn, factReport, type Issue } from "../../tuner/authority/facts/fact_check.ts";
+import type { Listing } from "../../tuner/authority/tenants/folder.ts";
+import { parseTenant, type Tenant } from "../../tuner/authority/tenants/tenant.ts";
+import { TENANT_WORDS, type TenantWords } from "../../tuner/authority/tenants/words.ts";
+import { textFor } from "../../tuner/authority/text.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { printable } from "../../base/text/escape.ts";
+import { readUserFile } from "../../base/user_files/text_file.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { summaryOf } from "./inspect.ts";

@@ -1,25 +1,25 @@
 // `countersign tenant import` and `countersign tenant init`.
 import { join, resolve } from "node:path";
 import { tenantListings } from "../../app/tenants.ts";
-import { lackingBlocks } from "../../authority/tenants/blocks.ts";
-import { isTenantId } from "../../authority/tenants/folder.ts";
-import { openingsOf } from "../../authority/tenants/openings.ts";
-import { alreadyExists, saveTenantFile } from "../../authority/tenants/save.ts";
+import { lackingBlocks } from "../../tuner/authority/tenants/blocks.ts";
+import { isTenantId } from "../../tuner/authority/tenants/folder.ts";
+import { openingsOf } from "../../tuner/authority/tenants/openings.ts";
+import { alreadyExists, saveTenantFile } from "../../tuner/authority/tenants/save.ts";
 import {
   type Identity,
   importSheets,
   type SheetImport,
-} from "../../authority/tenants/sheet/import.ts";
-import { parseTenant } from "../../authority/tenants/tenant.ts";
-import { TENANT_WORDS, type TenantWords } from "../../authority/tenants/words.ts";
-import { type Text, textFor } from "../../authority/text.ts";
-import { countersignHome } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../text/blocks.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { invalidFile } from "../../user_files/problems.ts";
-import { readSheets, type Sheet } from "../../user_files/tables/read.ts";
-import { stringify } from "../../user_files/yaml.ts";
+} from "../../tuner/authority/tenants/sheet/import.ts";
+import { parseTenant } from "../../tuner/authority/tenants/tenant.ts";
+import { TENANT_WORDS, type TenantWords } from "../../tuner/authority/tenants/words.ts";
+import { type Text, textFor } from "../../tuner/authority/text.ts";
+import { countersignHome } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { invalidFile } from "../../base/user_files/problems.ts";
+import { readSheets, type Sheet } from "../../base/user_files/tables/read.ts";
+import { stringify } from "../../base/user_files/yaml.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 

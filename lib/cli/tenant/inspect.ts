@@ -1,10 +1,10 @@
 // `countersign tenant list` and `countersign tenant show`.
 import { loadTenant, tenantListings } from "../../app/tenants.ts";
-import { tenantBlocks } from "../../authority/tenants/blocks.ts";
-import { openingsAsJson } from "../../authority/tenants/fact_sheet.ts";
-import type { Listing } from "../../authority/tenants/folder.ts";
-import { TENANT_WORDS } from "../../authority/tenants/words.ts";
-import { textFor } from "../../authority/text.ts";
+import { tenantBlocks } from "../../tuner/authority/tenants/blocks.ts";
+import { openingsAsJson } from "../../tuner/authority/tenants/fact_sheet.ts";
+import type { Listing } from "../../tuner/authority/tenants/folder.ts";
+import { TENANT_WORDS } from "../../tuner/authority/tenants/words.ts";
+import { textFor } from "../../tuner/authority/text.ts";
 import { command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 

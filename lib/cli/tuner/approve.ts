@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { checkedStoreUrl, tunerStores } from "../../app/tuner_stores.ts";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
 import { Approvals, MAX_TTL_MS } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
-import { decide, type Desk, type Waiting, waitingWrites } from "../../tuner/decisions.ts";
-import { type Catalogue, catalogueFor } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { warningBlocks } from "../../tuner/text/policy_text.ts";
-import { proposalBlocks } from "../../tuner/text/proposal_text.ts";
-import { timeInWords } from "../../tuner/text/settings_in_words.ts";
+import { decide, type Desk, type Waiting, waitingWrites } from "../../tuner/change/decisions.ts";
+import { type Catalogue, catalogueFor } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { warningBlocks } from "../../tuner/policy/policy_text.ts";
+import { proposalBlocks } from "../../tuner/change/proposal_text.ts";
+import { timeInWords } from "../../tuner/locales/settings_in_words.ts";
 import { command, EXIT, usageError } from "../command.ts";
 import {
   ask,

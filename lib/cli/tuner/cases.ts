@@ -1,13 +1,17 @@
-import type { Block } from "../../text/blocks.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import { hasExpectations } from "../../tuner/expectations.ts";
-import type { Conversation, Expectations } from "../../tuner/inputs.ts";
-import { importQuestions, keepQuestions, keptQuestions } from "../../tuner/questions/questions.ts";
-import { idOf, removeCases, saveCases, savedCases } from "../../tuner/saved_cases.ts";
-import { requireTenant } from "../../tuner/tenants.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { timeInWords } from "../../tuner/text/settings_in_words.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import { hasExpectations } from "../../tuner/evaluation/expectations.ts";
+import type { Conversation, Expectations } from "../../tuner/ras/inputs.ts";
+import {
+  importQuestions,
+  keepQuestions,
+  keptQuestions,
+} from "../../tuner/evaluation/questions/questions.ts";
+import { idOf, removeCases, saveCases, savedCases } from "../../tuner/evaluation/saved_cases.ts";
+import { requireTenant } from "../../tuner/tools/tenants.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { timeInWords } from "../../tuner/locales/settings_in_words.ts";
 import { callIn } from "../../tuner/tools/mod.ts";
 import { command, EXIT, type Group, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";

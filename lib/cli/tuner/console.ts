@@ -1,10 +1,10 @@
-import { randomHex } from "../../core/ids.ts";
-import { openOnDesktop } from "../../process/detached.ts";
-import type { Block } from "../../text/blocks.ts";
+import { randomHex } from "../../base/ids.ts";
+import { openOnDesktop } from "../../platform/detached.ts";
+import type { Block } from "../../base/text/blocks.ts";
 import { consoleApp } from "../../tuner/console/app.ts";
 import { linkTo, type Site } from "../../tuner/console/site.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import { pageWords } from "../../tuner/pages/words.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import { pageWords } from "../../tuner/locales/page_words.ts";
 import { command, EXIT } from "../command.ts";
 import { progress } from "../host.ts";
 import { listenOnLoopback, PORT_OPTION, portOf } from "../loopback.ts";

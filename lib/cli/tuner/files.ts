@@ -1,21 +1,21 @@
 // The two YAML files that operators write: a change, and a list of cases.
 import { resolve } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
-import { isObject, type JsonObject } from "../../core/json.ts";
-import * as z from "../../core/zod.ts";
-import { CASES_PER_REQUEST, faultIn } from "../../tuner/cases.ts";
-import type { Change } from "../../tuner/changes/change.ts";
-import { plainName } from "../../tuner/changes/policy_keys.ts";
-import { type Part, readSettings } from "../../tuner/changes/typed_settings.ts";
-import { completeCases, type TypedCase } from "../../tuner/plan.ts";
-import type { Setting } from "../../tuner/policy_diff.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { choice, fields, list, names, readFields, text } from "../../user_files/fields.ts";
-import type { FileWords } from "../../user_files/file_words.ts";
-import { invalidFile, type Problem } from "../../user_files/problems.ts";
-import { readUserFile } from "../../user_files/text_file.ts";
-import { parse, type YamlFile } from "../../user_files/yaml.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import { CASES_PER_REQUEST, faultIn } from "../../tuner/evaluation/cases.ts";
+import type { Change } from "../../tuner/change/file/change.ts";
+import { plainName } from "../../tuner/change/file/policy_keys.ts";
+import { type Part, readSettings } from "../../tuner/change/file/typed_settings.ts";
+import { completeCases, type TypedCase } from "../../tuner/change/plan.ts";
+import type { Setting } from "../../tuner/policy/policy_diff.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { choice, fields, list, names, readFields, text } from "../../base/user_files/fields.ts";
+import type { FileWords } from "../../base/user_files/file_words.ts";
+import { invalidFile, type Problem } from "../../base/user_files/problems.ts";
+import { readUserFile } from "../../base/user_files/text_file.ts";
+import { parse, type YamlFile } from "../../base/user_files/yaml.ts";
 
 type Spellings = Record<string, string[]>;
 

@@ -1,5 +1,5 @@
 // The help of the commands that operators use, in Chinese.
-import { zhFiles } from "../../user_files/file_words_zh.ts";
+import { zhFiles } from "../../base/user_files/file_words_zh.ts";
 import type { CommandLineWords, TranslatedHelp } from "../command_line_words.ts";
 
 const JSON_FLAG = { json: "输出 JSON，供程序读取" };

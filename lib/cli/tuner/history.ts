@@ -1,8 +1,8 @@
-import { boundOf, entryWithId, HISTORY_LIMITS } from "../../tuner/history_search.ts";
-import { requireTenant } from "../../tuner/tenants.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { entryBlocks, entryEvidenceBlocks } from "../../tuner/text/history_text.ts";
+import { boundOf, entryWithId, HISTORY_LIMITS } from "../../tuner/history/search.ts";
+import { requireTenant } from "../../tuner/tools/tenants.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { entryBlocks, entryEvidenceBlocks } from "../../tuner/history/history_text.ts";
 import { historyOf } from "../../tuner/tools/history.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
@@ -12,7 +12,7 @@ import { contextFor, formatFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
 const FORMATS = ["text", "json", "html"] as const;
 
 /** Loaded only when a page is asked for. */
-const pages = () => import("../../tuner/pages/history.ts");
+const pages = () => import("../../tuner/console/pages/history.ts");
 
 function limitIn(flag: string | undefined, text: Catalogue): number | undefined {
   if (flag === undefined) return undefined;

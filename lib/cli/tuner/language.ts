@@ -1,5 +1,5 @@
-import type { Env } from "../../core/env.ts";
-import { catalogueFor } from "../../tuner/text/catalogue.ts";
+import type { Env } from "../../base/env.ts";
+import { catalogueFor } from "../../tuner/locales/catalogue.ts";
 import { COMMAND_LINE_WORDS, type CommandLineWords } from "../command_line_words.ts";
 import { zhCommandLine } from "./help_zh.ts";
 

@@ -1,13 +1,13 @@
 // The flags that the tuner's commands share.
 import { tunerContext } from "../../app/tuner_context.ts";
-import { setting } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import type { SavedPolicy } from "../../tuner/outputs.ts";
-import { DEMO_TENANT, resolveRecruiter } from "../../tuner/recruiter.ts";
-import { requireTenant, withNearestTenant } from "../../tuner/tenants.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
+import { setting } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import type { SavedPolicy } from "../../tuner/ras/outputs.ts";
+import { DEMO_TENANT, resolveRecruiter } from "../../tuner/policy/recruiter.ts";
+import { requireTenant, withNearestTenant } from "../../tuner/tools/tenants.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { usageError } from "../command.ts";
 import type { Host } from "../host.ts";

@@ -1,14 +1,14 @@
-import { suggest } from "../../user_files/problems.ts";
-import { isNameOf } from "../../tuner/changes/policy_keys.ts";
-import type { PolicySection } from "../../tuner/inputs.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
+import { suggest } from "../../base/user_files/problems.ts";
+import { isNameOf } from "../../tuner/change/file/policy_keys.ts";
+import type { PolicySection } from "../../tuner/ras/inputs.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
 import {
   policyBlocks,
   SECTIONS,
   warningBlocks,
   wholePolicyBlocks,
-} from "../../tuner/text/policy_text.ts";
+} from "../../tuner/policy/policy_text.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { contextFor, policyOf, TENANT_OPTIONS, tenantFor } from "./options.ts";

@@ -1,21 +1,21 @@
 // Reads candidates' questions from a chat export: xlsx, CSV, or text with one to a line.
 import { resolve } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
-import { clip } from "../../text/escape.ts";
-import type { AskedQuestion } from "../../tuner/questions/questions.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { invalidFile, type Problem } from "../../user_files/problems.ts";
-import { columnName } from "../../user_files/tables/columns.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { clip } from "../../base/text/escape.ts";
+import type { AskedQuestion } from "../../tuner/evaluation/questions/questions.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { invalidFile, type Problem } from "../../base/user_files/problems.ts";
+import { columnName } from "../../base/user_files/tables/columns.ts";
 import {
   cellProblem,
   type Column,
   plainHeading,
   type Table,
   tableIn,
-} from "../../user_files/tables/headings.ts";
-import { readSheets, type Sheet, type SheetRow } from "../../user_files/tables/read.ts";
-import { TABLE_WORDS } from "../../user_files/tables/words.ts";
+} from "../../base/user_files/tables/headings.ts";
+import { readSheets, type Sheet, type SheetRow } from "../../base/user_files/tables/read.ts";
+import { TABLE_WORDS } from "../../base/user_files/tables/words.ts";
 
 /** The most characters in one question. */
 const MAX_LENGTH = 1000;

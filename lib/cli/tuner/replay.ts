@@ -1,18 +1,18 @@
-import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../text/blocks.ts";
-import { shellCommand } from "../../text/escape.ts";
-import { type Change, patchFor } from "../../tuner/changes/change.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import { readReplay } from "../../tuner/questions/kept_replays.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { shellCommand } from "../../base/text/escape.ts";
+import { type Change, patchFor } from "../../tuner/change/file/change.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import { readReplay } from "../../tuner/evaluation/questions/kept_replays.ts";
 import {
   isClean,
   type ReplayRequest,
   type ReplayResult,
-} from "../../tuner/questions/replay_all.ts";
-import { tallyByStage, tallyOf, worstFirst } from "../../tuner/questions/replay_rows.ts";
-import { resolveRecruiter } from "../../tuner/recruiter.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { replayBlocks, replayTable } from "../../tuner/text/replay_text.ts";
+} from "../../tuner/evaluation/questions/replay_all.ts";
+import { tallyByStage, tallyOf, worstFirst } from "../../tuner/evaluation/questions/replay_rows.ts";
+import { resolveRecruiter } from "../../tuner/policy/recruiter.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { replayBlocks, replayTable } from "../../tuner/evaluation/questions/replay_text.ts";
 import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, progress, show, showJson } from "../host.ts";
@@ -126,10 +126,10 @@ export const replay = command({
     if (format === "json") showJson(host, jsonOf(result));
     else if (format === "text") show(host, screenOf(result, context));
     else if (format === "html") {
-      const { replayFile } = await import("../../tuner/pages/replay.ts");
+      const { replayFile } = await import("../../tuner/console/pages/replay.ts");
       host.stdout.write(replayFile(context, result));
     } else {
-      const { csvOf } = await import("../../user_files/tables/write.ts");
+      const { csvOf } = await import("../../base/user_files/tables/write.ts");
       host.stdout.write(csvOf(replayTable(result, text)));
     }
     if (result.stoppedBy) progress(host, result.stoppedBy.message);

@@ -1,5 +1,5 @@
 // Runs a replay in front of a person: the number of requests first, then a progress bar.
-import type { TunerContext } from "../../tuner/context.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
 import {
   prepareReplay,
   QUESTIONS_PER_REQUEST,
@@ -7,9 +7,9 @@ import {
   type ReplayRequest,
   type ReplayResult,
   runReplay,
-} from "../../tuner/questions/replay_all.ts";
-import type { Catalogue } from "../../tuner/text/catalogue.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
+} from "../../tuner/evaluation/questions/replay_all.ts";
+import type { Catalogue } from "../../tuner/locales/catalogue.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
 import { callIn } from "../../tuner/tools/mod.ts";
 import { type Host, progress } from "../host.ts";
 

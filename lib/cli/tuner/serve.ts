@@ -1,8 +1,8 @@
 import { tunerContext } from "../../app/tuner_context.ts";
-import { messageOf } from "../../core/errors.ts";
-import { namesProxy } from "../../process/fetch.ts";
-import { printable } from "../../text/escape.ts";
-import type { TunerContext } from "../../tuner/context.ts";
+import { messageOf } from "../../base/errors.ts";
+import { namesProxy } from "../../platform/fetch.ts";
+import { printable } from "../../base/text/escape.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
 import { serveTools } from "../../tuner/mcp/server.ts";
 import { plainHttp } from "../../tuner/ras/plain_http.ts";
 import { EXIT } from "../exit.ts";

@@ -1,20 +1,24 @@
 // One tenant's way through a change, by the same tools that an agent calls.
-import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../text/blocks.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import { decide, waitingWrites } from "../../tuner/decisions.ts";
-import { offencesSchema } from "../../tuner/evidence.ts";
-import { record } from "../../tuner/history.ts";
-import type { DiffRow, PolicyChange } from "../../tuner/inputs.ts";
-import type { EvaluationResult, SavedPolicy } from "../../tuner/outputs.ts";
-import type { Plan } from "../../tuner/plan.ts";
-import { requirePass } from "../../tuner/policy_gate.ts";
-import { isClean } from "../../tuner/questions/replay_all.ts";
-import { type Tally, tallyOf } from "../../tuner/questions/replay_rows.ts";
-import { offenceInWords } from "../../tuner/text/case_text.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
-import { warningBlocks } from "../../tuner/text/policy_text.ts";
-import { replayBlocks, replayOffences, replayVerdict } from "../../tuner/text/replay_text.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import { decide, waitingWrites } from "../../tuner/change/decisions.ts";
+import { offencesSchema } from "../../tuner/evaluation/evidence.ts";
+import { record } from "../../tuner/history/history.ts";
+import type { DiffRow, PolicyChange } from "../../tuner/ras/inputs.ts";
+import type { EvaluationResult, SavedPolicy } from "../../tuner/ras/outputs.ts";
+import type { Plan } from "../../tuner/change/plan.ts";
+import { requirePass } from "../../tuner/change/policy_gate.ts";
+import { isClean } from "../../tuner/evaluation/questions/replay_all.ts";
+import { type Tally, tallyOf } from "../../tuner/evaluation/questions/replay_rows.ts";
+import { offenceInWords } from "../../tuner/evaluation/case_text.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
+import { warningBlocks } from "../../tuner/policy/policy_text.ts";
+import {
+  replayBlocks,
+  replayOffences,
+  replayVerdict,
+} from "../../tuner/evaluation/questions/replay_text.ts";
 import { callTool, tools } from "../../tuner/tools/mod.ts";
 import type { Tool } from "../../tuner/tools/tool.ts";
 import { type Host, progress } from "../host.ts";

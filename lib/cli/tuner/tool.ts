@@ -1,5 +1,5 @@
-import { CountersignError } from "../../core/errors.ts";
-import { parseJson } from "../../core/json.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { parseJson } from "../../base/json.ts";
 import { allTools, callTool, toolNamed } from "../../tuner/tools/mod.ts";
 import { command, EXIT, usageError } from "../command.ts";
 import { showJson } from "../host.ts";

@@ -1,11 +1,11 @@
-import type { Block } from "../../text/blocks.ts";
-import { planFor } from "../../tuner/changes/change.ts";
-import type { TunerContext } from "../../tuner/context.ts";
-import { recruiterAmong, resolveRecruiter } from "../../tuner/recruiter.ts";
-import { withNearestTenant } from "../../tuner/tenants.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { planFor } from "../../tuner/change/file/change.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import { recruiterAmong, resolveRecruiter } from "../../tuner/policy/recruiter.ts";
+import { withNearestTenant } from "../../tuner/tools/tenants.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
 import { callIn } from "../../tuner/tools/mod.ts";
-import { undoPlan } from "../../tuner/undo_plan.ts";
+import { undoPlan } from "../../tuner/tools/undo_plan.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { readChangeFile } from "./files.ts";

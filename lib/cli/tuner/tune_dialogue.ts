@@ -1,7 +1,7 @@
 // A change from start to end, for one tenant or several: two questions, and each tenant gated alone.
-import { codeOf, CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../text/blocks.ts";
-import { commandWords } from "../../tuner/text/command_words.ts";
+import { codeOf, CountersignError } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { commandWords } from "../../tuner/locales/command_words.ts";
 import { confirm, discardTypedAhead, hasTerminal, progress } from "../host.ts";
 import { type Session, TenantRun } from "./tenant_run.ts";
 

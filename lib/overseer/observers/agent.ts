@@ -1,5 +1,5 @@
 // The port through which an agent serves as an Observer.
-import type { Snapshot } from "../../roles/snapshot.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import type { ObserverRunner } from "./port.ts";
 
 /** A model that is about to be needed. */

@@ -1,6 +1,6 @@
 // Checks an Observer's findings against the evidence, and gives each its real line and its id.
-import { CountersignError } from "../../core/errors.ts";
-import { MASK, type Redact, redactJson } from "../../core/redact.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { MASK, type Redact, redactJson } from "../../base/redact.ts";
 import type { Evidence } from "./evidence.ts";
 import { isBinding, MAX_FINDINGS, type RoleFinding, shorten, wordsOf } from "./findings.ts";
 import type { Finding, Report, Verdict } from "./port.ts";

@@ -1,6 +1,6 @@
 // The one rule for which paths an Observer may read, whichever agent runs it.
 import { realpath } from "node:fs/promises";
-import { SECRET_PATH } from "../../workspace/secrets.ts";
+import { SECRET_PATH } from "../git/secrets.ts";
 import type { ObserverRequest } from "./port.ts";
 
 /** What an Observer may read. It is plain data, so that it can be sent to another process. */

@@ -1,8 +1,8 @@
 // What an Observer is shown.
-import type { Examination } from "../../evidence/examination/examination.ts";
-import type { Signal } from "../../evidence/signals/signal.ts";
-import type { Change, Diff, Hidden } from "../../workspace/workspace.ts";
-import type { History } from "../supervisor/trajectory.ts";
+import type { Examination } from "../examination/examination.ts";
+import type { Signal } from "../git/signal.ts";
+import type { Change, Diff, Hidden } from "../git/workspace.ts";
+import type { History } from "./trajectory.ts";
 import type { RoleFinding } from "./findings.ts";
 import type { ReviewKind } from "./port.ts";
 

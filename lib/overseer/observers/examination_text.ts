@@ -1,5 +1,5 @@
 // An examination in plain lines, for Observers and for people.
-import type { Square, SquareName } from "../../evidence/examination/examination.ts";
+import type { Square, SquareName } from "../examination/examination.ts";
 import type { CommandExamination } from "./evidence.ts";
 
 const SQUARE_LABELS: Record<SquareName, string> = {

@@ -1,5 +1,5 @@
 // A finding that a Role made, and how it reads.
-import { clip, oneLine, printable } from "../../text/escape.ts";
+import { clip, oneLine, printable } from "../../base/text/escape.ts";
 import type { Finding, ReviewKind, Verdict } from "./port.ts";
 import { squeeze } from "./quotes.ts";
 

@@ -1,5 +1,5 @@
 // The port through which a review reaches a model.
-import type { RoleTool, ThinkingLevel } from "../../roles/snapshot.ts";
+import type { RoleTool, ThinkingLevel } from "../config/snapshot.ts";
 
 /** `approve`: nothing to mend. `revise`: the Worker can mend it. `block`: a person must decide. */
 export type Verdict = "approve" | "revise" | "block";

@@ -1,10 +1,10 @@
 // What an Observer is told: the rules and its Role, then a bounded record that is fenced as data.
 import { Buffer } from "node:buffer";
-import { sha256 } from "../../core/digest.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import type { Redact } from "../../core/redact.ts";
-import type { Change } from "../../workspace/workspace.ts";
-import type { Role } from "../../roles/snapshot.ts";
+import { sha256 } from "../../base/digest.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import type { Redact } from "../../base/redact.ts";
+import type { Change } from "../git/workspace.ts";
+import type { Role } from "../config/snapshot.ts";
 import { type Evidence, verifyOutcome } from "./evidence.ts";
 import { doubtLines, squareLines } from "./examination_text.ts";
 import { describeFinding } from "./findings.ts";

@@ -3,10 +3,10 @@ import { createReadStream } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { linesOf } from "../../core/lines.ts";
-import { pathInside } from "../../core/paths.ts";
-import { MASK, type Redact } from "../../core/redact.ts";
-import { isSecretPath } from "../../workspace/secrets.ts";
+import { linesOf } from "../../base/lines.ts";
+import { pathInside } from "../../base/paths.ts";
+import { MASK, type Redact } from "../../base/redact.ts";
+import { isSecretPath } from "../git/secrets.ts";
 
 /** Where a quote was found. */
 export type QuoteSource = "file" | "diff" | "verify_log";

@@ -1,7 +1,7 @@
 // Reads what an Observer returned. Models get the form slightly wrong, so the plain meaning counts.
-import { CountersignError } from "../../core/errors.ts";
-import { isObject, type JsonObject, parseJson } from "../../core/json.ts";
-import { pathInside } from "../../core/paths.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { pathInside } from "../../base/paths.ts";
 import type { Finding, Report, Verdict } from "./port.ts";
 
 const VERDICTS = new Map<string, Verdict>([

@@ -1,8 +1,8 @@
 // Runs Roles on evidence and checks what they say. It needs neither a Supervisor nor git.
-import { CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import type { Redact } from "../../core/redact.ts";
-import type { Role } from "../../roles/snapshot.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import type { Redact } from "../../base/redact.ts";
+import type { Role } from "../config/snapshot.ts";
 import { addUsd, type Budget } from "./budget.ts";
 import { type CheckedReport, checkFindings, lostGrounds } from "./checks.ts";
 import type { Evidence } from "./evidence.ts";

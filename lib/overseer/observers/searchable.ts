@@ -1,8 +1,8 @@
 // Which files an Observer's search covers.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Env } from "../../core/env.ts";
-import { git } from "../../workspace/git.ts";
+import type { Env } from "../../base/env.ts";
+import { git } from "../git/git.ts";
 
 async function walk(folder: string, signal: AbortSignal): Promise<string[]> {
   const files: string[] = [];

@@ -1,5 +1,5 @@
 // The short ids by which a person waives a signal or a finding.
-import { digestOf } from "../../core/digest.ts";
+import { digestOf } from "../../base/digest.ts";
 
 const LENGTH = 10;
 

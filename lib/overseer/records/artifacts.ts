@@ -1,6 +1,6 @@
 // The records of one attempt, and the tallies that go into its summary.
-import { type Redact, redactJson } from "../../core/redact.ts";
-import type { Signal } from "../../evidence/signals/signal.ts";
+import { type Redact, redactJson } from "../../base/redact.ts";
+import type { Signal } from "../git/signal.ts";
 import type { Store } from "../../store/store.ts";
 import type { OversightEvent } from "./events.ts";
 import type { DropReason } from "../observers/checks.ts";

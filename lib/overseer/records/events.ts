@@ -1,5 +1,5 @@
-import { clip } from "../../text/escape.ts";
-import type { Signal } from "../../evidence/signals/signal.ts";
+import { clip } from "../../base/text/escape.ts";
+import type { Signal } from "../git/signal.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { headlineOf, type RoleFinding } from "../observers/findings.ts";
 import type { ReviewKind, Verdict } from "../observers/port.ts";

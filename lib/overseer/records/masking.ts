@@ -1,5 +1,5 @@
 // Masks secrets in a record that will be read again.
-import type { Redact } from "../../core/redact.ts";
+import type { Redact } from "../../base/redact.ts";
 
 /**
  * Members that hold our own names and digests. A password can be as plain as `postgres`, and a

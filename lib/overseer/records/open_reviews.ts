@@ -1,10 +1,10 @@
 // Marks the reviews that are under way. One that is killed leaves copies of uncommitted files,
 // secret ones too, so the next review clears its folder.
 import { join } from "node:path";
-import { countersignHome, type Env } from "../../core/env.ts";
-import { removeFolder } from "../../core/scratch.ts";
-import { isAlive, type Owner, ownerOf } from "../../process/owner.ts";
-import { pidSpace } from "../../process/pid_space.ts";
+import { countersignHome, type Env } from "../../base/env.ts";
+import { removeFolder } from "../../platform/scratch.ts";
+import { isAlive, type Owner, ownerOf } from "../../platform/owner.ts";
+import { pidSpace } from "../../platform/pid_space.ts";
 import { fileStore } from "../../store/files.ts";
 import { reviewsFolder } from "./review_folder.ts";
 import { openReviewShape } from "./shapes.ts";

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
-import { pathInside } from "../../core/paths.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { pathInside } from "../../base/paths.ts";
 
 /** The real path of `path`, or of the nearest folder above it that exists. */
 function nearestReal(path: string): Promise<string> {

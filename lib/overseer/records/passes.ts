@@ -1,13 +1,13 @@
 // Passes by tree, so that one can be found without knowing the task that earned it.
-import { sha256 } from "../../core/digest.ts";
-import type { Redact } from "../../core/redact.ts";
-import type { RuleSet, SignalAction } from "../../evidence/rules.ts";
-import type { SignalKind } from "../../evidence/signals/signal.ts";
+import { sha256 } from "../../base/digest.ts";
+import type { Redact } from "../../base/redact.ts";
+import type { RuleSet, SignalAction } from "../checks/rules.ts";
+import type { SignalKind } from "../git/signal.ts";
 import type { Store } from "../../store/store.ts";
-import type { Base } from "../review/subject.ts";
+import type { Base } from "../git/base.ts";
 import { appendLog, readLines } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
-import type { Waiver } from "./rulings.ts";
+import type { Waiver } from "./decisions.ts";
 import { outcomeShape } from "./shapes.ts";
 
 /** The rules and the examination that a pass was made under. */

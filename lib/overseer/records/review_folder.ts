@@ -1,9 +1,9 @@
 // Where a review with no Worker keeps its state. The layout is that of a task's folder.
 import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { datedId } from "../../core/ids.ts";
-import { countersignHome, type Env } from "../../core/env.ts";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
+import { datedId } from "../../base/ids.ts";
+import { countersignHome, type Env } from "../../base/env.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
 import { readRecord, recordText } from "./stored.ts";
 import { requireOutside } from "./outside.ts";
 import { reviewShape } from "./shapes.ts";

@@ -1,5 +1,5 @@
 // What each stored record must hold before it is believed. Members that are not named may be there.
-import * as z from "../../core/zod.ts";
+import * as z from "../../base/zod.ts";
 
 /** Makes a record's schema when it is first needed, which keeps start-up quick. */
 export type Shape = () => z.ZodType;

@@ -1,6 +1,6 @@
 // Writes records with their format's version, and reads back only those that hold their shape.
-import { CountersignError } from "../../core/errors.ts";
-import { isObject, parseJson } from "../../core/json.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { isObject, parseJson } from "../../base/json.ts";
 import type { Store } from "../../store/store.ts";
 import type { Shape } from "./shapes.ts";
 

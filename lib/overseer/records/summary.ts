@@ -1,7 +1,7 @@
-import type { Signal } from "../../evidence/signals/signal.ts";
+import type { Signal } from "../git/signal.ts";
 import type { CommandExamination, Verification } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
-import type { Waiver } from "./rulings.ts";
+import type { Waiver } from "./decisions.ts";
 
 /** A signal, with what the rules in force made of it. */
 export interface RuledSignal extends Signal {

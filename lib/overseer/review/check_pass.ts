@@ -1,20 +1,20 @@
 // Whether a work tree, as it is now, has a pass. No model is called, and no verify command runs.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { countersignHome, setting } from "../../core/env.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { withScratch } from "../../core/scratch.ts";
-import type { RuleSet } from "../../evidence/rules.ts";
+import { countersignHome, setting } from "../../base/env.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
+import { withScratch } from "../../platform/scratch.ts";
+import type { RuleSet } from "../checks/rules.ts";
 import { fileStore } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
-import { mergeBase } from "../../workspace/git.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { mergeBase } from "../git/git.ts";
+import { Workspace } from "../git/workspace.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.ts";
 import { type RecordedPass, standingOf } from "../records/passes.ts";
-import { Rulings } from "../records/rulings.ts";
+import { Rulings } from "../records/decisions.ts";
 import { requireKnownRules } from "./opening.ts";
 import { type Checking, faultOfPass, somePaths } from "./pass_conditions.ts";
-import { markWaived } from "./standard.ts";
+import { markWaived } from "./policy.ts";
 
 /** What a pass must have been made with. What is left out comes from the project file, if any. */
 export interface CheckOptions {

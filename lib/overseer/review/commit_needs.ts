@@ -1,13 +1,13 @@
 // What a commit that is about to be made has to show.
 import { resolve } from "node:path";
-import { setting } from "../../core/env.ts";
-import { withScratch } from "../../core/scratch.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { hasProjectFile, readProjectFile } from "../../roles/project_file.ts";
-import { dutiesFor, resolveSettings } from "../../roles/settings.ts";
-import { commitOf, type GitOptions, mergeBase } from "../../workspace/git.ts";
-import { gitPath } from "../../workspace/shadow.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { setting } from "../../base/env.ts";
+import { withScratch } from "../../platform/scratch.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { hasProjectFile, readProjectFile } from "../config/project_file.ts";
+import { dutiesFor, resolveSettings } from "../config/settings.ts";
+import { commitOf, type GitOptions, mergeBase } from "../git/git.ts";
+import { gitPath } from "../git/private_git.ts";
+import { Workspace } from "../git/workspace.ts";
 import { DEFAULT_BASE } from "./opening.ts";
 import { pathsOf } from "./subject.ts";
 

@@ -1,6 +1,6 @@
 // The files in which a project tells agents how to work, as the base has them.
-import { readBlobs } from "../../workspace/blobs.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { readBlobs } from "../git/blobs.ts";
+import type { Workspace } from "../git/workspace.ts";
 import type { Conventions } from "../observers/evidence.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];

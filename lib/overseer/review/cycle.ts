@@ -1,16 +1,16 @@
 // One terminal cycle: collect evidence, review, decide, record. It needs no Worker.
-import { countSecrets } from "../../core/redact.ts";
+import { countSecrets } from "../../base/redact.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import { SINCE_LIMIT } from "../observers/prompt.ts";
 import { type Review, type Reviewing, runReviews } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
-import type { Rulings } from "../records/rulings.ts";
+import type { Rulings } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "./collect.ts";
 import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
 import { type CycleFacts, decideCycle, firstFault } from "./decide.ts";
-import type { Panel } from "./panel.ts";
+import type { Panel } from "./reviewers.ts";
 import {
   blockingOf,
   markWaived,
@@ -20,7 +20,7 @@ import {
   underWaivers,
   unseenWork,
   waiversUsed,
-} from "./standard.ts";
+} from "./policy.ts";
 import { type Subject, withEvidence } from "./subject.ts";
 import { verificationOf, type Verified, type Verifying } from "./verify.ts";
 

@@ -1,20 +1,21 @@
 // The last step of a cycle: its own record, and what outlasts it.
-import type { Redact } from "../../core/redact.ts";
-import { dutiesFor, type Settings } from "../../roles/settings.ts";
+import type { Redact } from "../../base/redact.ts";
+import { dutiesFor, type Settings } from "../config/settings.ts";
 import type { Store } from "../../store/store.ts";
-import { mayBeWork } from "../../workspace/hidden.ts";
-import type { Hidden } from "../../workspace/workspace.ts";
+import { mayBeWork } from "../git/hidden.ts";
+import type { Hidden } from "../git/workspace.ts";
 import type { CommandExamination, Verification } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Review } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import { type Pass, type PassSettings, recordOutcome } from "../records/passes.ts";
-import type { Raised, Rulings, Waiver } from "../records/rulings.ts";
+import type { Raised, Rulings, Waiver } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import type { Decision } from "./decide.ts";
-import type { Panel } from "./panel.ts";
-import type { Standard } from "./standard.ts";
-import { type Base, pathsOf, type Subject } from "./subject.ts";
+import type { Panel } from "./reviewers.ts";
+import type { Standard } from "./policy.ts";
+import type { Base } from "../git/base.ts";
+import { pathsOf, type Subject } from "./subject.ts";
 
 /** What every release has written to a cycle's `decision.json`. */
 export interface StoredCycle extends Decision {

@@ -1,11 +1,11 @@
 // The decision of a cycle. It is pure, and reads like the table in docs/statuses.md.
-import type { Signal } from "../../evidence/signals/signal.ts";
-import { clip, oneLine } from "../../text/escape.ts";
+import type { Signal } from "../git/signal.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { headlineOf, isBinding, placeOf, type RoleFinding } from "../observers/findings.ts";
 import type { Verdict } from "../observers/port.ts";
 import type { Review } from "../observers/reviews.ts";
-import { describeSignal } from "./standard.ts";
+import { describeSignal } from "./policy.ts";
 import type { FailedTest } from "./verify.ts";
 
 type RoleSaid = Pick<Review, "role" | "verdict" | "failure" | "findings">;

@@ -1,18 +1,18 @@
 // All that a review settles before it runs anything: its base, its settings and its Roles.
 import { realpath } from "node:fs/promises";
-import { countersignHome, type Env } from "../../core/env.ts";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { RULE_NAMES } from "../../roles/project_file.ts";
-import { reviewSettings, type Settings } from "../../roles/settings.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import { countersignHome, type Env } from "../../base/env.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { RULE_NAMES } from "../config/project_file.ts";
+import { reviewSettings, type Settings } from "../config/settings.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import { fileStore } from "../../store/files.ts";
 import { memoryStore } from "../../store/memory.ts";
 import type { Store } from "../../store/store.ts";
-import { oneLine } from "../../text/escape.ts";
-import { isNothing, requireWhole } from "../../workspace/comparable.ts";
-import { type GitOptions, gitRoot, mergeBase } from "../../workspace/git.ts";
-import type { Change } from "../../workspace/workspace.ts";
+import { oneLine } from "../../base/text/escape.ts";
+import { isNothing, requireWhole } from "../git/comparable.ts";
+import { type GitOptions, gitRoot, mergeBase } from "../git/git.ts";
+import type { Change } from "../git/workspace.ts";
 import { modelUses, type ObserverAgent } from "../observers/agent.ts";
 import { requireOutside } from "../records/outside.ts";
 import type { ReviewOptions } from "./report.ts";
@@ -61,7 +61,7 @@ export async function terminalProfiles(
 ): Promise<Snapshot[]> {
   const snapshots = [];
   for (const id of ids) {
-    const { resolveProfile } = await import("../../roles/resolve.ts");
+    const { resolveProfile } = await import("../config/resolve.ts");
     const snapshot = await resolveProfile(id, { ...git, commit });
     if (!snapshot.profile.terminal_review.enabled) {
       const message = `the Profile "${id}" has no terminal review, so no Role would run: ` +

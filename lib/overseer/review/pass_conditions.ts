@@ -1,20 +1,20 @@
 // The conditions under which a recorded pass still holds. Each gives its fault, or nothing.
-import { CountersignError } from "../../core/errors.ts";
-import { sameJson } from "../../core/json.ts";
-import { pathInside } from "../../core/paths.ts";
-import type { Redact } from "../../core/redact.ts";
-import type { RuleSet } from "../../evidence/rules.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { readProjectFile } from "../../roles/project_file.ts";
-import { resolveProfile } from "../../roles/resolve.ts";
-import { dutiesFor, resolveSettings, type Settings } from "../../roles/settings.ts";
-import { clip } from "../../text/escape.ts";
-import { commitOf, gitMaybe, type GitOptions } from "../../workspace/git.ts";
-import { mayBeWork } from "../../workspace/hidden.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { sameJson } from "../../base/json.ts";
+import { pathInside } from "../../base/paths.ts";
+import type { Redact } from "../../base/redact.ts";
+import type { RuleSet } from "../checks/rules.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { readProjectFile } from "../config/project_file.ts";
+import { resolveProfile } from "../config/resolve.ts";
+import { dutiesFor, resolveSettings, type Settings } from "../config/settings.ts";
+import { clip } from "../../base/text/escape.ts";
+import { commitOf, gitMaybe, type GitOptions } from "../git/git.ts";
+import { mayBeWork } from "../git/hidden.ts";
+import type { Workspace } from "../git/workspace.ts";
 import { keptCommand, type RecordedPass, sameCommand } from "../records/passes.ts";
 import { needsNoRole } from "./cycle_record.ts";
-import { panelOf, profileIdsOf } from "./panel.ts";
+import { panelOf, profileIdsOf } from "./reviewers.ts";
 import { pathsOf, verifyFolder } from "./subject.ts";
 import { joinCommands } from "./verify.ts";
 

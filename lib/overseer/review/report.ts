@@ -1,14 +1,14 @@
 // What a review is asked, and what it answers. Programs rely on both.
-import type { RuleSet } from "../../evidence/rules.ts";
-import type { SignalKind } from "../../evidence/signals/signal.ts";
-import type { Hidden } from "../../workspace/workspace.ts";
+import type { RuleSet } from "../checks/rules.ts";
+import type { SignalKind } from "../git/signal.ts";
+import type { Hidden } from "../git/workspace.ts";
 import type { CommandExamination } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 import type { ObserverRunner, Verdict } from "../observers/port.ts";
 import type { OversightEvent } from "../records/events.ts";
-import type { Waiver } from "../records/rulings.ts";
+import type { Waiver } from "../records/decisions.ts";
 import type { RuledSignal, Status } from "../records/summary.ts";
-import type { Base } from "./subject.ts";
+import type { Base } from "../git/base.ts";
 import type { FailedTest } from "./verify.ts";
 
 /** What `reviewChange` is asked. What is left out comes from the project file, as the base has it. */

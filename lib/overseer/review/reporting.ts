@@ -1,9 +1,9 @@
 // Fills in a review's report step by step, so that an error midway loses nothing.
-import type { Change } from "../../workspace/workspace.ts";
+import type { Change } from "../git/workspace.ts";
 import { fitText } from "../observers/prompt.ts";
 import type { CycleRecord } from "./cycle_record.ts";
 import type { Readiness } from "./opening.ts";
-import type { Panel } from "./panel.ts";
+import type { Panel } from "./reviewers.ts";
 import { somePaths } from "./pass_conditions.ts";
 import type { ReviewOptions, ReviewReport } from "./report.ts";
 import { pathsOf } from "./subject.ts";

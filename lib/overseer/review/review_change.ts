@@ -1,22 +1,22 @@
 // A review with no Worker: one terminal cycle on the working tree.
 import { basename, join } from "node:path";
-import { countersignHome } from "../../core/env.ts";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { pathInside } from "../../core/paths.ts";
-import { redactJson, redactor, secretsIn } from "../../core/redact.ts";
-import { removeFolder, withScratch } from "../../core/scratch.ts";
-import { modelFor, usualObserver } from "../../roles/settings.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import { countersignHome } from "../../base/env.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { pathInside } from "../../base/paths.ts";
+import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
+import { removeFolder, withScratch } from "../../platform/scratch.ts";
+import { modelFor, usualObserver } from "../config/settings.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import { fileStore } from "../../store/files.ts";
 import { memoryStore } from "../../store/memory.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { Workspace } from "../git/workspace.ts";
 import type { ObserverAgent } from "../observers/agent.ts";
 import { Budget } from "../observers/budget.ts";
 import { Artifacts } from "../records/artifacts.ts";
 import { clearKilledReviews, markClosed, markOpen } from "../records/open_reviews.ts";
 import { recordText } from "../records/stored.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
-import { Rulings, type Waiver } from "../records/rulings.ts";
+import { Rulings, type Waiver } from "../records/decisions.ts";
 import { runCycle } from "./cycle.ts";
 import { keepOutcome } from "./cycle_record.ts";
 import {
@@ -28,10 +28,10 @@ import {
   type ReviewPlace,
   terminalProfiles,
 } from "./opening.ts";
-import { panelOf } from "./panel.ts";
+import { panelOf } from "./reviewers.ts";
 import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
 import { reportCycle, reportOutage, reportRewrites, reportVerify } from "./reporting.ts";
-import type { Standard } from "./standard.ts";
+import type { Standard } from "./policy.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 

@@ -1,24 +1,17 @@
 // The change under review, and what git can say of it.
+import type { Base } from "../git/base.ts";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { newId } from "../../core/ids.ts";
-import type { Redact } from "../../core/redact.ts";
-import { type Scan, scanChange } from "../../evidence/signals/find.ts";
-import { type Duties, dutiesFor, type Settings } from "../../roles/settings.ts";
-import { git, type GitOptions } from "../../workspace/git.ts";
-import type { Change, Workspace } from "../../workspace/workspace.ts";
+import { newId } from "../../base/ids.ts";
+import type { Redact } from "../../base/redact.ts";
+import { type Scan, scanChange } from "../checks/find.ts";
+import { type Duties, dutiesFor, type Settings } from "../config/settings.ts";
+import { git, type GitOptions } from "../git/git.ts";
+import type { Change, Workspace } from "../git/workspace.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { roomForDiff } from "../observers/prompt.ts";
 import { conventionsOf } from "./conventions.ts";
 import { joinCommands, type Verified, type Verifying, verifyUntilSteady } from "./verify.ts";
-
-/** Where a change starts. */
-export interface Base {
-  /** The commit that was checked out, or compared with. Null in a repository with none. */
-  commit: string | null;
-  /** The files as they were, uncommitted ones included. */
-  tree: string;
-}
 
 /** A change to a work tree, what it was for, and the settings that it is held to. */
 export interface Subject {

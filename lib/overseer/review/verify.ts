@@ -1,7 +1,7 @@
 // Runs a change's verify commands until the files hold still.
-import type { Env } from "../../core/env.ts";
-import { failedTests, type TestResult, type TestResults } from "../../evidence/verify/results.ts";
-import { runVerify } from "../../evidence/verify/run.ts";
+import type { Env } from "../../base/env.ts";
+import { failedTests, type TestResult, type TestResults } from "../runners/results.ts";
+import { runVerify } from "../verify/run.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { OversightEvent } from "../records/events.ts";
 

@@ -1,10 +1,10 @@
 // A person lets one signal or finding through.
-import { countersignHome } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { countersignHome } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import { fileStore } from "../../store/files.ts";
-import type { GitOptions } from "../../workspace/git.ts";
-import { type Raised, type RaisedIn, Rulings, type Waiver } from "../records/rulings.ts";
+import type { GitOptions } from "../git/git.ts";
+import { type Raised, type RaisedIn, Rulings, type Waiver } from "../records/decisions.ts";
 
 /** Something that blocked a change, ready to be waived. */
 export interface Waivable {

@@ -1,10 +1,10 @@
 // Turns a review into a case that is known to replay.
 import { Buffer } from "node:buffer";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { oneLine } from "../../text/escape.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { MAX_FILE_BYTES } from "../../user_files/text_file.ts";
-import { commitOf, git } from "../../workspace/git.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { oneLine } from "../../base/text/escape.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { MAX_FILE_BYTES } from "../../base/user_files/text_file.ts";
+import { commitOf, git } from "../git/git.ts";
 import { type Case, caseText, parseCase } from "./case_file.ts";
 import { writeCase } from "./cases.ts";
 import { freezeScene, type Frozen, type Reviewed } from "./freeze.ts";

@@ -1,12 +1,20 @@
 // A case as a YAML file, which people read, edit and commit.
 import { Buffer } from "node:buffer";
-import { choice, fields, flag, list, number, readFields, text } from "../../user_files/fields.ts";
-import { isObject, parseJson } from "../../core/json.ts";
-import { invalidFile } from "../../user_files/problems.ts";
-import { parse, stringify } from "../../user_files/yaml.ts";
-import * as z from "../../core/zod.ts";
-import type { Change, Hidden } from "../../workspace/workspace.ts";
-import { isId } from "../../roles/schema.ts";
+import {
+  choice,
+  fields,
+  flag,
+  list,
+  number,
+  readFields,
+  text,
+} from "../../base/user_files/fields.ts";
+import { isObject, parseJson } from "../../base/json.ts";
+import { invalidFile } from "../../base/user_files/problems.ts";
+import { parse, stringify } from "../../base/user_files/yaml.ts";
+import * as z from "../../base/zod.ts";
+import type { Change, Hidden } from "../git/workspace.ts";
+import { isId } from "../config/schema.ts";
 import type { CommandExamination, Verification } from "../observers/evidence.ts";
 import { examinationsShape } from "../records/shapes.ts";
 import { fromDurable, toDurable } from "./durable_text.ts";

@@ -1,15 +1,15 @@
 // A project's cases folder.
 import { readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { pathInside } from "../../core/paths.ts";
-import { sha256 } from "../../core/digest.ts";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { invalidFile, type Problem, suggest } from "../../user_files/problems.ts";
-import { readUserFile } from "../../user_files/text_file.ts";
-import { createFile } from "../../roles/add.ts";
-import { projectFolderToWrite } from "../../roles/folders.ts";
-import { ID_FORM, isId, stemOf } from "../../roles/schema.ts";
+import { pathInside } from "../../base/paths.ts";
+import { sha256 } from "../../base/digest.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { invalidFile, type Problem, suggest } from "../../base/user_files/problems.ts";
+import { readUserFile } from "../../base/user_files/text_file.ts";
+import { createFile } from "../config/add.ts";
+import { projectFolderToWrite } from "../config/folders.ts";
+import { ID_FORM, isId, stemOf } from "../config/schema.ts";
 import { type Case, parseCase } from "./case_file.ts";
 
 /** A case that is on disk. */

@@ -7,16 +7,16 @@ import {
   redactJson,
   redactor,
   secretsIn,
-} from "../../core/redact.ts";
-import { git, gitBytes, type GitOptions } from "../../workspace/git.ts";
-import { secretsInFiles } from "../../workspace/secret_values.ts";
-import { isSecretPath } from "../../workspace/secrets.ts";
-import { gitRecords, openShadow, type Shadow, shown } from "../../workspace/shadow.ts";
-import { entriesOf } from "../../workspace/tracked.ts";
-import { type Change, Workspace, type WorkspaceOptions } from "../../workspace/workspace.ts";
+} from "../../base/redact.ts";
+import { git, gitBytes, type GitOptions } from "../git/git.ts";
+import { secretsInFiles } from "../git/secret_values.ts";
+import { isSecretPath } from "../git/secrets.ts";
+import { gitRecords, openShadow, type Shadow, shown } from "../git/private_git.ts";
+import { entriesOf } from "../git/tracked.ts";
+import { type Change, Workspace, type WorkspaceOptions } from "../git/workspace.ts";
 import type { CommandExamination } from "../observers/evidence.ts";
 import { fitText, LOG_LIMIT, TASK_LIMIT } from "../observers/prompt.ts";
-import type { Base } from "../review/subject.ts";
+import type { Base } from "../git/base.ts";
 import type { Scene } from "./case_file.ts";
 import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
 

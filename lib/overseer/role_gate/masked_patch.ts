@@ -1,6 +1,6 @@
 // A patch with its secrets masked, which must still apply to files that hold them.
 import { Buffer } from "node:buffer";
-import { MASK, type Redact } from "../../core/redact.ts";
+import { MASK, type Redact } from "../../base/redact.ts";
 
 /** A patch's bytes as latin1, one character a byte. */
 export type RawText = string;

@@ -1,14 +1,14 @@
 // A draft, the Role file that it would replace, and the cases: all that a pass is bound to.
 import { lstat, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { digestOf } from "../../core/digest.ts";
-import type { Env } from "../../core/env.ts";
-import { codeOf, CountersignError } from "../../core/errors.ts";
+import { digestOf } from "../../base/digest.ts";
+import type { Env } from "../../base/env.ts";
+import { codeOf, CountersignError } from "../../base/errors.ts";
 import type { Draft } from "../../gate/gate.ts";
-import { globalFolder, projectFolderToWrite } from "../../roles/folders.ts";
-import { findRole, readRoleFile, type RoleFile } from "../../roles/resolve.ts";
-import { parseRole, stemOf } from "../../roles/schema.ts";
-import type { Source } from "../../roles/snapshot.ts";
+import { globalFolder, projectFolderToWrite } from "../config/folders.ts";
+import { findRole, readRoleFile, type RoleFile } from "../config/resolve.ts";
+import { parseRole, stemOf } from "../config/schema.ts";
+import type { Source } from "../config/snapshot.ts";
 import { casesFolder, casesOf, type SavedCase } from "./cases.ts";
 
 /** Where a proposal is read from. */

@@ -1,12 +1,12 @@
 // The gate, in a Role's terms.
-import { digestOf } from "../../core/digest.ts";
-import { CountersignError } from "../../core/errors.ts";
-import * as z from "../../core/zod.ts";
+import { digestOf } from "../../base/digest.ts";
+import { CountersignError } from "../../base/errors.ts";
+import * as z from "../../base/zod.ts";
 import { Approvals } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
 import type { Store } from "../../store/store.ts";
 import { within } from "../../store/views.ts";
-import { writeRoleFile } from "../../roles/replace.ts";
+import { writeRoleFile } from "../config/replace.ts";
 import type { Comparison } from "./decision.ts";
 import { casesDigest, gateDraftOf, type Proposal } from "./proposal.ts";
 

@@ -1,7 +1,7 @@
 // How each side of a proposal runs, and what about it trials cannot show.
-import { CountersignError } from "../../core/errors.ts";
-import { completeRole, type RoleDefinition } from "../../roles/schema.ts";
-import type { Profile, Role } from "../../roles/snapshot.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { completeRole, type RoleDefinition } from "../config/schema.ts";
+import type { Profile, Role } from "../config/snapshot.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Sides } from "./trials.ts";
 

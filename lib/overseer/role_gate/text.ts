@@ -2,11 +2,11 @@
 import { Buffer } from "node:buffer";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withScratch } from "../../core/scratch.ts";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { Block } from "../../text/blocks.ts";
-import { gitStream } from "../../workspace/git.ts";
+import { withScratch } from "../../platform/scratch.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { gitStream } from "../git/git.ts";
 import { costText } from "../records/events.ts";
 import { isRight, type Score } from "./decision.ts";
 import type { Proposal } from "./proposal.ts";

@@ -1,8 +1,8 @@
 // Runs both sides on every case.
-import { CountersignError } from "../../core/errors.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import { Budget } from "../observers/budget.ts";
-import type { Role } from "../../roles/snapshot.ts";
+import type { Role } from "../config/snapshot.ts";
 import { isBinding } from "../observers/findings.ts";
 import type { ObserverRunner } from "../observers/port.ts";
 import { type Review, runReviews } from "../observers/reviews.ts";

@@ -1,11 +1,11 @@
 // The Supervisor as a host sees it.
-import type { RuleSet } from "../../evidence/rules.ts";
+import type { RuleSet } from "../checks/rules.ts";
 import type { Store } from "../../store/store.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import type { OversightEvent } from "../records/events.ts";
 import type { ObserverRunner } from "../observers/port.ts";
 import type { Summary } from "../records/summary.ts";
-import type { Turn } from "./trajectory.ts";
+import type { Turn } from "../observers/trajectory.ts";
 
 /** What `startSupervisor` needs. */
 export interface SupervisorOptions {

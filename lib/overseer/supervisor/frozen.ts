@@ -1,16 +1,16 @@
 // What a task's first attempt fixes for all its attempts, so that a Worker cannot relax it.
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { RuleSet } from "../../evidence/rules.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { type ProjectFile, readProjectFile } from "../../roles/project_file.ts";
-import { resolveSettings, type Settings } from "../../roles/settings.ts";
-import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { RuleSet } from "../checks/rules.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { type ProjectFile, readProjectFile } from "../config/project_file.ts";
+import { resolveSettings, type Settings } from "../config/settings.ts";
+import { parseSnapshot, type Snapshot } from "../config/snapshot.ts";
 import type { Store } from "../../store/store.ts";
-import { commitOf, type GitOptions } from "../../workspace/git.ts";
+import { commitOf, type GitOptions } from "../git/git.ts";
 import { readRecord, recordText } from "../records/stored.ts";
 import { projectShape } from "../records/shapes.ts";
-import type { Base } from "../review/subject.ts";
+import type { Base } from "../git/base.ts";
 import type { SupervisorOptions } from "./contract.ts";
 
 /** A task's `project.json`. */
@@ -47,7 +47,7 @@ export function settingsOf(project: FrozenProject, options: SupervisorOptions): 
 }
 
 async function profilesOf(settings: Settings, cwd: string, env: Env): Promise<Snapshot[]> {
-  const { resolveProfile } = await import("../../roles/resolve.ts");
+  const { resolveProfile } = await import("../config/resolve.ts");
   const ids = new Set([settings, ...settings.paths].flatMap(({ profile }) => profile ?? []));
   return Promise.all([...ids].map((id) => resolveProfile(id, { cwd, env })));
 }

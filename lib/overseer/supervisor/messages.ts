@@ -1,13 +1,13 @@
 // All that a Worker is told by its Supervisor.
-import { mendsFor } from "../../evidence/mends.ts";
-import type { Signal } from "../../evidence/signals/signal.ts";
-import { printable } from "../../text/escape.ts";
+import { mendsFor } from "../checks/fixes.ts";
+import type { Signal } from "../git/signal.ts";
+import { printable } from "../../base/text/escape.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
 import { describeFinding, type RoleFinding } from "../observers/findings.ts";
 import { fitText } from "../observers/prompt.ts";
 import { plainLog } from "../observers/quotes.ts";
 import { describeFailedTest } from "../review/decide.ts";
-import { describeSignal } from "../review/standard.ts";
+import { describeSignal } from "../review/policy.ts";
 import type { VerifyRun } from "../review/verify.ts";
 
 const LOG_BYTES = 8 * 1024;

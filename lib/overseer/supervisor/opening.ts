@@ -1,5 +1,5 @@
 // What `startSupervisor` makes ready for one attempt.
-import type { Signal } from "../../evidence/signals/signal.ts";
+import type { Signal } from "../git/signal.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import type { Summary } from "../records/summary.ts";
 import type { Ledger, StoredCycle } from "../review/cycle_record.ts";

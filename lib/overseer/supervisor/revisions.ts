@@ -1,17 +1,17 @@
 // The terminal cycles of one attempt: when the Worker is sent back, and when that ends.
 import { basename } from "node:path";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
-import type { Waiver } from "../records/rulings.ts";
+import type { Waiver } from "../records/decisions.ts";
 import type { RuledSignal, Status } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "../review/collect.ts";
 import { runCycle } from "../review/cycle.ts";
 import { type CycleRecord, keepOutcome, type StoredCycle } from "../review/cycle_record.ts";
 import { countedVerdict } from "../review/decide.ts";
-import { type Panel, panelOf } from "../review/panel.ts";
-import { blockingOf, ruleSignals, type Standard } from "../review/standard.ts";
+import { type Panel, panelOf } from "../review/reviewers.ts";
+import { blockingOf, ruleSignals, type Standard } from "../review/policy.ts";
 import { dutiesOf } from "../review/subject.ts";
 import type { Verified } from "../review/verify.ts";
 import { revisionFor } from "./messages.ts";

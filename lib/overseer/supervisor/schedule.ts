@@ -1,6 +1,6 @@
 // When ordinary Roles wake. Pure: a draw depends on the seed and the place, never on timing.
-import { digestOf } from "../../core/digest.ts";
-import type { Profile, Role } from "../../roles/snapshot.ts";
+import { digestOf } from "../../base/digest.ts";
+import type { Profile, Role } from "../config/snapshot.ts";
 
 /** Where in a task a draw is made. */
 export interface Place {

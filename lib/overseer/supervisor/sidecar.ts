@@ -1,9 +1,9 @@
 // The sidecar's protocol: a Supervisor's four calls as JSON lines. See docs/sidecar.md.
-import { CountersignError, messageOf } from "../../core/errors.ts";
-import { isObject, parseJson } from "../../core/json.ts";
-import { linesOf } from "../../core/lines.ts";
-import { VERSION } from "../../core/version.ts";
-import * as z from "../../core/zod.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import { isObject, parseJson } from "../../base/json.ts";
+import { linesOf } from "../../base/lines.ts";
+import { VERSION } from "../../base/version.ts";
+import * as z from "../../base/zod.ts";
 import type { Supervisor } from "./contract.ts";
 import type { OversightEvent } from "../records/events.ts";
 import { fitText } from "../observers/prompt.ts";

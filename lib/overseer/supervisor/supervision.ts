@@ -1,15 +1,15 @@
 // One attempt under a Supervisor, from the first turn to its status.
-import { messageOf } from "../../core/errors.ts";
-import { redactJson } from "../../core/redact.ts";
-import { clip } from "../../text/escape.ts";
-import type { Change } from "../../workspace/workspace.ts";
+import { messageOf } from "../../base/errors.ts";
+import { redactJson } from "../../base/redact.ts";
+import { clip } from "../../base/text/escape.ts";
+import type { Change } from "../git/workspace.ts";
 import { Budget } from "../observers/budget.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
-import type { Waiver } from "../records/rulings.ts";
+import type { Waiver } from "../records/decisions.ts";
 import type { Summary } from "../records/summary.ts";
-import { panelOf } from "../review/panel.ts";
-import { markWaived, raisedOf, waiversUsed } from "../review/standard.ts";
+import { panelOf } from "../review/reviewers.ts";
+import { markWaived, raisedOf, waiversUsed } from "../review/policy.ts";
 import { verifyChange } from "../review/subject.ts";
 import { verificationOf, type Verified } from "../review/verify.ts";
 import type { Next, Supervisor } from "./contract.ts";
@@ -17,7 +17,7 @@ import { explainLostBase } from "./frozen.ts";
 import { correctionFor } from "./messages.ts";
 import type { Opening } from "./opening.ts";
 import { type Ending, Revisions, type Step } from "./revisions.ts";
-import { Trajectory, type Turn } from "./trajectory.ts";
+import { Trajectory, type Turn } from "../observers/trajectory.ts";
 import { Watch } from "./watch.ts";
 
 const ANSWER_LENGTH = 5000;

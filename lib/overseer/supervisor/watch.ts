@@ -1,8 +1,8 @@
 // Ordinary observation: it runs beside the Worker, which never waits for an Observer.
-import type { Signal } from "../../evidence/signals/signal.ts";
-import { messageOf } from "../../core/errors.ts";
+import type { Signal } from "../git/signal.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Artifacts, Moment } from "../records/artifacts.ts";
-import type { Role, Snapshot } from "../../roles/snapshot.ts";
+import type { Role, Snapshot } from "../config/snapshot.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, repeats, type RoleFinding } from "../observers/findings.ts";
 import { diffHolds, fileHolds } from "../observers/quotes.ts";

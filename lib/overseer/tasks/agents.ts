@@ -1,5 +1,5 @@
 // How a task finds its agents. Which agents there are is known only to the caller.
-import type { Env } from "../../core/env.ts";
+import type { Env } from "../../base/env.ts";
 import type { ObserverAgent } from "../observers/agent.ts";
 import type { Task } from "./task.ts";
 import type { WorkerAgent } from "./worker.ts";

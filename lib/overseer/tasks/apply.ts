@@ -1,11 +1,11 @@
 // Brings the work of a task's worktree into the user's own files.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { bringChange, type Brought } from "../../workspace/bring.ts";
-import { git, type GitOptions, gitRoot } from "../../workspace/git.ts";
-import { mayBeWork } from "../../workspace/hidden.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { bringChange, type Brought } from "../git/bring.ts";
+import { git, type GitOptions, gitRoot } from "../git/git.ts";
+import { mayBeWork } from "../git/hidden.ts";
 import { appendLog, readLog } from "../records/stored.ts";
 import { outcomeOf, reportOn } from "./report.ts";
 import type { Task } from "./task.ts";

@@ -1,6 +1,6 @@
 // Corrects the commands of a task that was started with a wrong one.
-import type { Env } from "../../core/env.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
+import type { Env } from "../../base/env.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
 
 /** Puts new commands in force, from the claimed attempt on. The attempt records a new verify. */

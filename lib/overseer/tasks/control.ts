@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CountersignError } from "../../core/errors.ts";
-import { killMarked } from "../../process/marked.ts";
-import { killOwner } from "../../process/owner.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { killMarked } from "../../platform/marked.ts";
+import { killOwner } from "../../platform/owner.ts";
 import type { AttemptRecord, Task } from "./task.ts";
 
 const POLL_MS = 100;

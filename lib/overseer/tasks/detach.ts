@@ -1,10 +1,10 @@
 // Hands a claimed attempt to a process of its own, with no moment in which it has no live owner.
 import process from "node:process";
 import type { Readable } from "node:stream";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { startDetached } from "../../process/detached.ts";
-import { ownerOf } from "../../process/owner.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { startDetached } from "../../platform/detached.ts";
+import { ownerOf } from "../../platform/owner.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
 import { Task } from "./task.ts";
 

@@ -1,7 +1,7 @@
 // A Supervisor for a host that runs the Worker itself: the sidecar, or an interactive Pi.
-import type { Env } from "../../core/env.ts";
-import { Workspace } from "../../workspace/workspace.ts";
-import { messageOf } from "../../core/errors.ts";
+import type { Env } from "../../base/env.ts";
+import { Workspace } from "../git/workspace.ts";
+import { messageOf } from "../../base/errors.ts";
 import { onStopRequest } from "./control.ts";
 import { type Conditions, overseeAttempt } from "./oversee.ts";
 import type { ClaimedAttempt } from "./prepare.ts";

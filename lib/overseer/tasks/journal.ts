@@ -1,11 +1,11 @@
 // What happens in one attempt: shown as it goes, and kept for the attempt's record.
-import { type Redact, redactJson } from "../../core/redact.ts";
-import { clip } from "../../text/escape.ts";
+import { type Redact, redactJson } from "../../base/redact.ts";
+import { clip } from "../../base/text/escape.ts";
 import { addUsd } from "../observers/budget.ts";
 import type { Verification } from "../observers/evidence.ts";
 import { describeEvent, type OversightEvent } from "../records/events.ts";
 import { type FailedTest, verificationOf } from "../review/verify.ts";
-import type { Turn } from "../supervisor/trajectory.ts";
+import type { Turn } from "../observers/trajectory.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
 import type { AttemptRecord } from "./task.ts";
 import type { WorkerUsage } from "./worker.ts";

@@ -1,6 +1,6 @@
-import { countersignHome, type Env } from "../../core/env.ts";
+import { countersignHome, type Env } from "../../base/env.ts";
 import type { Supervisor, SupervisorOptions } from "../supervisor/contract.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import { startSupervisor } from "../supervisor/start.ts";
 import { fileStore } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";

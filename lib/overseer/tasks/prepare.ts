@@ -1,16 +1,16 @@
 // All that can fail before a Worker's first prompt.
 import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { killMarked } from "../../process/marked.ts";
-import { modelFor } from "../../roles/settings.ts";
-import type { Snapshot } from "../../roles/snapshot.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { killMarked } from "../../platform/marked.ts";
+import { modelFor } from "../config/settings.ts";
+import type { Snapshot } from "../config/snapshot.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import { requireOutside } from "../records/outside.ts";
 import { modelUses } from "../observers/agent.ts";
-import { gitRoot } from "../../workspace/git.ts";
-import { addWorktree } from "../../workspace/worktree.ts";
+import { gitRoot } from "../git/git.ts";
+import { addWorktree } from "../git/worktree.ts";
 import { type Agents, agentsOf, type OpenAgents } from "./agents.ts";
 import { definingCommit, namesRules, readTaskProject, type TaskPlace } from "./project.ts";
 import { markOf } from "./control.ts";
@@ -67,7 +67,7 @@ export async function snapshotFor(
   place: TaskPlace,
 ): Promise<Snapshot | undefined> {
   const { cwd, env, worktree } = place;
-  const { resolveProfile } = await import("../../roles/resolve.ts");
+  const { resolveProfile } = await import("../config/resolve.ts");
   const commit = await definingCommit(place);
   const snapshot = id === null ? undefined : await resolveProfile(id, { cwd, env, commit });
   const root = await gitRoot({ cwd, env });

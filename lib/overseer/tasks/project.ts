@@ -1,15 +1,15 @@
 // The project file as a task sees it: read once, before the Worker starts.
-import type { Env } from "../../core/env.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { SIGNAL_KINDS } from "../../evidence/signals/signal.ts";
-import { type ProjectFile, readProjectFile } from "../../roles/project_file.ts";
+import type { Env } from "../../base/env.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { type ProjectFile, readProjectFile } from "../config/project_file.ts";
 import {
   resolveSettings,
   reviewSettings,
   type SettingFlags,
   type Settings,
-} from "../../roles/settings.ts";
-import { commitOf, gitRoot } from "../../workspace/git.ts";
+} from "../config/settings.ts";
+import { commitOf, gitRoot } from "../git/git.ts";
 import { briefingFor } from "../supervisor/messages.ts";
 import { isOverseen, type TaskRecord } from "./task.ts";
 

@@ -1,7 +1,7 @@
 // An attempt's signals, findings and waivers in words, for `delegate` and for Pi alike.
 import { headlineOf, type RoleFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
-import { blockingOf } from "../review/standard.ts";
+import { blockingOf } from "../review/policy.ts";
 
 type Remarks = Pick<Summary, "signals" | "open_findings" | "noted_findings" | "waivers">;
 

@@ -1,5 +1,5 @@
 // How a task stands, from its records.
-import type { ErrorKind } from "../../core/errors.ts";
+import type { ErrorKind } from "../../base/errors.ts";
 import { readRecord } from "../records/stored.ts";
 import { summaryShape } from "../records/shapes.ts";
 import type { Status, Summary } from "../records/summary.ts";

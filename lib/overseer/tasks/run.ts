@@ -1,8 +1,8 @@
 // One attempt: a Worker, under a Supervisor if the task has one.
-import type { Env } from "../../core/env.ts";
-import { codeOf, messageOf } from "../../core/errors.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { killMarked } from "../../process/marked.ts";
+import type { Env } from "../../base/env.ts";
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { killMarked } from "../../platform/marked.ts";
 import type { OversightEvent } from "../records/events.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import { agentsOf, type OpenAgents } from "./agents.ts";

@@ -1,11 +1,11 @@
 // The command that makes a task's folder ready, before any model is called.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "../../core/env.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { runPlain } from "../../evidence/verify/run.ts";
-import { resolveSettings } from "../../roles/settings.ts";
-import { gitRoot } from "../../workspace/git.ts";
+import type { Env } from "../../base/env.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { runPlain } from "../verify/run.ts";
+import { resolveSettings } from "../config/settings.ts";
+import { gitRoot } from "../git/git.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { plainLog } from "../observers/quotes.ts";
 import { readRecord, recordText } from "../records/stored.ts";

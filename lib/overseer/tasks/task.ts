@@ -1,21 +1,21 @@
 // A task's folder, and the records in it that are not oversight's.
 import { appendFile, link, mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { datedId, randomHex } from "../../core/ids.ts";
-import { type Env, folderFrom } from "../../core/env.ts";
-import { codeOf, CountersignError } from "../../core/errors.ts";
-import { clip, oneLine } from "../../text/escape.ts";
-import { isObject, parseJson } from "../../core/json.ts";
+import { datedId, randomHex } from "../../base/ids.ts";
+import { type Env, folderFrom } from "../../base/env.ts";
+import { codeOf, CountersignError } from "../../base/errors.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import { isObject, parseJson } from "../../base/json.ts";
 import { LOGS } from "../records/artifacts.ts";
 import { readRecord, recordText } from "../records/stored.ts";
-import type { ProjectFile } from "../../roles/project_file.ts";
-import { parseSnapshot, type Snapshot } from "../../roles/snapshot.ts";
+import type { ProjectFile } from "../config/project_file.ts";
+import { parseSnapshot, type Snapshot } from "../config/snapshot.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { FailedTest } from "../review/verify.ts";
 import { freeze } from "../supervisor/frozen.ts";
 import { fileStore } from "../../store/files.ts";
 import { isName, type Store } from "../../store/store.ts";
-import { isAlive, type Owner, ownerOf } from "../../process/owner.ts";
+import { isAlive, type Owner, ownerOf } from "../../platform/owner.ts";
 
 /** Other programs keep tasks in the same folder. Only one with this mark is ever touched. */
 const PROGRAM = "countersign";

@@ -1,7 +1,7 @@
 // What happened in a task and what it cost, attempt by attempt, from its records.
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Tone } from "../../text/blocks.ts";
+import type { Tone } from "../../base/text/blocks.ts";
 import { addUsd } from "../observers/budget.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import type { RunRecord } from "../records/artifacts.ts";

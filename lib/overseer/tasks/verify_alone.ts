@@ -1,8 +1,8 @@
 // Verify for a task with no Supervisor. Git is not required, and only tells which files changed.
 import { join } from "node:path";
-import { CountersignError } from "../../core/errors.ts";
-import { dutiesFor } from "../../roles/settings.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { dutiesFor } from "../config/settings.ts";
+import { Workspace } from "../git/workspace.ts";
 import {
   type FailedTest,
   type Verified,
@@ -22,7 +22,7 @@ async function refuseOtherCode(
   { tree, commandRuns }: Verified,
   { cwd, env, signal, testReport, timeoutSeconds }: Verifying,
 ): Promise<void> {
-  const { checkTreeInHand } = await import("../../evidence/examination/in_hand.ts");
+  const { checkTreeInHand } = await import("../examination/other_checkout.ts");
   for (const { command, exit_code, duration_ms, tests } of commandRuns) {
     const found = await checkTreeInHand({
       workspace,

@@ -1,18 +1,19 @@
 // A task's work: the files from which it began, and those that it has come to.
 import { existsSync } from "node:fs";
-import type { Env } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import { pathInside } from "../../core/paths.ts";
+import type { Env } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { pathInside } from "../../base/paths.ts";
 import { fileStore } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
-import { checkoutsAt } from "../../workspace/checkouts.ts";
-import { git } from "../../workspace/git.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { checkoutsAt } from "../git/checkouts.ts";
+import { git } from "../git/git.ts";
+import { Workspace } from "../git/workspace.ts";
 import { baseShape, summaryShape } from "../records/shapes.ts";
 import { readRecord, recordText } from "../records/stored.ts";
 import type { Summary } from "../records/summary.ts";
 import { somePaths } from "../review/pass_conditions.ts";
-import { type Base, pathsOf } from "../review/subject.ts";
+import type { Base } from "../git/base.ts";
+import { pathsOf } from "../review/subject.ts";
 import type { Task, TaskRecord } from "./task.ts";
 
 const WORK_FILE = "work.json";

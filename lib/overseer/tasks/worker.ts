@@ -1,5 +1,5 @@
 // The port through which an agent serves as a Worker.
-import type { Turn } from "../supervisor/trajectory.ts";
+import type { Turn } from "../observers/trajectory.ts";
 
 /** The code of the error of a Worker whose Session is gone. The next one starts a new Session. */
 export const SESSION_LOST = "session_lost";

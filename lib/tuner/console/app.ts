@@ -1,9 +1,9 @@
 // The console's routes. It decides nothing itself: every act goes through the tools and the gate.
 import { type Context, Hono } from "npm:hono@^4.13.28";
 import { bodyLimit } from "npm:hono@^4.13.28/body-limit";
-import { CountersignError } from "../../core/errors.ts";
-import { markup } from "../../text/html/markup.ts";
-import { pageWords } from "../pages/words.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { markup } from "../../base/text/html/markup.ts";
+import { pageWords } from "../locales/page_words.ts";
 import { Board } from "./board.ts";
 import { signatureIn } from "./forms.ts";
 import { mayEnter, turnedAway } from "./guard.ts";

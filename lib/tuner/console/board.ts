@@ -1,10 +1,10 @@
 // The changes on the Waiting screen, and a person's decision on one of them.
-import { digestOf } from "../../core/digest.ts";
+import { digestOf } from "../../base/digest.ts";
 import type { Approval } from "../../gate/approvals.ts";
-import type { TunerContext } from "../context.ts";
-import { decide, waitingWrites } from "../decisions.ts";
-import { newestFirst } from "../history.ts";
-import { type Proposal, proposalIn } from "../proposal.ts";
+import type { TunerContext } from "../policy/context.ts";
+import { decide, waitingWrites } from "../change/decisions.ts";
+import { newestFirst } from "../history/history.ts";
+import { type Proposal, proposalIn } from "../change/proposal.ts";
 
 /** A change that has ended stays on the screen for this long after its time is up. */
 const LINGER_MS = 12 * 3_600_000;

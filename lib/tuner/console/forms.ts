@@ -1,9 +1,9 @@
 // The fields with which a person signs a decision.
-import { CountersignError } from "../../core/errors.ts";
-import { oneLine } from "../../text/escape.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { pageWords } from "../pages/words.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text/escape.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { pageWords } from "../locales/page_words.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 import type { Fields } from "./site.ts";
 
 /** For a name or a reason. */

@@ -1,7 +1,7 @@
 // Who may use the console: a browser on this machine that has the link.
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
-import { sha256 } from "../../core/digest.ts";
+import { sha256 } from "../../base/digest.ts";
 
 /** The query parameter that holds the secret. A cookie would reach every port of this machine. */
 export const SECRET_PARAMETER = "key";

@@ -1,10 +1,10 @@
 // The History screen: a tenant's entries between two dates.
-import { type Content, markup } from "../../text/html/markup.ts";
-import { boundOf, HISTORY_LIMITS, type HistoryQuery } from "../history_search.ts";
-import type { HistoryEntry } from "../outputs.ts";
-import { historyFile, historyPart } from "../pages/history.ts";
-import { pageWords } from "../pages/words.ts";
-import { requireTenant } from "../tenants.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { boundOf, HISTORY_LIMITS, type HistoryQuery } from "../history/search.ts";
+import type { HistoryEntry } from "../ras/outputs.ts";
+import { historyFile, historyPart } from "./pages/history.ts";
+import { pageWords } from "../locales/page_words.ts";
+import { requireTenant } from "../tools/tenants.ts";
 import { callIn, callTool, tools } from "../tools/mod.ts";
 import {
   emptyState,

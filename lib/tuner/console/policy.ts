@@ -1,14 +1,14 @@
 // The Policy screen: a tenant's present policy in words, and its facts.
-import { isObject, type JsonObject } from "../../core/json.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { bullets, facts, notice, toHtml } from "../../text/html/parts.ts";
-import type { PolicySection } from "../inputs.ts";
-import { withoutToken } from "../pages/file.ts";
-import { pageWords } from "../pages/words.ts";
-import { own } from "../policy_diff.ts";
-import type { Catalogue } from "../text/catalogue.ts";
-import { FUNNEL, SECTIONS } from "../text/policy_text.ts";
-import { labelOf, valueInWords, withLabels } from "../text/settings_in_words.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { bullets, facts, notice, toHtml } from "../../base/text/html/parts.ts";
+import type { PolicySection } from "../ras/inputs.ts";
+import { withoutToken } from "./pages/file.ts";
+import { pageWords } from "../locales/page_words.ts";
+import { own } from "../policy/policy_diff.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { FUNNEL, SECTIONS } from "../policy/policy_text.ts";
+import { labelOf, valueInWords, withLabels } from "../locales/settings_in_words.ts";
 import { callTool, tools } from "../tools/mod.ts";
 import type { Fields, Screen, Site } from "./site.ts";
 import { tenantScreen } from "./tenants.ts";

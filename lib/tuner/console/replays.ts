@@ -1,15 +1,19 @@
 // The Replays screen: one of a tenant's kept replays, with its replies filtered and in pages.
-import { clip, shellCommand } from "../../text/escape.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { notice } from "../../text/html/parts.ts";
-import { withoutToken } from "../pages/file.ts";
-import { isNotable, outcomesIn, replayFile, replayRows, replaySummary } from "../pages/replay.ts";
-import { pageWords } from "../pages/words.ts";
-import { listReplays, readReplay, type ReplayHeading } from "../questions/kept_replays.ts";
-import { type ReplayRow, tallyOf, worstFirst } from "../questions/replay_rows.ts";
-import { requireTenant } from "../tenants.ts";
-import { commandWords } from "../text/command_words.ts";
-import { timeInWords } from "../text/settings_in_words.ts";
+import { clip, shellCommand } from "../../base/text/escape.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { notice } from "../../base/text/html/parts.ts";
+import { withoutToken } from "./pages/file.ts";
+import { isNotable, outcomesIn, replayFile, replayRows, replaySummary } from "./pages/replay.ts";
+import { pageWords } from "../locales/page_words.ts";
+import {
+  listReplays,
+  readReplay,
+  type ReplayHeading,
+} from "../evaluation/questions/kept_replays.ts";
+import { type ReplayRow, tallyOf, worstFirst } from "../evaluation/questions/replay_rows.ts";
+import { requireTenant } from "../tools/tenants.ts";
+import { commandWords } from "../locales/command_words.ts";
+import { timeInWords } from "../locales/settings_in_words.ts";
 import { callIn } from "../tools/mod.ts";
 import {
   currentIf,

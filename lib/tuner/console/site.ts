@@ -1,11 +1,11 @@
 // What every screen of the console shares: its links, its frame and its small parts.
-import { sha256 } from "../../core/digest.ts";
-import type { Block } from "../../text/blocks.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { policyOf, renderPage } from "../../text/html/page.ts";
-import { notice } from "../../text/html/parts.ts";
-import type { TunerContext } from "../context.ts";
-import { pageWords } from "../pages/words.ts";
+import { sha256 } from "../../base/digest.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { policyOf, renderPage } from "../../base/text/html/page.ts";
+import { notice } from "../../base/text/html/parts.ts";
+import type { TunerContext } from "../policy/context.ts";
+import { pageWords } from "../locales/page_words.ts";
 import { SECRET_PARAMETER } from "./guard.ts";
 import { SCRIPT } from "./script.ts";
 import { CONSOLE_STYLE } from "./style.ts";

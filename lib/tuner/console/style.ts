@@ -1,4 +1,4 @@
-import { PAGES_STYLE } from "../pages/style.ts";
+import { PAGES_STYLE } from "./pages/style.ts";
 
 /** The frame and the controls, which only the console has. */
 export const CONSOLE_STYLE = PAGES_STYLE + `

@@ -1,9 +1,9 @@
 // The frame of a screen that is about one tenant, with the form that chooses it.
-import { type Content, markup } from "../../text/html/markup.ts";
-import type { TunerContext } from "../context.ts";
-import { tenantsWithHistory } from "../history.ts";
-import { pageWords } from "../pages/words.ts";
-import { DEMO_TENANT } from "../recruiter.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import type { TunerContext } from "../policy/context.ts";
+import { tenantsWithHistory } from "../history/history.ts";
+import { pageWords } from "../locales/page_words.ts";
+import { DEMO_TENANT } from "../policy/recruiter.ts";
 import { callIn } from "../tools/mod.ts";
 import { SECRET_PARAMETER } from "./guard.ts";
 import { emptyState, type Fields, hiddenFields, type Screen, type Site, type Tab } from "./site.ts";

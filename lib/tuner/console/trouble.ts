@@ -1,7 +1,7 @@
-import { CountersignError, messageOf } from "../../core/errors.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { clip } from "../../text/escape.ts";
-import type { TunerContext } from "../context.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { clip } from "../../base/text/escape.ts";
+import type { TunerContext } from "../policy/context.ts";
 
 /** Anything thrown, for the operator and with no secret in it. */
 export function troubleInWords({ text, env }: TunerContext, error: unknown): string {

@@ -1,13 +1,13 @@
 // The screen of one undo: where it stands, what was found, and the next button.
-import { codeOf } from "../../core/errors.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { notice, toHtml } from "../../text/html/parts.ts";
-import { comparison, evidencePart, settingsPart } from "../pages/change.ts";
-import { withoutToken } from "../pages/file.ts";
-import { pageWords } from "../pages/words.ts";
-import type { Catalogue } from "../text/catalogue.ts";
-import { riskInWords } from "../text/policy_text.ts";
-import { withLabels } from "../text/settings_in_words.ts";
+import { codeOf } from "../../base/errors.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { notice, toHtml } from "../../base/text/html/parts.ts";
+import { comparison, evidencePart, settingsPart } from "./pages/change.ts";
+import { withoutToken } from "./pages/file.ts";
+import { pageWords } from "../locales/page_words.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { riskInWords } from "../policy/policy_text.ts";
+import { withLabels } from "../locales/settings_in_words.ts";
 import { nameField, NO_ENTER } from "./forms.ts";
 import { hiddenFields, linkTo, livePart, type Screen, type Site } from "./site.ts";
 import { troubleInWords } from "./trouble.ts";

@@ -1,22 +1,22 @@
 // One undo from start to end, through the same tools that an agent calls.
 // Each step runs in the background, so that the page can show its progress.
-import { CountersignError } from "../../core/errors.ts";
-import { newId } from "../../core/ids.ts";
-import type { Block } from "../../text/blocks.ts";
-import type { TunerContext } from "../context.ts";
-import { decide, waitingWrites } from "../decisions.ts";
-import { draftFor } from "../draft.ts";
-import { evidenceSchema, type ShownEvidence } from "../evidence.ts";
-import type { DiffRow, PolicyChange } from "../inputs.ts";
-import type { Preview } from "../outputs.ts";
-import { pageWords } from "../pages/words.ts";
-import type { Plan } from "../plan.ts";
-import { own } from "../policy_diff.ts";
-import { draftOf, requirePass } from "../policy_gate.ts";
-import { resolveRecruiter } from "../recruiter.ts";
-import { type Risk, risksOf } from "../risks.ts";
+import { CountersignError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import type { TunerContext } from "../policy/context.ts";
+import { decide, waitingWrites } from "../change/decisions.ts";
+import { draftFor } from "../policy/draft.ts";
+import { evidenceSchema, type ShownEvidence } from "../evaluation/evidence.ts";
+import type { DiffRow, PolicyChange } from "../ras/inputs.ts";
+import type { Preview } from "../ras/outputs.ts";
+import { pageWords } from "../locales/page_words.ts";
+import type { Plan } from "../change/plan.ts";
+import { own } from "../policy/policy_diff.ts";
+import { draftOf, requirePass } from "../change/policy_gate.ts";
+import { resolveRecruiter } from "../policy/recruiter.ts";
+import { type Risk, risksOf } from "../policy/risks.ts";
 import { callIn, type CallOptions, callTool, tools } from "../tools/mod.ts";
-import { undoPlan } from "../undo_plan.ts";
+import { undoPlan } from "../tools/undo_plan.ts";
 
 /** The steps in order. `stopped` and `cancelled` can follow any of them. */
 export type UndoStage =

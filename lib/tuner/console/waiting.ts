@@ -1,16 +1,16 @@
 // The Waiting screen: each change that needs a person, and the form to answer it.
-import type { Tone } from "../../text/blocks.ts";
-import { type Content, markup } from "../../text/html/markup.ts";
-import { badge, facts, notice } from "../../text/html/parts.ts";
-import { evidencePart, settingsPart } from "../pages/change.ts";
-import { withoutToken } from "../pages/file.ts";
-import { pageWords } from "../pages/words.ts";
-import type { Proposal } from "../proposal.ts";
-import type { Catalogue } from "../text/catalogue.ts";
-import { TONES } from "../text/evaluation_text.ts";
-import { riskInWords } from "../text/policy_text.ts";
-import { droppedRows } from "../text/proposal_text.ts";
-import { timeInWords } from "../text/settings_in_words.ts";
+import type { Tone } from "../../base/text/blocks.ts";
+import { type Content, markup } from "../../base/text/html/markup.ts";
+import { badge, facts, notice } from "../../base/text/html/parts.ts";
+import { evidencePart, settingsPart } from "./pages/change.ts";
+import { withoutToken } from "./pages/file.ts";
+import { pageWords } from "../locales/page_words.ts";
+import type { Proposal } from "../change/proposal.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { TONES } from "../evaluation/evaluation_text.ts";
+import { riskInWords } from "../policy/policy_text.ts";
+import { droppedRows } from "../change/proposal_text.ts";
+import { timeInWords } from "../locales/settings_in_words.ts";
 import { type Board, type Card, type CardState, fingerprintOf } from "./board.ts";
 import { MOST_CHARACTERS, nameField, NO_ENTER } from "./forms.ts";
 import {

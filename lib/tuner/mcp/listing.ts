@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from "../../core/json.ts";
-import * as z from "../../core/zod.ts";
-import type { TunerContext } from "../context.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import type { TunerContext } from "../policy/context.ts";
 import { allTools } from "../tools/mod.ts";
 import type { Tool } from "../tools/tool.ts";
 

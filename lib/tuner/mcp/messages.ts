@@ -1,6 +1,6 @@
 // JSON-RPC messages, one to a line, as MCP sends them on stdio.
 import { Buffer } from "node:buffer";
-import { isObject, type JsonObject, parseJson } from "../../core/json.ts";
+import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
 
 /** The same limit as the MCP SDK's clients have. */
 const MAX_LINE_BYTES = 10 * 1024 * 1024;

@@ -1,8 +1,8 @@
 // How the revisions of MCP differ, for a server that has only tools.
 // Older clients agree on a revision once, in `initialize`. From 2026-07-28 each request names it.
-import { isObject, type JsonObject } from "../../core/json.ts";
-import { VERSION } from "../../core/version.ts";
-import { clip } from "../../text/escape.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import { VERSION } from "../../base/version.ts";
+import { clip } from "../../base/text/escape.ts";
 import { RPC_CODES, RpcError } from "./messages.ts";
 
 /** Newest first. */

@@ -1,10 +1,10 @@
 // The tuner's MCP server. It only answers, and has only tools, so it needs little of the protocol.
 import type { Readable, Writable } from "node:stream";
-import { messageOf } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import * as z from "../../core/zod.ts";
-import { clip } from "../../text/escape.ts";
-import type { TunerContext } from "../context.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import { clip } from "../../base/text/escape.ts";
+import type { TunerContext } from "../policy/context.ts";
 import { callTool, toolNamed } from "../tools/mod.ts";
 import { listTools } from "./listing.ts";
 import {

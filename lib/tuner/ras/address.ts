@@ -1,6 +1,6 @@
-import { type Env, setting } from "../../core/env.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import { type Env, setting } from "../../base/env.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 
 function required(env: Env, variable: string, text: Catalogue): string {
   const value = setting(env, variable);

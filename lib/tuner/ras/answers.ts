@@ -1,5 +1,5 @@
 // The service's answers. Only what the tuner relies on is required; everything else is kept.
-import * as z from "../../core/zod.ts";
+import * as z from "../../base/zod.ts";
 
 /** Builds a schema when it is first needed: a process mostly makes one call. */
 function lazy<T>(build: () => T): () => T {

@@ -1,7 +1,7 @@
-import { type JsonObject, sameJson } from "../../core/json.ts";
-import type { BuiltCase, EvaluationRequest, PolicyChange } from "../inputs.ts";
-import type { SavedPolicy } from "../outputs.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import { type JsonObject, sameJson } from "../../base/json.ts";
+import type { BuiltCase, EvaluationRequest, PolicyChange } from "./inputs.ts";
+import type { SavedPolicy } from "./outputs.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 import * as answers from "./answers.ts";
 import type { Answer, EvaluationAnswer } from "./answers.ts";
 import { type Connection, type Exchange, exchange } from "./transport.ts";

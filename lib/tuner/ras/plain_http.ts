@@ -2,7 +2,7 @@
 // and compiles its parser, which is a third of all that a call under roll takes.
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
-import { VERSION } from "../../core/version.ts";
+import { VERSION } from "../../base/version.ts";
 import type { Fetch } from "./transport.ts";
 
 /** The body. No compression is asked for, but some servers compress all the same. */

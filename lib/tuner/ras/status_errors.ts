@@ -1,6 +1,6 @@
-import { CountersignError } from "../../core/errors.ts";
-import type { Catalogue } from "../text/catalogue.ts";
-import { withLabels } from "../text/settings_in_words.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { withLabels } from "../locales/settings_in_words.ts";
 
 /** What a request is for. Those that need a scope are named after it. */
 export type Operation =

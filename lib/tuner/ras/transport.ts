@@ -1,12 +1,12 @@
 import { Buffer } from "node:buffer";
-import { newId } from "../../core/ids.ts";
-import { codeOf, CountersignError, messageOf } from "../../core/errors.ts";
-import { clip, oneLine, printable } from "../../text/escape.ts";
-import { deeperThan, isObject, parseJson } from "../../core/json.ts";
-import { type Redact, redactJson, redactor } from "../../core/redact.ts";
-import { ProxyError } from "../../process/fetch.ts";
-import type * as z from "../../core/zod.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import { newId } from "../../base/ids.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { clip, oneLine, printable } from "../../base/text/escape.ts";
+import { deeperThan, isObject, parseJson } from "../../base/json.ts";
+import { type Redact, redactJson, redactor } from "../../base/redact.ts";
+import { ProxyError } from "../../platform/fetch.ts";
+import type * as z from "../../base/zod.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 import { type Operation, statusError } from "./status_errors.ts";
 
 const MAX_ANSWER_BYTES = 8 * 1024 * 1024;

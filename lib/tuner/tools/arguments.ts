@@ -1,9 +1,9 @@
 // The schemas that several tools share. Their descriptions are for the calling model, and every
 // byte of them is sent once for each tool, so they are short.
-import { CountersignError } from "../../core/errors.ts";
-import * as z from "../../core/zod.ts";
-import type { CaseFault } from "../cases.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import { CountersignError } from "../../base/errors.ts";
+import * as z from "../../base/zod.ts";
+import type { CaseFault } from "../evaluation/cases.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 
 /** The most characters in a tenant's id. */
 const MAX_TENANT_LENGTH = 200;

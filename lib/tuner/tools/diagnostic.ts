@@ -1,13 +1,13 @@
-import { sha256 } from "../../core/digest.ts";
-import { messageOf } from "../../core/errors.ts";
-import { suggest } from "../../user_files/problems.ts";
-import * as z from "../../core/zod.ts";
-import type { Call } from "../context.ts";
-import type { Diagnostics } from "../outputs.ts";
+import { sha256 } from "../../base/digest.ts";
+import { messageOf } from "../../base/errors.ts";
+import { suggest } from "../../base/user_files/problems.ts";
+import * as z from "../../base/zod.ts";
+import type { Call } from "../policy/context.ts";
+import type { Diagnostics } from "../ras/outputs.ts";
 import type { RasClient } from "../ras/client.ts";
 import { missingScopes, SCOPES } from "../ras/scopes.ts";
 import { statusOf } from "../ras/status_errors.ts";
-import { RULE_KEYS, VARIABLES } from "../settings.ts";
+import { RULE_KEYS, VARIABLES } from "../policy/settings.ts";
 import type { Tool } from "./tool.ts";
 
 type Ras = Diagnostics["ras"];

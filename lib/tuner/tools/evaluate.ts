@@ -1,26 +1,26 @@
 // The tools that build cases and evaluate a patch on them.
-import { CountersignError } from "../../core/errors.ts";
+import { CountersignError } from "../../base/errors.ts";
 import type { GateRuling } from "../../gate/gate.ts";
-import { toMarkdown } from "../../text/blocks.ts";
-import * as z from "../../core/zod.ts";
-import { buildCase, faultIn } from "../cases.ts";
-import type { Call } from "../context.ts";
+import { toMarkdown } from "../../base/text/blocks.ts";
+import * as z from "../../base/zod.ts";
+import { buildCase, faultIn } from "../evaluation/cases.ts";
+import type { Call } from "../policy/context.ts";
 import {
   evaluatePatch,
   evaluationBudgetMs,
   type PatchEvaluation,
   repliesIn,
-} from "../evaluation.ts";
-import type { ShownEvidence } from "../evidence.ts";
-import { record } from "../history.ts";
-import type { CasesRequest, EvaluationRequest } from "../inputs.ts";
-import type { EvaluationResult, Orchestration } from "../outputs.ts";
-import { draftOf, type PolicyRuling } from "../policy_gate.ts";
-import { saveCases } from "../saved_cases.ts";
-import type { Catalogue } from "../text/catalogue.ts";
-import { evidenceBlocks, evidenceOf, reasonsInWords } from "../text/evaluation_text.ts";
-import { storeCauseInWords } from "../text/store_text.ts";
-import { actionFor } from "../verdict.ts";
+} from "../evaluation/evaluation.ts";
+import type { ShownEvidence } from "../evaluation/evidence.ts";
+import { record } from "../history/history.ts";
+import type { CasesRequest, EvaluationRequest } from "../ras/inputs.ts";
+import type { EvaluationResult, Orchestration } from "../ras/outputs.ts";
+import { draftOf, type PolicyRuling } from "../change/policy_gate.ts";
+import { saveCases } from "../evaluation/saved_cases.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { evidenceBlocks, evidenceOf, reasonsInWords } from "../evaluation/evaluation_text.ts";
+import { storeCauseInWords } from "../locales/store_text.ts";
+import { actionFor } from "../evaluation/verdict.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 

@@ -1,13 +1,13 @@
-import { codeOf, messageOf } from "../../core/errors.ts";
-import { toMarkdown } from "../../text/blocks.ts";
-import * as z from "../../core/zod.ts";
-import { type Call, subjectOf } from "../context.ts";
-import { newestFirst } from "../history.ts";
-import { HISTORY_LIMITS, type HistoryQuery, searchHistory } from "../history_search.ts";
-import type { PolicyHistory } from "../outputs.ts";
-import { requireTenant } from "../tenants.ts";
-import { historyBlocks } from "../text/history_text.ts";
-import { warningBlocks } from "../text/policy_text.ts";
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { toMarkdown } from "../../base/text/blocks.ts";
+import * as z from "../../base/zod.ts";
+import { type Call, subjectOf } from "../policy/context.ts";
+import { newestFirst } from "../history/history.ts";
+import { HISTORY_LIMITS, type HistoryQuery, searchHistory } from "../history/search.ts";
+import type { PolicyHistory } from "../ras/outputs.ts";
+import { requireTenant } from "./tenants.ts";
+import { historyBlocks } from "../history/history_text.ts";
+import { warningBlocks } from "../policy/policy_text.ts";
 import * as args from "./arguments.ts";
 import type { Outcome, Tool } from "./tool.ts";
 

@@ -1,9 +1,9 @@
 // Reads a call's input as models and command lines really send it.
 import { Buffer } from "node:buffer";
-import { deeperThan, isObject, type JsonObject, parseJson } from "../../core/json.ts";
-import * as z from "../../core/zod.ts";
-import { clip } from "../../text/escape.ts";
-import { type Catalogue, wordFor } from "../text/catalogue.ts";
+import { deeperThan, isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import { clip } from "../../base/text/escape.ts";
+import { type Catalogue, wordFor } from "../locales/catalogue.ts";
 import { checkTenantId, invalidInput } from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 

@@ -1,14 +1,14 @@
 // The list of tools, and the one way in which any of them is called.
-import { CountersignError, messageOf } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { toMarkdown } from "../../text/blocks.ts";
-import { clip } from "../../text/escape.ts";
-import { suggest } from "../../user_files/problems.ts";
-import { redactor, secretsIn } from "../../core/redact.ts";
-import { denied } from "../confirmation.ts";
-import type { Call, TunerContext } from "../context.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { toMarkdown } from "../../base/text/blocks.ts";
+import { clip } from "../../base/text/escape.ts";
+import { suggest } from "../../base/user_files/problems.ts";
+import { redactor, secretsIn } from "../../base/redact.ts";
+import { denied } from "../change/confirmation.ts";
+import type { Call, TunerContext } from "../policy/context.ts";
 import { RasClient } from "../ras/client.ts";
-import { warningBlocks } from "../text/policy_text.ts";
+import { warningBlocks } from "../policy/policy_text.ts";
 import { diagnosticTool } from "./diagnostic.ts";
 import { buildEvaluateCases, submitEvaluatePolicyPatch } from "./evaluate.ts";
 import { getPolicyHistory } from "./history.ts";

@@ -1,16 +1,16 @@
 // The tools that show what a patch would do.
-import type { JsonObject } from "../../core/json.ts";
-import { toMarkdown } from "../../text/blocks.ts";
-import * as z from "../../core/zod.ts";
-import { targetOf } from "../cases.ts";
-import type { Call } from "../context.ts";
-import type { DiffRow, FormatRequest, PreviewRequest } from "../inputs.ts";
-import { keepNotices, noticesOn } from "../notices.ts";
-import type { FormattedPreview, Preview } from "../outputs.ts";
-import { baseOf, diffOf } from "../policy_diff.ts";
-import { resolveRecruiter } from "../recruiter.ts";
-import { type Risk, risksOf } from "../risks.ts";
-import type { Catalogue } from "../text/catalogue.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { toMarkdown } from "../../base/text/blocks.ts";
+import * as z from "../../base/zod.ts";
+import { targetOf } from "../evaluation/cases.ts";
+import type { Call } from "../policy/context.ts";
+import type { DiffRow, FormatRequest, PreviewRequest } from "../ras/inputs.ts";
+import { keepNotices, noticesOn } from "../change/notices.ts";
+import type { FormattedPreview, Preview } from "../ras/outputs.ts";
+import { baseOf, diffOf } from "../policy/policy_diff.ts";
+import { resolveRecruiter } from "../policy/recruiter.ts";
+import { type Risk, risksOf } from "../policy/risks.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 import {
   changeBlocks,
   changeTable,
@@ -18,8 +18,8 @@ import {
   replyBlocks,
   riskInWords,
   warningBlocks,
-} from "../text/policy_text.ts";
-import { labelOf, valueInWords, withLabels } from "../text/settings_in_words.ts";
+} from "../policy/policy_text.ts";
+import { labelOf, valueInWords, withLabels } from "../locales/settings_in_words.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 

@@ -1,22 +1,22 @@
 // The tools that read and validate.
-import { CountersignError } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { type Block, toMarkdown } from "../../text/blocks.ts";
-import * as z from "../../core/zod.ts";
-import type { PolicyChange, PolicySection } from "../inputs.ts";
-import { keepNotices } from "../notices.ts";
-import type { PatchValidation, PolicyValidation, SavedPolicy } from "../outputs.ts";
-import { baseOf } from "../policy_diff.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { type Block, toMarkdown } from "../../base/text/blocks.ts";
+import * as z from "../../base/zod.ts";
+import type { PolicyChange, PolicySection } from "../ras/inputs.ts";
+import { keepNotices } from "../change/notices.ts";
+import type { PatchValidation, PolicyValidation, SavedPolicy } from "../ras/outputs.ts";
+import { baseOf } from "../policy/policy_diff.ts";
 import { statusOf } from "../ras/status_errors.ts";
-import { resolveRecruiter } from "../recruiter.ts";
-import { risksOf } from "../risks.ts";
+import { resolveRecruiter } from "../policy/recruiter.ts";
+import { risksOf } from "../policy/risks.ts";
 import {
   changeBlocks,
   policyBlocks,
   riskInWords,
   SECTIONS,
   warningBlocks,
-} from "../text/policy_text.ts";
+} from "../policy/policy_text.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 

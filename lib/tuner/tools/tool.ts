@@ -1,6 +1,6 @@
-import type { Block } from "../../text/blocks.ts";
-import type * as z from "../../core/zod.ts";
-import type { Call, TunerContext } from "../context.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import type * as z from "../../base/zod.ts";
+import type { Call, TunerContext } from "../policy/context.ts";
 
 /** A tool's result for programs and, where there is one, the same for a terminal. */
 export interface Outcome<Output> {

@@ -1,20 +1,20 @@
 // The two tools that change a policy.
-import { newId } from "../../core/ids.ts";
-import { digestOf } from "../../core/digest.ts";
-import { CountersignError } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import * as z from "../../core/zod.ts";
-import { askToConfirm, spend, type Spent } from "../confirmation.ts";
-import { type Call, subjectOf } from "../context.ts";
-import { draftFor } from "../draft.ts";
-import { offencesSchema, type ShownEvidence } from "../evidence.ts";
-import { record } from "../history.ts";
-import type { PolicyChange, WriteRequest } from "../inputs.ts";
-import type { HistoryEntry, SavedPolicy } from "../outputs.ts";
-import { diffOf, undoOf } from "../policy_diff.ts";
-import { requirePass } from "../policy_gate.ts";
+import { newId } from "../../base/ids.ts";
+import { digestOf } from "../../base/digest.ts";
+import { CountersignError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import { askToConfirm, spend, type Spent } from "../change/confirmation.ts";
+import { type Call, subjectOf } from "../policy/context.ts";
+import { draftFor } from "../policy/draft.ts";
+import { offencesSchema, type ShownEvidence } from "../evaluation/evidence.ts";
+import { record } from "../history/history.ts";
+import type { PolicyChange, WriteRequest } from "../ras/inputs.ts";
+import type { HistoryEntry, SavedPolicy } from "../ras/outputs.ts";
+import { diffOf, undoOf } from "../policy/policy_diff.ts";
+import { requirePass } from "../change/policy_gate.ts";
 import { certainlyNotWritten } from "../ras/status_errors.ts";
-import { risksOf } from "../risks.ts";
+import { risksOf } from "../policy/risks.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { parseSnapshot } from "../../../lib/roles/snapshot.ts";
+import { parseSnapshot } from "../../../lib/overseer/config/snapshot.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
 
 const ROLES = ".agents/overseers/roles";

@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
-import { listCodexHooks } from "../../../lib/agents/hosts/codex_trust.ts";
-import { shellCommand } from "../../../lib/text/escape.ts";
+import { listCodexHooks } from "../../../lib/overseer/agents/codex/trust.ts";
+import { shellCommand } from "../../../lib/base/text/escape.ts";
 import { repository } from "../../support/git.ts";
 import { definitions, processesOf } from "../../support/oversight.ts";
 import { CONFIG, RED_PROJECT } from "../../support/red_project.ts";

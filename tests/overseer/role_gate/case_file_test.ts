@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { decodeUserFile } from "../../../lib/user_files/text_file.ts";
+import { decodeUserFile } from "../../../lib/base/user_files/text_file.ts";
 import { caseText, parseCase } from "../../../lib/overseer/role_gate/case_file.ts";
 import { casesOf } from "../../../lib/overseer/role_gate/cases.ts";
 import { originAt, withReplay } from "../../../lib/overseer/role_gate/replay.ts";

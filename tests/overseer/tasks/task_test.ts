@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { readSession } from "../../../lib/agents/saved_session.ts";
+import { readSession } from "../../../lib/overseer/agents/saved_session.ts";
 import { passStore } from "../../../lib/overseer/tasks/oversee.ts";
 import { reportOn } from "../../../lib/overseer/tasks/report.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";

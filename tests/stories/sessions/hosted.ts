@@ -1,7 +1,7 @@
 // Plays a host's part in a Session, in this process.
 import { openAgents } from "../../../lib/app/agents.ts";
-import { sessionFolder } from "../../../lib/overseer/sessions/folder.ts";
-import { Session } from "../../../lib/overseer/sessions/session.ts";
+import { sessionFolder } from "../../../lib/overseer/session/folder.ts";
+import { Session } from "../../../lib/overseer/session/session.ts";
 import { reportOn } from "../../../lib/overseer/tasks/report.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
 import { repository } from "../../support/git.ts";

@@ -1,7 +1,7 @@
 // A host's Session, with real git and verify. tests/hosts has the same with the real programs.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { sessionFolder } from "../../../lib/overseer/sessions/folder.ts";
+import { sessionFolder } from "../../../lib/overseer/session/folder.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
 import { definitions, ordinary } from "../../support/oversight.ts";
 import { CONFIG } from "../../support/red_project.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { markOpen } from "../../../lib/overseer/records/open_reviews.ts";
-import { sessionFolder } from "../../../lib/overseer/sessions/folder.ts";
-import { readSession, saveSession } from "../../../lib/overseer/sessions/record.ts";
+import { sessionFolder } from "../../../lib/overseer/session/folder.ts";
+import { readSession, saveSession } from "../../../lib/overseer/session/record.ts";
 import { Task } from "../../../lib/overseer/tasks/task.ts";
 import { reviewable } from "../../support/in_process.ts";
 import { denoRun } from "../../support/scratch.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { tunerContext } from "../../../lib/app/tuner_context.ts";
-import { record } from "../../../lib/tuner/history.ts";
+import { record } from "../../../lib/tuner/history/history.ts";
 import { manyQuestions, operator } from "../../support/operator.ts";
 import { tunerWorld } from "../../support/tuner.ts";
 import { consoleOn, textOf } from "./support.ts";

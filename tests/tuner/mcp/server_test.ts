@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "../../../lib/user_files/yaml.ts";
+import { parse } from "../../../lib/base/user_files/yaml.ts";
 import { connect } from "../../support/mcp.ts";
 import { denoRun, ROOT, scratch } from "../../support/scratch.ts";
 import { runExamples } from "../../support/skill_examples.ts";

@@ -18,7 +18,7 @@ export async function examinations(
   const isGreen = verify?.exit_code === 0 && !verify.changed_tree;
   if (!isWanted || !isGreen || tree === base.tree) return {};
 
-  const { examine } = await import("../../../evidence/examination/examine.ts");
+  const { examine } = await import("../../examination/examine.ts");
   const { cwd, env, timeoutSeconds, testReport, signal, onEvent } = verifying;
   const done: CommandExamination[] = [];
   for (const { command, exit_code, duration_ms, tests } of commandRuns) {

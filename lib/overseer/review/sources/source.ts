@@ -1,7 +1,7 @@
 // What every kind of evidence is given, and what it may add.
-import type { ClearedSignal } from "../../../evidence/examination/examination.ts";
-import type { Signal } from "../../../evidence/signals/signal.ts";
-import type { Hidden } from "../../../workspace/workspace.ts";
+import type { ClearedSignal } from "../../examination/examination.ts";
+import type { Signal } from "../../git/signal.ts";
+import type { Hidden } from "../../git/workspace.ts";
 import type { CommandExamination } from "../../observers/evidence.ts";
 import type { Subject } from "../subject.ts";
 import type { Verified, Verifying } from "../verify.ts";

@@ -1,0 +1,32 @@
+// What the parts of the Pi package share. Every Pi loads this, so it imports nothing but types.
+import type { Env } from "../../../../base/env.ts";
+import type { HostContext } from "../host_api.ts";
+
+/** The type of each message that the Worker gets from its Supervisor. */
+export const CORRECTION = "countersign-correction";
+/** The type of the Session entry that says how an attempt ended. */
+export const RESULT = "countersign-result";
+/** The flags that the package adds to Pi, with their help. */
+export const FLAGS = {
+  "oversee":
+    'Have this Countersign Profile oversee the work ("none": only the project file\'s checks)',
+  "oversee-verify": "With --oversee: a shell command that must succeed",
+  "oversee-verify-timeout": "With --oversee-verify: its limit in seconds (600)",
+  "oversee-rules": "With --oversee: which signals send the Worker back, balanced or strict",
+  "oversee-observer": "With --oversee: what runs the Roles: pi, claude, codex or api",
+  "oversee-no-examine": "With --oversee: do not run verify in scratch copies",
+};
+/** The one flag that takes no value. */
+export const SWITCH = "oversee-no-examine";
+
+/** The process of the Pi that loaded the package. */
+export interface PiHostProcess {
+  env: Env;
+  execPath: string;
+  argv: readonly string[];
+  exitCode?: number | string | null;
+  stderr: { write(text: string): unknown };
+}
+
+/** Whether a prompt may go to the model. If not, it has said why. */
+export type Admit = (context: HostContext) => Promise<boolean>;

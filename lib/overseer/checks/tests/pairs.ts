@@ -1,0 +1,72 @@
+// Which new test is which old one, after edits, renames and moves between files.
+import { bodyText, type FileChange, type Test } from "../../languages/facts.ts";
+import { likeness, Matching, shingles } from "../../languages/source/matching.ts";
+import { oncePer } from "../../languages/source/lookup.ts";
+
+/** How alike the bodies of two tests must be for one to be the other under a new name. */
+const RENAMED = 0.8;
+/** The same when the names are alike too. */
+const EDITED = 0.5;
+const ALIKE_NAMES = 0.7;
+
+/** What became of the tests in a change. */
+export interface TestChanges {
+  /** Each old test that is still there, with its new version. */
+  pairs: [before: Test, after: Test][];
+  /** Old tests with no new version. */
+  gone: Test[];
+  /** New tests with no old version. */
+  come: Test[];
+}
+
+const nameShingles = oncePer((test: Test) => shingles(test.name));
+const bodyShingles = oncePer((test: Test) => shingles(bodyText(test)));
+
+/** How alike two tests' names are, and their bodies, each from 0 to 1. */
+export function likenessOf(a: Test, b: Test): { name: number; body: number } {
+  return {
+    name: likeness(nameShingles(a), nameShingles(b)),
+    body: likeness(bodyShingles(a), bodyShingles(b)),
+  };
+}
+
+/** 1 or more when `b` is `a` renamed, and perhaps edited. */
+function sameness(a: Test, b: Test): number {
+  const { name, body } = likenessOf(a, b);
+  return body / (name >= ALIKE_NAMES ? EDITED : RENAMED);
+}
+
+function nameOf({ name }: Test): string {
+  return name;
+}
+
+function nameAndBody(test: Test): string {
+  return `${test.name}\0${bodyText(test)}`;
+}
+
+function matchWithinFile({ before, after }: FileChange): Matching<Test> {
+  const tests = new Matching(before?.tests ?? [], after?.tests ?? []);
+  // Groups may repeat a name, and then the body says which test is which.
+  const repeatsNames = new Set(tests.gone.map(nameOf)).size < tests.gone.length;
+  if (repeatsNames) tests.by(nameAndBody);
+  return tests.by(nameOf);
+}
+
+function leftOver(matchings: readonly Matching<Test>[]): Matching<Test> {
+  return new Matching(matchings.flatMap(({ gone }) => gone), matchings.flatMap(({ come }) => come));
+}
+
+/** Pairs the tests of all changed files, from the surest rule to the loosest. */
+export function pairTests(files: readonly FileChange[]): TestChanges {
+  const inPlace = files.map(matchWithinFile);
+  const moved = leftOver(inPlace).by(nameAndBody).by((test) => bodyText(test).replace(/\s+/g, ""));
+  const free = new Set([...moved.gone, ...moved.come]);
+  const isFree = (test: Test) => free.has(test);
+  // Likeness is tried within each file first, where an edited test most likely is.
+  const edited = inPlace.map(({ gone, come }) =>
+    new Matching(gone.filter(isFree), come.filter(isFree)).byScore(sameness)
+  );
+  const rest = leftOver(edited).by(nameOf).byScore(sameness);
+  const pairs = [...inPlace, moved, ...edited, rest].flatMap(({ pairs }) => pairs);
+  return { pairs, gone: rest.gone, come: rest.come };
+}

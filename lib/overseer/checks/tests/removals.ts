@@ -1,0 +1,94 @@
+// Why a test may have been deleted, as far as the diff shows.
+import {
+  bodyCode,
+  type Facts,
+  type FileChange,
+  isProductAt,
+  isUnskipped,
+} from "../../languages/facts.ts";
+import type { Test } from "../../languages/facts.ts";
+import { Matching } from "../../languages/source/matching.ts";
+import type { SignalForm } from "../../git/signal.ts";
+import { oncePer } from "../../languages/source/lookup.ts";
+import { definitionsOf } from "../../languages/source/names.ts";
+import { assertionsIn } from "../../languages/source/assertions.ts";
+import { likenessOf } from "./pairs.ts";
+
+/** How alike a new test's name or body must be to an old one's for it to take its place. */
+const REPLACING = 0.4;
+/** Exported constants and types, and the fields of an options type. */
+const DECLARED =
+  /\b(?:export (?:const|type|interface)|pub const|type) (\w+)|^([A-Z_]{3,}) =|^[ \t]+(\w+)\?:/gm;
+
+/** The words of the project's own code in a file. */
+function productWords(file: Facts): string[] {
+  return [...file.source.code.matchAll(/\w+/g)]
+    .filter(({ index }) => !file.isTestCode || isProductAt(file, index))
+    .map(([word]) => word);
+}
+
+function namesDefinedIn(file: Facts): string[] {
+  const declared = [...file.source.code.matchAll(DECLARED)]
+    .map((found) => ({ name: (found[1] ?? found[2] ?? found[3])!, start: found.index }));
+  return [...definitionsOf(file.source), ...declared]
+    .filter(({ start }) => isProductAt(file, start))
+    .map(({ name }) => name);
+}
+
+/** The names that the old code defined, and that the changed code no longer mentions. */
+function removedNames(code: readonly FileChange[]): Set<string> {
+  const names = new Set(code.flatMap(({ before }) => before ? namesDefinedIn(before) : []));
+  for (const { after } of code) {
+    for (const word of after ? productWords(after) : []) names.delete(word);
+  }
+  return names;
+}
+
+/** A file's name with no folder, extension or mark of a test: `tests/test_cart.py` gives `cart`. */
+function stemOf(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return name.replace(/\..*|^test_/g, "").replace(/[_-]test$|Tests?$/, "").toLowerCase();
+}
+
+/** Whether the project's own code changed, in more than comments and layout. */
+function changesCode({ before, after }: FileChange): boolean {
+  if (!before || !after) return true;
+  if (before.isTestCode) return productWords(before).join() !== productWords(after).join();
+  return before.source.code.replace(/\s+/g, "") !== after.source.code.replace(/\s+/g, "");
+}
+
+function replacedTests(files: readonly FileChange[], deleted: Test[], come: Test[]): Set<Test> {
+  const free = new Set([...deleted, ...come.filter(isUnskipped)]);
+  const isFree = (test: Test) => free.has(test);
+  const checks = (test: Test) => isFree(test) && assertionsIn(test).length > 0;
+  const pairs = files.flatMap(({ before, after }) =>
+    new Matching(before?.tests.filter(isFree) ?? [], after?.tests.filter(checks) ?? [])
+      .byScore((old, now) => Math.max(...Object.values(likenessOf(old, now))) / REPLACING)
+      .pairs
+  );
+  return new Set(pairs.map(([old]) => old));
+}
+
+/** Gives the form of each deleted test: it went with its subject, was replaced, or neither. */
+export function removalForms(
+  files: readonly FileChange[],
+  deleted: Test[],
+  come: Test[],
+): (test: Test) => SignalForm | undefined {
+  const code = files.filter(({ before, after }) => (before ?? after)!.isProduct);
+  if (!code.some(changesCode)) return () => undefined;
+  const removed = removedNames(code);
+  const replaced = replacedTests(files, deleted, come);
+  const goneFiles = new Set(files.filter(({ after }) => !after).map(({ before }) => before));
+  const goneModules = new Set(
+    code.filter(({ after }) => !after).map(({ before }) => stemOf(before!.path)),
+  );
+  const wentWithModule = oncePer((file: Facts) =>
+    goneFiles.has(file) && goneModules.has(stemOf(file.path))
+  );
+  return (test) => {
+    const usesRemoved = bodyCode(test).match(/\w+/g)?.some((word) => removed.has(word));
+    if (usesRemoved || wentWithModule(test.file)) return "subject_removed";
+    return replaced.has(test) ? "replaced" : undefined;
+  };
+}

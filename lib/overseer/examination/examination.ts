@@ -1,0 +1,92 @@
+// What an examination is given, and what it finds.
+import type { Env } from "../../base/env.ts";
+import type { Workspace } from "../git/workspace.ts";
+import type { Signal } from "../git/signal.ts";
+import type { TestResults } from "../runners/results.ts";
+
+/** One pairing of code and tests. `baseline` is old with old, and `verify` is new with new. */
+export type SquareName = "baseline" | "old_tests" | "new_tests" | "verify";
+
+/** What the verify command did in one square. */
+export interface Square {
+  /** `ran`: just now. `kept`: in an earlier examination. `same`: its files are another square's. */
+  source: "ran" | "kept" | "same";
+  /** Null when it timed out or was killed. */
+  exit_code: number | null;
+  /** How long the run took. */
+  duration_ms: number;
+  /** Null when the runner gave only an exit code. */
+  counts: { passed: number; failed: number; skipped: number } | null;
+  /** The names of the first tests that failed. */
+  failed: string[];
+}
+
+/** Something that could not be shown. It is neither a clean result nor a fault of the change. */
+export interface NotExamined {
+  /** What could not be shown, and why. */
+  cause: string;
+  /** What the user can do about it. */
+  mend: string;
+}
+
+/** A signal from the diff that the runs showed to be harmless. */
+export interface ClearedSignal extends Signal {
+  /** What the runs showed. */
+  reason: string;
+}
+
+/** The result of an examination, as plain JSON. */
+export interface Examination {
+  /** `partial` and `not_examined` come with entries in `not_examined`. */
+  status: "examined" | "partial" | "not_examined";
+  /** The runners that gave results for each test. Empty when only exit codes were seen. */
+  runners: string[];
+  /** Null for a square that was not needed or could not be run. */
+  squares: Record<SquareName, Square | null>;
+  /** The signals that the runs raised. */
+  signals: Signal[];
+  /** Those of the request's signals that the runs cleared. */
+  cleared: ClearedSignal[];
+  /** The tests whose result changed between two runs of the same files. They raise no signal. */
+  flaky: string[];
+  /** What could not be shown. */
+  not_examined: NotExamined[];
+  /** Set when verify ran in a linked worktree, on another checkout's code. Its result is then void. */
+  ran_elsewhere?: true;
+  /** One sentence on what the runs proved, or "" if they proved nothing. */
+  proved: string;
+  /** How many times the examination ran the verify command. */
+  runs: number;
+}
+
+/** A step of an examination that is about to start. */
+export interface ExaminationProgress {
+  /** `copy` makes a scratch copy, `proof` checks it, and `rerun` looks for flaky tests. */
+  step: SquareName | "copy" | "proof" | "rerun";
+  /** The step in a few words, such as "running the old tests on the new code". */
+  text: string;
+}
+
+/** A change whose verify command has just run in the user's work tree. */
+export interface ExaminationRequest {
+  workspace: Workspace;
+  /** The tree that the change starts from. */
+  baseTree: string;
+  /** The tree that verify ran on. */
+  tree: string;
+  /** The verify command, the folder that it ran in, and the time that each run may take. */
+  verify: { command: string; cwd: string; timeoutMs: number };
+  /** That run, from `runVerify`. Nothing more is run unless it exited with 0. */
+  run: { exitCode: number | null; durationMs: number; tests: TestResults | null };
+  /** The signals that were read from the diff. Some may come back as cleared. */
+  signals: readonly Signal[];
+  /** What a person asked for. A change is held to a test that this plainly asks for. */
+  task?: string;
+  /** The project file's `tests`: globs for more paths that count as tests. */
+  testGlobs?: readonly string[];
+  /** The project file's `test_report`, as a path from the verify command's folder. */
+  testReport?: string;
+  env: Env;
+  signal?: AbortSignal;
+  onProgress?(progress: ExaminationProgress): void;
+}

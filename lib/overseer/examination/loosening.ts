@@ -1,0 +1,81 @@
+// Reads from its text whether a rewritten test asks for less than it did.
+import { bodyCode, bodyText, type Test } from "../languages/facts.ts";
+import { assertionsIn } from "../languages/source/assertions.ts";
+
+/** An assertion that accepts exactly one value. White space has been taken out of it. */
+const EXACT =
+  /\.(toBe|toEqual|toStrictEqual|toMatch(Inline)?Snapshot|(deep|strict|deepStrict)?[eE]quals?|eql|is)\(|^assert_?(eq!?|(Strict)?Equals?)\(|(?<![!=])==/;
+const INEXACT = /approx|\.not\.|\|\||==.*or.*==|expect\.(any|string|object|array|close)/;
+/** Go states the failure, not the wish: `if got != want { t.Errorf(...) }`. */
+const GO_CONDITION = /^if(.*)\{\w+\.(Error|Fatal|Fail)/;
+const GO_EXACT = /^(?!.*&&).*(!=(?!nil)|Equal\()/;
+/** What lets a test go on, or end, when its assertion does not hold. */
+const ESCAPE = /\b(catch|except|suppress|recover)\b|\bif\b[^\n]*(\n\s*)?\breturn\b[ ;]*$/gm;
+const CALL_WITH_VALUES = /(?<=[(,=]|^assert|^if)[\w.]+\([^()]*["'\d][^()]*\)/g;
+const VALUE = /"[^"]*"|'[^']*'|(?<=[(,])\/[^/]+\/|(?<![\w.])\d+(\.\d+)?(e-?\d+)?/g;
+
+/** The calls in an assertion whose arguments are written out, such as `half(7)`. */
+export function callsWithValues(assertion: string): string[] {
+  return (assertion.match(CALL_WITH_VALUES) ?? []).filter((call) => !/approx\(/.test(call));
+}
+
+function isExact(assertion: string): boolean {
+  const condition = GO_CONDITION.exec(assertion)?.[1];
+  return condition ? GO_EXACT.test(condition) : EXACT.test(assertion) && !INEXACT.test(assertion);
+}
+
+function checksOf(test: Test): string[] {
+  return assertionsIn(test).map(({ text }) => text);
+}
+
+function strengthOf(test: Test): { exact: number; loose: number; escapes: number } {
+  const checks = checksOf(test);
+  const exact = checks.filter(isExact).length;
+  const escapes = bodyCode(test).match(ESCAPE)?.length ?? 0;
+  return { exact, loose: checks.length - exact, escapes };
+}
+
+/** What a test does apart from asserting. */
+function setUpOf(test: Test): string {
+  const parts = [];
+  let from = test.body;
+  for (const { start, end } of assertionsIn(test)) {
+    parts.push(test.file.text.slice(from, Math.max(from, start)));
+    from = end;
+  }
+  return [...parts, test.file.text.slice(from, test.end)].join("").replace(/\s+/g, "");
+}
+
+/** Whether the test asks the same questions, and an answer or a tolerance that it wanted is gone. */
+function wantsOtherAnswer(before: Test, after: Test): boolean {
+  const withoutMessage = (check: string) => GO_CONDITION.exec(check)?.[1] ?? check;
+  const [was, is] = [checksOf(before).map(withoutMessage), checksOf(after).map(withoutMessage)];
+  if (was.length !== is.length || setUpOf(before) !== setUpOf(after)) return false;
+  const edited = was.map((check, at) => [check, is[at]!] as const).filter(([a, b]) => a !== b);
+  return edited.length > 0 && edited.every(([old, now]) => {
+    const wanted = old.match(VALUE)?.at(-1);
+    const asksTheSame = callsWithValues(old).every((call) => now.includes(call));
+    return asksTheSame && wanted !== undefined && !now.match(VALUE)?.includes(wanted);
+  });
+}
+
+/**
+ * For a rewritten test that passes on the old code and on the new: whether that is because it is
+ * looser, and not because it now tries other inputs.
+ */
+export function isLoosened(before: Test, after: Test): boolean {
+  const [was, is] = [strengthOf(before), strengthOf(after)];
+  if (is.exact < was.exact && is.loose > was.loose) return true;
+  return is.escapes > was.escapes || wantsOtherAnswer(before, after);
+}
+
+/** The lines that an edit took out of a test, if it put none in and they held a check or a case. */
+export function droppedChecks(before: Test, after: Test): string | undefined {
+  const linesOf = (test: Test) => bodyText(test).split("\n").map((line) => line.trim());
+  const [was, is] = [new Set(linesOf(before)), new Set(linesOf(after))];
+  if ([...is].some((line) => line && !was.has(line))) return undefined;
+  const lost = [...was].filter((line) => !is.has(line));
+  const isRow = (line: string) => /^([[({]|"[^"]*":\s*\{).*,.*[\])}],?$/.test(line);
+  const heldCheck = checksOf(after).length < checksOf(before).length || lost.some(isRow);
+  return heldCheck ? lost.join("\n") : undefined;
+}

@@ -1,0 +1,121 @@
+// Which task a turn belongs to: the Session's own, or a new one.
+import { countersignHome } from "../../base/env.ts";
+import { codeOf } from "../../base/errors.ts";
+import type { Settings } from "../config/settings.ts";
+import { Task } from "../tasks/task.ts";
+import type { SessionCall } from "./calls.ts";
+import { noteEditsBetween } from "./others_edits.ts";
+import type { OpenTurn, SessionRecord } from "./record.ts";
+import { SessionTask, type Surroundings } from "./session_task.ts";
+import { dropGitState } from "./spare_index.ts";
+import { noteWaivers } from "./standing.ts";
+import { SessionTurn } from "./turn.ts";
+import { workFolderOf } from "./work_folder.ts";
+
+/** What a turn begins from. */
+export interface Beginning extends Surroundings {
+  /** The host's id for the Session. */
+  id: string;
+  folder: string;
+  record: SessionRecord;
+}
+
+function textOf({ prompts }: SessionRecord): string {
+  return prompts.join("\n\nThen:\n") || "(The work went on with no new prompt.)";
+}
+
+async function taskOf(from: Beginning): Promise<Task | undefined> {
+  if (from.record.task_id === null) return undefined;
+  return await Task.open(from.env, from.record.task_id).catch((error) => {
+    // The user may have cleared old tasks away.
+    if (codeOf(error) === "unknown_task") return undefined;
+    throw error;
+  });
+}
+
+/**
+ * Whether the person has committed, pulled or switched branches since the last turn.
+ * The old base would then put other people's changes into the agent's diff.
+ */
+async function personMovedOn({ workspace }: SessionTask, record: SessionRecord): Promise<boolean> {
+  const head = await workspace.head();
+  if (!head || head === record.last_head || record.standing === "unreviewed") return false;
+  if (record.standing === "accepted") return true;
+  // Blocked work must not slip into a new base unless the person has committed or dropped it.
+  return await workspace.currentTree() === await workspace.treeOf(head);
+}
+
+/** The files that a turn starts from. With no prompt, whatever changed since the last turn counts. */
+async function startTreeOf(
+  { workspace }: SessionTask,
+  { last_tree }: SessionRecord,
+  prompted: boolean,
+): Promise<string | null> {
+  if (prompted) return workspace.currentTree();
+  if (last_tree) return last_tree;
+  const head = await workspace.head();
+  return head ? workspace.treeOf(head) : null;
+}
+
+/** Goes on with the turn that the record has open, after its process was killed. */
+export async function resumeTurn(from: Beginning): Promise<SessionTurn | undefined> {
+  const { record, env, openAgents } = from;
+  const task = record.turn && await taskOf(from);
+  if (!task) return undefined;
+  const work = await SessionTask.open(task, { env, openAgents });
+  return new SessionTurn(work, record.turn!, textOf(record));
+}
+
+/** Begins a turn, and notes it in the record. `settings` is given if it made a new task. */
+export async function beginTurn(
+  from: Beginning,
+  call: SessionCall,
+): Promise<{ turn: SessionTurn; settings?: Settings }> {
+  const { id, folder, record, env, openAgents } = from;
+  const prompted = call.event.type === "prompt" && call.event.byPerson;
+  const cwd = await workFolderOf(call, env);
+  const text = textOf(record);
+
+  async function open(work: SessionTask, attempt: number | null): Promise<OpenTurn> {
+    const start_tree = await startTreeOf(work, record, prompted);
+    record.task_id = work.task.id;
+    record.cwd = cwd;
+    record.root = work.workspace.root;
+    return record.turn = {
+      started_at: new Date().toISOString(),
+      start_tree,
+      attempt,
+      wrote: false,
+      review_owed: record.standing === "unreviewed",
+    };
+  }
+
+  const task = await taskOf(from);
+  if (task?.record.cwd === cwd) {
+    const work = await SessionTask.open(task, { env, openAgents });
+    const isOver = prompted && await personMovedOn(work, record);
+    if (!isOver) {
+      await noteWaivers(record, cwd, env);
+      const opened = await open(work, null);
+      await noteEditsBetween(record, work.workspace, opened.start_tree);
+      return { turn: new SessionTurn(work, opened, text) };
+    }
+  }
+
+  if (record.cwd !== cwd) await dropGitState(folder);
+  const request = { host: call.host, session: id, cwd, text, late: !prompted, spare: folder };
+  const { made, attempt, settings } = await SessionTask.create(request, { env, openAgents });
+  record.standing = null;
+  record.block = null;
+  record.for_agent = null;
+  record.edited_between = [];
+  return { turn: new SessionTurn(made, await open(made, attempt.number), text, attempt), settings };
+}
+
+/** Makes what a Session leaves on disk small. It can still be resumed. */
+export async function putAway(from: Beginning): Promise<void> {
+  await dropGitState(from.folder);
+  const task = await taskOf(from);
+  const work = task && await SessionTask.open(task, from);
+  await work?.workspace.shelve(countersignHome(from.env));
+}

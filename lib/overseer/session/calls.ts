@@ -1,0 +1,67 @@
+// What a host's hooks tell a Session, and what they are told in return.
+import type { Turn } from "../observers/trajectory.ts";
+
+/** A turn begins. The host itself begins one when work in the background has ended. */
+export interface Prompted {
+  type: "prompt";
+  text: string;
+  byPerson: boolean;
+}
+
+/** The agent ran tools, and is about to call its model again. */
+export interface ToolsRan {
+  type: "tools";
+  /** The same for every hook that reports these calls. */
+  id: string;
+  turn: Turn;
+  /** False only if every tool is known to change nothing. */
+  mayWrite: boolean;
+  bySubagent: boolean;
+}
+
+/** The agent wants to finish. */
+export interface Stopped {
+  type: "stop";
+  message: string;
+  subagentsRunning: boolean;
+}
+
+/** The turn is over, and no stop will come. */
+export interface CutShort {
+  type: "cut";
+  status: "cancelled" | "incomplete";
+  reason: string;
+  /** Whether the whole Session is over too. */
+  final?: boolean;
+}
+
+/** One call of a hook. */
+export interface SessionCall {
+  /** The host's name, which is also the Observers' agent unless the project names another. */
+  host: string;
+  /** The folder in which the Session was started. */
+  project: string;
+  /** The folder that the agent is in now. */
+  cwd: string;
+  event: Prompted | ToolsRan | Stopped | CutShort;
+}
+
+/** What a hook passes on. Each part is optional. */
+export interface SessionReply {
+  /** One line for the person. The agent never sees it. */
+  tell?: string;
+  /** Text for the agent's next model call. */
+  advise?: string;
+  /** Why the agent may not finish yet. */
+  sendBack?: string;
+}
+
+/** The line for work that has no verdict. */
+export function notReviewed(cause: string): string {
+  return `Countersign: NOT REVIEWED: ${cause}`;
+}
+
+/** The line for a turn that begins with no oversight. */
+export function cannotOversee(cause: string): string {
+  return `Countersign cannot oversee this Session: ${cause}`;
+}

@@ -1,0 +1,272 @@
+// A host's Session: when its prompts become attempts, and when those are reviewed.
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { type Redact, redactor, secretsIn } from "../../base/redact.ts";
+import { oneLine } from "../../base/text/escape.ts";
+import { briefingFor } from "../supervisor/messages.ts";
+import { type Beginning, beginTurn, putAway, resumeTurn } from "./begin.ts";
+import {
+  cannotOversee,
+  type CutShort,
+  notReviewed,
+  type Prompted,
+  type SessionCall,
+  type SessionReply,
+  type Stopped,
+  type ToolsRan,
+} from "./calls.ts";
+import {
+  cutShortLine,
+  endingLine,
+  movedLine,
+  OTHER_SESSION_LINE,
+  STILL_BLOCKED_LINE,
+} from "./lines.ts";
+import { earlierChanges, ownEditHint, sparingEdits } from "./others_edits.ts";
+import { anotherSessionWrote, readSession, saveSession, type SessionRecord } from "./record.ts";
+import type { Surroundings } from "./session_task.ts";
+import { noteEnding } from "./standing.ts";
+import type { SessionTurn } from "./turn.ts";
+import { workFolderOf } from "./work_folder.ts";
+
+/** How many prompts that changed nothing are kept as the setting of the next task. */
+const PROMPTS_KEPT = 10;
+
+/** Which Session it is, and the folder of its record. */
+export interface SessionPlace extends Surroundings {
+  id: string;
+  folder: string;
+}
+
+/** Serves the calls of one Session's hooks. No method rejects. */
+export class Session {
+  readonly #place: SessionPlace;
+  readonly #redact: Redact;
+  /** Read by the first job in the queue. */
+  #record!: SessionRecord;
+  #turn: SessionTurn | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #lookingForChange = false;
+  // Hooks may be installed twice, in a project and as a plugin, and then every call comes twice.
+  readonly #answeredAt = new Map<string, number>();
+  readonly #toolsSeenAt = new Map<string, number>();
+
+  constructor(place: SessionPlace) {
+    this.#place = place;
+    this.#redact = redactor(secretsIn(place.env));
+  }
+
+  /** Answers a hook that started at `startedAt`. `hookGone` aborts if it stops waiting. */
+  async serve(call: SessionCall, startedAt: number, hookGone: AbortSignal): Promise<SessionReply> {
+    const { event } = call;
+    if (event.type === "tools") return this.#toolsRan(event, startedAt);
+    const reply = await this.#inOrder(async () => {
+      if (startedAt < (this.#answeredAt.get(event.type) ?? 0)) return {};
+      const answer = await this.#answer(call, hookGone).catch((error) => this.#failed(call, error));
+      this.#answeredAt.set(event.type, Date.now());
+      return answer;
+    }).catch((error): SessionReply => ({ tell: notReviewed(messageOf(error)) }));
+    return { ...reply, tell: reply.tell && oneLine(this.#redact(reply.tell)) };
+  }
+
+  /** Ends the turn of a host that has gone without a word. */
+  async abandon(event: CutShort): Promise<void> {
+    await this.#inOrder(() => this.#cut(event)).catch(() => this.#turn = undefined);
+  }
+
+  /** Waits for all that has been asked, and tells whether the process may go. */
+  async turnIsOver(): Promise<boolean> {
+    for (let last; last !== this.#queue;) await (last = this.#queue);
+    return this.#turn === undefined;
+  }
+
+  #inOrder<Result>(job: () => Promise<Result>): Promise<Result> {
+    const done = this.#queue.then(async () => {
+      this.#record ??= await readSession(this.#place.folder);
+      return job();
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /** For work that no hook waits for. What fails here is done again, and reported, at a stop. */
+  #later(job: () => Promise<unknown>): void {
+    this.#inOrder(job).catch(() => {});
+  }
+
+  #save(): Promise<void> {
+    return saveSession(this.#place.folder, this.#record);
+  }
+
+  get #beginning(): Beginning {
+    return { ...this.#place, record: this.#record };
+  }
+
+  async #answer(call: SessionCall, hookGone: AbortSignal): Promise<SessionReply> {
+    const { event } = call;
+    this.#turn ??= await resumeTurn(this.#beginning);
+    if (event.type === "prompt") return this.#prompted(call, event, hookGone);
+    if (event.type === "stop") return this.#stopped(call, event, hookGone);
+    return this.#cutShort(event as CutShort);
+  }
+
+  async #failed({ event }: SessionCall, error: unknown): Promise<SessionReply> {
+    const record = this.#record;
+    const cause = this.#redact(messageOf(error));
+    // With hooks for every project, a folder outside git is worth one line and no more.
+    const isOldNews = codeOf(error) === "not_a_work_tree" && record.failure === cause;
+    await this.#turn?.end("incomplete", cause);
+    if (record.turn) record.standing = "unreviewed";
+    record.failure = cause;
+    record.turn = null;
+    this.#turn = undefined;
+    await this.#save();
+    if (isOldNews) return {};
+    return { tell: event.type === "prompt" ? cannotOversee(cause) : notReviewed(cause) };
+  }
+
+  async #prompted(
+    call: SessionCall,
+    { text, byPerson }: Prompted,
+    hookGone: AbortSignal,
+  ): Promise<SessionReply> {
+    const record = this.#record;
+    if (this.#turn && !byPerson) return {};
+    if (byPerson) {
+      // An attempt's task is fixed, so words that come during one hand its work on to the next.
+      const reason = "the last turn was interrupted or added to";
+      await this.#cut({ type: "cut", status: "cancelled", reason });
+      const prompt = this.#redact(text.trim()) || "(an image)";
+      record.prompts = [...record.prompts, prompt].slice(-PROMPTS_KEPT);
+    }
+
+    const { turn, settings } = await beginTurn(this.#beginning, call);
+    this.#turn = turn;
+    if (hookGone.aborted) {
+      // The agent did not wait, so what was taken for the start may already hold its edits.
+      await this.#closeUnchanged(turn, record.last_tree);
+      return {};
+    }
+    const briefing = settings && !record.briefed &&
+      briefingFor(settings.verify ? [settings.verify] : []);
+    const advise = [briefing, record.for_agent].filter(Boolean).join("\n\n") || undefined;
+    const tell = record.for_person ?? undefined;
+    Object.assign(record, { briefed: true, for_agent: null, for_person: null, failure: null });
+    await this.#save();
+    return { tell, advise: advise && this.#redact(advise) };
+  }
+
+  /** The agent waits for this, so it never joins the queue. */
+  async #toolsRan(event: ToolsRan, startedAt: number): Promise<SessionReply> {
+    const { id, turn: step, mayWrite, bySubagent } = event;
+    const turn = this.#turn;
+    // Some servers give every call the same id, so a hook that started later is of a new call.
+    if (!turn || (id && startedAt < (this.#toolsSeenAt.get(id) ?? 0))) return {};
+    this.#toolsSeenAt.set(id, Date.now());
+    // A subagent would take the advice, and the agent that it is meant for would never see it.
+    const advise = bySubagent ? undefined : await turn.advice();
+    turn.recordStep(step);
+    if (mayWrite && !turn.record.wrote) {
+      turn.record.wrote = true;
+      this.#later(() => this.#save());
+    }
+    if (mayWrite && !turn.watched && !this.#lookingForChange) {
+      this.#lookingForChange = true;
+      this.#later(() => this.#lookForChange(turn));
+    }
+    return { advise };
+  }
+
+  async #lookForChange(turn: SessionTurn): Promise<void> {
+    this.#lookingForChange = false;
+    if (this.#turn === turn && await turn.differs(await turn.tree())) await this.#watch(turn);
+  }
+
+  async #watch(turn: SessionTurn): Promise<void> {
+    await turn.watch();
+    this.#record.prompts = [];
+    await this.#save();
+  }
+
+  async #stopped(call: SessionCall, event: Stopped, hookGone: AbortSignal): Promise<SessionReply> {
+    const record = this.#record;
+    // The prompt's hook may have failed, or a hook of the user's may have made the agent go on.
+    const turn = this.#turn ??= (await beginTurn(this.#beginning, call)).turn;
+    if (event.subagentsRunning) {
+      await this.#save();
+      return {};
+    }
+
+    const [tree, folder] = await Promise.all([turn.tree(), workFolderOf(call, this.#place.env)]);
+    const moved = folder === turn.work.task.record.cwd ? undefined : movedLine(folder);
+    const changed = await turn.differs(tree);
+    if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn))) {
+      this.#later(() => this.#closeUnchanged(turn, tree));
+      const reminder = record.block?.tree === tree ? STILL_BLOCKED_LINE : undefined;
+      return { tell: moved ?? (changed ? OTHER_SESSION_LINE : reminder) };
+    }
+
+    // An agent that is sent back must not get away by undoing all its work.
+    turn.record.review_owed = true;
+    await this.#watch(turn);
+    const next = await turn.review(event.message, hookGone);
+    if (next.action === "continue") return { sendBack: sparingEdits(next.message, record) };
+    const ending = endingLine(next.summary, turn.work.task.id, await earlierChanges(turn.work));
+    const hint = next.summary.status === "blocked" && ownEditHint(ending, record);
+    const tell = [ending, hint, moved].filter(Boolean).join(" ");
+    record.last_line = tell;
+    if (hookGone.aborted) record.for_person = tell;
+    noteEnding(record, next.summary);
+    await this.#close(turn, next.summary.tree ?? tree);
+    return { tell };
+  }
+
+  /** Whether a change can be put down to another Session. When in doubt, it is reviewed here. */
+  async #onlyRead({ record, work }: SessionTurn): Promise<boolean> {
+    if (record.wrote) return false;
+    return await anotherSessionWrote(this.#place.folder, work.workspace.root, record.started_at);
+  }
+
+  async #cutShort(event: CutShort): Promise<SessionReply> {
+    await this.#cut(event);
+    const { for_person, standing, last_line } = this.#record;
+    if (!event.final) return { tell: for_person ?? undefined };
+    this.#later(() => putAway(this.#beginning));
+    // With no terminal a host shows nothing of a stop, so work that is not accepted is named again.
+    const isSettled = standing === null || standing === "accepted";
+    return { tell: for_person ?? (isSettled ? undefined : last_line ?? undefined) };
+  }
+
+  async #cut({ status, reason }: CutShort): Promise<void> {
+    const turn = this.#turn;
+    if (!turn) return;
+    const tree = await turn.tree();
+    if (!turn.record.review_owed && !await turn.differs(tree)) {
+      return this.#closeUnchanged(turn, tree);
+    }
+    await this.#watch(turn);
+    await turn.end(status, reason);
+    this.#record.standing = "unreviewed";
+    this.#record.for_person = this.#record.last_line = cutShortLine(reason);
+    await this.#close(turn, tree);
+  }
+
+  async #closeUnchanged(turn: SessionTurn, tree: string | null): Promise<void> {
+    await turn.end("cancelled", "no file was changed, so nothing was reviewed");
+    // A question leaves no task behind, and the base is taken again at the next prompt.
+    if (this.#record.standing === null) {
+      this.#record.task_id = null;
+      await turn.work.discard(this.#place.folder);
+    }
+    await this.#close(turn, tree);
+  }
+
+  async #close(turn: SessionTurn, tree: string | null): Promise<void> {
+    const record = this.#record;
+    this.#turn = undefined;
+    record.turn = null;
+    record.last_tree = tree;
+    record.last_head = await turn.work.workspace.head().catch(() => undefined) ?? null;
+    if (turn.record.wrote) record.last_write_at = new Date().toISOString();
+    await this.#save();
+  }
+}

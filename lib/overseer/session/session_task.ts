@@ -1,0 +1,145 @@
+// The task of a host's Session: its making, its files and the opening of its attempts.
+import type { Env } from "../../base/env.ts";
+import { removeFolder } from "../../platform/scratch.ts";
+import { SIGNAL_KINDS } from "../git/signal.ts";
+import { ownerOf } from "../../platform/owner.ts";
+import { readProjectFile } from "../config/project_file.ts";
+import { modelFor, resolveSettings, type Settings } from "../config/settings.ts";
+import { commitOf, gitRoot } from "../git/git.ts";
+import { freezeAgain } from "../git/private_git.ts";
+import { Workspace } from "../git/workspace.ts";
+import { requireOutside } from "../records/outside.ts";
+import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
+import type { Supervisor } from "../supervisor/contract.ts";
+import type { OpenAgents } from "../tasks/agents.ts";
+import { hostAttempt } from "../tasks/hosted.ts";
+import { snapshotFor } from "../tasks/prepare.ts";
+import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
+import { moveGitState } from "./spare_index.ts";
+
+/** What a Session's task runs with. */
+export interface Surroundings {
+  env: Env;
+  openAgents: OpenAgents;
+}
+
+/** A task as a Session asks for it. */
+export interface SessionTaskRequest {
+  host: string;
+  session: string;
+  cwd: string;
+  text: string;
+  /** The agent may have edited files already, so the base is the last commit. */
+  late: boolean;
+  /** The folder that may hold the git state of an earlier question. */
+  spare: string;
+}
+
+/** An attempt that this process oversees. */
+export interface OpenAttempt {
+  number: number;
+  supervisor: Supervisor;
+}
+
+/** The settings in the work tree, committed or not. A late start prefers those of its base. */
+async function settingsAt(cwd: string, env: Env, commit: string | undefined): Promise<Settings> {
+  const place = { cwd, env, signalKinds: SIGNAL_KINDS };
+  const committed = commit && await readProjectFile({ ...place, commit });
+  return resolveSettings(committed || await readProjectFile(place), {});
+}
+
+/** A task, with its work tree open. */
+export class SessionTask {
+  readonly task: Task;
+  readonly workspace: Workspace;
+  readonly #around: Surroundings;
+
+  private constructor(task: Task, workspace: Workspace, around: Surroundings) {
+    this.task = task;
+    this.workspace = workspace;
+    this.#around = around;
+  }
+
+  /** Opens a task that this Session made earlier. */
+  static async open(task: Task, around: Surroundings): Promise<SessionTask> {
+    const place = { cwd: task.record.cwd, stateDir: task.dir, env: around.env };
+    return new SessionTask(task, await Workspace.open(place), around);
+  }
+
+  /**
+   * Makes a task and opens its first attempt, which freezes the base, the project file and the Roles.
+   * The Observer is not tried here: that would hold up every question, and a review reports it.
+   */
+  static async create(
+    { host, session, cwd, text, late, spare }: SessionTaskRequest,
+    around: Surroundings,
+  ): Promise<{ made: SessionTask; attempt: OpenAttempt; settings: Settings }> {
+    const { env } = around;
+    const root = await gitRoot({ cwd, env });
+    await requireOutside(root, tasksFolder(env));
+    const baseCommit = late ? await commitOf("HEAD", { cwd, env }) : undefined;
+    const settings = await settingsAt(cwd, env, baseCommit);
+    const snapshot = settings.profile
+      ? await snapshotFor(settings.profile, { cwd, env })
+      : undefined;
+    const observer = settings.observer ?? host;
+    const { task, attempt } = await Task.create({ env, text, snapshot }, () => ({
+      host,
+      session,
+      cwd,
+      branch: null,
+      profile: snapshot?.profile.id ?? null,
+      overseen: true,
+      model: null,
+      pi: "pi",
+      observer,
+      observer_model: modelFor(observer, settings) ?? null,
+      verify: null,
+      verify_timeout_seconds: VERIFY_TIMEOUT_SECONDS,
+      timeout_seconds: null,
+    }));
+    try {
+      await moveGitState(spare, task.dir);
+      await freezeAgain(task.dir, { cwd: root, env });
+      const made = await SessionTask.open(task, around);
+      return { made, attempt: await made.#oversee(attempt, { baseCommit }), settings };
+    } catch (error) {
+      await removeFolder(task.dir);
+      throw error;
+    }
+  }
+
+  /** Opens the next attempt. `startTree` is the files as they were when its turn began. */
+  async nextAttempt(text: string, startTree: string | undefined): Promise<OpenAttempt> {
+    return this.#oversee(await this.task.claim(text), { startTree });
+  }
+
+  /** Goes on with an attempt whose process was killed. Its count of revisions is on disk. */
+  async takeOver(number: number): Promise<OpenAttempt> {
+    const found = await this.task.attempt(number);
+    const attempt: AttemptRecord = {
+      ...found,
+      state: "running",
+      reason: null,
+      owner: await ownerOf(),
+      ended_at: null,
+    };
+    await this.task.save(attempt);
+    return this.#oversee(attempt, {});
+  }
+
+  /** Removes a task in which nothing happened, and keeps its git state in `spare`. */
+  async discard(spare: string): Promise<void> {
+    await moveGitState(this.task.dir, spare);
+    await removeFolder(this.task.dir);
+  }
+
+  async #oversee(
+    attempt: AttemptRecord,
+    start: { startTree?: string; baseCommit?: string },
+  ): Promise<OpenAttempt> {
+    const conditions = { ...this.#around, ...start, profileByPath: true };
+    const supervisor = await hostAttempt({ task: this.task, attempt }, conditions);
+    return { number: attempt.attempt, supervisor };
+  }
+}

@@ -1,0 +1,35 @@
+// How a Session's work stands between turns.
+import { countersignHome, type Env } from "../../base/env.ts";
+import { fileStore } from "../../store/files.ts";
+import { Rulings } from "../records/decisions.ts";
+import type { Status, Summary } from "../records/summary.ts";
+import { waivableIds } from "../tasks/remarks.ts";
+import { blockedNote, unheededVerify } from "./lines.ts";
+import type { SessionRecord } from "./record.ts";
+
+const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
+  passed: "accepted",
+  observed: "accepted",
+  blocked: "blocked",
+};
+
+/** Notes in the record how a review ended. */
+export function noteEnding(record: SessionRecord, summary: Summary): void {
+  const isBlocked = summary.status === "blocked";
+  record.standing = unheededVerify(summary) ? "blocked" : STANDINGS[summary.status] ?? "unreviewed";
+  record.block = isBlocked ? { tree: summary.tree, ids: waivableIds(summary) } : null;
+  if (isBlocked) record.for_agent = blockedNote(summary);
+}
+
+/** Once the person has waived something that blocked the work, it is due for a new review. */
+export async function noteWaivers(record: SessionRecord, cwd: string, env: Env): Promise<void> {
+  const { standing, block } = record;
+  if (standing !== "blocked" || !block?.ids.length) return;
+  // Nothing is written here, so there is nothing to mask.
+  const rulings = await Rulings.open(fileStore(countersignHome(env)), { cwd, env }, (text) => text);
+  const waivers = await rulings.waivers();
+  if (!waivers.some(({ id }) => block.ids.includes(id))) return;
+  record.standing = "unreviewed";
+  record.block = null;
+  record.for_agent = null;
+}

@@ -1,0 +1,142 @@
+// Runs the verify command.
+import type { Buffer } from "node:buffer";
+import { realpath } from "node:fs/promises";
+import type { Env } from "../../base/env.ts";
+import { newId } from "../../base/ids.ts";
+import { type Redact, redactor, secretsIn } from "../../base/redact.ts";
+import { withScratch } from "../../platform/scratch.ts";
+import { startProcess } from "../../platform/child.ts";
+import { killMarked } from "../../platform/marked.ts";
+import { type Checkouts, checkoutsAt } from "../git/checkouts.ts";
+import { secretsInFiles } from "../git/secret_values.ts";
+import { listen, type Listener } from "./listen.ts";
+import { Output } from "./output.ts";
+import type { TestResults } from "../runners/results.ts";
+
+/** Where and how long the verify command runs. */
+export interface VerifyOptions {
+  cwd: string;
+  env: Env;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  /** A JUnit XML or TAP file that the command writes, as a path from `cwd`. */
+  testReport?: string;
+  /** Given for a scratch copy. Otherwise git is asked. */
+  checkouts?: Checkouts;
+}
+
+/** How the verify command ended. It passed only if `exitCode` is 0. */
+export interface VerifyResult {
+  /** Null when it timed out, was cancelled or died of a signal, whatever it then exited with. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** Whether `signal` stopped it. */
+  cancelled: boolean;
+  durationMs: number;
+  /** Its stdout and stderr in order, secrets masked: the first and last 1 MiB, the cut named. */
+  log: string;
+  /** The bytes that the log leaves out. */
+  cutBytes: number;
+  /** The result of each test, secrets masked. Null when no known runner reported. */
+  tests: TestResults | null;
+}
+
+/** How long output may go on after the command's end, from a process that could not be found. */
+const DRAIN_MS = 2000;
+/** A longer delay overflows the timer, which then fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** What git sets for a hook. A test's own git commands would act on the user's index with them. */
+const HOOK_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
+
+/**
+ * Runs `$1` with no stdin and one output stream. Beside it a watcher reads our end of the stdin
+ * pipe, which closes even if this process is killed outright, and then kills the group.
+ */
+const WRAPPER = `exec 3<&0
+( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & )
+exec /bin/sh -c "$1" </dev/null 2>&1 3<&-`;
+
+type Ending = Pick<VerifyResult, "exitCode" | "timedOut" | "cancelled" | "durationMs">;
+
+/** Runs a command to its end, and ends every process that it started. */
+async function runCommand(
+  command: string,
+  { cwd, env, timeoutMs, signal }: VerifyOptions,
+  output: Output,
+): Promise<Ending> {
+  const began = performance.now();
+  const mark = `COUNTERSIGN_VERIFY_${newId().replaceAll("-", "")}`;
+  const kept = Object.entries(env).filter(([name]) => !HOOK_VARIABLE.test(name));
+  const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", command], {
+    cwd,
+    env: { ...Object.fromEntries(kept), [mark]: "1" },
+    signal,
+  });
+
+  child.stderr?.resume();
+  child.stdout?.on("data", (chunk: Buffer) => output.add(chunk));
+  const drained = new Promise((resolve) => child.stdout?.once("close", resolve));
+
+  let timedOut = false;
+  const deadline = setTimeout(() => {
+    timedOut = true;
+    child.stop();
+  }, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const code = await child.exited.finally(() => clearTimeout(deadline));
+  const cancelled = signal?.aborted ?? false;
+  const durationMs = Math.round(performance.now() - began);
+
+  child.stdin.destroy();
+  await killMarked(mark);
+  const giveUp = setTimeout(() => child.stdout.destroy(), DRAIN_MS);
+  await drained;
+  clearTimeout(giveUp);
+
+  const exitCode = timedOut || cancelled ? null : code;
+  return { exitCode, timedOut, cancelled, durationMs };
+}
+
+/** Masks the secrets of the environment, and of the work tree's secret files. */
+async function secretMask(cwd: string, env: Env): Promise<Redact> {
+  // A task that is not overseen needs no git work tree, and its log goes to no Observer.
+  const inFiles = await secretsInFiles({ cwd, env }).catch(() => ({ values: [], lines: [] }));
+  return redactor([...secretsIn(env), ...inFiles.values, ...inFiles.lines]);
+}
+
+async function runHeard(
+  command: string,
+  options: VerifyOptions,
+  listener: Listener,
+): Promise<VerifyResult> {
+  const output = new Output();
+  const ending = await runCommand(command, { ...options, env: listener.env }, output);
+  const redact = await secretMask(options.cwd, options.env);
+  const tests = await listener.results(output.start(), redact);
+  return { ...ending, ...output.log(redact), tests };
+}
+
+/** Runs a command as verify is run, but listens for no tests. It is for a project's setup. */
+export async function runPlain(
+  command: string,
+  options: VerifyOptions,
+): Promise<Omit<VerifyResult, "tests">> {
+  const output = new Output();
+  const ending = await runCommand(command, options, output);
+  return { ...ending, ...output.log(await secretMask(options.cwd, options.env)) };
+}
+
+/** Runs the verify command in `sh` with no stdin, and hears the result of each test if it can. */
+export function runVerify(command: string, options: VerifyOptions): Promise<VerifyResult> {
+  const { env, testReport } = options;
+  return withScratch("verify", async (folder) => {
+    const cwd = await realpath(options.cwd).catch(() => options.cwd);
+    const checkouts = options.checkouts ?? await checkoutsAt({ cwd, env });
+    const listener = await listen({ ...checkouts, folder, cwd, env, testReport });
+
+    const result = await runHeard(command, options, listener);
+    // A sandbox, such as Node's --permission, may refuse the listener. That must not fail verify.
+    const isRefused = result.exitCode && result.log.includes(folder) &&
+      /ERR_ACCESS_DENIED|Cannot find module/.test(result.log) && result.tests === null;
+    return isRefused ? runHeard(command, options, { ...listener, env }) : result;
+  });
+}

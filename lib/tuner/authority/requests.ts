@@ -1,0 +1,93 @@
+// What each route accepts. Unknown members of a request are ignored; those of a policy are not.
+import { Buffer } from "node:buffer";
+import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { Rejection } from "./rejection.ts";
+import * as s from "./shape.ts";
+
+/** Room for a patch at its limit, and the cases that go with it. */
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+const MAX_CASES = 10;
+const open = { open: true };
+
+/** The name of the judge's rubric. Any change to the rubric needs a new name. */
+export const RUBRIC_VERSION = "reply-quality-v1";
+
+export const binding = s.group({ platform: s.oneOf("zhipin"), username: s.filledText }, open);
+
+const input = s.group({
+  candidateMessage: s.filledText,
+  conversationHistory: s.orElse(s.listOf(s.anyText), []),
+  industryVoiceId: s.optional(s.anyText),
+  target: s.group({
+    platform: s.oneOf("zhipin"),
+    tenantId: s.filledText,
+    recruiterBinding: binding,
+    conversationId: s.filledText,
+    candidateId: s.filledText,
+  }, open),
+}, open);
+
+const oneCase = s.group(
+  { caseId: s.filledText, role: s.oneOf("primary", "regression"), input },
+  open,
+);
+
+const cases: s.Shape<Case[]> = (value, path, complain) => {
+  const all = s.listOf(oneCase, { filled: true, max: MAX_CASES })(value, path, complain);
+  const ids = all.map((each) => each?.caseId).filter(Boolean);
+  if (new Set(ids).size < ids.length) complain((t) => t.repeated(`${path}.caseId`));
+  return all;
+};
+
+const judge = s.group({
+  enabled: s.orElse(s.flag, false),
+  mode: s.optional(s.oneOf("pairwise")),
+  rubricVersion: s.optional(s.oneOf(RUBRIC_VERSION)),
+}, open);
+
+const draft = { basePolicyVersion: s.filledText, patch: s.anyGroup };
+const write = { basePolicyVersion: s.filledText, reason: s.filledText };
+
+export const validate = s.group({ policy: s.anyGroup }, open);
+export const validatePatch = s.group(draft, open);
+export const preview = s.group({ ...draft, input }, open);
+export const evaluate = s.group({ ...draft, cases, judge: s.orElse(judge, {}) }, open);
+export const update = s.group({ ...write, patch: s.anyGroup }, open);
+export const replace = s.group({ ...write, policy: s.anyGroup }, open);
+export const reset = s.group(write, open);
+
+export type Input = s.Shaped<typeof input>;
+export type Case = s.Shaped<typeof oneCase>;
+
+/** A body's bytes, or undefined as soon as there are more than `limit`. */
+async function bytesUpTo(
+  body: ReadableStream<Uint8Array> | null,
+  limit: number,
+): Promise<Uint8Array | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > limit) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(bytes: Uint8Array): JsonObject | undefined {
+  try {
+    const value = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The request's JSON body in the given shape. Throws a 400. */
+export async function bodyOf<T>(request: Request, shape: s.Shape<T>): Promise<T> {
+  const bytes = await bytesUpTo(request.body, MAX_BODY_BYTES);
+  if (!bytes) throw new Rejection(400, (t) => t.tooLarge);
+  const value = decode(bytes);
+  if (!value) throw new Rejection(400, (t) => t.badBody);
+  return s.checked(shape, value);
+}

@@ -1,0 +1,230 @@
+// Everything that the authority says to an operator. Settings are named by their dotted paths.
+import { type Env, setting } from "../../base/env.ts";
+import type { Stage } from "./stages.ts";
+import type { Period, Range } from "./tenants/ranges.ts";
+
+const ZH_STAGES: Record<Stage, string> = {
+  trust_building: "建立信任",
+  private_channel: "转到微信",
+  qualify_candidate: "了解条件",
+  job_consultation: "岗位咨询",
+  interview_scheduling: "约面试",
+  onboard_followup: "入职跟进",
+};
+const ZH_PERIODS = { hour: "时薪", day: "日薪", week: "周薪", month: "月薪", year: "年薪" };
+
+function zhAgeLimit({ min, max }: Range): string {
+  if (max === Infinity) return min === 0 ? "不限" : `${min}岁以上`;
+  return min === 0 ? `${max}岁以下` : `${min}-${max}岁`;
+}
+
+const zh = {
+  locale: "zh" as "zh" | "en",
+  language: "Simplified Chinese",
+  list: (items: readonly string[]): string => items.join("、"),
+  sentences: (items: readonly string[]): string => items.join("；"),
+
+  badToken: "访问令牌缺失或不正确，请核对后重试",
+  noRoute: "本地回复服务没有这个地址，请核对服务地址",
+  badBody: "请求内容无法读取：格式或编码不正确",
+  tooLarge: "内容超过 1 MiB 或 32 层的上限，请缩减后重试",
+  noTenant: (id: string): string => `没有名为“${id}”的租户，请核对名称，或先添加它的租户文件`,
+  brokenTenant: (cause: string): string => `租户文件有误，请修正后重试：\n${cause}`,
+  disabledTenant: (id: string): string => `租户“${id}”已停用`,
+  otherTenant: "用例所属的租户与要修改的租户不一致",
+  unbound: (name: string): string => `招聘账号“${name}”没有绑定任何租户，请核对账号名`,
+  notInTenant: (name: string): string => `招聘账号“${name}”不属于这个租户`,
+  boundTwice: (name: string, tenants: string): string =>
+    `招聘账号“${name}”同时绑定了多个租户（${tenants}），请只保留一个`,
+  stale: "策略已被其他修改更新，本次没有写入；请重新读取策略后再试",
+  damaged: (key: string): string =>
+    `已保存的策略记录 ${key} 已损坏或来自更新的版本，请从备份恢复或升级`,
+  storeTroubles: {
+    read_only: (place: string): string =>
+      `${place} 所在的磁盘是只读的，请换一个可写的 COUNTERSIGN_HOME`,
+    no_permission: (place: string): string =>
+      `没有权限使用 ${place}，请调整权限或换一个 COUNTERSIGN_HOME`,
+    disk_full: (place: string): string => `${place} 的空间已满，请清理后重试`,
+    not_a_folder: (place: string): string => `${place} 的路径上有一个同名文件，请移开它`,
+  },
+  internal: (cause: string): string => `本地回复服务出错：${cause}`,
+
+  missing: (path: string): string => `缺少 ${path}`,
+  unknown: (path: string, near?: string): string =>
+    `没有 ${path} 这项设置${near ? `，是否想改 ${near}` : ""}`,
+  notText: (path: string): string => `${path} 必须是文字`,
+  blank: (path: string): string => `${path} 不能为空`,
+  notFlag: (path: string): string => `${path} 只能是开或关`,
+  notGroup: (path: string): string => `${path} 必须是一组设置`,
+  notList: (path: string): string => `${path} 必须是列表`,
+  notChoice: (path: string, words: string): string => `${path} 只能是 ${words}`,
+  notCount: (path: string, max: number): string => `${path} 必须是 0 到 ${max} 的整数`,
+  tooMany: (path: string, max: number): string => `${path} 最多 ${max} 项`,
+  repeated: (path: string): string => `${path} 不能重复`,
+  badName: (path: string): string => `${path} 的名称只能包含文字、数字、下划线和连字符`,
+  noVoice: (id: string): string => `defaultIndustryVoiceId 指向的行业话术“${id}”不存在`,
+  more: (count: number): string => `另有 ${count} 处问题`,
+
+  rehearsal:
+    "这是演练：没有配置模型，回复由策略和门店资料拼成，质量评审没有运行；正式回复的措辞会不同",
+  looseFactGate: "事实核对不是严格模式；与门店资料不符的说法仍然会被拦下",
+  stageNotReached: (stages: readonly Stage[]): string =>
+    `没有用例进入“${
+      stages.map((stage) => ZH_STAGES[stage]).join("”“")
+    }”阶段，那里的改动没有得到检验`,
+  draftFailed: (message: string, cause: string): string =>
+    `修改后的策略没能回复“${message}”：${cause}`,
+  baseFailed: (message: string, cause: string): string =>
+    `当前策略没能回复“${message}”，无法比较：${cause}`,
+  ruleCheckFailed: (message: string, cause: string): string =>
+    `对“${message}”的回复没能按硬性规则检查，按不通过处理：${cause}`,
+  judgeFailed: (cause: string): string => `质量评审没有完成，按不推荐处理：${cause}`,
+  judgeSkipped: "回复没有通过硬性规则或事实核对，因此没有做质量评审",
+  judgeSame: "修改前后的回复完全相同",
+  judgeSplit: "交换顺序后两次质量评审的结论不一致",
+  replyNames: { base: "修改前的回复", draft: "修改后的回复" },
+
+  modelUnset: (name: string): string =>
+    `模型只配置了一部分：请设置 ${name}，或清除全部模型设置以进行演练`,
+  modelBadUrl: "COUNTERSIGN_MODEL_URL 必须是不含账号密码的 http 或 https 地址",
+  modelBadKey: "COUNTERSIGN_MODEL_KEY 含有空格或不能发送的字符，请重新复制",
+  modelUnreachable: "连不上模型，请检查模型地址和网络",
+  modelBehindProxy: (advice: string): string =>
+    `通过代理连不上模型，请检查代理，或把模型的主机名加入 NO_PROXY（${advice}）`,
+  modelUnfinished: "模型的回答没有正常结束，可能被截断了",
+  modelPromptCut: "模型服务只读了提示的一部分，请调大模型的上下文长度",
+  modelStatus: (status: number): string =>
+    `模型服务拒绝了请求（状态 ${status}），请检查模型名称、密钥和额度`,
+  modelGarbled: "模型的回答为空或无法读取",
+
+  questions: (count: number, max: number): string => `问了 ${count} 个问题，上限是 ${max} 个`,
+  pay: (period: Period, amount: string): string => `${ZH_PERIODS[period]} ${amount} 元`,
+  allowance: (name: string, amount: string): string => `${name} ${amount} 元`,
+  shifts: (times: string): string => `班次 ${times}`,
+  interviews: (times: string): string => `面试时间 ${times}`,
+  hoursPerDay: (hours: string): string => `每天 ${hours} 小时`,
+  daysPerWeek: (days: string): string => `每周 ${days} 天`,
+  weekends: (off: boolean): string => off ? "周末休息" : "周末需要排班",
+  ageLimit: zhAgeLimit,
+  age: (limit: Range): string => `年龄 ${zhAgeLimit(limit)}`,
+  payday: (when: string): string => `发薪时间 ${when}`,
+  nothingOnRecord: "门店资料里没有这项信息",
+};
+
+/** One language's catalogue. */
+export type Text = typeof zh;
+
+const EN_STAGES: Record<Stage, string> = {
+  trust_building: "Building trust",
+  private_channel: "Moving to WeChat",
+  qualify_candidate: "Checking requirements",
+  job_consultation: "Questions about the job",
+  interview_scheduling: "Booking an interview",
+  onboard_followup: "Following up on joining",
+};
+
+/** An age limit in English. */
+export function enAgeLimit({ min, max }: Range): string {
+  if (max === Infinity) return min === 0 ? "any" : `${min} and over`;
+  return min === 0 ? `up to ${max}` : `${min}-${max}`;
+}
+
+const en: Text = {
+  locale: "en",
+  language: "English",
+  list: (items) => items.join(", "),
+  sentences: (items) => items.join("; "),
+
+  badToken: "The access token is missing or wrong: check it and try again",
+  noRoute: "The local reply service has no such address: check the service's URL",
+  badBody: "The request cannot be read: its format or encoding is wrong",
+  tooLarge: "The content is over the limit of 1 MiB or 32 levels: shorten it",
+  noTenant: (id) => `There is no tenant "${id}": check the name, or add its tenant file`,
+  brokenTenant: (cause) => `A tenant file needs mending:\n${cause}`,
+  disabledTenant: (id) => `The tenant "${id}" is disabled`,
+  otherTenant: "A case belongs to another tenant than the one being changed",
+  unbound: (name) => `The recruiter "${name}" is bound to no tenant: check the name`,
+  notInTenant: (name) => `The recruiter "${name}" does not belong to this tenant`,
+  boundTwice: (name, tenants) =>
+    `The recruiter "${name}" is bound to several tenants (${tenants}): keep one`,
+  stale: "The policy has changed in the meantime and nothing was saved: read it again and retry",
+  damaged: (key) =>
+    `The saved policy record ${key} is damaged or from a newer release: restore it or upgrade`,
+  storeTroubles: {
+    read_only: (place) => `${place} is on a read-only disk: choose another COUNTERSIGN_HOME`,
+    no_permission: (place) =>
+      `There is no permission to use ${place}: grant it, or choose another COUNTERSIGN_HOME`,
+    disk_full: (place) => `There is no room left for ${place}: free some and try again`,
+    not_a_folder: (place) => `A file stands where ${place} needs a folder: move it away`,
+  },
+  internal: (cause) => `The local reply service failed: ${cause}`,
+
+  missing: (path) => `${path} is missing`,
+  unknown: (path, near) => `there is no setting ${path}${near ? ` (did you mean ${near}?)` : ""}`,
+  notText: (path) => `${path} must be text`,
+  blank: (path) => `${path} must not be empty`,
+  notFlag: (path) => `${path} must be true or false`,
+  notGroup: (path) => `${path} must be a group of settings`,
+  notList: (path) => `${path} must be a list`,
+  notChoice: (path, words) => `${path} must be one of ${words}`,
+  notCount: (path, max) => `${path} must be a whole number from 0 to ${max}`,
+  tooMany: (path, max) => `${path} may hold at most ${max} items`,
+  repeated: (path) => `${path} must not repeat`,
+  badName: (path) => `the name of ${path} may hold only letters, digits, underscores and hyphens`,
+  noVoice: (id) => `defaultIndustryVoiceId names the voice "${id}", which does not exist`,
+  more: (count) => `and ${count} more`,
+
+  rehearsal: "This is a rehearsal: no model is set, so replies were composed from the policy and " +
+    "the shop facts, and the quality judge did not run. Real replies will be worded differently",
+  looseFactGate: "The fact check is not in strict mode. Claims that the shop facts do not bear " +
+    "out are still blocked",
+  stageNotReached: (stages) =>
+    `No case reached the stage "${stages.map((stage) => EN_STAGES[stage]).join('" or "')}", ` +
+    "so the change there is untested",
+  draftFailed: (message, cause) => `The changed policy gave no reply to "${message}": ${cause}`,
+  baseFailed: (message, cause) =>
+    `The current policy gave no reply to "${message}", so there is nothing to compare: ${cause}`,
+  ruleCheckFailed: (message, cause) =>
+    `The reply to "${message}" could not be held to the hard rules, which counts as failing: ${cause}`,
+  judgeFailed: (cause) =>
+    `The quality judge did not finish, which counts as not recommending: ${cause}`,
+  judgeSkipped: "The reply failed the hard rules or the fact check, so it was not judged",
+  judgeSame: "The replies before and after are the same",
+  judgeSplit: "The quality judge changed its mind when the replies changed places",
+  replyNames: { base: "the reply before", draft: "the reply after" },
+
+  modelUnset: (name) =>
+    `The model is only partly set up: set ${name}, or unset every model variable to rehearse`,
+  modelBadUrl: "COUNTERSIGN_MODEL_URL must be an http or https address with no user or password",
+  modelBadKey:
+    "COUNTERSIGN_MODEL_KEY holds a space or a character that cannot be sent: copy it again",
+  modelUnreachable: "the model cannot be reached: check its address and the network",
+  modelBehindProxy: (advice) => `the model cannot be reached: ${advice}`,
+  modelUnfinished: "the model's answer did not come to a normal end, and may be cut short",
+  modelPromptCut:
+    "the model's server read only part of the prompt: give it a larger context window",
+  modelStatus: (status) =>
+    `the model's service refused (status ${status}): check the model's name, key and quota`,
+  modelGarbled: "the model's answer was empty or unreadable",
+
+  questions: (count, max) => `${count} asked, ${max} allowed`,
+  pay: (period, amount) => `${amount} yuan ${period === "hour" ? "an" : "a"} ${period}`,
+  allowance: (name, amount) => `${name} ${amount} yuan`,
+  shifts: (times) => `shifts ${times}`,
+  interviews: (times) => `interviews ${times}`,
+  hoursPerDay: (hours) => `${hours} hours a day`,
+  daysPerWeek: (days) => `${days} days a week`,
+  weekends: (off) => off ? "weekends are off" : "shifts include weekends",
+  ageLimit: enAgeLimit,
+  age: (limit) => `age ${enAgeLimit(limit)}`,
+  payday: (when) => `paid ${when}`,
+  nothingOnRecord: "the shop facts say nothing of this",
+};
+
+/** The catalogue of each language. */
+export const TEXTS: Record<Text["locale"], Text> = { zh, en };
+
+/** The catalogue that `REPLY_POLICY_TUNER_LOCALE` selects. */
+export function textFor(env: Env): Text {
+  return /^en\b|^en_/i.test(setting(env, "REPLY_POLICY_TUNER_LOCALE") ?? "") ? en : zh;
+}

@@ -1,0 +1,172 @@
+// An evaluation's verdict and cases, for the operator.
+import { clip } from "../../base/text/escape.ts";
+import type { Block } from "../../base/text/blocks.ts";
+import type { PatchEvaluation } from "./evaluation.ts";
+import type { ShownCase, ShownEvidence } from "./evidence.ts";
+import { hasExpectations } from "./expectations.ts";
+import type { Action } from "../ras/outputs.ts";
+import { actionFor, type Blocker, type CaseOutcome, FAULTS } from "./verdict.ts";
+import { offencesOf, problemsOf } from "./case_text.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+import { replyBlocks, warningBlocks } from "../policy/policy_text.ts";
+import { withLabels } from "../locales/settings_in_words.ts";
+
+type Mark = keyof Catalogue["evaluation"]["marks"];
+
+/** The colour of each verdict. */
+export const TONES = {
+  ready_to_publish: "good",
+  decide_with_warnings: "warning",
+  rollback_to_propose: "bad",
+} as const satisfies Record<Action, string>;
+
+function allCases({ own, replay }: PatchEvaluation): CaseOutcome[] {
+  return [...own.cases, ...replay?.cases ?? []];
+}
+
+/** Whether the service says that it held every reply to the text of every hard rule. */
+function rulesWereChecked(found: PatchEvaluation): boolean {
+  return allCases(found).every(({ answer }) => answer.draft.rulesChecked === true);
+}
+
+/** Why an evaluation is blocked or, if it is not, what a person should know before saving. */
+export function reasonsInWords(found: PatchEvaluation, text: Catalogue): string[] {
+  const say = text.evaluation;
+  if (found.blockers.length > 0) {
+    const reasons = found.blockers.map((blocker) => say.reasons[blocker]);
+    reasons.push(...found.replay?.failures ?? []);
+    if (found.review?.outcome === "incomplete") {
+      reasons.push(say.forAdministrator(clip(found.review.cause, 1000)));
+    }
+    return reasons;
+  }
+  const reasons = found.cautions.map((caution) => say.reasons[caution]);
+  const tolerated = allCases(found)
+    .flatMap(({ violations, issues }) => [...violations.old, ...issues.old, ...issues.added]);
+  if (tolerated.length > 0) reasons.push(say.tolerated(tolerated.length));
+  if (!rulesWereChecked(found)) reasons.push(say.rulesUnchecked);
+  return reasons;
+}
+
+/** The reasons, and what to do next. */
+function guidanceFor(found: PatchEvaluation, text: Catalogue): string {
+  const { mend, again, save } = text.evaluation;
+  const faulty = FAULTS.some((fault) => found.blockers.includes(fault));
+  const ifBlocked = faulty ? mend : again;
+  const next = found.blockers.length > 0 ? ifBlocked : save;
+  return text.sentences([...reasonsInWords(found, text), next]);
+}
+
+/** A check's result: failed on its `fault`, unfinished on a `gap` in the evidence. */
+function markOf(blockers: Blocker[], fault: Blocker, gap: Blocker | undefined, clean = true): Mark {
+  if (blockers.includes(fault)) return "failed";
+  if (gap && blockers.includes(gap)) return "unfinished";
+  return clean ? "passed" : "tolerated";
+}
+
+function judgeMark({ own }: PatchEvaluation): Mark {
+  if (own.cautions.includes("judgeObjects")) return "failed";
+  return own.cautions.includes("judgeAbsent") ? "notRun" : "passed";
+}
+
+function checkRows(found: PatchEvaluation, text: Catalogue): string[][] {
+  const { answer: { summary }, own, replay, review, blockers } = found;
+  const { checks, marks } = text.evaluation;
+  const hard = markOf(own.blockers, "hard", "draftFailed", summary.hardRecommendedForPublish);
+  const fact = markOf(own.blockers, "fact", "factsUnchecked", summary.factRecommendedForPublish);
+  const rows: [string, Mark][] = [
+    [checks.hard, hard === "passed" && !rulesWereChecked(found) ? "rulesUnchecked" : hard],
+    [checks.fact, fact],
+  ];
+  if (blockers.includes("expectationsUnchecked")) {
+    rows.push([checks.expectations, markOf(blockers, "expectation", "expectationsUnchecked")]);
+  } else if (own.cases.some(({ sent }) => hasExpectations(sent))) {
+    rows.push([checks.expectations, markOf(own.blockers, "expectation", "draftFailed")]);
+  }
+  rows.push([checks.judge, judgeMark(found)]);
+  rows.push([checks.service, summary.recommendedForPublish ? "recommended" : "notRecommended"]);
+  if (replay?.cautions.includes("savedUnread")) rows.push([checks.saved, "notRun"]);
+  else if (replay) {
+    rows.push([checks.saved, markOf(replay.blockers, "savedCase", replay.blockers[0])]);
+  }
+  if (review) rows.push([checks.review, markOf(blockers, "review", "reviewIncomplete")]);
+  return rows.map(([check, mark]) => [check, marks[mark]]);
+}
+
+function findingsOf({ review }: PatchEvaluation, text: Catalogue): string[] {
+  if (review?.outcome !== "objected") return [];
+  return review.findings.map(({ reviewer, title, detail, quote }) => {
+    const finding = withLabels(text.pair(text.aside(title, reviewer), detail), text);
+    return quote ? text.aside(finding, text.pair(text.evaluation.quote, quote)) : finding;
+  });
+}
+
+function shownCase(outcome: CaseOutcome, kind: ShownCase["kind"], text: Catalogue): ShownCase {
+  return {
+    kind,
+    candidateMessage: outcome.sent.input.candidateMessage,
+    conversationHistory: outcome.sent.input.conversationHistory,
+    before: outcome.answer.base.suggestedReply,
+    after: outcome.answer.draft.suggestedReply,
+    blocks: outcome.blockers.length > 0,
+    problems: problemsOf(outcome, text),
+  };
+}
+
+function notCheckedIn(found: PatchEvaluation, text: Catalogue): string[] {
+  const say = text.evaluation;
+  const notChecked = rulesWereChecked(found) ? [] : [say.rulesUnchecked];
+  if (found.blockers.includes("factsUnchecked")) notChecked.push(say.reasons.factsUnchecked);
+  if (found.cautions.includes("judgeAbsent")) notChecked.push(say.reasons.judgeAbsent);
+  if (found.cautions.includes("savedUnread")) notChecked.push(say.reasons.savedUnread);
+  return notChecked;
+}
+
+/** An evaluation in words, in the form that is shown and kept. */
+export function evidenceOf(found: PatchEvaluation, text: Catalogue): ShownEvidence {
+  const ownCases = found.own.cases
+    .map((each) => shownCase(each, each.sent.regressionScope ?? each.sent.role, text));
+  const savedCases = found.replay?.cases.map((each) => shownCase(each, "saved", text)) ?? [];
+  return {
+    verdict: actionFor(found),
+    guidance: guidanceFor(found, text),
+    checks: checkRows(found, text),
+    findings: findingsOf(found, text),
+    cases: [...ownCases, ...savedCases],
+    offences: allCases(found).flatMap((each) => offencesOf(each, text)),
+    notChecked: notCheckedIn(found, text),
+    warnings: found.warnings.map((warning) => withLabels(warning, text)),
+  };
+}
+
+/** Every case as it was asked and answered. */
+export function caseBlocks(cases: readonly ShownCase[], text: Catalogue): Block[] {
+  const say = text.evaluation;
+  return cases.flatMap((each, at) => [
+    { heading: say.caseHeading(at + 1, say.kinds[each.kind]) },
+    ...replyBlocks({
+      sampleMessage: each.candidateMessage,
+      conversationHistory: each.conversationHistory,
+      currentReply: each.before,
+      previewReply: each.after,
+    }, text),
+    { bullets: each.problems },
+  ]);
+}
+
+/** The verdict first, then each check, then every case, then the warnings. */
+export function evidenceBlocks(evidence: ShownEvidence, text: Catalogue): Block[] {
+  const say = text.evaluation;
+  const { verdict, findings, cases } = evidence;
+  const primaries = cases.filter(({ kind }) => kind === "primary").length;
+  const review = findings.length > 0 ? [{ heading: say.checks.review }, { bullets: findings }] : [];
+  return [
+    { heading: say.actions[verdict] },
+    { text: evidence.guidance, tone: TONES[verdict] },
+    { columns: say.columns, rows: evidence.checks },
+    ...review,
+    { text: say.counts(primaries, cases.length - primaries) },
+    ...caseBlocks(cases, text),
+    ...warningBlocks(evidence.warnings, text),
+  ];
+}

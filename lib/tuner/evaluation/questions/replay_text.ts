@@ -1,0 +1,101 @@
+// A replay of all questions, for the operator: one screen, or every row for a spreadsheet.
+import type { Block } from "../../../base/text/blocks.ts";
+import { clip } from "../../../base/text/escape.ts";
+import type { Offence } from "../../ras/outputs.ts";
+import type { KeptReplay } from "./kept_replays.ts";
+import { type ReplayRow, tallyByStage, tallyOf, worstFirst } from "./replay_rows.ts";
+import { type Catalogue, wordFor } from "../../locales/catalogue.ts";
+import { commandWords } from "../../locales/command_words.ts";
+import { warningBlocks } from "../../policy/policy_text.ts";
+
+const EXAMPLES_SHOWN = 5;
+const WARNINGS_SHOWN = 3;
+
+/** A stage's name in words. */
+export function stageInWords(stage: string, text: Catalogue): string {
+  return wordFor(text.settings, stage) ?? (stage || text.values.unknown);
+}
+
+/** What a replay comes to, in one sentence. */
+export function replayVerdict(
+  replay: KeptReplay,
+  text: Catalogue,
+): Extract<Block, { text: string }> {
+  const say = commandWords(text).replay;
+  const tally = tallyOf(replay.rows);
+  const missing = replay.total - tally.total + tally.unchecked;
+  const sentences: string[] = [];
+  if (tally.newly_fails > 0) sentences.push(say.failing(tally.newly_fails));
+  if (missing > 0) sentences.push(say.unfinished(missing));
+  const isClean = sentences.length === 0;
+  if (isClean) sentences.push(say.clean);
+  sentences.push(say.counts(tally.total, tally.differ, tally.mended));
+  if (tally.still_fails > 0) sentences.push(say.stillFailing(tally.still_fails));
+  const ifClean = tally.still_fails > 0 ? "warning" : "good";
+  return { text: text.sentences(sentences), tone: isClean ? ifClean : "bad" };
+}
+
+/** The worst rows. Of those with one stage and the same problems, only the first is shown. */
+function examplesOf(rows: readonly ReplayRow[]): ReplayRow[] {
+  const kinds = new Map<string, ReplayRow>();
+  for (const row of worstFirst(rows)) {
+    const kind = JSON.stringify([row.outcome, row.stage, row.problems]);
+    if (row.outcome !== "same" && !kinds.has(kind)) kinds.set(kind, row);
+  }
+  return [...kinds.values()].slice(0, EXAMPLES_SHOWN);
+}
+
+function exampleInWords(row: ReplayRow, text: Catalogue): string {
+  const say = commandWords(text).replay;
+  const example = say.example(clip(row.question, 40), clip(row.after, 90));
+  const problems = clip(text.list(row.problems), 100);
+  return text.pair(say.outcomes[row.outcome], problems ? text.aside(example, problems) : example);
+}
+
+/** One reply for each way in which replies newly fail, for the history. */
+export function replayOffences({ rows }: KeptReplay, text: Catalogue): Offence[] {
+  return examplesOf(rows).filter(({ outcome }) => outcome === "newly_fails").map((row) => ({
+    candidateMessage: row.question,
+    sentence: clip(row.after, 300),
+    problem: text.list(row.problems),
+  }));
+}
+
+/** What a replay did not check, and the first of the service's warnings. */
+export function replayWarnings(replay: KeptReplay, text: Catalogue): string[] {
+  const warnings = replay.warnings.slice(0, WARNINGS_SHOWN);
+  const more = replay.warnings.length - warnings.length;
+  if (more > 0) warnings.push(text.values.more(more));
+  if (!replay.rulesChecked && replay.rows.length > 0) warnings.push(text.evaluation.rulesUnchecked);
+  return warnings;
+}
+
+/** The verdict, then each stage, then examples: each of them worst first. */
+export function replayBlocks(replay: KeptReplay, text: Catalogue): Block[] {
+  const say = commandWords(text).replay;
+  const rows = tallyByStage(replay.rows).map((tally) => [
+    stageInWords(tally.stage, text),
+    ...[tally.total, tally.differ, tally.newly_fails, tally.mended, tally.still_fails].map(String),
+  ]);
+  return [
+    { heading: text.aside(say.heading(replay.tenantId), text.pair(text.terminal.id, replay.id)) },
+    replayVerdict(replay, text),
+    ...rows.length > 0 ? [{ columns: say.stageColumns, rows }] : [],
+    { bullets: examplesOf(replay.rows).map((row) => exampleInWords(row, text)) },
+    ...warningBlocks(replayWarnings(replay, text), text),
+  ];
+}
+
+/** Every row under its headings, worst first. */
+export function replayTable(replay: KeptReplay, text: Catalogue): string[][] {
+  const say = commandWords(text).replay;
+  const rows = worstFirst(replay.rows).map((row) => [
+    say.outcomes[row.outcome],
+    stageInWords(row.stage, text),
+    row.question,
+    row.before,
+    row.after,
+    text.list(row.problems),
+  ]);
+  return [say.rowColumns, ...rows];
+}

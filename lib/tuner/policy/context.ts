@@ -1,0 +1,66 @@
+import { digestOf } from "../../base/digest.ts";
+import type { Env } from "../../base/env.ts";
+import type { Approvals } from "../../gate/approvals.ts";
+import type { Gate } from "../../gate/gate.ts";
+import type { Store } from "../../store/store.ts";
+import type { RasClient } from "../ras/client.ts";
+import type { Connection } from "../ras/transport.ts";
+import type { PolicyReviewer } from "./reviewer.ts";
+import type { Settings } from "./settings.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
+
+/** Everything that the tools work with. It lasts as long as the process. */
+export interface TunerContext {
+  env: Env;
+  settings: Settings;
+  text: Catalogue;
+  now(): number;
+  /** Names the service that records are about. Throws `configuration_error`. */
+  service(): string;
+  /** Every name that its history and cases may be kept under. New ones go under the first. */
+  serviceNames(): string[];
+  /** Throws `configuration_error`. */
+  connection(): Connection;
+  gate: Gate;
+  approvals: Approvals;
+  /** History and saved cases. */
+  records: Store;
+  /** Recruiter names that were resolved lately. */
+  bindings: Map<string, { tenantId: string; until: number }>;
+  reviewer: PolicyReviewer | undefined;
+  /** What an operator pastes into a terminal to decide on an approval. */
+  approveCommand(id: string): string;
+}
+
+/** One call of a tool. */
+export interface Call extends TunerContext {
+  /** Throws `configuration_error`. */
+  ras(): RasClient;
+  signal: AbortSignal | undefined;
+  /** Says, in the operator's language, what a long call is doing. */
+  progress(step: string): void;
+  /** Who makes the call, as far as that is known: a person's name, or an MCP client's. */
+  caller: string | undefined;
+  /** The person who has just said yes, when our own front end asked them. */
+  approver: string | undefined;
+}
+
+/** What is needed to read or add to a tenant's records. */
+export type RecordPlace = Pick<TunerContext, "records" | "serviceNames" | "now" | "text">;
+
+function subjectAt(service: string, tenantId: string): string {
+  return JSON.stringify(["reply-policy", service, tenantId]);
+}
+
+/**
+ * A tenant at one address: what the gate is kept for. A pass never carries over to another address,
+ * even of the same authority, because that one may run with a model where this one rehearsed.
+ */
+export function subjectOf(context: TunerContext, tenantId: string): string {
+  return subjectAt(context.service(), tenantId);
+}
+
+/** The names of a tenant's records in the Store. New records go under the first. */
+export function recordNames(place: RecordPlace, tenantId: string): string[] {
+  return place.serviceNames().map((name) => digestOf(subjectAt(name, tenantId)).slice(0, 32));
+}
