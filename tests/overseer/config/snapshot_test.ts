@@ -41,6 +41,6 @@ Deno.test("reading a snapshot back loads no YAML", async () => {
   const module = `${ROOT}/lib/overseer/config/snapshot.ts`;
   const { json } = await s.run([Deno.execPath(), "info", "--json", module], { cwd: ROOT });
   const loaded = json.modules.map(({ specifier }) => specifier);
-  assert.ok(loaded.some((name) => name.endsWith("core/digest.ts")));
+  assert.ok(loaded.some((name) => name.endsWith("base/digest.ts")));
   assert.deepEqual(loaded.filter((name) => /yaml(@|\.ts)/.test(name)), []);
 });
