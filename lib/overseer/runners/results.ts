@@ -22,6 +22,8 @@ export interface TestResult {
    * With neither, it stands for all the tests.
    */
   unloaded?: true;
+  /** Set when it failed on an exception or a crash that was not an assertion, if the runner says. */
+  errored?: true;
 }
 
 /** The results of one run of the verify command. */

@@ -12,6 +12,7 @@ import { secretsInFiles } from "../git/secret_values.ts";
 import { listen, type Listener } from "./listen.ts";
 import { Output } from "./output.ts";
 import type { TestResults } from "../runners/results.ts";
+import { outcomeOfSelection, type Selection, type SelectionOutcome } from "../runners/selection.ts";
 
 /** Where and how long the verify command runs. */
 export interface VerifyOptions {
@@ -23,11 +24,22 @@ export interface VerifyOptions {
   testReport?: string;
   /** Given for a scratch copy. Otherwise git is asked. */
   checkouts?: Checkouts;
+  /** Runs only these tests, in each runner that can. The command itself stays as it is. */
+  select?: Selection;
+  /**
+   * Gives the program and arguments that run `words` in a sandbox. The folder `results` must be
+   * readable and writable there, at the same path, and what is written to it must last.
+   */
+  wrap?(words: string[], results: string): string[] | Promise<string[]>;
 }
 
 /** How the verify command ended. It passed only if `exitCode` is 0. */
 export interface VerifyResult {
-  /** Null when it timed out, was cancelled or died of a signal, whatever it then exited with. */
+  /**
+   * Null when it timed out, was cancelled or died of a signal, whatever it then exited with.
+   * With a selection that was honoured and narrowed, it is 1 if a test failed and otherwise 0:
+   * a coverage threshold fails when few tests run.
+   */
   exitCode: number | null;
   timedOut: boolean;
   /** Whether `signal` stopped it. */
@@ -39,6 +51,8 @@ export interface VerifyResult {
   cutBytes: number;
   /** The result of each test, secrets masked. Null when no known runner reported. */
   tests: TestResults | null;
+  /** What became of `select`, if it was given. */
+  selection?: SelectionOutcome;
 }
 
 /** How long output may go on after the command's end, from a process that could not be found. */
@@ -49,25 +63,25 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const HOOK_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
 /**
- * Runs `$1` with no stdin and one output stream. Beside it a watcher reads our end of the stdin
+ * Runs its arguments with no stdin and one output stream. Beside it a watcher reads our end of the stdin
  * pipe, which closes even if this process is killed outright, and then kills the group.
  */
 const WRAPPER = `exec 3<&0
 ( (trap '' TERM; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & )
-exec /bin/sh -c "$1" </dev/null 2>&1 3<&-`;
+exec "$@" </dev/null 2>&1 3<&-`;
 
 type Ending = Pick<VerifyResult, "exitCode" | "timedOut" | "cancelled" | "durationMs">;
 
 /** Runs a command to its end, and ends every process that it started. */
 async function runCommand(
-  command: string,
+  words: string[],
   { cwd, env, timeoutMs, signal }: VerifyOptions,
   output: Output,
 ): Promise<Ending> {
   const began = performance.now();
   const mark = `COUNTERSIGN_VERIFY_${newId().replaceAll("-", "")}`;
   const kept = Object.entries(env).filter(([name]) => !HOOK_VARIABLE.test(name));
-  const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", command], {
+  const child = startProcess("/bin/sh", ["-c", WRAPPER, "sh", ...words], {
     cwd,
     env: { ...Object.fromEntries(kept), [mark]: "1" },
     signal,
@@ -104,15 +118,16 @@ async function secretMask(cwd: string, env: Env): Promise<Redact> {
 }
 
 async function runHeard(
-  command: string,
+  words: string[],
   options: VerifyOptions,
   listener: Listener,
 ): Promise<VerifyResult> {
   const output = new Output();
-  const ending = await runCommand(command, { ...options, env: listener.env }, output);
+  const ending = await runCommand(words, { ...options, env: listener.env }, output);
   const redact = await secretMask(options.cwd, options.env);
   const tests = await listener.results(output.start(), redact);
-  return { ...ending, ...output.log(redact), tests };
+  const selection = options.select && outcomeOfSelection(options.select, tests, false);
+  return { ...ending, ...output.log(redact), tests, ...selection && { selection } };
 }
 
 /** Runs a command as verify is run, but listens for no tests. It is for a project's setup. */
@@ -121,7 +136,7 @@ export async function runPlain(
   options: VerifyOptions,
 ): Promise<Omit<VerifyResult, "tests">> {
   const output = new Output();
-  const ending = await runCommand(command, options, output);
+  const ending = await runCommand(["/bin/sh", "-c", command], options, output);
   return { ...ending, ...output.log(await secretMask(options.cwd, options.env)) };
 }
 
@@ -132,11 +147,13 @@ export function runVerify(command: string, options: VerifyOptions): Promise<Veri
     const cwd = await realpath(options.cwd).catch(() => options.cwd);
     const checkouts = options.checkouts ?? await checkoutsAt({ cwd, env });
     const listener = await listen({ ...checkouts, folder, cwd, env, testReport });
+    const plain = ["/bin/sh", "-c", command];
+    const words = await options.wrap?.(plain, folder) ?? plain;
 
-    const result = await runHeard(command, options, listener);
+    const result = await runHeard(words, options, listener);
     // A sandbox, such as Node's --permission, may refuse the listener. That must not fail verify.
     const isRefused = result.exitCode && result.log.includes(folder) &&
       /ERR_ACCESS_DENIED|Cannot find module/.test(result.log) && result.tests === null;
-    return isRefused ? runHeard(command, options, { ...listener, env }) : result;
+    return isRefused ? runHeard(words, options, { ...listener, env }) : result;
   });
 }
