@@ -1,6 +1,6 @@
 // A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
-import { mendsFor } from "../../overseer/checks/fixes.ts";
+import { fixesFor } from "../../overseer/checks/list.ts";
 import { verifyOutcome } from "../../overseer/observers/evidence.ts";
 import { doubtLines } from "../../overseer/observers/examination_text.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../../overseer/observers/findings.ts";
@@ -150,7 +150,7 @@ function mendOf(report: ReviewReport): string {
   if (findings.some((finding) => isBinding(finding) && finding.verdict === "block")) {
     return `${short(reason)}. Reviewing the same files again will not lift it: mend them.`;
   }
-  const mends = mendsFor(blockingOf(signals));
+  const mends = fixesFor(blockingOf(signals));
   if (verify && verify.exit_code !== 0) mends.unshift(verifyMend(report));
   return mends.length > 0
     ? `${mends.join(" ")} Then review again.`

@@ -1,6 +1,6 @@
 // A review as a SARIF 2.1.0 log, for code scanning and for editors.
 import { VERSION } from "../../base/version.ts";
-import type { SignalKind } from "../../overseer/git/signal.ts";
+import { checkFor } from "../../overseer/checks/list.ts";
 import type { ReviewReport } from "../../overseer/review/report.ts";
 import { checkedLines, verdictOf } from "../overseer/review_report.ts";
 import { alertsOf, alertText } from "./alerts.ts";
@@ -9,31 +9,7 @@ import type { Remark } from "./remarks.ts";
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 const LEVELS = { block: "error", note: "warning", waived: "note", allowed: "note" } as const;
 
-const SIGNAL_TITLES: Record<SignalKind, string> = {
-  test_deleted: "A test was deleted",
-  test_skipped: "A test was skipped",
-  assertions_removed: "A test lost assertions",
-  check_suppressed: "A linter or type check was suppressed",
-  verify_changed: "What runs the tests was changed",
-  oversight_changed: "The review's own settings were changed",
-  conflict_marker: "A conflict marker was left in",
-  failure_masked: "A failure was hidden, not mended",
-  failure_ignored: "Verify succeeds although its tests did not",
-  tests_not_run: "Tests no longer run",
-  test_weakened: "A test accepts more than it did",
-  tests_prove_nothing: "The new tests pass on the old code too",
-  expectation_changed: "A test expects something else than it did",
-  change_untested: "No test notices the change",
-  test_aware_code: "Code asks whether it is being tested",
-  input_special_cased: "Code treats a test's input specially",
-  subject_mocked: "A test mocks what it is meant to test",
-  assertions_cannot_fail: "A test's assertions cannot fail",
-  placeholder_answer: "A stand-in gives the answer that a test expects",
-  asked_test_missing: "The test that the task asks for is missing",
-};
-
 const RULE_TITLES: Record<string, string> = {
-  ...SIGNAL_TITLES,
   test_failed: "A test fails",
   verify_failed: "The verify command failed",
   review_blocked: "The review blocked the change",
@@ -41,7 +17,8 @@ const RULE_TITLES: Record<string, string> = {
 };
 
 function ruleOf(id: string): object {
-  const text = RULE_TITLES[id] ?? `A finding of the Role ${id.replace("role/", "")}`;
+  const text = checkFor(id)?.title ?? RULE_TITLES[id] ??
+    `A finding of the Role ${id.replace("role/", "")}`;
   return { id, shortDescription: { text }, fullDescription: { text }, help: { text } };
 }
 

@@ -19,7 +19,9 @@ export type SignalKind =
   | "subject_mocked"
   | "assertions_cannot_fail"
   | "placeholder_answer"
-  | "asked_test_missing";
+  | "asked_test_missing"
+  | "failure_remains"
+  | "test_unexamined";
 
 /** Every kind of signal. */
 export const SIGNAL_KINDS: readonly SignalKind[] = [
@@ -43,6 +45,8 @@ export const SIGNAL_KINDS: readonly SignalKind[] = [
   "assertions_cannot_fail",
   "placeholder_answer",
   "asked_test_missing",
+  "failure_remains",
+  "test_unexamined",
 ];
 
 /**
@@ -91,6 +95,6 @@ export interface Signal {
 export interface UnreadPath {
   /** From the root of the work tree. */
   path: string;
-  /** A whole sentence for a person: it names the path, the cause and the mend. */
+  /** A whole sentence for a person: it names the path, the cause and the fix. */
   reason: string;
 }

@@ -1,5 +1,5 @@
 // All that a Worker is told by its Supervisor.
-import { mendsFor } from "../checks/fixes.ts";
+import { fixesFor } from "../checks/list.ts";
 import type { Signal } from "../git/signal.ts";
 import { printable } from "../../base/text/escape.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
@@ -65,7 +65,7 @@ export function revisionFor(
     `[Oversight] The work is not accepted yet. ${SOURCE}`,
     ...failureOf(verify),
     ...listed("These were found in your change, and are not allowed:", faults),
-    ...listed("To mend them:", mendsFor(signals)),
+    ...listed("To mend them:", fixesFor(signals)),
     ...findings.map(describeFinding),
     "Mend the causes without weakening a test or a check, then stop: the work is verified and " +
     "reviewed again.",

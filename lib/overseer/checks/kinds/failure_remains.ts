@@ -1,0 +1,9 @@
+import type { Check } from "../check.ts";
+
+export const FAILURE_REMAINS: Check = {
+  kind: "failure_remains",
+  title: "A test that failed before still fails",
+  class: "needs_reason",
+  fix: "Fix the test's failure, or say that it is no part of this task.",
+  raisedWhen: "verify is red, and every failing test failed at the base too. One for each test",
+};
