@@ -9,7 +9,9 @@ const anchorOf = (heading) =>
   heading.toLowerCase().replace(/[^\p{L}\d _-]/gu, "").trim().replaceAll(" ", "-");
 
 const PAGES = [
-  ...["README.md", "README.zh-CN.md", "CHANGELOG.md"].map((name) => join(ROOT, name)),
+  ...["README.md", "README.zh-CN.md", "CHANGELOG.md", "CONTRIBUTING.md"].map((name) =>
+    join(ROOT, name)
+  ),
   ...filesUnder(join(ROOT, "docs")).filter((path) => path.endsWith(".md")),
 ];
 
@@ -42,7 +44,8 @@ Deno.test("the README leads to every page of the manual", () => {
 
 Deno.test("every message that troubleshooting quotes is one that the product can give", () => {
   const source = filesUnder(join(ROOT, "lib")).map(read).join("\n");
-  const rows = read(join(ROOT, "docs/troubleshooting.md")).matchAll(/^\| ([^|]*) \|/gm);
+  const [, section] = read(join(ROOT, "docs/statuses.md")).split("## Troubleshooting");
+  const rows = section.matchAll(/^\| ([^|]*) \|/gm);
   const quotes = [...rows].flatMap(([, cell]) => cell.match(/(?<=^`| `)[^`]+|\p{sc=Han}+/gu) ?? []);
   assert.ok(quotes.length > 20);
   assert.deepEqual(quotes.filter((quote) => !source.includes(quote)), []);

@@ -43,7 +43,7 @@ function prepare(
 /** `overseer supervise`. */
 export const supervise: Command = command({
   about: "For a program that runs a Worker itself. It speaks JSON lines on stdin and stdout, as\n" +
-    "docs/sidecar.md describes, and ends when stdin does.",
+    "docs/library.md describes, and ends when stdin does.",
   options: { ...RULE_OPTIONS, ...OBSERVER_OPTIONS },
   example: "overseer supervise --pi ~/bin/pi",
   async run(flags, _args, host) {

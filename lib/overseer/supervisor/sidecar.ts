@@ -1,4 +1,4 @@
-// The sidecar's protocol: a Supervisor's four calls as JSON lines. See docs/sidecar.md.
+// The sidecar's protocol: a Supervisor's four calls as JSON lines. See docs/library.md.
 import { CountersignError, messageOf } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { linesOf } from "../../base/lines.ts";
