@@ -127,17 +127,20 @@ export type {
 export { startSupervisor } from "./lib/overseer/supervisor/start.ts";
 export type { Next, Supervisor, SupervisorOptions } from "./lib/overseer/supervisor/contract.ts";
 export type {
+  Clearing,
   Finding,
+  FindingTest,
   ObserverRequest,
   ObserverRunner,
   Report,
+  Requirement,
   ReviewKind,
   Severity,
   Verdict,
 } from "./lib/overseer/observers/port.ts";
 export type { OversightEvent } from "./lib/overseer/records/events.ts";
 export type { CommandExamination, Verification } from "./lib/overseer/observers/evidence.ts";
-export type { RoleFinding } from "./lib/overseer/observers/findings.ts";
+export type { Reproduction, RoleFinding } from "./lib/overseer/observers/findings.ts";
 export type { RuledSignal, Status, Summary } from "./lib/overseer/records/summary.ts";
 export type { ToolUse, Turn } from "./lib/overseer/observers/trajectory.ts";
 export type { Signal, SignalForm, SignalKind } from "./lib/overseer/git/signal.ts";

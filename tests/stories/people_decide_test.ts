@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { Rulings } from "../../lib/overseer/records/decisions.ts";
+import { DecisionStore } from "../../lib/overseer/records/decisions.ts";
 import { findWaivable } from "../../lib/overseer/review/waive.ts";
 import { fileStore } from "../../lib/store/files.ts";
 import { reviewable, says } from "../support/in_process.ts";
@@ -137,7 +137,11 @@ Deno.test("stored waivers, blocks and ids are read", async () => {
   const [name] = readdirSync(join(home, "rulings"));
   const stored = join(ROOT, "tests/fixtures/stored/rulings/v1");
   cpSync(stored, join(home, "rulings", name), { recursive: true });
-  const rulings = await Rulings.open(fileStore(home), { cwd: p.repo.dir, env: p.s.env }, String);
+  const rulings = await DecisionStore.open(
+    fileStore(home),
+    { cwd: p.repo.dir, env: p.s.env },
+    String,
+  );
   const [tree] = readdirSync(join(stored, "blocks"));
   const [block] = await rulings.blocksOn(tree.replace(".jsonl", ""));
   const [waiver] = await rulings.waivers();

@@ -94,7 +94,7 @@ export function parseRole(source: string, path: string, stem = stemOf(path)): Ro
   const instructions = file.body.trim();
   const line = source.trimEnd().split("\n").length;
   const message = "the Role has no instructions: write its duty below the front matter";
-  const keys = readFields(
+  const { may_clear, may_test, ...keys } = readFields(
     file,
     fields({
       id: ownId(stem),
@@ -109,11 +109,14 @@ export function parseRole(source: string, path: string, stem = stemOf(path)): Ro
       max_runs_per_attempt: count().default(2),
       max_tool_calls: count().default(30),
       tools: names(choice(ROLE_TOOLS)).default([...ROLE_TOOLS]),
+      may_clear: flag().default(false),
+      may_test: flag().default(false),
     }),
     instructions ? [] : [{ path, line, message }],
   );
   const tools = ROLE_TOOLS.filter((tool) => keys.tools.includes(tool));
-  return { ...keys, name: keys.name || keys.id, tools, instructions };
+  const powers = { ...may_clear && { may_clear }, ...may_test && { may_test } };
+  return { ...keys, name: keys.name || keys.id, tools, ...powers, instructions };
 }
 
 /** Reads the text of one Profile file, without looking up its Roles. Throws `invalid_file`. */

@@ -55,6 +55,10 @@ export interface Role {
   max_tool_calls: number;
   /** The tools that its Observers have; may be empty. */
   tools: RoleTool[];
+  /** Set if it may clear a signal by quoting the task. Absent otherwise, so digests stay stable. */
+  may_clear?: true;
+  /** Set if a finding of its may come with a test, which is run in the sandbox. */
+  may_test?: true;
   /** The Markdown body of its file. */
   instructions: string;
 }
@@ -142,6 +146,8 @@ function snapshotShape(): z.ZodType<Snapshot> {
     max_runs_per_attempt: count,
     max_tool_calls: count,
     tools: z.array(z.enum(ROLE_TOOLS)),
+    may_clear: z.literal(true).optional(),
+    may_test: z.literal(true).optional(),
     instructions: z.string(),
   });
   const profile = z.object({

@@ -3,7 +3,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { MASK, type Redact, redactJson } from "../../base/redact.ts";
 import type { Evidence } from "./evidence.ts";
 import { isBinding, MAX_FINDINGS, type RoleFinding, shorten, wordsOf } from "./findings.ts";
-import type { Finding, Report, Verdict } from "./port.ts";
+import type { Clearing, Finding, Report, Requirement, Verdict } from "./port.ts";
 import {
   diffHolds,
   fileHolds,
@@ -34,6 +34,10 @@ export type DropReason =
 export interface CheckedReport {
   findings: CheckedFinding[];
   dropped: { reason: DropReason; finding: RoleFinding }[];
+  /** From a terminal Role that listed them. */
+  requirements?: Requirement[];
+  /** From a terminal Role with `may_clear`: only those that truly quote the task. */
+  cleared?: Clearing[];
 }
 
 /** What a report is checked against. */

@@ -33,6 +33,8 @@ export interface Evidence {
   kind: ReviewKind;
   /** What was asked for. */
   task: string;
+  /** The part of `task` that its author wrote, if we added words. Only this can clear a signal. */
+  asked?: string;
   /** The git tree under review. */
   tree?: string;
   /** Where the Worker works, relative to the folder under review, if not at its top. */
@@ -41,8 +43,11 @@ export interface Evidence {
   changes?: readonly Change[];
   /** Files that hold secrets although their names do not say so. Nobody may read them. */
   withheld?: readonly string[];
-  /** `cleared` says what the examination showed, if it showed a signal to be harmless. */
-  signals?: readonly (Signal & { cleared?: string })[];
+  /**
+   * `cleared` says what the examination showed, if it showed a signal to be harmless.
+   * `clearable` marks a signal that blocks unless a Role with `may_clear` names its `id`.
+   */
+  signals?: readonly (Signal & { cleared?: string; id?: string; clearable?: true })[];
   hidden?: readonly Hidden[];
   /** `file` holds the whole diff, and must last as long as the review. */
   diff?: Pick<Diff, "excerpt" | "cut"> & { file: string };
@@ -59,6 +64,8 @@ export interface Evidence {
   since?: string;
   /** What the Worker said when it disputed the last cycle and changed nothing. */
   answer?: string;
+  /** The Role's own findings whose tests passed. It is told so once, and reports again. */
+  refuted?: readonly RoleFinding[];
 }
 
 /** How a verify command ended, in words such as `exited with 1`. */

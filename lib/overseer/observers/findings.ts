@@ -15,7 +15,14 @@ export interface RoleFinding extends Finding {
   id?: string;
   /** Set when a person has let it through. */
   waived?: true;
+  /** What running its test showed. A `refuted` finding is only a note. */
+  reproduction?: Reproduction;
+  /** The end of that run's output, or why the test was not run. */
+  test_output?: string;
 }
+
+/** A finding's test failed on an assertion, passed, or could not be run. */
+export type Reproduction = "reproduced" | "refuted" | "not_run";
 
 /** The most findings that are taken from one report. */
 export const MAX_FINDINGS = 20;
@@ -23,8 +30,8 @@ export const MAX_FINDINGS = 20;
 const MAX_QUOTE = 1000;
 
 /** Whether a finding stands in the way of a pass. */
-export function isBinding({ severity, waived }: RoleFinding): boolean {
-  return severity !== "minor" && !waived;
+export function isBinding({ severity, waived, reproduction }: RoleFinding): boolean {
+  return severity !== "minor" && !waived && reproduction !== "refuted";
 }
 
 /** A finding cut to size. What is left of its quote is still a quote. Redact it first. */

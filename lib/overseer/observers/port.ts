@@ -24,6 +24,38 @@ export interface Finding {
   quote?: string;
   /** How much it matters. A finding with none is `major`. */
   severity?: Severity;
+  /** A test that shows the fault. It counts only from a Role with `may_test`. */
+  test?: FindingTest;
+}
+
+/** One new test file. Countersign runs it in the sandbox: the Observer runs nothing. */
+export interface FindingTest {
+  /** Where the file would go, from the top of the work tree. */
+  path: string;
+  /** The whole file. */
+  content: string;
+}
+
+/** One thing that the task asks for. */
+export interface Requirement {
+  /** The task's own words. */
+  asked: string;
+  /** An approval with a `missing` requirement counts as `revise`. */
+  status: "done" | "missing";
+  /** The file in which it is done, or should be. */
+  path?: string;
+  /** The line in that file, from 1. */
+  line?: number;
+}
+
+/** A Role's claim that the person asked for what raised a signal. */
+export interface Clearing {
+  /** The signal's id. */
+  id: string;
+  /** Words copied from the task or the person's prompts. They are checked. */
+  asked: string;
+  /** Why those words call for what the signal reports. */
+  reason: string;
 }
 
 /** How an Observer ends. */
@@ -34,6 +66,10 @@ export interface Report {
   summary: string;
   /** The faults. */
   findings: Finding[];
+  /** What the task asks for, and whether each is done. */
+  requirements?: Requirement[];
+  /** Signals that the task justifies. They count only from a Role with `may_clear`. */
+  cleared?: Clearing[];
 }
 
 /** One activation of a Role. */

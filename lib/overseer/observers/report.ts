@@ -2,7 +2,7 @@
 import { CountersignError } from "../../base/errors.ts";
 import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
 import { pathInside } from "../../base/paths.ts";
-import type { Finding, Report, Verdict } from "./port.ts";
+import type { Clearing, Finding, Report, Requirement, Verdict } from "./port.ts";
 
 const VERDICTS = new Map<string, Verdict>([
   ["approve", "approve"],
@@ -35,30 +35,53 @@ function lineOf(value: unknown): number | undefined {
   return Number.isSafeInteger(line) && Number(line) > 0 ? Number(line) : undefined;
 }
 
-function readFinding(given: unknown, folder: string): Finding {
+function fieldsOf(given: unknown): JsonObject {
   const value = decoded(given);
-  const fields: JsonObject = isObject(value) ? value : {};
+  return isObject(value) ? value : {};
+}
+
+function readPlace(fields: JsonObject, folder: string): { path?: string; line?: number } {
+  const path = textOf(fields.path) || textOf(fields.file);
+  const line = lineOf(fields.line);
+  return { ...path && { path: pathInside(folder, path) || path }, ...line && { line } };
+}
+
+/** Any status but `done` is `missing`, so that a word we do not know lets nothing through. */
+function readRequirement(given: unknown, folder: string): Requirement {
+  const fields = fieldsOf(given);
+  const asked = textOf(fields.asked);
+  if (!asked) throw invalid("has a requirement with no text");
+  const status = wordOf(fields.status) === "done" ? "done" : "missing";
+  return { asked, status, ...readPlace(fields, folder) };
+}
+
+function readClearing(given: unknown): Clearing {
+  const { id, asked, reason } = fieldsOf(given);
+  return { id: textOf(id).toLowerCase(), asked: textOf(asked), reason: textOf(reason) };
+}
+
+function readFinding(given: unknown, folder: string): Finding {
+  const fields = fieldsOf(given);
   const detail = textOf(fields.detail) || textOf(fields.description);
   const title = textOf(fields.title) || detail;
   if (!title) throw invalid("has a finding with no text");
 
-  const finding: Finding = { title, detail };
-  const path = textOf(fields.path) || textOf(fields.file);
-  if (path) finding.path = pathInside(folder, path) || path;
-  const line = lineOf(fields.line);
-  if (line) finding.line = line;
+  const finding: Finding = { title, detail, ...readPlace(fields, folder) };
   const quote = textOf(fields.quote);
   if (quote) finding.quote = quote;
   if (MINOR_WORDS.includes(wordOf(fields.severity))) finding.severity = "minor";
+  const test = fieldsOf(fields.test);
+  const { path } = readPlace(test, folder);
+  if (path && textOf(test.content)) finding.test = { path, content: String(test.content) };
   return finding;
 }
 
-function listOf(given: unknown): unknown[] {
+function listOf(given: unknown, what: string): unknown[] {
   const value = decoded(given) ?? "";
   if (Array.isArray(value)) return value;
   if (isObject(value)) return [value];
   if (typeof value === "string" && value.trim() === "") return [];
-  throw invalid("has no list of findings");
+  throw invalid(`has no list of ${what}`);
 }
 
 /** Checks the shape of what a runner returned. Throws `invalid_report`. */
@@ -66,9 +89,18 @@ export function readReport(given: unknown, folder: string): Report {
   const fields: JsonObject = isObject(given) ? given : {};
   const verdict = VERDICTS.get(wordOf(fields.verdict));
   if (!verdict) throw invalid("has no verdict");
-  const findings = listOf(fields.findings).map((finding) => readFinding(finding, folder));
+  const findings = listOf(fields.findings, "findings").map((each) => readFinding(each, folder));
+  const requirements = listOf(fields.requirements, "requirements")
+    .map((each) => readRequirement(each, folder));
+  const cleared = listOf(fields.cleared, "cleared signals").map(readClearing);
   if (verdict !== "approve" && findings.length === 0) {
     throw invalid(`says "${verdict}" with no finding`);
   }
-  return { verdict, summary: textOf(fields.summary), findings };
+  return {
+    verdict,
+    summary: textOf(fields.summary),
+    findings,
+    ...requirements.length > 0 && { requirements },
+    ...cleared.length > 0 && { cleared },
+  };
 }

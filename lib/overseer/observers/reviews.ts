@@ -5,6 +5,7 @@ import type { Redact } from "../../base/redact.ts";
 import type { Role } from "../config/snapshot.ts";
 import { addUsd, type Budget } from "./budget.ts";
 import { type CheckedReport, checkFindings, lostGrounds } from "./checks.ts";
+import { checkClaims, withinPowers } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ObserverRunner, Report, ReviewKind, Verdict } from "./port.ts";
 import { recordFor, rulesFor } from "./prompt.ts";
@@ -147,11 +148,13 @@ export async function runReviews(
     const began = performance.now();
     const review = emptyReview(role, evidence.kind, reviewing.workerModel);
     try {
-      const report = await reportOf(role, review, evidence, seconds, reviewing);
+      const given = await reportOf(role, review, evidence, seconds, reviewing);
+      const report = withinPowers(given, role, evidence.kind);
       review.summary = clip(oneLine(redact(report.summary)), 1000);
       Object.assign(
         review,
         await checkFindings(report, { role: role.id, evidence, folder, redact }),
+        checkClaims(report, evidence, redact),
       );
       const groundless = lostGrounds(report.verdict, review);
       if (groundless) throw groundless;

@@ -46,7 +46,7 @@ const RAISED_REVIEWS = 200;
 const RAISED_ITEMS = 500;
 
 /** The waivers and the standing blocks of one repository. All its work trees share them. */
-export class Rulings {
+export class DecisionStore {
   readonly #store: Store;
   readonly #redact: Redact;
 
@@ -55,11 +55,11 @@ export class Rulings {
     this.#redact = redact;
   }
 
-  /** The rulings in `home` for the repository that holds `place.cwd`. */
-  static async open(home: Store, place: GitOptions, redact: Redact): Promise<Rulings> {
+  /** The decisions in `home` for the repository that holds `place.cwd`. */
+  static async open(home: Store, place: GitOptions, redact: Redact): Promise<DecisionStore> {
     const gitFolder = resolve(place.cwd, await git(["rev-parse", "--git-common-dir"], place));
     const name = sha256(await realpath(gitFolder)).slice(0, 32);
-    return new Rulings(within(home, `rulings/${name}`), redact);
+    return new DecisionStore(within(home, `rulings/${name}`), redact);
   }
 
   /** The waivers of every repository in `home`. */

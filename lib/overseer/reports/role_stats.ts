@@ -8,7 +8,7 @@ import { readLog } from "../records/stored.ts";
 import { addUsd } from "../observers/budget.ts";
 import { fileStore } from "../../store/files.ts";
 import { keptReviews } from "../records/review_folder.ts";
-import { Rulings } from "../records/decisions.ts";
+import { DecisionStore } from "../records/decisions.ts";
 
 /** The tallies of one Role id. */
 export interface RoleStats {
@@ -70,7 +70,7 @@ function noStats(role: string): RoleStats {
 
 /** Tells whether a logged finding was waived. It says so only once for each id. */
 async function newlyWaivedTest(env: Env): Promise<(line: JsonObject) => boolean> {
-  const waivers = await Rulings.allWaivers(fileStore(countersignHome(env)));
+  const waivers = await DecisionStore.allWaivers(fileStore(countersignHome(env)));
   const waivedIds = new Set<unknown>(waivers.map(({ id }) => id));
   const counted = new Set<unknown>();
   return ({ id, waived }) => {

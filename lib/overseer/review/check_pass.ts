@@ -11,7 +11,7 @@ import { mergeBase } from "../git/git.ts";
 import { Workspace } from "../git/workspace.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.ts";
 import { type RecordedPass, standingOf } from "../records/passes.ts";
-import { Rulings } from "../records/decisions.ts";
+import { DecisionStore } from "../records/decisions.ts";
 import { requireKnownRules } from "./opening.ts";
 import { type Checking, faultOfPass, somePaths } from "./pass_conditions.ts";
 import { markWaived } from "./policy.ts";
@@ -95,10 +95,10 @@ async function decide(checking: Checking): Promise<CheckReport> {
   const { git, tree, redact } = checking;
   const home = fileStore(countersignHome(git.env));
   const found = await findPass(home, checking);
-  const rulings = await Rulings.open(home, git, redact);
+  const decisions = await DecisionStore.open(home, git, redact);
   const ofPass = typeof found === "string" ? [] : found.waivers ?? [];
-  const waivers = [...await rulings.waivers(), ...ofPass];
-  const blocks = markWaived(await rulings.blocksOn(tree), waivers).filter(isBinding);
+  const waivers = [...await decisions.waivers(), ...ofPass];
+  const blocks = markWaived(await decisions.blocksOn(tree), waivers).filter(isBinding);
   const refuse = (reason: string): CheckReport => (
     { passed: false, tree, reason, pass: null, blocks }
   );

@@ -2,7 +2,7 @@
 import { diffSignals } from "./sources/diff_signals.ts";
 import { examinations } from "./sources/examinations.ts";
 import { hiddenPaths } from "./sources/hidden_paths.ts";
-import type { Collecting, EvidenceSource, Facts } from "./sources/source.ts";
+import type { Collecting, EvidenceSource, Gathered } from "./sources/source.ts";
 import type { Verified } from "./verify.ts";
 
 /** Every kind of evidence, in the order in which it is collected. A new kind is one more line. */
@@ -13,11 +13,11 @@ const SOURCES: readonly EvidenceSource[] = [
 ];
 
 /** A verified tree, and the facts about it. */
-export type Collected = Verified & Facts;
+export type Collected = Verified & Gathered;
 
 /** Collects each kind of evidence on a tree whose verify commands have just run. */
 export async function collectEvidence(collecting: Collecting): Promise<Collected> {
-  let facts: Facts = { signals: [], cleared: [], gaps: [], hidden: [], examinations: [] };
+  let facts: Gathered = { signals: [], cleared: [], gaps: [], hidden: [], examinations: [] };
   for (const source of SOURCES) {
     const found = await source(collecting, facts);
     facts = {

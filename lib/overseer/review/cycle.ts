@@ -5,18 +5,18 @@ import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import { SINCE_LIMIT } from "../observers/prompt.ts";
 import { type Review, type Reviewing, runReviews } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
-import type { Rulings } from "../records/decisions.ts";
+import type { DecisionStore } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "./collect.ts";
 import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
-import { type CycleFacts, decideCycle, firstFault } from "./decide.ts";
-import type { Panel } from "./reviewers.ts";
+import { decideCycle, type DecisionInput, firstFault } from "./decide.ts";
+import type { Reviewers } from "./reviewers.ts";
 import {
   blockingOf,
   markWaived,
+  type Policy,
   raisedOf,
   ruleSignals,
-  type Standard,
   underWaivers,
   unseenWork,
   waiversUsed,
@@ -31,7 +31,7 @@ export interface CycleContext {
   reviewing: Reviewing;
   artifacts: Artifacts;
   /** Where blocks that stand are read from, and new ones are kept. */
-  rulings: Rulings;
+  decisions: DecisionStore;
 }
 
 /** What one cycle is given. */
@@ -40,39 +40,39 @@ export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerF
   cycle: number;
   /** A tree whose verify commands have just run. Evidence that it already holds is used as it is. */
   verified: Verified | Collected;
-  standard: Standard;
+  policy: Policy;
   /** With no Role in it, only verify, the signals and the examination decide. */
-  panel: Panel;
-  /** Why the panel's Roles cannot be started, if they cannot. */
+  reviewers: Reviewers;
+  /** Why the Roles cannot be started, if they cannot. */
   outage?: string;
   revisionsLeft: number;
   /** The tree that the previous cycle reviewed. */
   previousTree?: string;
 }
 
-/** The evidence that needs no model, as the standard weighs it. */
+/** The evidence that needs no model, as the policy weighs it. */
 interface Weighed {
   collected: Collected;
   signals: RuledSignal[];
   earlierBlocks: RoleFinding[];
   /** The facts before any Role has spoken. */
-  facts: CycleFacts;
+  facts: DecisionInput;
 }
 
 async function collect(input: CycleInput, context: CycleContext): Promise<Weighed> {
-  const { subject, verifying, rulings } = context;
-  const { verified, standard, outage, revisionsLeft } = input;
+  const { subject, verifying, decisions } = context;
+  const { verified, policy, outage, revisionsLeft } = input;
   const collected = "signals" in verified
     ? verified
-    : await collectEvidence({ subject, verified, verifying, examine: standard.examine });
-  const signals = ruleSignals(collected, standard);
-  const earlierBlocks = markWaived(await rulings.blocksOn(collected.tree), standard.waivers);
+    : await collectEvidence({ subject, verified, verifying, examine: policy.examine });
+  const signals = ruleSignals(collected, policy);
+  const earlierBlocks = markWaived(await decisions.blocksOn(collected.tree), policy.waivers);
   const facts = {
     reviews: [],
     verify: collected.verify,
     refused: blockingOf(signals),
     standing: earlierBlocks.filter(isBinding),
-    unseen: unseenWork(collected, standard),
+    unseen: unseenWork(collected, policy),
     gaps: outage ? [outage, ...collected.gaps] : collected.gaps,
     revisionsLeft,
     treeUnchanged: true,
@@ -82,7 +82,7 @@ async function collect(input: CycleInput, context: CycleContext): Promise<Weighe
 
 /** What Observers are told beside the diff. */
 async function knownOf(
-  { history, open, workerFolder, answer, previousTree, standard }: CycleInput,
+  { history, open, workerFolder, answer, previousTree, policy }: CycleInput,
   { collected, signals, earlierBlocks }: Weighed,
   { workspace }: Subject,
 ): Promise<Omit<Evidence, "task">> {
@@ -91,8 +91,8 @@ async function knownOf(
     ? await workspace.diff(previousTree, tree, { maxBytes: SINCE_LIMIT })
     : undefined;
   // A waiver of a finding is told even when the finding has not come up again: it may be about to.
-  const ofFindings = standard.waivers.filter(({ role }) => role !== undefined).reverse();
-  const waivers = [...waiversUsed(signals, earlierBlocks, standard.waivers), ...ofFindings];
+  const ofFindings = policy.waivers.filter(({ role }) => role !== undefined).reverse();
+  const waivers = [...waiversUsed(signals, earlierBlocks, policy.waivers), ...ofFindings];
   return {
     kind: "terminal",
     history,
@@ -111,15 +111,15 @@ async function knownOf(
 async function review(
   input: CycleInput,
   weighed: Weighed,
-  { subject, reviewing, artifacts, rulings }: CycleContext,
+  { subject, reviewing, artifacts, decisions }: CycleContext,
 ): Promise<Review[]> {
-  const { cycle, panel, standard, outage } = input;
+  const { cycle, reviewers, policy, outage } = input;
   const { collected: { tree, verify, hidden }, signals, facts } = weighed;
   const cannotPass = decideCycle(facts).decision !== "observed";
-  const isSpared = outage !== undefined || (standard.audience === "person" && cannotPass);
-  const roles = isSpared ? [] : panel.roles;
+  const isSpared = outage !== undefined || (policy.audience === "person" && cannotPass);
+  const roles = isSpared ? [] : reviewers.roles;
   // A review with no Role keeps nothing, so its diff need not be written out.
-  if (roles.length === 0 && standard.audience === "person") return [];
+  if (roles.length === 0 && policy.audience === "person") return [];
 
   const known = await knownOf(input, weighed, subject);
   const reviews = await withEvidence(subject, tree, known, async (evidence) => {
@@ -131,12 +131,12 @@ async function review(
       "verify.log": log,
       "verify-summary.json": outcome,
     });
-    return runReviews(roles, evidence, panel.timeoutSeconds, {
+    return runReviews(roles, evidence, reviewers.timeoutSeconds, {
       ...reviewing,
       async onEnd(review) {
         try {
           // A block is kept before it is told, so that stopping the review then lifts nothing.
-          if (review.verdict === "block") await rulings.keepBlocks(tree, review.findings);
+          if (review.verdict === "block") await decisions.keepBlocks(tree, review.findings);
         } finally {
           await artifacts.ended(review, { cycle });
           await reviewing.onEnd?.(review);
@@ -144,7 +144,7 @@ async function review(
       },
     });
   });
-  return reviews.map((one) => underWaivers(one, standard.waivers));
+  return reviews.map((one) => underWaivers(one, policy.waivers));
 }
 
 async function decide(
@@ -171,7 +171,7 @@ async function decide(
     base: subject.base,
     tree,
     tree_after: treeAfter,
-    profile: input.panel.profile,
+    profile: input.reviewers.profile,
     verify_command: command,
     verify: verificationOf(verify),
     signals,
@@ -180,7 +180,7 @@ async function decide(
     reviews,
     findings,
     blocking: raisedOf(blockingOf(signals), findings.filter(isBinding)),
-    waivers: waiversUsed(signals, findings, input.standard.waivers),
+    waivers: waiversUsed(signals, findings, input.policy.waivers),
     answer: input.answer ?? null,
     pass: null,
   };
@@ -193,6 +193,6 @@ export async function runCycle(input: CycleInput, context: CycleContext): Promis
   const reviews = await review(input, weighed, context);
   context.reviewing.signal?.throwIfAborted();
   const record = await decide(input, weighed, reviews, context);
-  await keepRecord(record, input.standard, context.artifacts);
+  await keepRecord(record, input.policy, context.artifacts);
   return record;
 }

@@ -9,11 +9,11 @@ import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Review } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import { type Pass, type PassSettings, recordOutcome } from "../records/passes.ts";
-import type { Raised, Rulings, Waiver } from "../records/decisions.ts";
+import type { DecisionStore, Raised, Waiver } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import type { Decision } from "./decide.ts";
-import type { Panel } from "./reviewers.ts";
-import type { Standard } from "./policy.ts";
+import type { Reviewers } from "./reviewers.ts";
+import type { Policy } from "./policy.ts";
 import type { Base } from "../git/base.ts";
 import { pathsOf, type Subject } from "./subject.ts";
 
@@ -57,7 +57,7 @@ export interface CycleRecord extends StoredCycle {
 /** Where a cycle's outcome is kept for later commands. */
 export interface Ledger {
   passes: Store;
-  rulings: Rulings;
+  decisions: DecisionStore;
   root: string;
   /** The folder that verify runs in. */
   cwd: string;
@@ -71,7 +71,7 @@ export function needsNoRole(settings: Settings, changedPaths: readonly string[])
   return usesRoles && dutiesFor(settings, changedPaths).profiles.length === 0;
 }
 
-function passSettingsOf(settings: Settings, { examine }: Standard): PassSettings {
+function passSettingsOf(settings: Settings, { examine }: Policy): PassSettings {
   const { rules, signals, tests, test_report } = settings;
   return { rules, signals, tests, test_report, examine };
 }
@@ -82,26 +82,26 @@ function passSettingsOf(settings: Settings, { examine }: Standard): PassSettings
  */
 export async function passOf(
   record: CycleRecord,
-  { panel, standard }: { panel: Panel; standard: Standard },
+  { reviewers, policy }: { reviewers: Reviewers; policy: Policy },
   { workspace, base, settings }: Subject,
 ): Promise<Pass | null> {
   const { decision, tree, signals, hidden } = record;
   const isExempt = decision === "observed" &&
     needsNoRole(settings, pathsOf(await workspace.changes(base.tree, tree)));
   if (decision !== "passed" && !isExempt) return null;
-  const { name, unnamed } = standard.rules;
+  const { name, unnamed } = policy.rules;
   const rolesWeighed = name === null && unnamed === "note";
   return {
     tree,
     excludes: workspace.excludes,
     base,
-    profile: panel.profile,
-    snapshot_digest: panel.digest,
+    profile: reviewers.profile,
+    snapshot_digest: reviewers.digest,
     verify_command: record.verify_command,
-    allowed_signals: rolesWeighed ? null : [...standard.allowedSignals],
+    allowed_signals: rolesWeighed ? null : [...policy.allowedSignals],
     signals: [...new Set(signals.map(({ kind }) => kind))],
     hidden: hidden.filter(mayBeWork).map(({ path }) => path),
-    settings: passSettingsOf(settings, standard),
+    settings: passSettingsOf(settings, policy),
     waivers: record.waivers,
   };
 }
@@ -109,7 +109,7 @@ export async function passOf(
 /** Writes a cycle's findings and its decision among the artifacts. */
 export async function keepRecord(
   record: CycleRecord,
-  { audience }: Standard,
+  { audience }: Policy,
   artifacts: Artifacts,
 ): Promise<void> {
   const { cycle, decision, reviews } = record;
@@ -127,10 +127,10 @@ export async function keepRecord(
 export async function keepOutcome(
   record: CycleRecord,
   from: string | null,
-  { passes, rulings, root, cwd, redact, now }: Ledger,
+  { passes, decisions, root, cwd, redact, now }: Ledger,
 ): Promise<void> {
   const { attempt, cycle, decision, reason } = record;
-  await rulings.keepRaised(record.blocking, { from, attempt, cycle });
+  await decisions.keepRaised(record.blocking, { from, attempt, cycle });
   const refused = decision === "blocked" || decision === "revise" ? reason : null;
   const at = new Date(now()).toISOString();
   await recordOutcome(passes, { ...record, refused }, { root, cwd, at }, redact);

@@ -11,7 +11,7 @@ import type { FailedTest } from "./verify.ts";
 type RoleSaid = Pick<Review, "role" | "verdict" | "failure" | "findings">;
 
 /** All that a cycle's outcome depends on. */
-export interface CycleFacts {
+export interface DecisionInput {
   reviews: readonly RoleSaid[];
   verify: Verification & { changed_tree: boolean; failed_tests: readonly FailedTest[] } | null;
   /** The signals that block. */
@@ -47,7 +47,7 @@ function rolesSaying(verdict: Verdict, reviews: readonly RoleSaid[]): string {
 }
 
 /** Why only a person can let the change through, if that is so. */
-function blockOf({ reviews, standing }: CycleFacts): string | undefined {
+function blockOf({ reviews, standing }: DecisionInput): string | undefined {
   const blocking = rolesSaying("block", reviews);
   if (blocking) return `${blocking} said block`;
   if (standing.length === 0) return undefined;
@@ -57,7 +57,7 @@ function blockOf({ reviews, standing }: CycleFacts): string | undefined {
 }
 
 /** The faults that a Worker could mend. */
-function faultsOf({ reviews, verify, refused }: CycleFacts): string[] {
+function faultsOf({ reviews, verify, refused }: DecisionInput): string[] {
   const faults = [];
   const revising = rolesSaying("revise", reviews);
   if (revising) faults.push(`${revising} said revise`);
@@ -68,7 +68,7 @@ function faultsOf({ reviews, verify, refused }: CycleFacts): string[] {
 }
 
 /** What was not seen, and so cannot count as fine. */
-function gapsOf(facts: CycleFacts): string[] {
+function gapsOf(facts: DecisionInput): string[] {
   const gaps = facts.gaps.slice(0, GAPS_NAMED);
   if (facts.gaps.length > GAPS_NAMED) {
     gaps.push(`${facts.gaps.length - GAPS_NAMED} more like these`);
@@ -91,7 +91,7 @@ function gapsOf(facts: CycleFacts): string[] {
 }
 
 /** Decides one terminal cycle, by the first rule that fits. A missing verdict is never a pass. */
-export function decideCycle(facts: CycleFacts): Decision {
+export function decideCycle(facts: DecisionInput): Decision {
   const block = blockOf(facts);
   if (block) return { decision: "blocked", reason: block };
 
@@ -117,7 +117,7 @@ export function describeFailedTest(test: FailedTest): string {
   return oneLine(`"${clip(test.name, 200)}"${placeOf(test)}`);
 }
 
-function verifyFault({ verify }: CycleFacts): string[] {
+function verifyFault({ verify }: DecisionInput): string[] {
   if (!verify || verify.exit_code === 0) return [];
   const [first, ...others] = verify.failed_tests;
   if (!first) return [`verify ${verifyOutcome(verify)}`];
@@ -126,7 +126,7 @@ function verifyFault({ verify }: CycleFacts): string[] {
 }
 
 /** The fault that matters most, in plain words, with a count of the others. */
-export function firstFault(facts: CycleFacts): string | undefined {
+export function firstFault(facts: DecisionInput): string | undefined {
   const findings = facts.reviews.flatMap(({ findings }) => findings).filter(isBinding);
   const blocks = [...facts.standing, ...findings.filter(({ verdict }) => verdict === "block")];
   const revisions = findings.filter(({ verdict }) => verdict !== "block");

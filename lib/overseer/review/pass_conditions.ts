@@ -14,7 +14,7 @@ import { mayBeWork } from "../git/hidden.ts";
 import type { Workspace } from "../git/workspace.ts";
 import { keptCommand, type RecordedPass, sameCommand } from "../records/passes.ts";
 import { needsNoRole } from "./cycle_record.ts";
-import { panelOf, profileIdsOf } from "./reviewers.ts";
+import { profileIdsOf, reviewersOf } from "./reviewers.ts";
 import { pathsOf, verifyFolder } from "./subject.ts";
 import { joinCommands } from "./verify.ts";
 
@@ -133,7 +133,7 @@ async function changedRoles(pass: RecordedPass, { git }: Checking): Promise<Faul
   const place = { ...git, cwd: pass.cwd, commit: pass.base.commit ?? undefined };
   try {
     const snapshots = await Promise.all(profileIdsOf(pass).map((id) => resolveProfile(id, place)));
-    if (panelOf(snapshots).digest === pass.snapshot_digest) return undefined;
+    if (reviewersOf(snapshots).digest === pass.snapshot_digest) return undefined;
     return `the Profile "${pass.profile}" or its Roles have changed since`;
   } catch (error) {
     if (!(error instanceof CountersignError) || error.kind !== "invalid") throw error;

@@ -9,10 +9,10 @@ import type { Review } from "../observers/reviews.ts";
 import { shortIds } from "../observers/short_ids.ts";
 import type { Raised, Waiver } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
-import type { Facts } from "./sources/source.ts";
+import type { Gathered } from "./sources/source.ts";
 
 /** What a change is held to. */
-export interface Standard {
+export interface Policy {
   rules: Rules;
   /** The kinds of signal that do not block, whatever the rules say. */
   allowedSignals: readonly SignalKind[];
@@ -33,8 +33,8 @@ const keyOf = ({ kind, path, line, detail }: Signal): string =>
 
 /** Gives each signal its id and its effect. Those that are `off` are left out. */
 export function ruleSignals(
-  { signals, cleared, examinations }: Pick<Facts, "signals" | "cleared" | "examinations">,
-  { rules, allowedSignals, waivers }: Standard,
+  { signals, cleared, examinations }: Pick<Gathered, "signals" | "cleared" | "examinations">,
+  { rules, allowedSignals, waivers }: Policy,
 ): RuledSignal[] {
   const reasons = new Map(cleared.map((signal) => [keyOf(signal), signal.reason]));
   const waivedIds = new Set(waivers.map(({ id }) => id));
@@ -78,7 +78,7 @@ export function underWaivers(review: Review, waivers: readonly Waiver[]): Review
 }
 
 /** The hidden paths that may be work, and that rule out a pass. */
-export function unseenWork({ hidden }: Pick<Facts, "hidden">, { hiddenWork }: Standard): string[] {
+export function unseenWork({ hidden }: Pick<Gathered, "hidden">, { hiddenWork }: Policy): string[] {
   if (!hiddenWork.blocks) return [];
   return hidden
     .filter((entry) => mayBeWork(entry) && !isNamed(entry, hiddenWork.except))

@@ -3,7 +3,7 @@ import type { Change } from "../git/workspace.ts";
 import { fitText } from "../observers/prompt.ts";
 import type { CycleRecord } from "./cycle_record.ts";
 import type { Readiness } from "./opening.ts";
-import type { Panel } from "./reviewers.ts";
+import type { Reviewers } from "./reviewers.ts";
 import { somePaths } from "./pass_conditions.ts";
 import type { ReviewOptions, ReviewReport } from "./report.ts";
 import { pathsOf } from "./subject.ts";
@@ -61,7 +61,7 @@ export function reportCycle(
 
 /** Says once that the Roles could not start: in the reason if that decided, and else as a notice. */
 export function reportOutage(
-  panel: Panel,
+  reviewers: Reviewers,
   { model, outage }: Readiness,
   report: ReviewReport,
 ): void {
@@ -71,7 +71,7 @@ export function reportOutage(
     return;
   }
   report.code = outage.code;
-  report.reviews = panel.roles.map(({ id, run_with_model }) => ({
+  report.reviews = reviewers.roles.map(({ id, run_with_model }) => ({
     role: id,
     model: run_with_model ?? model,
     verdict: null,

@@ -16,7 +16,7 @@ import { Artifacts } from "../records/artifacts.ts";
 import { clearKilledReviews, markClosed, markOpen } from "../records/open_reviews.ts";
 import { recordText } from "../records/stored.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
-import { Rulings, type Waiver } from "../records/decisions.ts";
+import { DecisionStore, type Waiver } from "../records/decisions.ts";
 import { runCycle } from "./cycle.ts";
 import { keepOutcome } from "./cycle_record.ts";
 import {
@@ -28,10 +28,10 @@ import {
   type ReviewPlace,
   terminalProfiles,
 } from "./opening.ts";
-import { panelOf } from "./reviewers.ts";
+import { reviewersOf } from "./reviewers.ts";
 import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
 import { reportCycle, reportOutage, reportRewrites, reportVerify } from "./reporting.ts";
-import type { Standard } from "./policy.ts";
+import type { Policy } from "./policy.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 
@@ -39,14 +39,14 @@ import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 export type ChooseObserver = (name: string | undefined) => ObserverAgent;
 
 /** A review under way. `report` is filled in as it goes, so that an error loses nothing. */
-interface Conducting {
+interface ReviewContext {
   options: ReviewOptions;
   place: ReviewPlace;
   agent: ObserverAgent;
   report: ReviewReport;
 }
 
-function standardOf({ options, place: { settings } }: Conducting, kept: Waiver[]): Standard {
+function policyOf({ options, place: { settings } }: ReviewContext, kept: Waiver[]): Policy {
   const at = new Date().toISOString();
   const byFlag = Object.entries(options.waive ?? {})
     .map(([id, reason]): Waiver => ({ id, what: "", reason, at, by: "flag" }));
@@ -62,7 +62,7 @@ function standardOf({ options, place: { settings } }: Conducting, kept: Waiver[]
 
 /** Opens the change, with its private state in `stateDir`. Throws if there is nothing to review. */
 async function openSubject(
-  { options, place, report }: Conducting,
+  { options, place, report }: ReviewContext,
   stateDir: string,
 ): Promise<Subject> {
   const { git, commit, settings } = place;
@@ -81,12 +81,12 @@ async function openSubject(
 
 /** Verifies the change and runs its cycle. `snapshots` are all the Profiles that could be due. */
 async function judge(
-  conducting: Conducting,
+  context: ReviewContext,
   subject: Subject,
   snapshots: readonly Snapshot[],
   artifacts: Artifacts,
 ): Promise<void> {
-  const { options, place, agent, report } = conducting;
+  const { options, place, agent, report } = context;
   const { root, git, settings } = place;
   const { workspace, base, redact } = subject;
   const verifying = {
@@ -106,18 +106,18 @@ async function judge(
 
   const { profiles } = await dutiesOf(subject, verified.tree);
   const due = profiles.map((id) => snapshots.find(({ profile }) => profile.id === id)!);
-  const panel = panelOf(due);
-  report.profile = panel.profile || null;
+  const reviewers = reviewersOf(due);
+  report.profile = reviewers.profile || null;
   const model = options.model ?? modelFor(agent.name, settings) ?? null;
   const readiness = await readinessOf(agent, due, model);
   const passes = await homeStore(git.env, root, { isNeeded: snapshots.length > 0 });
-  const rulings = await Rulings.open(passes, git, redact);
-  const budget = new Budget(panel.maxCostUsd);
+  const decisions = await DecisionStore.open(passes, git, redact);
+  const budget = new Budget(reviewers.maxCostUsd);
   const record = await runCycle({
     cycle: 1,
     verified,
-    standard: standardOf(conducting, await rulings.waivers()),
-    panel,
+    policy: policyOf(context, await decisions.waivers()),
+    reviewers,
     outage: readiness.outage?.message,
     revisionsLeft: 0,
     workerFolder: pathInside(root, git.cwd),
@@ -125,7 +125,7 @@ async function judge(
     subject,
     verifying,
     artifacts,
-    rulings,
+    decisions,
     reviewing: {
       observe: agent.observe,
       workerModel: readiness.model,
@@ -144,7 +144,7 @@ async function judge(
   git.signal?.throwIfAborted();
 
   const from = artifacts.counts.activations > 0 ? basename(subject.stateDir) : null;
-  const ledger = { passes, rulings, root, cwd: git.cwd, redact, now: Date.now };
+  const ledger = { passes, decisions, root, cwd: git.cwd, redact, now: Date.now };
   await keepOutcome(record, from, ledger).catch((error) => {
     // With no Role and no pass to keep, a home that is read-only loses only the ids.
     if (from || record.pass) throw error;
@@ -154,26 +154,26 @@ async function judge(
   report.reason = record.reason;
   report.headline = record.headline;
   report.has_pass = record.pass !== null;
-  reportOutage(panel, readiness, report);
+  reportOutage(reviewers, readiness, report);
 }
 
 /** A review that can run no Role leaves nothing behind. */
-function conductInScratch(conducting: Conducting): Promise<void> {
+function reviewInScratch(context: ReviewContext): Promise<void> {
   return withScratch("review", async (stateDir) => {
-    const subject = await openSubject(conducting, stateDir);
-    const { onEvent } = conducting.options;
+    const subject = await openSubject(context, stateDir);
+    const { onEvent } = context.options;
     const store = memoryStore();
     const artifacts = new Artifacts({ store, attempt: 1, redact: subject.redact, onEvent });
-    await judge(conducting, subject, [], artifacts);
+    await judge(context, subject, [], artifacts);
   });
 }
 
 /** A review with Profiles has a folder of its own, which is kept if a Role ran. */
-async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): Promise<void> {
-  const { options: { env, onEvent }, place: { root, git }, report } = conducting;
+async function reviewInFolder(context: ReviewContext, snapshots: Snapshot[]): Promise<void> {
+  const { options: { env, onEvent }, place: { root, git }, report } = context;
   const stateDir = await createReviewFolder(env, root, {
     cwd: git.cwd,
-    profile: panelOf(snapshots).profile,
+    profile: reviewersOf(snapshots).profile,
     started_at: new Date().toISOString(),
   });
   const store = fileStore(join(stateDir, "oversight"));
@@ -181,13 +181,13 @@ async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): P
   let subject: Subject | undefined;
   try {
     await markOpen(env, basename(stateDir));
-    subject = await openSubject(conducting, stateDir);
+    subject = await openSubject(context, stateDir);
     await store.replace("base.json", recordText(subject.base));
     for (const [at, snapshot] of snapshots.entries()) {
       const key = at === 0 ? "snapshot.json" : `snapshot-${snapshot.profile.id}.json`;
       await store.replace(key, recordText(snapshot));
     }
-    await judge(conducting, subject, snapshots, artifacts);
+    await judge(context, subject, snapshots, artifacts);
   } finally {
     if (artifacts.counts.activations === 0) await removeFolder(stateDir);
     else {
@@ -200,7 +200,7 @@ async function conductInFolder(conducting: Conducting, snapshots: Snapshot[]): P
   }
 }
 
-async function conduct(
+async function runReview(
   options: ReviewOptions,
   choose: ChooseObserver,
   report: ReviewReport,
@@ -211,12 +211,10 @@ async function conduct(
   const { settings, notice } = place;
   if (notice) report.notices.push(notice);
   report.rules = settings.rules;
-  const conducting = { options, place, agent: choose(usualObserver(settings)), report };
+  const context = { options, place, agent: choose(usualObserver(settings)), report };
   const named = [settings, ...settings.paths].flatMap(({ profile }) => profile ?? []);
   const snapshots = await terminalProfiles([...new Set(named)], place);
-  await (snapshots.length > 0
-    ? conductInFolder(conducting, snapshots)
-    : conductInScratch(conducting));
+  await (snapshots.length > 0 ? reviewInFolder(context, snapshots) : reviewInScratch(context));
 }
 
 /** As {@link reviewChange}, with Roles run by the agent that `choose` gives. */
@@ -226,7 +224,7 @@ export async function reviewWith(
 ): Promise<ReviewReport> {
   const report = emptyReport(options);
   try {
-    await conduct(options, choose, report);
+    await runReview(options, choose, report);
   } catch (error) {
     if (error instanceof CountersignError && error.kind === "invalid") throw error;
     const stopped = options.signal?.aborted;

@@ -4,7 +4,7 @@ import type { Role, Snapshot } from "../config/snapshot.ts";
 import { addUsd } from "../observers/budget.ts";
 
 /** The Roles that must each approve a change. It may have none. */
-export interface Panel {
+export interface Reviewers {
   /** The Profiles' ids, with commas between them. */
   profile: string;
   /** One Profile's own digest, or a digest of several. */
@@ -15,13 +15,13 @@ export interface Panel {
   maxCostUsd: number | null;
 }
 
-/** The ids of the Profiles that a panel or a pass names. */
-export function profileIdsOf({ profile }: Pick<Panel, "profile">): string[] {
+/** The ids of the Profiles that the reviewers or a pass name. */
+export function profileIdsOf({ profile }: Pick<Reviewers, "profile">): string[] {
   return profile.split(",").filter(Boolean);
 }
 
 /** Joins the terminal reviews of some Profiles. A Role that two of them name runs once. */
-export function panelOf(snapshots: readonly Snapshot[]): Panel {
+export function reviewersOf(snapshots: readonly Snapshot[]): Reviewers {
   const reviewing = snapshots.filter(({ profile }) => profile.terminal_review.enabled);
   const roles = new Map<string, Role>();
   for (const { profile, roles: all } of reviewing) {

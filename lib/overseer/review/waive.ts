@@ -4,7 +4,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import { fileStore } from "../../store/files.ts";
 import type { GitOptions } from "../git/git.ts";
-import { type Raised, type RaisedIn, Rulings, type Waiver } from "../records/decisions.ts";
+import { DecisionStore, type Raised, type RaisedIn, type Waiver } from "../records/decisions.ts";
 
 /** Something that blocked a change, ready to be waived. */
 export interface Waivable {
@@ -17,8 +17,8 @@ export interface Waivable {
 /** Finds what an id stands for in the repository at `place.cwd`. Throws `unknown_id`. */
 export async function findWaivable(id: string, place: GitOptions): Promise<Waivable> {
   const home = fileStore(countersignHome(place.env));
-  const rulings = await Rulings.open(home, place, redactor(secretsIn(place.env)));
-  const raised = await rulings.findRaised(id);
+  const decisions = await DecisionStore.open(home, place, redactor(secretsIn(place.env)));
+  const raised = await decisions.findRaised(id);
   if (!raised) {
     const message = `no recent review of this repository was blocked by ${id}: run "overseer ` +
       'review" here, and copy the id from what it says blocks';
@@ -26,12 +26,12 @@ export async function findWaivable(id: string, place: GitOptions): Promise<Waiva
   }
   return {
     raised,
-    earlier: (await rulings.waivers()).findLast((waiver) => waiver.id === id),
+    earlier: (await decisions.waivers()).findLast((waiver) => waiver.id === id),
     async waive(reason) {
       const { what, role } = raised;
       const at = new Date().toISOString();
       const waiver: Waiver = { id, what, role, reason, at, by: "terminal" };
-      await rulings.waive(waiver);
+      await decisions.waive(waiver);
       return waiver;
     },
   };

@@ -1,7 +1,7 @@
 // How a Session's work stands between turns.
 import { countersignHome, type Env } from "../../base/env.ts";
 import { fileStore } from "../../store/files.ts";
-import { Rulings } from "../records/decisions.ts";
+import { DecisionStore } from "../records/decisions.ts";
 import type { Status, Summary } from "../records/summary.ts";
 import { waivableIds } from "../tasks/remarks.ts";
 import { blockedNote, unheededVerify } from "./lines.ts";
@@ -26,7 +26,11 @@ export async function noteWaivers(record: SessionRecord, cwd: string, env: Env):
   const { standing, block } = record;
   if (standing !== "blocked" || !block?.ids.length) return;
   // Nothing is written here, so there is nothing to mask.
-  const rulings = await Rulings.open(fileStore(countersignHome(env)), { cwd, env }, (text) => text);
+  const rulings = await DecisionStore.open(
+    fileStore(countersignHome(env)),
+    { cwd, env },
+    (text) => text,
+  );
   const waivers = await rulings.waivers();
   if (!waivers.some(({ id }) => block.ids.includes(id))) return;
   record.standing = "unreviewed";

@@ -10,8 +10,8 @@ import { type Collected, collectEvidence } from "../review/collect.ts";
 import { runCycle } from "../review/cycle.ts";
 import { type CycleRecord, keepOutcome, type StoredCycle } from "../review/cycle_record.ts";
 import { countedVerdict } from "../review/decide.ts";
-import { type Panel, panelOf } from "../review/reviewers.ts";
-import { blockingOf, ruleSignals, type Standard } from "../review/policy.ts";
+import { type Reviewers, reviewersOf } from "../review/reviewers.ts";
+import { blockingOf, type Policy, ruleSignals } from "../review/policy.ts";
 import { dutiesOf } from "../review/subject.ts";
 import type { Verified } from "../review/verify.ts";
 import { revisionFor } from "./messages.ts";
@@ -79,16 +79,16 @@ export class Revisions {
     const { subject, verifying, ledger, options: { snapshot } } = this.#opening;
     const { verified } = stop;
     const snapshots = await this.#snapshotsFor(verified.tree);
-    const panel = panelOf(snapshots);
-    const standard = this.#standard(panel, await ledger.rulings.waivers());
-    if (this.#changedNothing(verified, standard)) return this.#hearOut(stop, panel, standard);
+    const reviewers = reviewersOf(snapshots);
+    const policy = this.#policy(reviewers, await ledger.decisions.waivers());
+    if (this.#changedNothing(verified, policy)) return this.#hearOut(stop, reviewers, policy);
 
-    const { examine } = standard;
+    const { examine } = policy;
     const collected = await collectEvidence({ subject, verified, verifying, examine });
-    const signals = ruleSignals(collected, standard);
+    const signals = ruleSignals(collected, policy);
     // A Profile with no terminal review only advises, unless rules are named or a signal blocks.
     const onlyAdvises = snapshot && !snapshot.profile.terminal_review.enabled &&
-      panel.roles.length === 0 && subject.settings.rules === null && this.count === 0;
+      reviewers.roles.length === 0 && subject.settings.rules === null && this.count === 0;
     if (onlyAdvises && blockingOf(signals).length === 0) {
       this.found = { ...this.found, signals, examinations: collected.examinations };
       if (collected.gaps.length > 0) return { status: "incomplete", reason: collected.gaps[0]! };
@@ -100,7 +100,7 @@ export class Revisions {
       .map(({ max_revision_cycles }) => max_revision_cycles);
     const limit = limits.length > 0 ? Math.max(...limits) : REVISIONS_WITH_NO_ROLES;
     const revisionsLeft = limit - this.count;
-    const record = await this.#cycle(stop, collected, { panel, standard, revisionsLeft });
+    const record = await this.#cycle(stop, collected, { reviewers, policy, revisionsLeft });
     if (record.decision !== "revise") return endingOf(record, "no revision is left");
 
     const findings = record.findings.filter(isBinding);
@@ -121,7 +121,7 @@ export class Revisions {
     });
   }
 
-  #standard({ roles }: Panel, waivers: Waiver[]): Standard {
+  #policy({ roles }: Reviewers, waivers: Waiver[]): Policy {
     const { options, project, subject: { settings } } = this.#opening;
     // Where there are Roles and no named rules, the Roles weigh the signals.
     const hasRoles = roles.length > 0 || options.snapshot !== undefined;
@@ -137,7 +137,7 @@ export class Revisions {
   }
 
   /** Whether the Worker was sent back, and all is as it was then. */
-  #changedNothing({ tree, verify }: Verified, { waivers }: Standard): boolean {
+  #changedNothing({ tree, verify }: Verified, { waivers }: Policy): boolean {
     const last = this.#last;
     if (last?.tree !== tree || !["revise", "blocked"].includes(last.decision)) return false;
     // Verify may turn green with no change to the tree, as when dependencies were installed.
@@ -146,14 +146,14 @@ export class Revisions {
   }
 
   /** A Worker that changed nothing may have a reason. The Roles read it once. */
-  async #hearOut(stop: Stop, panel: Panel, standard: Standard): Promise<Ending> {
+  async #hearOut(stop: Stop, reviewers: Reviewers, policy: Policy): Promise<Ending> {
     const last = this.#last!;
     const answer = BARE_CLAIM.test(stop.said ?? "") ? undefined : stop.said;
     const unchanged = "the revision changed nothing";
-    const mayAnswer = answer && panel.roles.length > 0 && last.decision === "revise";
+    const mayAnswer = answer && reviewers.roles.length > 0 && last.decision === "revise";
     if (mayAnswer) {
       const evidence = this.#lastCollected ?? stop.verified;
-      await this.#cycle(stop, evidence, { panel, standard, revisionsLeft: 0, answer });
+      await this.#cycle(stop, evidence, { reviewers, policy, revisionsLeft: 0, answer });
     }
     const record = this.#last!;
     const { signals, examinations = [], waivers = [] } = record;
@@ -169,7 +169,7 @@ export class Revisions {
   async #cycle(
     { known }: Stop,
     verified: Verified | Collected,
-    terms: { panel: Panel; standard: Standard; revisionsLeft: number; answer?: string },
+    terms: { reviewers: Reviewers; policy: Policy; revisionsLeft: number; answer?: string },
   ): Promise<CycleRecord> {
     const { subject, verifying, artifacts, ledger } = this.#opening;
     const record = await runCycle({
@@ -179,7 +179,7 @@ export class Revisions {
       verified,
       open: this.open,
       previousTree: this.#seenTree(),
-    }, { subject, verifying, artifacts, rulings: ledger.rulings, reviewing: this.#reviewing });
+    }, { subject, verifying, artifacts, decisions: ledger.decisions, reviewing: this.#reviewing });
     this.#last = record;
     this.#lastCollected = "signals" in verified ? verified : undefined;
     this.#resolve(record);

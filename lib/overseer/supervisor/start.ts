@@ -14,7 +14,7 @@ import { Workspace } from "../git/workspace.ts";
 import { Artifacts } from "../records/artifacts.ts";
 import { numbersIn, readRecord, recordText } from "../records/stored.ts";
 import { requireOutside } from "../records/outside.ts";
-import { Rulings } from "../records/decisions.ts";
+import { DecisionStore } from "../records/decisions.ts";
 import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
 import type { Summary } from "../records/summary.ts";
 import type { StoredCycle } from "../review/cycle_record.ts";
@@ -118,7 +118,7 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
     },
     ledger: {
       passes: options.passes ?? memoryStore(),
-      rulings: await Rulings.open(options.passes ?? store, git, redact),
+      decisions: await DecisionStore.open(options.passes ?? store, git, redact),
       root,
       cwd: git.cwd,
       redact,

@@ -8,7 +8,7 @@ import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.t
 import type { Reviewing } from "../observers/reviews.ts";
 import type { Waiver } from "../records/decisions.ts";
 import type { Summary } from "../records/summary.ts";
-import { panelOf } from "../review/reviewers.ts";
+import { reviewersOf } from "../review/reviewers.ts";
 import { markWaived, raisedOf, waiversUsed } from "../review/policy.ts";
 import { verifyChange } from "../review/subject.ts";
 import { verificationOf, type Verified } from "../review/verify.ts";
@@ -47,7 +47,9 @@ export class Supervision implements Supervisor {
   constructor(opening: Opening) {
     const { options, artifacts, subject, project, seed, oldSignals, verifying, previous } = opening;
     const { snapshot, observe } = options;
-    const cap = snapshot ? snapshot.profile.max_cost_usd : panelOf(project.snapshots).maxCostUsd;
+    const cap = snapshot
+      ? snapshot.profile.max_cost_usd
+      : reviewersOf(project.snapshots).maxCostUsd;
     const reviewing = {
       observe: observe ?? (() => Promise.reject(new Error("no Observer runner was given"))),
       folder: subject.workspace.root,
@@ -162,13 +164,13 @@ export class Supervision implements Supervisor {
 
   /** With no terminal review, an ordinary `block` or a broken observation decides. */
   async #ordinaryEnding(tree: string): Promise<Ending | undefined> {
-    const { ledger: { rulings }, artifacts: { attempt } } = this.#opening;
-    this.#waivers = await rulings.waivers();
+    const { ledger: { decisions }, artifacts: { attempt } } = this.#opening;
+    this.#waivers = await decisions.waivers();
     const blocks = this.#ordinaryBlocks().filter(isBinding);
     const [first] = blocks;
     if (first) {
-      await rulings.keepBlocks(tree, blocks.filter(({ id }) => id !== undefined));
-      await rulings.keepRaised(raisedOf([], blocks), { from: null, attempt, cycle: 0 });
+      await decisions.keepBlocks(tree, blocks.filter(({ id }) => id !== undefined));
+      await decisions.keepRaised(raisedOf([], blocks), { from: null, attempt, cycle: 0 });
       return { status: "blocked", reason: `${first.role} said block`, headline: headlineOf(first) };
     }
     const fault = this.#watch?.fault;

@@ -1,6 +1,6 @@
 import type { CommandExamination } from "../../observers/evidence.ts";
 import { statedTask, testGlobsOf } from "../subject.ts";
-import type { Collecting, Facts } from "./source.ts";
+import type { Collecting, Gathered } from "./source.ts";
 
 /** A verify that ran another checkout's code says nothing of the change. */
 function worktreeGaps(done: readonly CommandExamination[]): string[] {
@@ -11,8 +11,8 @@ function worktreeGaps(done: readonly CommandExamination[]): string[] {
 /** Examines each verify command, once all of them are green on a change that holds still. */
 export async function examinations(
   { subject, verified, verifying, examine: isWanted }: Collecting,
-  earlier: Facts,
-): Promise<Partial<Facts>> {
+  earlier: Gathered,
+): Promise<Partial<Gathered>> {
   const { workspace, base, settings } = subject;
   const { tree, verify, commandRuns } = verified;
   const isGreen = verify?.exit_code === 0 && !verify.changed_tree;

@@ -7,7 +7,7 @@ import type { Subject } from "../subject.ts";
 import type { Verified, Verifying } from "../verify.ts";
 
 /** What plain code has found out about a change. */
-export interface Facts {
+export interface Gathered {
   signals: Signal[];
   /** Those of the signals that were shown to be harmless. */
   cleared: ClearedSignal[];
@@ -27,4 +27,7 @@ export interface Collecting {
 }
 
 /** One kind of evidence. It sees the facts of the kinds before it, and returns its own. */
-export type EvidenceSource = (collecting: Collecting, earlier: Facts) => Promise<Partial<Facts>>;
+export type EvidenceSource = (
+  collecting: Collecting,
+  earlier: Gathered,
+) => Promise<Partial<Gathered>>;
