@@ -2,8 +2,8 @@
 import { tenantBlocks } from "../tuner/authority/tenants/blocks.ts";
 import { type Listing, listTenants } from "../tuner/authority/tenants/folder.ts";
 import type { Tenant } from "../tuner/authority/tenants/tenant.ts";
-import { TENANT_WORDS } from "../tuner/authority/tenants/words.ts";
-import { type Text, textFor, TEXTS } from "../tuner/authority/text.ts";
+import { TENANT_WORDS } from "../tuner/locales/tenant_words.ts";
+import { type Text, textFor, TEXTS } from "../tuner/locales/authority_words.ts";
 import type { Env } from "../base/env.ts";
 import { CountersignError } from "../base/errors.ts";
 import type { Block } from "../base/text/blocks.ts";
@@ -22,8 +22,8 @@ export async function loadTenant(env: Env, id: string, text: Text = textFor(env)
   const listings = await tenantListings(env, text);
   const listing = listings.find((each) => each.id === id.toLowerCase());
   if (!listing) {
-    const mend = suggest(id, listings.map((each) => each.id), words.file);
-    throw new CountersignError("invalid", "not_found", words.noTenant(clip(oneLine(id), 80), mend));
+    const fix = suggest(id, listings.map((each) => each.id), words.file);
+    throw new CountersignError("invalid", "not_found", words.noTenant(clip(oneLine(id), 80), fix));
   }
   if ("problem" in listing) throw new CountersignError("invalid", "invalid_file", listing.problem);
   return listing.tenant;

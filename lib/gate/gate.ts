@@ -15,24 +15,24 @@ export interface Draft {
 }
 
 /** How an evaluation ended. `evidence` is the caller's own, handed back unread. */
-export interface GateRuling {
+export interface GateVerdict {
   passed: boolean;
   evidence: JsonObject;
 }
 
 /** A finished evaluation. */
-export interface Evaluation extends Draft, GateRuling {
+export interface Evaluation extends Draft, GateVerdict {
   id: string;
   finishedAt: number;
 }
 
 /** Where a subject's newest evaluation stands. */
-export type Standing =
+export type GateState =
   | { state: "none" | "unfinished" | "damaged" }
   | { state: "expired" | "blocked" | "passed"; evaluation: Evaluation };
 
-/** A {@link Standing} for one draft. Only `passed` lets it through. */
-export type Decision = Standing | { state: "mismatch"; evaluation: Evaluation };
+/** A {@link GateState} for one draft. Only `passed` lets it through. */
+export type Decision = GateState | { state: "mismatch"; evaluation: Evaluation };
 
 /** How far ahead of this clock the clock that wrote a record may have been. */
 export const CLOCK_SKEW_MS = 5000;
@@ -73,7 +73,7 @@ export class Gate {
    * Shuts the subject's gate, and returns the function that records the verdict. That function
    * answers false when a later evaluation has started meanwhile, so that this one does not count.
    */
-  async begin(draft: Draft): Promise<(verdict: GateRuling) => Promise<boolean>> {
+  async begin(draft: Draft): Promise<(verdict: GateVerdict) => Promise<boolean>> {
     const id = newId();
     const { subject, baseVersion, digest } = draft;
     const folder = folderOf(subject);
@@ -86,13 +86,13 @@ export class Gate {
       const finishedAt = this.#now();
       const result = { format: 1, id, subject, baseVersion, digest, passed, evidence, finishedAt };
       await this.#store.replace(`${folder}/result-${id}.json`, JSON.stringify(result));
-      const standing = await this.standing(subject);
-      return "evaluation" in standing && standing.evaluation.id === id;
+      const current = await this.stateOf(subject);
+      return "evaluation" in current && current.evaluation.id === id;
     };
   }
 
   /** Where the subject's newest evaluation stands now. */
-  async standing(subject: string): Promise<Standing> {
+  async stateOf(subject: string): Promise<GateState> {
     const folder = folderOf(subject);
     const pointerText = await this.#store.read(`${folder}/current.json`);
     if (pointerText === undefined) return { state: "none" };
@@ -110,10 +110,10 @@ export class Gate {
 
   /** Whether this draft may take effect now, and if not, why. */
   async check(draft: Draft): Promise<Decision> {
-    const standing = await this.standing(draft.subject);
-    if (!("evaluation" in standing)) return standing;
-    const { evaluation } = standing;
+    const current = await this.stateOf(draft.subject);
+    if (!("evaluation" in current)) return current;
+    const { evaluation } = current;
     const same = evaluation.baseVersion === draft.baseVersion && evaluation.digest === draft.digest;
-    return same ? standing : { state: "mismatch", evaluation };
+    return same ? current : { state: "mismatch", evaluation };
   }
 }

@@ -5,7 +5,7 @@ import { composeReply } from "../../lib/tuner/authority/rehearsal/compose.ts";
 import { plainBreaches } from "../../lib/tuner/authority/rules/plain_rules.ts";
 import { importSheets } from "../../lib/tuner/authority/tenants/sheet/import.ts";
 import { parseTenant, type Tenant } from "../../lib/tuner/authority/tenants/tenant.ts";
-import { TEXTS } from "../../lib/tuner/authority/text.ts";
+import { TEXTS } from "../../lib/tuner/locales/authority_words.ts";
 import { turnOf } from "../../lib/tuner/authority/turn.ts";
 import type { Figure } from "./figure.ts";
 

@@ -11,8 +11,8 @@ import {
   type SheetImport,
 } from "../../tuner/authority/tenants/sheet/import.ts";
 import { parseTenant } from "../../tuner/authority/tenants/tenant.ts";
-import { TENANT_WORDS, type TenantWords } from "../../tuner/authority/tenants/words.ts";
-import { type Text, textFor } from "../../tuner/authority/text.ts";
+import { TENANT_WORDS, type TenantWords } from "../../tuner/locales/tenant_words.ts";
+import { type Text, textFor } from "../../tuner/locales/authority_words.ts";
 import { countersignHome } from "../../base/env.ts";
 import { CountersignError } from "../../base/errors.ts";
 import type { Block } from "../../base/text/blocks.ts";

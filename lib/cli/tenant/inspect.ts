@@ -3,8 +3,8 @@ import { loadTenant, tenantListings } from "../../app/tenants.ts";
 import { tenantBlocks } from "../../tuner/authority/tenants/blocks.ts";
 import { openingsAsJson } from "../../tuner/authority/tenants/fact_sheet.ts";
 import type { Listing } from "../../tuner/authority/tenants/folder.ts";
-import { TENANT_WORDS } from "../../tuner/authority/tenants/words.ts";
-import { textFor } from "../../tuner/authority/text.ts";
+import { TENANT_WORDS } from "../../tuner/locales/tenant_words.ts";
+import { textFor } from "../../tuner/locales/authority_words.ts";
 import { command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 

@@ -4,7 +4,12 @@ import type { Env } from "../../base/env.ts";
 import { CountersignError } from "../../base/errors.ts";
 import { Approvals, MAX_TTL_MS } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
-import { decide, type Desk, type Waiting, waitingWrites } from "../../tuner/change/decisions.ts";
+import {
+  type ApprovalContext,
+  decide,
+  type Waiting,
+  waitingWrites,
+} from "../../tuner/change/decisions.ts";
 import { type Catalogue, catalogueFor } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
 import { warningBlocks } from "../../tuner/policy/policy_text.ts";
@@ -60,7 +65,7 @@ function notWaiting(text: Catalogue): Error {
   return new CountersignError("refused", "not_waiting", text.terminal.notWaiting);
 }
 
-function deskFor(env: Env, text: Catalogue): Desk {
+function approvalContextFor(env: Env, text: Catalogue): ApprovalContext {
   const stores = tunerStores(env, text);
   const now = Date.now;
   return {
@@ -111,8 +116,8 @@ export const approve = command({
     const { usage } = commandWords(fallback);
     if (flags.reject && (!id || flags.json)) throw usageError(usage.rejectNeedsId);
     if (flags.reason && !flags.reject) throw usageError(usage.reasonAlone);
-    const desk = deskFor(await envFor(flags, host, fallback), fallback);
-    const waiting = (await waitingWrites(desk))
+    const context = approvalContextFor(await envFor(flags, host, fallback), fallback);
+    const waiting = (await waitingWrites(context))
       .filter(({ approval }) => id === undefined || approval.id === id)
       // A grant can be withdrawn until it is spent.
       .filter(({ granted, outdated }) => flags.reject || !(granted || outdated));
@@ -147,7 +152,7 @@ export const approve = command({
       }
       const { granted, reason } = answer;
       const decider = { by: personFor(flags, host), reason };
-      const { decided, warnings } = await decide({ ...desk, text }, each, granted, decider);
+      const { decided, warnings } = await decide({ ...context, text }, each, granted, decider);
       if (!decided) throw notWaiting(text);
       const said = granted ? text.terminal.granted : text.terminal.rejected;
       show(host, [

@@ -16,8 +16,8 @@ import { contextFor, policyOf, TENANT_OPTIONS, tenantFor } from "./options.ts";
 function sectionNamed(name: string, text: Catalogue): PolicySection {
   const section = SECTIONS.find((each) => isNameOf(name, each, "settings"));
   if (section) return section;
-  const mend = suggest(name, SECTIONS.map((each) => text.settings[each]), text.terminal.files);
-  throw usageError(commandWords(text).usage.noSection(name, mend));
+  const fix = suggest(name, SECTIONS.map((each) => text.settings[each]), text.terminal.files);
+  throw usageError(commandWords(text).usage.noSection(name, fix));
 }
 
 export const policy = command({

@@ -15,7 +15,7 @@ import {
   tableIn,
 } from "../../base/user_files/tables/headings.ts";
 import { readSheets, type Sheet, type SheetRow } from "../../base/user_files/tables/read.ts";
-import { TABLE_WORDS } from "../../base/user_files/tables/words.ts";
+import { TENANT_WORDS } from "../../tuner/locales/tenant_words.ts";
 
 /** The most characters in one question. */
 const MAX_LENGTH = 1000;
@@ -117,7 +117,7 @@ function questionsIn(table: Table<Key>, text: Catalogue): QuestionFile & { probl
   const problems: Problem[] = [];
   function complain(row: SheetRow, where: Column<Key>, mistake: string): void {
     const place = { path: table.path, row, column: where };
-    problems.push(cellProblem(place, mistake, TABLE_WORDS[text.locale]));
+    problems.push(cellProblem(place, mistake, TENANT_WORDS[text.locale].table));
   }
 
   const questions: AskedQuestion[] = [];
@@ -177,7 +177,7 @@ export async function readQuestionFile(
 ): Promise<QuestionFile> {
   try {
     const sheets = await readSheets(resolve(cwd, path), {
-      words: TABLE_WORDS[text.locale],
+      words: TENANT_WORDS[text.locale].table,
       shownAs: path,
       encoding,
       wholeLines: !/\.[ct]sv$/i.test(path) && column === undefined,

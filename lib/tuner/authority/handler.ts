@@ -11,7 +11,7 @@ import * as requests from "./requests.ts";
 import { currentRevision } from "./revisions.ts";
 import type { Tenant } from "./tenants/tenant.ts";
 import type { Listing } from "./tenants/folder.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 
 const SCOPES = ["read", "validate", "preview", "judge", "write"].map((s) => `reply-policy:${s}`);
 

@@ -5,7 +5,7 @@ import { readLooseJson } from "../../model/loose_json.ts";
 import { garbled, type Model } from "./model.ts";
 import { factSheet } from "./tenants/fact_sheet.ts";
 import type { Tenant } from "./tenants/tenant.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 import type { Turn } from "./turn.ts";
 
 const RUBRIC =

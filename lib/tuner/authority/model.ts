@@ -5,7 +5,7 @@ import { ModelClient } from "../../model/client.ts";
 import { ModelError, type ModelFault } from "../../model/failure.ts";
 import { modelSettings } from "../../model/settings.ts";
 import { Rejection } from "./rejection.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 
 /** No chat message or verdict is longer. A model that goes past it is stuck in a loop. */
 const MAX_ANSWER_LENGTH = 8000;

@@ -9,9 +9,9 @@ import { Rejection } from "./rejection.ts";
 import { evaluateCases, previewInput } from "./replay.ts";
 import * as requests from "./requests.ts";
 import { currentRevision, type Revision, saveRevision } from "./revisions.ts";
-import type { Trial } from "./sides.ts";
+import type { DraftContext } from "./sides.ts";
 import type { Tenant } from "./tenants/tenant.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 
 /** What the policy routes need. */
 export interface Service {
@@ -67,7 +67,7 @@ function checkTarget({ target }: requests.Input, tenant: Tenant): void {
 function replaying<Body extends { basePolicyVersion: string; patch: JsonObject }>(
   read: (request: Request) => Promise<Body>,
   inputsOf: (body: Body) => requests.Input[],
-  run: (body: Body, trial: Trial) => Promise<object & { warnings?: string[] }>,
+  run: (body: Body, context: DraftContext) => Promise<object & { warnings?: string[] }>,
 ): Route {
   return async (request, tenant, service) => {
     const body = await read(request);
@@ -120,12 +120,12 @@ export const policyRoutes: ReadonlyMap<string, Route> = new Map(Object.entries<R
   "POST:preview": replaying(
     (request) => requests.bodyOf(request, requests.preview),
     ({ input }) => [input],
-    ({ input }, trial) => previewInput(input, trial),
+    ({ input }, context) => previewInput(input, context),
   ),
   "POST:evaluate": replaying(
     (request) => requests.bodyOf(request, requests.evaluate),
     ({ cases }) => cases.map(({ input }) => input),
-    ({ cases, judge }, trial) => evaluateCases(cases, judge.enabled, trial),
+    ({ cases, judge }, context) => evaluateCases(cases, judge.enabled, context),
   ),
   "PATCH": writing(
     (request) => requests.bodyOf(request, requests.update),

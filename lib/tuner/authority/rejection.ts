@@ -1,4 +1,4 @@
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 
 /** A request that the authority turns down. It is worded only once the language is known. */
 export class Rejection extends Error {

@@ -11,10 +11,10 @@ import {
   answerBoth,
   type AnsweredPair,
   causeOf,
-  type Trial,
+  type DraftContext,
 } from "./sides.ts";
 import { type Stage, STAGES } from "./stages.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 import { type Turn, turnOf } from "./turn.ts";
 
 interface CaseJudgement extends Partial<Judgement> {
@@ -47,7 +47,7 @@ async function judgeCase(
   pair: AnsweredPair,
   turn: Turn,
   model: Model,
-  { tenant, text, signal }: Trial,
+  { tenant, text, signal }: DraftContext,
 ): Promise<CaseJudgement> {
   if (!passesHard(pair) || !passesFacts(pair)) {
     return notRecommended("upstream_blocker", text.judgeSkipped);
@@ -122,46 +122,46 @@ function failureWarning(outcome: ReplayedCase, text: Text): string[] {
   return base.failure === undefined ? [] : [text.baseFailed(message, base.failure)];
 }
 
-function changesStage(stage: Stage, { base, draft }: Trial): boolean {
+function changesStage(stage: Stage, { base, draft }: DraftContext): boolean {
   if (!sameJson(base.stageGoals[stage], draft.stageGoals[stage])) return true;
   return stage === "qualify_candidate" &&
     !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
 }
 
-function warningsOn(outcomes: ReplayedCase[], trial: Trial): string[] {
-  const warnings = outcomes.flatMap((outcome) => failureWarning(outcome, trial.text));
+function warningsOn(outcomes: ReplayedCase[], context: DraftContext): string[] {
+  const warnings = outcomes.flatMap((outcome) => failureWarning(outcome, context.text));
   // Regressions alone are one batch of a larger replay, whose other batches may reach the stage.
   if (outcomes.every(({ role }) => role === "regression")) return warnings;
   const reached = new Set(outcomes.map(({ draft }) => draft.reply.stage));
-  const untested = STAGES.filter((stage) => !reached.has(stage) && changesStage(stage, trial));
-  if (untested.length > 0) warnings.push(trial.text.stageNotReached(untested));
+  const untested = STAGES.filter((stage) => !reached.has(stage) && changesStage(stage, context));
+  if (untested.length > 0) warnings.push(context.text.stageNotReached(untested));
   return warnings;
 }
 
 /** One message's replies before and after. Throws a 500 when either could not be written. */
-export async function previewInput(input: Input, trial: Trial): Promise<object> {
-  const { base, draft } = await answerBoth(turnOf(input), trial);
+export async function previewInput(input: Input, context: DraftContext): Promise<object> {
+  const { base, draft } = await answerBoth(turnOf(input), context);
   const failure = draft.failure ?? base.failure;
   if (failure !== undefined) throw new Rejection(500, (t) => t.internal(failure));
-  return { diff: changes(trial.base, trial.draft), base: base.reply, draft: draft.reply };
+  return { diff: changes(context.base, context.draft), base: base.reply, draft: draft.reply };
 }
 
 /** Replays every case side by side. The judge runs only if it is `judging` and there is a model. */
 export async function evaluateCases(
   cases: Case[],
   judging: boolean,
-  trial: Trial,
+  context: DraftContext,
 ): Promise<{ summary: object; cases: object[]; warnings: string[] }> {
-  const judgeModel = judging ? trial.model : undefined;
+  const judgeModel = judging ? context.model : undefined;
   const outcomes = await Promise.all(cases.map(async (each): Promise<ReplayedCase> => {
     const turn = turnOf(each.input);
-    const pair = await answerAndCheckRules(turn, trial);
-    const judge = judgeModel && await judgeCase(pair, turn, judgeModel, trial);
+    const pair = await answerAndCheckRules(turn, context);
+    const judge = judgeModel && await judgeCase(pair, turn, judgeModel, context);
     return { ...each, ...pair, judge };
   }));
   return {
     summary: summaryOf(outcomes),
     cases: outcomes.map(resultOf),
-    warnings: warningsOn(outcomes, trial),
+    warnings: warningsOn(outcomes, context),
   };
 }

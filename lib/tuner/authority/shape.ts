@@ -3,7 +3,7 @@ import { clip, oneLine } from "../../base/text/escape.ts";
 import { isObject } from "../../base/json.ts";
 import { suggest } from "../../base/user_files/problems.ts";
 import { Rejection } from "./rejection.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 
 const SHOWN_COMPLAINTS = 8;
 

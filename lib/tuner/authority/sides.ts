@@ -10,12 +10,12 @@ import { checkRules } from "./rules/rule_check.ts";
 import type { Stage } from "./stages.ts";
 import { factSheet } from "./tenants/fact_sheet.ts";
 import type { Tenant } from "./tenants/tenant.ts";
-import type { Text } from "./text.ts";
+import type { Text } from "../locales/authority_words.ts";
 import type { Turn } from "./turn.ts";
 import { writeReply } from "./writer.ts";
 
 /** One draft under test. With no model it is a rehearsal. */
-export interface Trial {
+export interface DraftContext {
   tenant: Tenant;
   base: Policy;
   draft: Policy;
@@ -59,8 +59,8 @@ function rulesOf(policy: Policy): string[] {
   return policy.hardConstraints.rules.map(({ rule }) => rule);
 }
 
-async function answer(policy: Policy, turn: Turn, trial: Trial): Promise<AnsweredSide> {
-  const { tenant, model, text, signal } = trial;
+async function answer(policy: Policy, turn: Turn, context: DraftContext): Promise<AnsweredSide> {
+  const { tenant, model, text, signal } = context;
   let suggestedReply = "";
   let failure: string | undefined;
   try {
@@ -83,24 +83,27 @@ async function answer(policy: Policy, turn: Turn, trial: Trial): Promise<Answere
 }
 
 /** Both replies, with every check that needs no further request to the model. */
-export async function answerBoth(turn: Turn, trial: Trial): Promise<AnsweredPair> {
+export async function answerBoth(turn: Turn, context: DraftContext): Promise<AnsweredPair> {
   const [base, draft] = await Promise.all([
-    answer(trial.base, turn, trial),
-    answer(trial.draft, turn, trial),
+    answer(context.base, turn, context),
+    answer(context.draft, turn, context),
   ]);
   return { base, draft };
 }
 
 /** Both replies, each also held to the text of its own policy's hard rules if there is a model. */
-export async function answerAndCheckRules(turn: Turn, trial: Trial): Promise<AnsweredPair> {
-  const { tenant, model, text, signal } = trial;
-  const pair = await answerBoth(turn, trial);
+export async function answerAndCheckRules(
+  turn: Turn,
+  context: DraftContext,
+): Promise<AnsweredPair> {
+  const { tenant, model, text, signal } = context;
+  const pair = await answerBoth(turn, context);
   if (!model || pair.draft.failure !== undefined) return pair;
 
   const answered = (["base", "draft"] as const).filter((side) => pair[side].failure === undefined);
   const ruled = answered.map((side) => ({
     reply: pair[side].reply.suggestedReply,
-    rules: rulesOf(trial[side]),
+    rules: rulesOf(context[side]),
   }));
   const facts = factSheet(tenant, [turn.message, ...ruled.map(({ reply }) => reply)]);
   try {

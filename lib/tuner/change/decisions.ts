@@ -5,7 +5,7 @@ import { record } from "../history/history.ts";
 import { type Proposal, proposalIn } from "./proposal.ts";
 
 /** What deciding needs. It makes no request, so it needs no service. */
-export type Desk = Pick<TunerContext, "approvals" | "gate" | "records" | "now" | "text">;
+export type ApprovalContext = Pick<TunerContext, "approvals" | "gate" | "records" | "now" | "text">;
 
 /** A write that needs a person's approval, and is neither spent nor over. */
 export interface Waiting {
@@ -17,21 +17,21 @@ export interface Waiting {
   outdated: boolean;
 }
 
-async function isOutdated({ gate }: Desk, { change }: Proposal): Promise<boolean> {
+async function isOutdated({ gate }: ApprovalContext, { change }: Proposal): Promise<boolean> {
   if (!change) return false;
-  const standing = await gate.standing(change.subject);
-  if ("evaluation" in standing) return standing.evaluation.id !== change.evaluationId;
+  const current = await gate.stateOf(change.subject);
+  if ("evaluation" in current) return current.evaluation.id !== change.evaluationId;
   // A gate that is kept elsewhere has no record here, and cannot say.
-  return standing.state !== "none";
+  return current.state !== "none";
 }
 
 /** Every write that waits, oldest first. */
-export async function waitingWrites(desk: Desk): Promise<Waiting[]> {
+export async function waitingWrites(context: ApprovalContext): Promise<Waiting[]> {
   const waiting: Waiting[] = [];
-  for (const { granted, ...approval } of await desk.approvals.live()) {
+  for (const { granted, ...approval } of await context.approvals.live()) {
     const proposal = proposalIn(approval);
     if (!proposal) continue;
-    waiting.push({ approval, proposal, granted, outdated: await isOutdated(desk, proposal) });
+    waiting.push({ approval, proposal, granted, outdated: await isOutdated(context, proposal) });
   }
   return waiting;
 }
@@ -41,15 +41,15 @@ export async function waitingWrites(desk: Desk): Promise<Waiting[]> {
  * A rejection goes into the history at once, because the caller may never come back.
  */
 export async function decide(
-  desk: Desk,
+  context: ApprovalContext,
   { approval, proposal }: Pick<Waiting, "approval" | "proposal">,
   granted: boolean,
   decider: Decider,
 ): Promise<{ decided: boolean; warnings: string[] }> {
-  const decided = await desk.approvals.decide(approval, granted, decider);
+  const decided = await context.approvals.decide(approval, granted, decider);
   if (!decided || granted) return { decided, warnings: [] };
   const { tool, tenantId, reason, proposedBy, basePolicyVersion = "", change } = proposal;
-  const place = { ...desk, serviceNames: () => [proposal.recordsUnder ?? proposal.service] };
+  const place = { ...context, serviceNames: () => [proposal.recordsUnder ?? proposal.service] };
   const warnings = await record(place, tenantId, {
     kind: "refusal",
     tool,

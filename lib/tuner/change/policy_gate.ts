@@ -10,7 +10,7 @@ import type { PolicyChange } from "../ras/inputs.ts";
 import type { Action } from "../ras/outputs.ts";
 
 /** What the gate keeps of an evaluation. */
-export interface PolicyRuling {
+export interface PolicyVerdict {
   action: Action;
   /** Whether the hard layer and the fact layer let the draft through. */
   hard: boolean;
@@ -48,7 +48,7 @@ export function draftOf(context: TunerContext, change: PolicyChange): Draft {
   };
 }
 
-function shut(context: TunerContext, why: Shut, evidence?: PolicyRuling): CountersignError {
+function shut(context: TunerContext, why: Shut, evidence?: PolicyVerdict): CountersignError {
   const [reason, technicalMessage] = SHUT[why];
   const { text } = context;
   const reasons = why === "blocked" ? evidence?.reasons ?? [] : [];
@@ -68,7 +68,7 @@ function shut(context: TunerContext, why: Shut, evidence?: PolicyRuling): Counte
 export async function requirePass(
   context: TunerContext,
   change: PolicyChange,
-): Promise<PolicyRuling & { id: string }> {
+): Promise<PolicyVerdict & { id: string }> {
   const decision = await context.gate.check(draftOf(context, change));
   if (!("evaluation" in decision)) throw shut(context, decision.state);
   const evidence = z.object({

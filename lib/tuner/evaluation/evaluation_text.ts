@@ -50,9 +50,9 @@ export function reasonsInWords(found: PatchEvaluation, text: Catalogue): string[
 
 /** The reasons, and what to do next. */
 function guidanceFor(found: PatchEvaluation, text: Catalogue): string {
-  const { mend, again, save } = text.evaluation;
+  const { fix, again, save } = text.evaluation;
   const faulty = FAULTS.some((fault) => found.blockers.includes(fault));
-  const ifBlocked = faulty ? mend : again;
+  const ifBlocked = faulty ? fix : again;
   const next = found.blockers.length > 0 ? ifBlocked : save;
   return text.sentences([...reasonsInWords(found, text), next]);
 }

@@ -75,7 +75,7 @@ function judgeOf({ judge }: CaseAnswer): CaseOutcome["judge"] {
 }
 
 /** The names whose conditions hold. */
-function holding<Name extends string>(conditions: Record<Name, unknown>): Name[] {
+function namesWhere<Name extends string>(conditions: Record<Name, unknown>): Name[] {
   return (Object.keys(conditions) as Name[]).filter((name) => conditions[name]);
 }
 
@@ -88,7 +88,7 @@ function assessCase(sent: BuiltCase, answer: CaseAnswer, strict: boolean): CaseO
     ({ code, claim }) => JSON.stringify([code, claim?.replace(/\s+/g, "")]),
   );
   const unmet = unmetBy(draft.suggestedReply, sent);
-  const blockers = holding({
+  const blockers = namesWhere({
     hard: violations.added.length > 0 || answer.comparison?.draftIntroducedGateViolations ||
       (strict && violations.old.length > 0),
     fact: strict
@@ -124,14 +124,14 @@ export function assess(
   const judged = cases.some((each) => each.judge !== "absent");
   return {
     cases,
-    blockers: holding({
+    blockers: namesWhere({
       hard: inCases("hard") || (!hard && !hardExcused && summary.draftFailures === 0),
       fact: inCases("fact") || (!fact && !factExcused),
       expectation: inCases("expectation"),
       draftFailed: inCases("draftFailed") || summary.draftFailures > 0,
       factsUnchecked: inCases("factsUnchecked"),
     }),
-    cautions: holding({
+    cautions: namesWhere({
       judgeObjects: cases.some((each) => each.judge === "objects") || (!judge && judged),
       judgeAbsent: cases.some((each) => each.judge === "absent"),
       regressionWarnings: summary.regressionWarnings > 0,

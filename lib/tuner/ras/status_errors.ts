@@ -13,14 +13,14 @@ export type Operation =
   | "evaluate"
   | "write";
 
-interface Facts {
+interface Refusal {
   status: number;
   serviceMessage: string;
   retryAfterSeconds: number | undefined;
 }
 
-function explain(operation: Operation, facts: Facts, text: Catalogue): [string, string] {
-  const { status } = facts;
+function explain(operation: Operation, refusal: Refusal, text: Catalogue): [string, string] {
+  const { status } = refusal;
   const say = text.errors;
   const replays = operation === "preview" || operation === "evaluate";
   if (status < 400) return ["ras_redirect", say.redirect(status)];
@@ -41,17 +41,21 @@ function explain(operation: Operation, facts: Facts, text: Catalogue): [string, 
     if (replays) return ["conflict", say.staleOrNotReady];
     if (operation === "write" || operation === "validate") return ["version_conflict", say.stale];
   }
-  if (status === 429) return ["rate_limited", say.rateLimited(facts.retryAfterSeconds)];
+  if (status === 429) return ["rate_limited", say.rateLimited(refusal.retryAfterSeconds)];
   return ["ras_error", say.status(status)];
 }
 
 /** The error for an answer that is not a success, with the service's own words after ours. */
-export function statusError(operation: Operation, facts: Facts, text: Catalogue): CountersignError {
-  const [code, ours] = explain(operation, facts, text);
-  const theirs = withLabels(facts.serviceMessage, text);
+export function statusError(
+  operation: Operation,
+  refusal: Refusal,
+  text: Catalogue,
+): CountersignError {
+  const [code, ours] = explain(operation, refusal, text);
+  const theirs = withLabels(refusal.serviceMessage, text);
   const message = theirs ? text.errors.withServiceWords(ours, theirs) : ours;
-  const refused = facts.status === 400 || facts.status === 409;
-  return new CountersignError(refused ? "refused" : "failed", code, message, { ...facts });
+  const refused = refusal.status === 400 || refusal.status === 409;
+  return new CountersignError(refused ? "refused" : "failed", code, message, { ...refusal });
 }
 
 /** The HTTP status behind an error, if it has one. */

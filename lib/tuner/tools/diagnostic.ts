@@ -58,8 +58,8 @@ function policyWarnings({ settings }: Call, tools: readonly Tool[]): Diagnostics
   for (const [name, { policy }] of Object.entries(settings.rules.tools)) {
     const tool = tools.find((each) => each.name === name);
     if (!tool) {
-      const mend = suggest(name, tools.map((each) => each.name));
-      warnings.push({ code: "unknown_tool", message: `"${name}" is ignored: ${mend}` });
+      const fix = suggest(name, tools.map((each) => each.name));
+      warnings.push({ code: "unknown_tool", message: `"${name}" is ignored: ${fix}` });
     } else if (policy === "confirm" && tool.effect !== "writes") {
       const message = `"confirm" has no effect on ${name}, which writes no policy`;
       warnings.push({ code: "confirm_ignored", message });

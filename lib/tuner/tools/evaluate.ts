@@ -1,6 +1,6 @@
 // The tools that build cases and evaluate a patch on them.
 import { CountersignError } from "../../base/errors.ts";
-import type { GateRuling } from "../../gate/gate.ts";
+import type { GateVerdict } from "../../gate/gate.ts";
 import { toMarkdown } from "../../base/text/blocks.ts";
 import * as z from "../../base/zod.ts";
 import { buildCase, faultIn } from "../evaluation/cases.ts";
@@ -15,7 +15,7 @@ import type { ShownEvidence } from "../evaluation/evidence.ts";
 import { record } from "../history/history.ts";
 import type { CasesRequest, EvaluationRequest } from "../ras/inputs.ts";
 import type { EvaluationResult, Orchestration } from "../ras/outputs.ts";
-import { draftOf, type PolicyRuling } from "../change/policy_gate.ts";
+import { draftOf, type PolicyVerdict } from "../change/policy_gate.ts";
 import { saveCases } from "../evaluation/saved_cases.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 import { evidenceBlocks, evidenceOf, reasonsInWords } from "../evaluation/evaluation_text.ts";
@@ -65,7 +65,7 @@ async function remember(call: Call, tenantId: string, { own }: PatchEvaluation):
   }
 }
 
-function rulingOf(found: PatchEvaluation, text: Catalogue): GateRuling {
+function gateVerdictOf(found: PatchEvaluation, text: Catalogue): GateVerdict {
   const { blockers } = found;
   const evidence = {
     action: actionFor(found),
@@ -73,7 +73,7 @@ function rulingOf(found: PatchEvaluation, text: Catalogue): GateRuling {
     fact: !blockers.includes("fact") && !blockers.includes("factsUnchecked"),
     reasons: reasonsInWords(found, text),
     shown: evidenceOf(found, text),
-  } satisfies PolicyRuling;
+  } satisfies PolicyVerdict;
   return { passed: blockers.length === 0, evidence };
 }
 
@@ -133,7 +133,7 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
       }
       throw error;
     });
-    const isCurrent = await finish(rulingOf(found, text));
+    const isCurrent = await finish(gateVerdictOf(found, text));
     if (!isCurrent) found.blockers.push("superseded");
 
     const evidence = evidenceOf(found, text);

@@ -21,11 +21,11 @@ async function wasSaved(call: Call, tenantId: string, evaluationId: string): Pro
 }
 
 async function gateOf(call: Call, tenantId: string): Promise<PolicyHistory["gate"]> {
-  const standing = await call.gate.standing(subjectOf(call, tenantId));
-  if (!("evaluation" in standing)) return standing;
-  const { id, baseVersion, finishedAt } = standing.evaluation;
+  const current = await call.gate.stateOf(subjectOf(call, tenantId));
+  if (!("evaluation" in current)) return current;
+  const { id, baseVersion, finishedAt } = current.evaluation;
   return {
-    state: await wasSaved(call, tenantId, id) ? "saved" : standing.state,
+    state: await wasSaved(call, tenantId, id) ? "saved" : current.state,
     basePolicyVersion: baseVersion,
     evaluatedAt: new Date(finishedAt).toISOString(),
     expiresAt: new Date(finishedAt + call.settings.rules.evaluateGateTtlMs).toISOString(),

@@ -53,7 +53,7 @@ export const getPolicy: Tool<
 export const validatePatch: Tool<PolicyChange & { hypothesis?: string }, PatchValidation> = {
   name: "validate_patch",
   description:
-    "Check a patch and get the real before and after. Saves nothing. Objects merge; lists replace, so send a list whole. On valid=false, mend the patch from errors.",
+    "Check a patch and get the real before and after. Saves nothing. Objects merge; lists replace, so send a list whole. On valid=false, fix the patch from errors.",
   effect: "reads",
   input: () =>
     z.object({

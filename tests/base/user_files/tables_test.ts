@@ -4,12 +4,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cellProblem, tableIn } from "../../../lib/base/user_files/tables/headings.ts";
 import { readSheets } from "../../../lib/base/user_files/tables/read.ts";
-import { TABLE_WORDS } from "../../../lib/base/user_files/tables/words.ts";
+import { TABLE_WORDS as words } from "../../../lib/base/user_files/tables/words.ts";
 import { csvOf } from "../../../lib/base/user_files/tables/write.ts";
 import { scratch } from "../../support/scratch.ts";
 import { workbook } from "../../support/workbook.ts";
 
-const words = TABLE_WORDS.en;
 /** 门店,城市 in GBK. */
 const GBK = Buffer.from("c3c5b5ea2cb3c7cad0", "hex");
 

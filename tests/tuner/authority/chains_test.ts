@@ -4,7 +4,7 @@ import { claimsIn, factReport } from "../../../lib/tuner/authority/facts/fact_ch
 import { composeReply } from "../../../lib/tuner/authority/rehearsal/compose.ts";
 import { BUILT_IN_POLICY } from "../../../lib/tuner/authority/built_in_policy.ts";
 import { parseTenant } from "../../../lib/tuner/authority/tenants/tenant.ts";
-import { TEXTS } from "../../../lib/tuner/authority/text.ts";
+import { TEXTS } from "../../../lib/tuner/locales/authority_words.ts";
 import { turnOf } from "../../../lib/tuner/authority/turn.ts";
 import { CHAINS, tenantFromSheet } from "./sheets.ts";
 

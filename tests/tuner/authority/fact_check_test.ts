@@ -5,7 +5,7 @@ import { CITIES } from "../../../lib/tuner/authority/facts/gazetteer.ts";
 import { NUMERAL, valueOf } from "../../../lib/tuner/authority/facts/numerals.ts";
 import { parseTenant } from "../../../lib/tuner/authority/tenants/tenant.ts";
 import { listTenants } from "../../../lib/tuner/authority/tenants/folder.ts";
-import { textFor } from "../../../lib/tuner/authority/text.ts";
+import { textFor } from "../../../lib/tuner/locales/authority_words.ts";
 import fc from "../../support/fast_check.ts";
 import { ROOT } from "../../support/scratch.ts";
 import { ENGLISH } from "./client.ts";

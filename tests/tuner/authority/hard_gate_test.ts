@@ -4,7 +4,7 @@ import { claimsIn } from "../../../lib/tuner/authority/facts/fact_check.ts";
 import { gateViolations } from "../../../lib/tuner/authority/rules/hard_gate.ts";
 import { patched } from "../../../lib/tuner/authority/policy.ts";
 import { listTenants } from "../../../lib/tuner/authority/tenants/folder.ts";
-import { textFor } from "../../../lib/tuner/authority/text.ts";
+import { textFor } from "../../../lib/tuner/locales/authority_words.ts";
 import { turnOf } from "../../../lib/tuner/authority/turn.ts";
 import fc from "../../support/fast_check.ts";
 import { ENGLISH } from "./client.ts";

@@ -1,8 +1,8 @@
 // Tenants made from sheets, as `tenant import` makes them.
 import { importSheets } from "../../../lib/tuner/authority/tenants/sheet/import.ts";
 import { parseTenant } from "../../../lib/tuner/authority/tenants/tenant.ts";
-import { TENANT_WORDS } from "../../../lib/tuner/authority/tenants/words.ts";
-import { TEXTS } from "../../../lib/tuner/authority/text.ts";
+import { TENANT_WORDS } from "../../../lib/tuner/locales/tenant_words.ts";
+import { TEXTS } from "../../../lib/tuner/locales/authority_words.ts";
 import { readSheets } from "../../../lib/base/user_files/tables/read.ts";
 import { ROOT } from "../../support/scratch.ts";
 

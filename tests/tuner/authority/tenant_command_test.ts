@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { tenantBlocks } from "../../../lib/tuner/authority/tenants/blocks.ts";
-import { TEXTS } from "../../../lib/tuner/authority/text.ts";
+import { TEXTS } from "../../../lib/tuner/locales/authority_words.ts";
 import { scratch } from "../../support/scratch.ts";
 import { ENGLISH } from "./client.ts";
 import { CHAINS, tenantFromSheet } from "./sheets.ts";

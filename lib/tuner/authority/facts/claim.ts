@@ -1,5 +1,5 @@
 // What the readers of claims share: text in one spelling, and a match with the words around it.
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 
 /** `contradicted`: the facts say otherwise. `unsupported`: they do not say. */
 export type ClaimStatus = "supported" | "contradicted" | "unsupported";

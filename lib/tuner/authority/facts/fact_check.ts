@@ -1,6 +1,6 @@
 // The fact check. It reads no policy, so no patch can loosen it.
 import type { Tenant } from "../tenants/tenant.ts";
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 import { ageClaims } from "./age.ts";
 import { benefitClaims } from "./benefits.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";

@@ -9,7 +9,7 @@ import {
   within,
 } from "../tenants/ranges.ts";
 import { ROTA, weekOfMonth, weekOfRota } from "../tenants/rest.ts";
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 import { type Claim, denied, type Mention, mentions, onlyRaised, TO } from "./claim.ts";
 import { CLOCK, HOUR, readingsOf, SMALL } from "./clock.ts";
 import { NUMERAL, valueOf } from "./numerals.ts";

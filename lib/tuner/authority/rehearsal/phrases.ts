@@ -2,7 +2,7 @@
 import { translated } from "../facts/gazetteer.ts";
 import { PERIODS, showHours, showRange } from "../tenants/ranges.ts";
 import type { Shop } from "../tenants/tenant.ts";
-import { TEXTS } from "../text.ts";
+import { TEXTS } from "../../locales/authority_words.ts";
 import type { Topic } from "../turn.ts";
 import type { Overview } from "./overview.ts";
 

@@ -2,7 +2,7 @@
 import { clip, oneLine } from "../../../base/text/escape.ts";
 import { type Claim, plain } from "../facts/claim.ts";
 import { type Policy, voiceOf } from "../policy.ts";
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 import type { Turn } from "../turn.ts";
 
 const MAX_SHOWN_LENGTH = 200;

@@ -1,10 +1,10 @@
 // A tenant's facts as an operator reads them, in a terminal or in the console.
 import type { Block } from "../../../base/text/blocks.ts";
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 import { openingsOf } from "./openings.ts";
 import { sharedAndOwn, type Term, TERMS, termsInWords } from "./shown_terms.ts";
 import type { Tenant } from "./tenant.ts";
-import { TENANT_WORDS } from "./words.ts";
+import { TENANT_WORDS } from "../../locales/tenant_words.ts";
 
 /** The terms that candidates ask about most, and that a tenant should therefore state. */
 const EXPECTED: Term[] = ["pay", "benefits", "shifts", "interviews", "age", "payday"];

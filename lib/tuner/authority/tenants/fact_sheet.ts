@@ -1,7 +1,7 @@
 // A tenant's facts as a model, or a program, is shown them.
 import { plain } from "../facts/claim.ts";
 import { namesOf } from "../facts/names.ts";
-import { enAgeLimit } from "../text.ts";
+import { enAgeLimit } from "../../locales/en/authority.ts";
 import { type Opening, openingsOf } from "./openings.ts";
 import { PERIODS, showHours, showRange } from "./ranges.ts";
 import { sharedAndOwn, type Term } from "./shown_terms.ts";

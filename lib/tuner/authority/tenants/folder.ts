@@ -4,7 +4,7 @@ import { codeOf, CountersignError } from "../../../base/errors.ts";
 import { invalidFile } from "../../../base/user_files/problems.ts";
 import { readUserFile } from "../../../base/user_files/text_file.ts";
 import { parseTenant, type Tenant } from "./tenant.ts";
-import { TENANT_WORDS, type TenantWords } from "./words.ts";
+import { TENANT_WORDS, type TenantWords } from "../../locales/tenant_words.ts";
 
 /** The tenant that is there at first use. A file `demo.yaml` takes its place. */
 const DEMO = `

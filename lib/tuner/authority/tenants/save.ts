@@ -3,7 +3,7 @@ import { copyFile, link, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, CountersignError, messageOf } from "../../../base/errors.ts";
 import { datedId, newId } from "../../../base/ids.ts";
-import type { TenantWords } from "./words.ts";
+import type { TenantWords } from "../../locales/tenant_words.ts";
 
 /** The error for a tenant file that is there already. */
 export function alreadyExists(path: string, words: TenantWords): CountersignError {

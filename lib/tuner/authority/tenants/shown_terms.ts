@@ -1,8 +1,8 @@
 // A set of terms as short texts, for a tenant file, a table or a model.
-import type { Text } from "../text.ts";
+import type { Text } from "../../locales/authority_words.ts";
 import { PERIODS, type Range, showHours, showRange } from "./ranges.ts";
 import type { Terms } from "./tenant.ts";
-import { TENANT_WORDS } from "./words.ts";
+import { TENANT_WORDS } from "../../locales/tenant_words.ts";
 
 /** Every term, in the order in which they are shown. */
 export const TERMS = [

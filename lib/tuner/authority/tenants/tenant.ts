@@ -24,7 +24,7 @@ import {
   readSum,
   readSums,
 } from "./values.ts";
-import { TENANT_WORDS, type TenantWords } from "./words.ts";
+import { TENANT_WORDS, type TenantWords } from "../../locales/tenant_words.ts";
 
 /** What work is like. A tenant, a shop and a job may each state any of it. */
 export interface Terms {

@@ -80,7 +80,7 @@ export const POLICY_KEYS: ReadonlyMap<string, SettingKind> = new Map([
   }),
 ]);
 
-/** Labels that the last release showed for a key. */
+/** Older labels, which change files that operators have saved may still use. */
 const FORMER_LABELS: Record<string, string[]> = {
   factGate: ["事实把关", "Fact checking"],
   qualify_candidate: ["资格确认"],

@@ -138,8 +138,8 @@ class SettingsReader {
     const all = namesOf(ways);
     const nearby = suggest(name, all, files);
     const isNear = nearby !== files.useOneOf(all);
-    const mend = isNear || direct.length === 0 ? nearby : files.useOneOf(direct);
-    return files.unknownKey(clip(name, 60), mend);
+    const fix = isNear || direct.length === 0 ? nearby : files.useOneOf(direct);
+    return files.unknownKey(clip(name, 60), fix);
   }
 
   #readValue(typed: unknown, given: string[], typedKeys: string[]): void {

@@ -28,7 +28,7 @@ export interface ReplayRow {
   before: string;
   after: string;
   outcome: ReplayOutcome;
-  /** In words: what is wrong with the new reply or, when it is mended, was wrong with the old. */
+  /** In words: what is wrong with the new reply or, when it is fixed, was wrong with the old. */
   problems: string[];
 }
 

@@ -14,7 +14,7 @@ export const enCommands: typeof zhCommands = {
     reasonAlone: "--reason is for a rejection: give it with --reject",
     rejectNeedsId: "--reject takes an ID, and no --json",
     foldersOrStore: "give folders or --store, not both",
-    noSection: (name, mend) => `a policy has no part "${name}": ${mend}`,
+    noSection: (name, fix) => `a policy has no part "${name}": ${fix}`,
   },
   changes: {
     nothing: 'the file does not say what to change: give "patch:", "add:" or "remove:"',
@@ -92,16 +92,15 @@ export const enCommands: typeof zhCommands = {
     clean: "No reply newly fails.",
     failing: (count) => `Replies that newly fail: ${count}.`,
     unfinished: (count) => `Questions not checked yet: ${count}.`,
-    counts: (total, differ, mended) =>
-      `Of ${total} replayed, ${differ} changed and ${mended} mended.`,
+    counts: (total, differ, fixed) => `Of ${total} replayed, ${differ} changed and ${fixed} fixed.`,
     stillFailing: (count) => `Failing both before and after: ${count}.`,
-    stageColumns: ["Stage", "Questions", "Changed", "Newly fail", "Mended", "Still fail"],
+    stageColumns: ["Stage", "Questions", "Changed", "Newly fail", "Fixed", "Still fail"],
     rowColumns: ["Result", "Stage", "The candidate asks", "Before", "After", "Problems"],
     outcomes: {
       newly_fails: "Newly fails",
       unchecked: "Not checked",
       still_fails: "Still fails",
-      mended: "Mended",
+      mended: "Fixed",
       changed: "Changed",
       same: "Same",
     },

@@ -15,7 +15,7 @@ export const enPages: typeof zhPages = {
   noTenant: "The service lists no tenant. Type a tenant's id above.",
   notFound: "There is no such page.",
   offline: "The console has stopped. Run countersign console again, and open its new link.",
-  recovers: "This page updates by itself once that is mended.",
+  recovers: "This page updates by itself once that is fixed.",
   started: "The console is running; Ctrl-C ends it. The link holds a secret: give it to no one.",
   openYourself: "No browser could be opened. Copy the link above into one.",
   evidence: {

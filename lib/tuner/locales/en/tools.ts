@@ -104,7 +104,7 @@ export const en: typeof zh = {
     tolerated: (count) =>
       `The rules in force tolerate ${counted(count, "problem")}; see the cases.`,
     forAdministrator: (cause) => `Pass this on to the administrator: "${cause}".`,
-    mend:
+    fix:
       "Adjust the change, then preview and evaluate it again. Do not loosen the fact check to get it through.",
     again: "It cannot be saved now. Deal with the cause and evaluate again.",
     save: "Read each case's replies, then decide. Nothing takes effect until you confirm.",

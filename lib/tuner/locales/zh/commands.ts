@@ -14,7 +14,7 @@ export const zhCommands = {
     reasonAlone: "--reason 是拒绝的理由，要和 --reject 一起用。",
     rejectNeedsId: "--reject 需要一个编号，并且不能和 --json 一起用。",
     foldersOrStore: "文件夹和 --store 只能给一种。",
-    noSection: (name: string, mend: string) => `策略里没有“${name}”这一部分：${mend}`,
+    noSection: (name: string, fix: string) => `策略里没有“${name}”这一部分：${fix}`,
   },
   changes: {
     nothing: "文件里没有写要改什么。请写“修改:”“新增:”或“删去:”（patch、add、remove）",

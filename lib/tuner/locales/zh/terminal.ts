@@ -1,4 +1,4 @@
-import { zhFiles } from "../../../base/user_files/file_words_zh.ts";
+import { zhFiles } from "./files.ts";
 import { quoted } from "./terms.ts";
 
 /** What only the commands say to the operator, in Chinese. */

@@ -14,7 +14,7 @@ import {
   readPayday,
   readSums,
 } from "../values.ts";
-import type { TenantWords } from "../words.ts";
+import type { TenantWords } from "../../../locales/tenant_words.ts";
 import { type Field, MEALS_HEADING, type Meaning, withoutRemark } from "./columns.ts";
 
 /** With no unit, pay up to the first is by the hour, and pay from the second is by the month. */

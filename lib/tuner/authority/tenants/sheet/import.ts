@@ -5,9 +5,9 @@ import { type Column, type Table, tableIn } from "../../../../base/user_files/ta
 import type { Sheet } from "../../../../base/user_files/tables/read.ts";
 import { MAX_FILE_BYTES } from "../../../../base/user_files/text_file.ts";
 import { stringify } from "../../../../base/user_files/yaml.ts";
-import type { Text } from "../../text.ts";
+import type { Text } from "../../../locales/authority_words.ts";
 import { sharedAndOwn, TERMS, termsAsYaml, termsInWords } from "../shown_terms.ts";
-import { TENANT_WORDS, type TenantWords } from "../words.ts";
+import { TENANT_WORDS, type TenantWords } from "../../../locales/tenant_words.ts";
 import { mayNameShops, type Meaning, meaningOf } from "./columns.ts";
 import { readRows, type RowsRead, type ShopRow } from "./rows.ts";
 

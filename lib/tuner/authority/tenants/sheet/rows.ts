@@ -8,7 +8,7 @@ import {
 } from "../../../../base/user_files/tables/headings.ts";
 import type { SheetRow } from "../../../../base/user_files/tables/read.ts";
 import { CITIES, SMALLER_CITIES } from "../../facts/gazetteer.ts";
-import type { TenantWords } from "../words.ts";
+import type { TenantWords } from "../../../locales/tenant_words.ts";
 import { readCell, type RowFacts } from "./cells.ts";
 import type { Field, Meaning } from "./columns.ts";
 

@@ -1,6 +1,5 @@
 // The help of the commands that operators use, in Chinese.
-import { zhFiles } from "../../base/user_files/file_words_zh.ts";
-import type { CommandLineWords, TranslatedHelp } from "../command_line_words.ts";
+import { zhFiles } from "./files.ts";
 
 const JSON_FLAG = { json: "输出 JSON，供程序读取" };
 const LOCAL = { local: "使用本机的策略服务，不连 REPLY_AUTHORITY_URL" };
@@ -15,7 +14,7 @@ const IDENTITY = {
   force: "覆盖已有的租户文件，旧文件会留一份副本",
 };
 
-const COMMANDS: Record<string, TranslatedHelp> = {
+const COMMANDS = {
   "": {
     summary: "每个修改都要先通过独立的检查，才会生效",
     about: "For English, set REPLY_POLICY_TUNER_LOCALE=en.",
@@ -142,20 +141,20 @@ const COMMANDS: Record<string, TranslatedHelp> = {
 };
 
 /** The command line in Chinese. */
-export const zhCommandLine: CommandLineWords = {
-  usage: (line) => `用法：${line} [选项]`,
-  summary: (words) => `${words}。`,
+export const zhCommandLine = {
+  usage: (line: string) => `用法：${line} [选项]`,
+  summary: (words: string) => `${words}。`,
   example: "示例：",
   help: "显示这段帮助",
   version: "显示版本",
-  seeHelp: (name) => `用法见 ${name} --help`,
-  unknownCommand: (word, mend) => `没有“${word}”这个命令：${mend}`,
-  unknownOption: (flag, mend) => `没有 ${flag} 这个选项：${mend}`,
-  takesNoValue: (flag) => `${flag} 后面不用写值`,
-  needsValue: (flag, value) => `${flag} 后面要写一个值：${flag} ${value}`,
-  givenTwice: (flag) => `${flag} 写了两次，请只留一个`,
-  missing: (argument) => `缺少 ${argument}`,
-  unexpected: (word) => `多出了“${word}”。含有空格的内容请加上英文引号`,
+  seeHelp: (name: string) => `用法见 ${name} --help`,
+  unknownCommand: (word: string, fix: string) => `没有“${word}”这个命令：${fix}`,
+  unknownOption: (flag: string, fix: string) => `没有 ${flag} 这个选项：${fix}`,
+  takesNoValue: (flag: string) => `${flag} 后面不用写值`,
+  needsValue: (flag: string, value: string) => `${flag} 后面要写一个值：${flag} ${value}`,
+  givenTwice: (flag: string) => `${flag} 写了两次，请只留一个`,
+  missing: (argument: string) => `缺少 ${argument}`,
+  unexpected: (word: string) => `多出了“${word}”。含有空格的内容请加上英文引号`,
   suggestions: zhFiles,
   commands: COMMANDS,
 };

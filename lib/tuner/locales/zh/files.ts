@@ -1,4 +1,4 @@
-import type { FileWords } from "./file_words.ts";
+import type { FileWords } from "../../../base/user_files/file_words.ts";
 
 /** Mistakes in the files that an operator writes, in Chinese. */
 export const zhFiles: FileWords = {
@@ -7,7 +7,7 @@ export const zhFiles: FileWords = {
   tooLarge: "文件超过了 256 KiB 的上限，请缩短",
   notText: "文件不是 UTF-8 编码的文本，请另存为 UTF-8",
 
-  notYaml: (mend) => `格式有误：${mend}`,
+  notYaml: (fix) => `格式有误：${fix}`,
   syntax: () => "请检查这一行及其上方的缩进、引号和括号",
   quoteSymbol: "以符号开头的内容请加上英文引号",
   quoteStart: (symbol) => `以“${symbol}”开头的内容请加上英文引号`,
@@ -42,7 +42,7 @@ export const zhFiles: FileWords = {
   list: "列表（每项一行，以“- ”开头）",
   mapping: (key) => `若干行“名称: 内容”（名称如“${key}”）`,
   oneOf: (words) => `“${words.join("”“")}”之一`,
-  unknownKey: (key, mend) => `不认识“${key}”：${mend}`,
+  unknownKey: (key, fix) => `不认识“${key}”：${fix}`,
   indentBelow: (inner, outer) => `请把“${inner}”另起一行，缩进写在“${outer}:”下面`,
   didYouMean: (word) => `是不是想写“${word}”？`,
   useOneOf: (words) => `这里可以写 ${words.join("、")}`,

@@ -1,9 +1,4 @@
-// Everything that the authority says to an operator. Settings are named by their dotted paths.
-import { type Env, setting } from "../../base/env.ts";
-import type { Stage } from "./stages.ts";
-import type { Period, Range } from "./tenants/ranges.ts";
-
-const ZH_STAGES: Record<Stage, string> = {
+const ZH_STAGES = {
   trust_building: "建立信任",
   private_channel: "转到微信",
   qualify_candidate: "了解条件",
@@ -13,12 +8,17 @@ const ZH_STAGES: Record<Stage, string> = {
 };
 const ZH_PERIODS = { hour: "时薪", day: "日薪", week: "周薪", month: "月薪", year: "年薪" };
 
+type Stage = keyof typeof ZH_STAGES;
+type Period = keyof typeof ZH_PERIODS;
+type Range = { min: number; max: number };
+
 function zhAgeLimit({ min, max }: Range): string {
   if (max === Infinity) return min === 0 ? "不限" : `${min}岁以上`;
   return min === 0 ? `${max}岁以下` : `${min}-${max}岁`;
 }
 
-const zh = {
+/** What the embedded authority says, in Chinese. Settings are named by their dotted paths. */
+export const zhAuthority = {
   locale: "zh" as "zh" | "en",
   language: "Simplified Chinese",
   list: (items: readonly string[]): string => items.join("、"),
@@ -110,121 +110,3 @@ const zh = {
   payday: (when: string): string => `发薪时间 ${when}`,
   nothingOnRecord: "门店资料里没有这项信息",
 };
-
-/** One language's catalogue. */
-export type Text = typeof zh;
-
-const EN_STAGES: Record<Stage, string> = {
-  trust_building: "Building trust",
-  private_channel: "Moving to WeChat",
-  qualify_candidate: "Checking requirements",
-  job_consultation: "Questions about the job",
-  interview_scheduling: "Booking an interview",
-  onboard_followup: "Following up on joining",
-};
-
-/** An age limit in English. */
-export function enAgeLimit({ min, max }: Range): string {
-  if (max === Infinity) return min === 0 ? "any" : `${min} and over`;
-  return min === 0 ? `up to ${max}` : `${min}-${max}`;
-}
-
-const en: Text = {
-  locale: "en",
-  language: "English",
-  list: (items) => items.join(", "),
-  sentences: (items) => items.join("; "),
-
-  badToken: "The access token is missing or wrong: check it and try again",
-  noRoute: "The local reply service has no such address: check the service's URL",
-  badBody: "The request cannot be read: its format or encoding is wrong",
-  tooLarge: "The content is over the limit of 1 MiB or 32 levels: shorten it",
-  noTenant: (id) => `There is no tenant "${id}": check the name, or add its tenant file`,
-  brokenTenant: (cause) => `A tenant file needs mending:\n${cause}`,
-  disabledTenant: (id) => `The tenant "${id}" is disabled`,
-  otherTenant: "A case belongs to another tenant than the one being changed",
-  unbound: (name) => `The recruiter "${name}" is bound to no tenant: check the name`,
-  notInTenant: (name) => `The recruiter "${name}" does not belong to this tenant`,
-  boundTwice: (name, tenants) =>
-    `The recruiter "${name}" is bound to several tenants (${tenants}): keep one`,
-  stale: "The policy has changed in the meantime and nothing was saved: read it again and retry",
-  damaged: (key) =>
-    `The saved policy record ${key} is damaged or from a newer release: restore it or upgrade`,
-  storeTroubles: {
-    read_only: (place) => `${place} is on a read-only disk: choose another COUNTERSIGN_HOME`,
-    no_permission: (place) =>
-      `There is no permission to use ${place}: grant it, or choose another COUNTERSIGN_HOME`,
-    disk_full: (place) => `There is no room left for ${place}: free some and try again`,
-    not_a_folder: (place) => `A file stands where ${place} needs a folder: move it away`,
-  },
-  internal: (cause) => `The local reply service failed: ${cause}`,
-
-  missing: (path) => `${path} is missing`,
-  unknown: (path, near) => `there is no setting ${path}${near ? ` (did you mean ${near}?)` : ""}`,
-  notText: (path) => `${path} must be text`,
-  blank: (path) => `${path} must not be empty`,
-  notFlag: (path) => `${path} must be true or false`,
-  notGroup: (path) => `${path} must be a group of settings`,
-  notList: (path) => `${path} must be a list`,
-  notChoice: (path, words) => `${path} must be one of ${words}`,
-  notCount: (path, max) => `${path} must be a whole number from 0 to ${max}`,
-  tooMany: (path, max) => `${path} may hold at most ${max} items`,
-  repeated: (path) => `${path} must not repeat`,
-  badName: (path) => `the name of ${path} may hold only letters, digits, underscores and hyphens`,
-  noVoice: (id) => `defaultIndustryVoiceId names the voice "${id}", which does not exist`,
-  more: (count) => `and ${count} more`,
-
-  rehearsal: "This is a rehearsal: no model is set, so replies were composed from the policy and " +
-    "the shop facts, and the quality judge did not run. Real replies will be worded differently",
-  looseFactGate: "The fact check is not in strict mode. Claims that the shop facts do not bear " +
-    "out are still blocked",
-  stageNotReached: (stages) =>
-    `No case reached the stage "${stages.map((stage) => EN_STAGES[stage]).join('" or "')}", ` +
-    "so the change there is untested",
-  draftFailed: (message, cause) => `The changed policy gave no reply to "${message}": ${cause}`,
-  baseFailed: (message, cause) =>
-    `The current policy gave no reply to "${message}", so there is nothing to compare: ${cause}`,
-  ruleCheckFailed: (message, cause) =>
-    `The reply to "${message}" could not be held to the hard rules, which counts as failing: ${cause}`,
-  judgeFailed: (cause) =>
-    `The quality judge did not finish, which counts as not recommending: ${cause}`,
-  judgeSkipped: "The reply failed the hard rules or the fact check, so it was not judged",
-  judgeSame: "The replies before and after are the same",
-  judgeSplit: "The quality judge changed its mind when the replies changed places",
-  replyNames: { base: "the reply before", draft: "the reply after" },
-
-  modelUnset: (name) =>
-    `The model is only partly set up: set ${name}, or unset every model variable to rehearse`,
-  modelBadUrl: "COUNTERSIGN_MODEL_URL must be an http or https address with no user or password",
-  modelBadKey:
-    "COUNTERSIGN_MODEL_KEY holds a space or a character that cannot be sent: copy it again",
-  modelUnreachable: "the model cannot be reached: check its address and the network",
-  modelBehindProxy: (advice) => `the model cannot be reached: ${advice}`,
-  modelUnfinished: "the model's answer did not come to a normal end, and may be cut short",
-  modelPromptCut:
-    "the model's server read only part of the prompt: give it a larger context window",
-  modelStatus: (status) =>
-    `the model's service refused (status ${status}): check the model's name, key and quota`,
-  modelGarbled: "the model's answer was empty or unreadable",
-
-  questions: (count, max) => `${count} asked, ${max} allowed`,
-  pay: (period, amount) => `${amount} yuan ${period === "hour" ? "an" : "a"} ${period}`,
-  allowance: (name, amount) => `${name} ${amount} yuan`,
-  shifts: (times) => `shifts ${times}`,
-  interviews: (times) => `interviews ${times}`,
-  hoursPerDay: (hours) => `${hours} hours a day`,
-  daysPerWeek: (days) => `${days} days a week`,
-  weekends: (off) => off ? "weekends are off" : "shifts include weekends",
-  ageLimit: enAgeLimit,
-  age: (limit) => `age ${enAgeLimit(limit)}`,
-  payday: (when) => `paid ${when}`,
-  nothingOnRecord: "the shop facts say nothing of this",
-};
-
-/** The catalogue of each language. */
-export const TEXTS: Record<Text["locale"], Text> = { zh, en };
-
-/** The catalogue that `REPLY_POLICY_TUNER_LOCALE` selects. */
-export function textFor(env: Env): Text {
-  return /^en\b|^en_/i.test(setting(env, "REPLY_POLICY_TUNER_LOCALE") ?? "") ? en : zh;
-}
