@@ -28,7 +28,7 @@ async function worldWith(count, extra) {
   return Object.assign(w, { questions });
 }
 
-Deno.test("a replay tells new problems from old and mended ones, and touches neither policy nor gate", async () => {
+Deno.test("a replay tells new problems from old and fixed ones, and touches neither policy nor gate", async () => {
   await using w = await worldWith(25);
   w.bendCases({
     q2: (answer, at) => falseClaim(answer, at, ["base", "draft"]),
