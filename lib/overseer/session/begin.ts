@@ -1,6 +1,7 @@
 // Which task a turn belongs to: the Session's own, or a new one.
 import { countersignHome } from "../../base/env.ts";
 import { codeOf } from "../../base/errors.ts";
+import { ownerOf } from "../../platform/owner.ts";
 import type { Settings } from "../config/settings.ts";
 import { Task } from "../tasks/task.ts";
 import type { SessionCall } from "./calls.ts";
@@ -63,7 +64,9 @@ export async function resumeTurn(from: Beginning): Promise<SessionTurn | undefin
   const task = record.turn && await taskOf(from);
   if (!task) return undefined;
   const work = await SessionTask.open(task, { env, openAgents });
-  return new SessionTurn(work, record.turn!, textOf(record));
+  // Tool calls made while no process served the turn were not seen.
+  record.turn = { ...record.turn!, wrote: true, owner: await ownerOf() };
+  return new SessionTurn(work, record.turn, textOf(record));
 }
 
 /** Begins a turn, and notes it in the record. `settings` is given if it made a new task. */
@@ -85,7 +88,8 @@ export async function beginTurn(
       started_at: new Date().toISOString(),
       start_tree,
       attempt,
-      wrote: false,
+      wrote: !prompted,
+      owner: await ownerOf(),
       review_owed: record.standing === "unreviewed",
     };
   }

@@ -1,5 +1,6 @@
 // What a Session keeps on disk, so that it outlasts the process that serves it.
 import { basename, dirname } from "node:path";
+import { isAlive, type Owner } from "../../platform/owner.ts";
 import { fileStore } from "../../store/files.ts";
 import { readRecord, recordText } from "../records/stored.ts";
 import { SESSION_FILE } from "./folder.ts";
@@ -11,8 +12,10 @@ export interface OpenTurn {
   start_tree: string | null;
   /** Its attempt. A turn that changes nothing never gets one, unless it made the task. */
   attempt: number | null;
-  /** Whether the agent has run a tool that can change files. */
+  /** False only if one process saw the whole turn, and no tool in it can change files. */
   wrote: boolean;
+  /** The process that serves it. */
+  owner?: Owner;
   /** Whether its stop is reviewed even if the files are as they were at its start. */
   review_owed: boolean;
 }
@@ -84,19 +87,32 @@ export function saveSession(folder: string, record: SessionRecord): Promise<void
   return fileStore(folder).replace(SESSION_FILE, recordText(record));
 }
 
-/** Whether a Session other than the one in `folder` may have changed files in `root` since a time. */
-export async function anotherSessionWrote(
+/** A change that a Session saw during one of its turns. */
+export interface SeenChange {
+  /** The top of the work tree. */
+  root: string;
+  since: string;
+  /** The files as they are now. */
+  tree: string | null;
+}
+
+async function answersFor(other: SessionRecord, { since, tree }: SeenChange): Promise<boolean> {
+  const { turn, last_write_at, last_tree } = other;
+  if (turn?.wrote && turn.owner && await isAlive(turn.owner)) return true;
+  return (last_write_at ?? "") >= since && tree !== null && last_tree === tree;
+}
+
+/** Whether another Session is still at work on a change, or ended a turn on these very files. */
+export async function anotherSessionAnswersFor(
   folder: string,
-  root: string,
-  since: string,
+  change: SeenChange,
 ): Promise<boolean> {
   const sessions = fileStore(dirname(folder));
   for (const name of await sessions.list("")) {
     if (name === basename(folder)) continue;
     const reading = readRecord<SessionRecord>(sessions, `${name}/${SESSION_FILE}`);
     const other = await reading.catch(() => undefined);
-    if (other?.root !== root) continue;
-    if (other.turn?.wrote || (other.last_write_at ?? "") >= since) return true;
+    if (other?.root === change.root && await answersFor(other, change)) return true;
   }
   return false;
 }

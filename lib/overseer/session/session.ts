@@ -22,7 +22,12 @@ import {
   STILL_BLOCKED_LINE,
 } from "./lines.ts";
 import { earlierChanges, ownEditHint, sparingEdits } from "./others_edits.ts";
-import { anotherSessionWrote, readSession, saveSession, type SessionRecord } from "./record.ts";
+import {
+  anotherSessionAnswersFor,
+  readSession,
+  saveSession,
+  type SessionRecord,
+} from "./record.ts";
 import type { Surroundings } from "./session_task.ts";
 import { noteEnding } from "./standing.ts";
 import type { SessionTurn } from "./turn.ts";
@@ -199,7 +204,7 @@ export class Session {
     const [tree, folder] = await Promise.all([turn.tree(), workFolderOf(call, this.#place.env)]);
     const moved = folder === turn.work.task.record.cwd ? undefined : movedLine(folder);
     const changed = await turn.differs(tree);
-    if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn))) {
+    if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn, tree))) {
       this.#later(() => this.#closeUnchanged(turn, tree));
       const reminder = record.block?.tree === tree ? STILL_BLOCKED_LINE : undefined;
       return { tell: moved ?? (changed ? OTHER_SESSION_LINE : reminder) };
@@ -221,9 +226,10 @@ export class Session {
   }
 
   /** Whether a change can be put down to another Session. When in doubt, it is reviewed here. */
-  async #onlyRead({ record, work }: SessionTurn): Promise<boolean> {
+  async #onlyRead({ record, work }: SessionTurn, tree: string | null): Promise<boolean> {
     if (record.wrote) return false;
-    return await anotherSessionWrote(this.#place.folder, work.workspace.root, record.started_at);
+    const change = { root: work.workspace.root, since: record.started_at, tree };
+    return await anotherSessionAnswersFor(this.#place.folder, change);
   }
 
   async #cutShort(event: CutShort): Promise<SessionReply> {

@@ -12,7 +12,7 @@ export const FILES = {
   [CONFIG]: "verify: echo >> ../verified; grep -q green state.txt\nrules: balanced\n",
 };
 
-/** Each call is served by a new Session once the last turn is over, as by a new keeper. */
+/** Each call is served by a new Session once the last turn is over, as by a new daemon. */
 export function hosted(s, project, id = "one") {
   const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents };
   let session = new Session(place);
@@ -33,6 +33,8 @@ export function hosted(s, project, id = "one") {
       send({ type: "tools", id, turn: { tools: [{ name: "Bash" }] }, mayWrite }, how),
     stop: (how?) => send({ type: "stop", message: "Done.", subagentsRunning: false }, how),
     end: () => send({ type: "cut", status: "cancelled", reason: "it ended", final: true }),
+    /** Forgets all that is not on disk, as when the daemon is killed. */
+    restart: () => void (session = new Session(place)),
     reports: async () => Promise.all((await Task.all(s.env)).map((task) => reportOn(task))),
   };
 }
