@@ -1,20 +1,43 @@
-// The one place that names the glob library.
-// @ts-types="npm:@types/picomatch@^4.0.2"
-import picomatch from "npm:picomatch@^4.0.3";
+// Patterns of paths. This is the one place that names the library that reads them.
+import ignore from "npm:ignore@^7.0.18";
 
-/** The globs that one typed pattern stands for. */
-function globsOf(pattern: string): string[] {
-  const fromTop = pattern.replaceAll("\\", "/").replace(/^\.\//, "/");
-  const name = fromTop.replace(/\/$/, "");
-  const anchored = name.includes("/") ? name.replace(/^\//, "") : `**/${name}`;
-  return [anchored, `${anchored}/**`].filter(Boolean);
+const CHOICES = /(?<!\\)\{([^{}]*,[^{}]*)\}/;
+const MAX_CHOICES = 256;
+/** A path typed with Windows separators, such as `src\api`. As escapes they would mean nothing. */
+const WINDOWS_PATH = /^[^/]*\\(\w|\*\*)[^/]*$/;
+
+/** `*.{js,ts}` as `*.js` and `*.ts`. */
+function expandChoices(pattern: string): string[] {
+  const expanded = [pattern];
+  for (const each of expanded) {
+    const found = CHOICES.exec(each);
+    if (!found || expanded.length > MAX_CHOICES) continue;
+    expanded.push(...found[1]!.split(",").map((choice) => each.replace(CHOICES, () => choice)));
+  }
+  return expanded;
+}
+
+/** The lines of a `.gitignore` that one typed pattern stands for. */
+function linesOf(pattern: string): string[] {
+  const slashed = WINDOWS_PATH.test(pattern) ? pattern.replaceAll("\\", "/") : pattern;
+  const line = slashed.replace(/^\.\/(?=.)/, "/").replace(/^!/, "\\!");
+  // Web frameworks name folders `[id]`, and whoever types that name means it.
+  const withLiteralBrackets = line.replace(/(?<!\\)[[\]]/g, "\\$&");
+  return [...new Set([line, withLiteralBrackets])].flatMap(expandChoices);
+}
+
+/** A pattern that fits only this path. */
+export function literalPattern(path: string): string {
+  return path.replace(/[\\*?[\]{}]/g, "\\$&");
 }
 
 /**
  * Tells whether a path, relative and with `/`, fits any of the patterns.
  * They read as in a `.gitignore`: one with no slash fits at any depth, and a folder covers its files.
+ * Beyond that, `./` starts at the top, `{a,b}` gives choices, and `[id]` also fits that very name.
  */
 export function globMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const fits = picomatch(patterns.flatMap(globsOf), { dot: true, nonegate: true });
-  return (path) => fits(path);
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true });
+  rules.add(patterns.flatMap(linesOf));
+  return (path) => path !== "" && rules.ignores(path);
 }

@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { newId } from "../../base/ids.ts";
 import type { Redact } from "../../base/redact.ts";
+import { literalPattern } from "../../base/user_files/globs.ts";
 import { type Scan, scanChange } from "../checks/find.ts";
 import { type Duties, dutiesFor, type Settings } from "../config/settings.ts";
 import { git, type GitOptions } from "../git/git.ts";
@@ -53,9 +54,10 @@ export function verifyChange(subject: Subject, verifying: Verifying): Promise<Ve
 /** The project file's `tests`, as patterns from the top of the work tree. */
 export function testGlobsOf({ folder, tests }: Settings): string[] {
   if (!folder) return tests;
+  const top = literalPattern(folder);
   return tests.map((pattern) => {
     const isAnchored = pattern.replace(/\/$/, "").includes("/");
-    return isAnchored ? `${folder}/${pattern.replace(/^\.?\//, "")}` : `${folder}/**/${pattern}`;
+    return isAnchored ? `${top}/${pattern.replace(/^\.?\//, "")}` : `${top}/**/${pattern}`;
   });
 }
 
