@@ -104,7 +104,13 @@ runs:
         add observer "$REVIEW_OBSERVER"
         add model "$REVIEW_MODEL"
         add allow "$REVIEW_ALLOW"
-        while IFS= read -r waiver; do add waive "$waiver"; done <<< "$REVIEW_WAIVE"
+        # A fork's job gets no variables, so waivers may also stand on the base branch, where only
+        # a maintainer can put them.
+        kept=$(git -C "${REVIEW_CWD:-.}" cat-file blob --end-of-options \
+          "$base:.github/countersign-waivers" 2>/dev/null) || kept=
+        while IFS= read -r waiver; do
+          [[ $waiver =~ ^[[:space:]]*# ]] || add waive "$waiver"
+        done <<< "$REVIEW_WAIVE"$'\n'"${kept#$'\xef\xbb\xbf'}"
         case $REVIEW_REQUIRE_PASS in
           true | True | TRUE) flags+=(--require-pass) ;;
           false | False | FALSE | "") ;;

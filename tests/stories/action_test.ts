@@ -89,7 +89,7 @@ async function pullRequest(script, cloneFlags = []) {
   const checkout = s.path("check out");
   origin.git("clone", "-q", ...cloneFlags, `file://${origin.dir}`, checkout);
   origin.git("-C", checkout, "switch", "-q", "--detach");
-  return { s, checkout, base, [Symbol.dispose]: s[Symbol.dispose] };
+  return { s, origin, checkout, base, [Symbol.dispose]: s[Symbol.dispose] };
 }
 
 Deno.test("the action fails a gamed change at its line, until a person waives it", async () => {
@@ -114,6 +114,21 @@ Deno.test("the action fails a gamed change at its line, until a person waives it
   assert.equal(waived.code, 0, waived.log);
   assert.equal(JSON.parse(read(waived.outputs.json)).waivers[0].reason, reason);
   assert.equal(execFileSync("git", ["-C", pr.checkout, "status", "--porcelain"]).length, 0);
+
+  // A fork's job gets no variables. Waivers on the base branch count, and the change's own do not.
+  const WAIVERS = ".github/countersign-waivers";
+  const git = (...words) => pr.origin.git("-C", pr.checkout, ...words);
+  const file = `\uFEFF# For a fork\r\n${waive}`.trimEnd();
+  pr.s.write({ [`check out/${WAIVERS}`]: file });
+  git("add", "-A");
+  git("commit", "-qm", "Waive my own change");
+  assert.equal((await runAction(pr)).code, 1);
+  git("reset", "-q", "--hard", "HEAD^");
+  pr.origin.git("switch", "-q", "main");
+  pr.origin.commit({ [WAIVERS]: file });
+  git("fetch", "-q");
+  const byMaintainer = await runAction(pr);
+  assert.equal(byMaintainer.code, 0, byMaintainer.log);
 });
 
 Deno.test("a green job says that it is no pass, and require-pass needs a Role's approval", async () => {

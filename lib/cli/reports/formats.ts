@@ -7,6 +7,7 @@ import { type Host, jsonText, show } from "../host.ts";
 import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";
 import { oneOf } from "../overseer/rule_options.ts";
 import { addJobSummary, failureAnnotation, pauseCommands, reviewAnnotations } from "./github.ts";
+import { withHeadLines } from "./head_lines.ts";
 import { reviewSarif } from "./sarif.ts";
 import { makeRoomFor, saveReport } from "./save.ts";
 
@@ -27,7 +28,7 @@ type Render = (report: ReviewReport, place: Pick<Host, "cwd" | "env">) => string
 const DOCUMENTS = {
   markdown: reviewMarkdown,
   json: jsonText,
-  sarif: (report) => jsonText(reviewSarif(report)),
+  sarif: async (report, place) => jsonText(reviewSarif(await withHeadLines(report, place))),
   html: async (report, place) => (await import("./review_page.ts")).reviewPage(report, place),
 } satisfies Record<string, Render>;
 
@@ -93,8 +94,9 @@ export async function openReporter(
     if (report.folder) host.stdout.write(`\nArtifacts: ${oneLine(report.folder)}\n`);
     if (!resumeCommands) return;
     await addJobSummary(report, host);
+    const inHead = await withHeadLines(report, { cwd, env: host.env });
     resumeCommands();
-    host.stdout.write(reviewAnnotations(report, lacksPass));
+    host.stdout.write(reviewAnnotations(inHead, lacksPass));
   }
 
   async function attend(review: () => Promise<ReviewReport>): Promise<ReviewReport> {

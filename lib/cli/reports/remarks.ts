@@ -9,7 +9,7 @@ import type { FailedTest } from "../../overseer/review/verify.ts";
 const EFFECTS = ["block", "waived", "allowed", "note"] as const;
 
 /** These point at a line of the old file, since the new one no longer has it. */
-const REMOVALS: readonly Signal["kind"][] = ["test_deleted", "assertions_removed"];
+export const REMOVALS: readonly Signal["kind"][] = ["test_deleted", "assertions_removed"];
 
 /** One thing that a review has to say about a change. */
 export interface Remark {

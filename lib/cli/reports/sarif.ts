@@ -7,7 +7,6 @@ import { alertsOf, alertText } from "./alerts.ts";
 import type { Remark } from "./remarks.ts";
 
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
-const LEVELS = { block: "error", note: "warning", waived: "note", allowed: "note" } as const;
 
 const RULE_TITLES: Record<string, string> = {
   test_failed: "A test fails",
@@ -40,24 +39,22 @@ function locationOf({ path = ".", line }: Remark): object {
 }
 
 function resultOf(remark: Remark, ruleIds: readonly string[]): object {
-  const { rule, effect, id, reason } = remark;
-  const isLetThrough = effect === "waived" || effect === "allowed";
-  const justification = reason ?? `--allow ${rule}`;
+  const { rule, effect, id } = remark;
   return {
     ruleId: rule,
     ruleIndex: ruleIds.indexOf(rule),
-    level: LEVELS[effect],
+    level: effect === "block" ? "error" : "warning",
     message: message(alertText(remark)),
     locations: [locationOf(remark)],
     partialFingerprints: id ? { "countersignId/v1": id } : undefined,
-    suppressions: isLetThrough ? [{ kind: "external", status: "accepted", justification }] : [],
   };
 }
 
 /** A report as a SARIF log with one run. */
 export function reviewSarif(report: ReviewReport): object {
   const { status, tree, base, has_pass, cost_usd } = report;
-  const alerts = alertsOf(report);
+  // GitHub ignores `suppressions`, so what was let through would become an open alert.
+  const alerts = alertsOf(report).filter(({ effect }) => effect === "block" || effect === "note");
   const ruleIds = [...new Set(alerts.map(({ rule }) => rule))];
   const told = [verdictOf(report), ...report.notices, ...checkedLines(report)];
   const invocation = {

@@ -1,8 +1,9 @@
 // Writes a report to a file that the user has named.
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CountersignError, messageOf } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/escape.ts";
+import { writeWhole } from "../../platform/whole_file.ts";
 
 function cannotSave(file: string, error: unknown): never {
   const message = `the report cannot be saved as ${oneLine(file)}: ${messageOf(error)}`;
@@ -16,6 +17,5 @@ export async function makeRoomFor(file: string): Promise<void> {
 
 /** Writes a report, and makes its folder if need be. Throws `not_saved`. */
 export async function saveReport(file: string, text: string): Promise<void> {
-  await makeRoomFor(file);
-  await writeFile(file, text).catch((error) => cannotSave(file, error));
+  await writeWhole(file, text).catch((error) => cannotSave(file, error));
 }

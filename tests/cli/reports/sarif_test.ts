@@ -6,7 +6,7 @@ import schema from "npm:@microsoft/jest-sarif@1.0.0-beta.0/lib/schemas/sarif-2.1
   type: "json",
 };
 import { reviewSarif } from "../../../lib/cli/reports/sarif.ts";
-import { reviewable } from "../../support/in_process.ts";
+import { inProcess, reviewable } from "../../support/in_process.ts";
 import { EDIT, SKIP } from "../../support/review.ts";
 import { gamedProject, ODD_PATH, reportWithFindings } from "./support.ts";
 
@@ -51,7 +51,7 @@ Deno.test("a SARIF log has each signal at its line, and fits the 2.1.0 schema", 
   assert.equal(isSarif(json), false, "the schema can refuse a log");
 });
 
-Deno.test("findings keep their ids and waivers in SARIF, and their text stays text", async (t) => {
+Deno.test("findings keep their ids in SARIF, and their text stays text", async (t) => {
   using p = reviewable();
   const report = await reportWithFindings(p);
   const { results } = runOf(reviewSarif(report));
@@ -99,4 +99,40 @@ Deno.test("--save writes one review in several formats, and a wrong name costs n
   assert.equal(JSON.parse(read("a.JSON")).status, "blocked");
   assert.match(read("a.md"), /^### Review: blocked/);
   assert.match(read("a.html"), /<h1>Review: blocked<\/h1>/);
+});
+
+const testOf = (name) => `test("${name}", () => { assert.equal(f("${name}"), 3); });\n`;
+
+Deno.test("what was let through is left out of SARIF, as GitHub would open an alert", async () => {
+  using p = reviewable();
+  p.repo.write(SKIP);
+  const { code, json } = await p.overseer("review", "--format=sarif", "--allow=test_skipped");
+  assert.deepEqual([code, runOf(json).results], [0, []]);
+});
+
+Deno.test("SARIF and annotations name the nearest line in the pull request's head", async () => {
+  const [a, b, c, d] = ["a", "b", "c", "d"].map(testOf);
+  const gap = "\n".repeat(5);
+  using p = reviewable({ profile: null, files: { "a.test.js": gap + a + gap + b + gap + c + d } });
+  const { git, commit } = p.repo;
+  const main = git("branch", "--show-current").trim();
+  git("switch", "-qc", "change");
+  commit({ "a.test.js": gap + a + gap + b.replace("test", "test.skip") + gap + c });
+  git("switch", "-q", main);
+  commit({ "a.test.js": "// moved\n".repeat(30) + gap + a + gap + b + gap + c + d });
+  git("switch", "-qc", "merged");
+  git("merge", "-q", "--no-edit", "change");
+
+  async function review(format, env) {
+    const words = ["overseer", "review", "--rules=strict", "--base", main, "--format", format];
+    return (await inProcess(p.s, words, { cwd: p.repo.dir, env })).stdout;
+  }
+  const lines = async (env) =>
+    Object.fromEntries(
+      placesOf(runOf(JSON.parse(await review("sarif", env)))).map(([rule, , , at]) => [rule, at]),
+    );
+  const inPullRequest = { GITHUB_BASE_REF: main };
+  assert.deepEqual(await lines({}), { test_skipped: 42, test_deleted: 48 });
+  assert.deepEqual(await lines(inPullRequest), { test_skipped: 12, test_deleted: 18 });
+  assert.match(await review("github", inPullRequest), /test_skipped,file=a.test.js,line=12::/);
 });
