@@ -178,6 +178,10 @@ Deno.test(
     // The later blocks are more steps of the first one's job.
     const workflow = [...blocks].map(([, text]) => text).join("")
       .replaceAll("OWNER/countersign@COMMIT", "./");
+    // The upload needs this in a private repository, and fails on a merge queue's short-lived ref.
+    const { permissions, steps } = parse(workflow).jobs.review;
+    assert.equal(permissions.actions, "read");
+    assert.match(steps.find((step) => step.with?.sarif_file).if, /event_name == 'pull_request'/);
     const repo = repository(s, { ".github/workflows/review.yml": workflow });
     copyFileSync(join(ROOT, "action.yml"), repo.path("action.yml"));
     const lint = () => s.run([ACTIONLINT], { cwd: repo.dir });
