@@ -55,6 +55,8 @@ export function embeddedAuthority(
       text,
       now: () => new Date(now()),
       tenants: (only) => listTenants(tenantFolder(env), only, TENANT_WORDS[text.locale]),
+      modelId: ["COUNTERSIGN_MODEL_URL", "COUNTERSIGN_MODEL"].map((name) => setting(env, name))
+        .join(" "),
       model: () => modelFrom(env, options.fetch ?? fetchFor(env)),
     });
 }

@@ -1,11 +1,13 @@
 // One home is one authority, whatever port it is served on. `authority serve` notes its address
 // in the home, and a tuner that finds its own URL and token there keeps the home's records.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { sha256 } from "../base/digest.ts";
 import { countersignHome, type Env, setting } from "../base/env.ts";
 import { messageOf } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
+import { writeWhole } from "../platform/whole_file.ts";
 
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost"];
 
@@ -27,11 +29,15 @@ export function localName(env: Env): string {
  * Notes that this home's authority is served on `port`. Only a digest of the token is kept.
  * A home that cannot be written can still be served, so a failure comes back as a warning.
  */
-export function noteServed(env: Env, port: number, token: string): string | undefined {
+export async function noteServed(
+  env: Env,
+  port: number,
+  token: string,
+): Promise<string | undefined> {
   const note = JSON.stringify({ format: 1, tokenDigest: sha256(token) });
   try {
-    mkdirSync(folderOf(env), { recursive: true, mode: 0o700 });
-    writeFileSync(join(folderOf(env), `${port}.json`), note, { mode: 0o600 });
+    await mkdir(folderOf(env), { recursive: true, mode: 0o700 });
+    await writeWhole(join(folderOf(env), `${port}.json`), note, { mode: 0o600 });
   } catch (error) {
     return `History made through this port will not show on another: ${messageOf(error)}`;
   }

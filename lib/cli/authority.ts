@@ -22,7 +22,7 @@ const serve = command({
 
     const stop = host.trapSignals();
     const server = await listenOnLoopback(port, (request) => handler(request));
-    const notNoted = noteServed(env, server.port, token);
+    const notNoted = await noteServed(env, server.port, token);
     host.stdout.write(`${server.origin}\n`);
     if (notNoted) progress(host, notNoted);
     if (!flags.token) progress(host, `Token for this run: REPLY_AUTHORITY_BEARER_TOKEN=${token}`);

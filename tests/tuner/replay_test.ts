@@ -87,12 +87,13 @@ Deno.test("after Ctrl-C the same command asks only what is left", async () => {
   assert.deepEqual(w.asked().sort(), w.questions.slice(10).sort());
 });
 
-Deno.test("results for another patch or another version of the policy are not resumed", async () => {
+Deno.test("results for another patch or version, or older than an evaluation lasts, are not resumed", async () => {
   await using w = await worldWith(30);
   for (
     const move of [
       () => w.ras.revision++,
       () => w.s.write({ "change.yaml": "reason: x\npatch: { persona: { tone: formal } }" }),
+      () => w.env.REPLY_POLICY_TUNER_POLICY_JSON = '{"evaluateGateTtlMs":1}',
     ]
   ) {
     w.ras.on(

@@ -4,7 +4,7 @@ import { tenantListings } from "../../app/tenants.ts";
 import { lackingBlocks } from "../../tuner/authority/tenants/blocks.ts";
 import { isTenantId } from "../../tuner/authority/tenants/folder.ts";
 import { openingsOf } from "../../tuner/authority/tenants/openings.ts";
-import { alreadyExists, saveTenantFile } from "../../tuner/authority/tenants/save.ts";
+import { saveTenantFile } from "../../tuner/authority/tenants/save.ts";
 import {
   type Identity,
   importSheets,
@@ -23,6 +23,8 @@ import { stringify } from "../../base/user_files/yaml.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 
+/** Far more than fit into a tenant file, so that a longer sheet is refused before it is read. */
+const MAX_ROWS = 20_000;
 const MAX_ID_LENGTH = 64;
 const MAX_EXAMPLE_LENGTH = 60;
 
@@ -45,8 +47,6 @@ interface Target {
   id: string;
   identity: Identity;
   path: string;
-  /** Whether the file is there already. */
-  exists: boolean;
 }
 
 async function targetOf(flags: IdentityFlags, host: Host, words: TenantWords): Promise<Target> {
@@ -76,18 +76,7 @@ async function targetOf(flags: IdentityFlags, host: Host, words: TenantWords): P
     id,
     identity: { name: flags.name.trim(), recruiters: [...new Set(recruiters)] },
     path: existing ?? join(countersignHome(host.env), "tenants", `${id}.yaml`),
-    exists: existing !== undefined,
   };
-}
-
-function save(
-  { path, exists }: Target,
-  source: string,
-  force: boolean,
-  words: TenantWords,
-): Promise<string | undefined> {
-  if (exists && !force) throw alreadyExists(path, words);
-  return saveTenantFile({ path, source, replace: exists }, words);
 }
 
 /** Paths and commands go on lines of their own, unwrapped, so that they can be copied. */
@@ -133,13 +122,19 @@ export const importTenant = command({
     const words = TENANT_WORDS[text.locale];
     const target = await targetOf(flags, host, words);
     const { id, path, identity } = target;
-    const options = { words: words.table, encoding: flags.encoding, shownAs: file };
+    const options = {
+      words: words.table,
+      encoding: flags.encoding,
+      shownAs: file,
+      mostRows: MAX_ROWS,
+    };
     const sheets = await readSheets(resolve(host.cwd, file), options);
     const imported = importSheets(chosen(sheets, flags.sheet, file, text), identity, file, text);
     // Reading the new file back shows that the authority will be able to.
     const tenant = parseTenant(id, imported.source, path, words);
     const saved = !flags["dry-run"];
-    const backup = saved ? await save(target, imported.source, flags.force, words) : undefined;
+    const newFile = { path, source: imported.source, replace: flags.force };
+    const backup = saved ? await saveTenantFile(newFile, words) : undefined;
 
     const shops = tenant.shops.length;
     const jobs = openingsOf(tenant).length;
@@ -184,12 +179,8 @@ export const initTenant = command({
       words,
     );
     const { id, path, identity } = target;
-    const backup = await save(
-      target,
-      `${stringify(identity)}\n${words.starter}`,
-      flags.force,
-      words,
-    );
+    const source = `${stringify(identity)}\n${words.starter}`;
+    const backup = await saveTenantFile({ path, source, replace: flags.force }, words);
     if (flags.json) {
       showJson(host, { id, path, saved: true, backup });
       return EXIT.done;

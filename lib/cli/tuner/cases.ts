@@ -4,8 +4,8 @@ import { hasExpectations } from "../../tuner/evaluation/expectations.ts";
 import type { Conversation, Expectations } from "../../tuner/ras/inputs.ts";
 import {
   importQuestions,
-  keepQuestions,
   keptQuestions,
+  removeQuestions,
 } from "../../tuner/evaluation/questions/questions.ts";
 import { idOf, removeCases, saveCases, savedCases } from "../../tuner/evaluation/saved_cases.ts";
 import { requireTenant } from "../../tuner/tools/tenants.ts";
@@ -139,9 +139,7 @@ const remove = command({
     // This throws for an unknown id, before anything is removed.
     await removeCases(context, tenantId, removed.filter((id) => !isQuestion(id)))
       .catch(unlessMistyped(context, tenantId));
-    if (removed.some(isQuestion)) {
-      await keepQuestions(context, tenantId, questions.filter(({ id }) => !removed.includes(id)));
-    }
+    if (removed.some(isQuestion)) await removeQuestions(context, tenantId, removed);
     const report = [{ text: context.text.cases.removed(removed.length) }];
     return finish(host, flags, { tenantId, removed }, report);
   },

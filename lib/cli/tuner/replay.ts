@@ -68,7 +68,7 @@ function exitCodeOf(result: ReplayResult): number {
 }
 
 function jsonOf(result: ReplayResult): object {
-  const { rows, stoppedBy, digest: _, ...rest } = result;
+  const { rows, stoppedBy, digest: _, basis: __, ...rest } = result;
   return {
     status: statusOf(result),
     ...rest,

@@ -2,6 +2,7 @@
 import { digestOf } from "../../base/digest.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { VERSION } from "../../base/version.ts";
 import type { Store } from "../../store/store.ts";
 import type { Model } from "./model.ts";
 import { changes, patched, type Policy, validPolicy } from "./policy.ts";
@@ -20,6 +21,8 @@ export interface Service {
   now(): Date;
   /** The model, or undefined for a rehearsal. Throws when it is set up wrongly. */
   model(): Model | undefined;
+  /** Differs whenever the model does. */
+  modelId: string;
 }
 
 type Route = (request: Request, tenant: Tenant, service: Service) => Promise<object>;
@@ -48,12 +51,18 @@ async function baseAt(version: string, tenant: Tenant, store: Store): Promise<Re
 async function drafted(
   body: { basePolicyVersion: string; patch: JsonObject },
   tenant: Tenant,
-  store: Store,
+  { store, modelId }: Service,
 ): Promise<{ base: Revision; draft: Policy; versions: object }> {
   const base = await baseAt(body.basePolicyVersion, tenant, store);
   const draft = patched(base.policy, body.patch);
   const draftPolicyVersion = draftVersion(tenant, draft);
-  const versions = { tenantId: tenant.id, basePolicyVersion: base.version, draftPolicyVersion };
+  const replyBasis = digestOf(tenant, modelId, VERSION).slice(0, 16);
+  const versions = {
+    tenantId: tenant.id,
+    basePolicyVersion: base.version,
+    draftPolicyVersion,
+    replyBasis,
+  };
   return { base, draft, versions };
 }
 
@@ -72,7 +81,7 @@ function replaying<Body extends { basePolicyVersion: string; patch: JsonObject }
   return async (request, tenant, service) => {
     const body = await read(request);
     for (const input of inputsOf(body)) checkTarget(input, tenant);
-    const { base, draft, versions } = await drafted(body, tenant, service.store);
+    const { base, draft, versions } = await drafted(body, tenant, service);
     const { text } = service;
     const { signal } = request;
     const model = service.model();
@@ -110,10 +119,10 @@ export const policyRoutes: ReadonlyMap<string, Route> = new Map(Object.entries<R
     const version = draftVersion(tenant, policy);
     return envelope({ tenantId: tenant.id, source: "tenant-file", version, policy }, text);
   },
-  "POST:validate-patch": async (request, tenant, { store, text }) => {
+  "POST:validate-patch": async (request, tenant, service) => {
     const body = await requests.bodyOf(request, requests.validatePatch);
-    const { base, draft, versions } = await drafted(body, tenant, store);
-    const warnings = lint(draft, text);
+    const { base, draft, versions } = await drafted(body, tenant, service);
+    const warnings = lint(draft, service.text);
     const diff = changes(base.policy, draft);
     return { ...versions, source: base.source, policy: draft, patch: body.patch, warnings, diff };
   },

@@ -3,6 +3,7 @@ import { digestOf } from "../../base/digest.ts";
 import { CountersignError } from "../../base/errors.ts";
 import { parseJson } from "../../base/json.ts";
 import * as z from "../../base/zod.ts";
+import { exclusively } from "../../store/exclusive.ts";
 import { recordNames, type TunerContext } from "../policy/context.ts";
 import { hasExpectations } from "./expectations.ts";
 import type { Conversation, Expectations } from "../ras/inputs.ts";
@@ -82,7 +83,21 @@ export function bothExpectations(first: Expectations, second: Expectations): Exp
  * Saves the conversations that are new or bring new expectations, and returns their ids.
  * Past the limit it saves none.
  */
-export async function saveCases(
+export function saveCases(
+  context: TunerContext,
+  tenantId: string,
+  conversations: readonly (Conversation & Expectations)[],
+  origin: SavedCase["origin"],
+): Promise<string[]> {
+  const lock = `cases-${recordNames(context, tenantId)[0]}`;
+  return exclusively(
+    context.records,
+    lock,
+    () => addCases(context, tenantId, conversations, origin),
+  );
+}
+
+async function addCases(
   context: TunerContext,
   tenantId: string,
   conversations: readonly (Conversation & Expectations)[],

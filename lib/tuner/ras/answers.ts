@@ -27,6 +27,8 @@ const draftOf = () => ({
   draftPolicyVersion: z.string(),
   warnings: texts().default([]),
   rehearsal: z.boolean().optional(),
+  // The embedded authority's digest of all else that replies depend on: the facts and the model.
+  replyBasis: z.string().optional().catch(undefined),
 });
 
 export const health = lazy(() => z.object({ status: z.string(), timestamp: maybe(z.string()) }));

@@ -147,7 +147,7 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
     }, { evidence });
     const warnings = [...found.warnings, ...notRemembered, ...notRecorded];
     const report = evidenceBlocks({ ...evidence, warnings }, text);
-    const { cases: _, ...answer } = found.answer;
+    const { cases: _, replyBasis: __, ...answer } = found.answer;
     const output = {
       ...answer,
       recommendedForPublish: answer.summary.recommendedForPublish,

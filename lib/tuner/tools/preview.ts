@@ -46,7 +46,7 @@ export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
     const { tenantId, recruiterUsername } = await resolveRecruiter(call, input);
     const sampleMessage = input.sampleMessage?.trim() ? input.sampleMessage : text.samples.greeting;
     const ids = { conversationId: "preview-conv", candidateId: "preview-candidate" };
-    const { base, draft, ...rest } = await call.ras().preview(input, {
+    const { base, draft, replyBasis: _, ...rest } = await call.ras().preview(input, {
       candidateMessage: sampleMessage,
       conversationHistory: input.conversationHistory,
       target: targetOf(tenantId, recruiterUsername, ids),

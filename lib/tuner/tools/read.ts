@@ -79,7 +79,7 @@ export const validatePatch: Tool<PolicyChange & { hypothesis?: string }, PatchVa
       };
       return { output, report };
     }
-    const { policy, patch: _, ...rest } = answer.valid;
+    const { policy, patch: _, replyBasis: __, ...rest } = answer.valid;
     const risks = risksOf(input.patch, baseOf(policy, rest.diff));
     const riskWords = risks.map((risk) => riskInWords(risk, text));
     await keepNotices(call, input.patch, [...riskWords, ...rest.warnings]);

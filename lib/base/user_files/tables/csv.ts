@@ -21,22 +21,33 @@ function delimiterOf(text: string): string {
   return best && best.lines * 2 >= lines.length ? best.delimiter : ",";
 }
 
-/** The cells of CSV text whose lines end in LF. An empty line is kept, so that rows keep their numbers. */
-export function csvGrid(text: string, path: string, words: TableWords): string[][] {
+/** Calls `onRow` for each row of CSV text whose lines end in LF, empty rows included. */
+export function readCsv(
+  text: string,
+  path: string,
+  words: TableWords,
+  onRow: (cells: string[]) => void,
+): void {
   // Excel may name the delimiter on a first line, which it does not show as a row.
   const [hint = "", named] = /^sep=(.)\n/i.exec(text) ?? [];
   const body = text.slice(hint.length);
   const delimiter = named ?? delimiterOf(body);
+  let rowsRead = 0;
   try {
-    return parse(body, {
+    parse(body, {
       delimiter,
       record_delimiter: "\n",
       relax_column_count: true,
       relax_quotes: true,
       ltrim: delimiter !== "\t",
+      on_record(cells: string[]): null {
+        rowsRead++;
+        onRow(cells);
+        return null;
+      },
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw invalidFile({ path, line: Number(error.records) + 1, message: words.openQuote });
+    throw invalidFile({ path, line: rowsRead + 1, message: words.openQuote });
   }
 }

@@ -7,6 +7,7 @@ import { invalidFile } from "../problems.ts";
 import type { TableWords } from "./words.ts";
 
 const MAX_TABLE_BYTES = 20 * 1024 * 1024;
+const MAX_ROWS = 200_000;
 const ZIP_SIGNATURE = "504b0304";
 const OLD_OFFICE_SIGNATURE = "d0cf11e0";
 
@@ -36,6 +37,8 @@ export interface TableOptions {
   shownAs?: string;
   /** Takes each line of a text file as one cell, commas and quotes included. */
   wholeLines?: boolean;
+  /** The file is refused at the first filled row past this many. The default is 200,000. */
+  mostRows?: number;
 }
 
 function decoded(bytes: Uint8Array, encoding: string): string | undefined {
@@ -81,11 +84,20 @@ async function bytesOf(file: string, path: string, words: TableWords): Promise<B
   return await readFile(file).catch(unreadable);
 }
 
-function rowsOf(grid: string[][]): SheetRow[] {
-  const clean = (cell: string): string => cell.replace(/[\u200b\ufeff]/g, "").trim();
-  return grid
-    .map((cells, index) => ({ number: index + 1, cells: cells.map(clean) }))
-    .filter(({ cells }) => cells.some(Boolean));
+/** Collects one sheet's rows as they are read, so that empty ones and too many are never held. */
+function rowCollector(
+  path: string,
+  { words, mostRows = MAX_ROWS }: TableOptions,
+): { rows: SheetRow[]; add(cells: string[]): void } {
+  const rows: SheetRow[] = [];
+  let number = 0;
+  function add(typed: string[]): void {
+    number++;
+    const cells = typed.map((cell) => cell.replace(/[\u200b\ufeff]/g, "").trim());
+    if (!cells.some(Boolean) || rows.push({ number, cells }) <= mostRows) return;
+    throw invalidFile({ path, message: words.tooManyRows(mostRows) });
+  }
+  return { rows, add };
 }
 
 /**
@@ -99,16 +111,17 @@ export async function readSheets(file: string, options: TableOptions): Promise<S
   if (signature === OLD_OFFICE_SIGNATURE) throw invalidFile({ path, message: words.oldExcel });
   if (signature === ZIP_SIGNATURE) {
     const { xlsxGrids } = await import("./xlsx.ts");
-    const grids = await xlsxGrids(bytes, path, words);
-    return grids.map(({ name, grid }) => ({
-      path: grids.length > 1 ? `${path} [${name}]` : path,
-      name,
-      rows: rowsOf(grid),
-    }));
+    const grids = await xlsxGrids(bytes, path, words, options.mostRows ?? MAX_ROWS);
+    return grids.map(({ name, grid }) => {
+      const { rows, add } = rowCollector(path, options);
+      for (const cells of grid) add(cells);
+      return { path: grids.length > 1 ? `${path} [${name}]` : path, name, rows };
+    });
   }
   const text = textOf(bytes, path, options);
-  const grid = options.wholeLines
-    ? text.split("\n").map((line) => [line])
-    : (await import("./csv.ts")).csvGrid(text, path, words);
-  return [{ path, name: "", rows: rowsOf(grid) }];
+  const { rows, add } = rowCollector(path, options);
+  if (options.wholeLines) {
+    for (const [line] of text.matchAll(/[^\n]*\n?/g)) add([line]);
+  } else (await import("./csv.ts")).readCsv(text, path, words, add);
+  return [{ path, name: "", rows }];
 }

@@ -3,6 +3,7 @@ export const TABLE_WORDS = {
   noFile: "no such file",
   notFile: "this is not a file",
   tooLarge: "the file is over the limit of 20 MiB: split it",
+  tooManyRows: (most: number): string => `the file is over the limit of ${most} rows: split it`,
   tooManyCells: "the sheet is over the limit of 5 million cells: delete stray rows and columns",
   unknownEncoding: (name: string): string =>
     `there is no encoding "${name}": use a name such as gbk, big5 or utf-16le`,

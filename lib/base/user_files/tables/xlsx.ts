@@ -50,6 +50,12 @@ function sheetSources(parts: Unzipped): { xml: string; hidden: boolean }[] {
   });
 }
 
+function hasMoreRows(xml: string, most: number): boolean {
+  const filled = new Set<string | undefined>();
+  for (const [, , row] of xml.matchAll(FILLED_CELL)) if (filled.add(row).size > most) return true;
+  return false;
+}
+
 /** The library fills in every empty cell up to the last full one, however far away that is. */
 function cellCount(xml: string): number {
   let rows = 0;
@@ -88,6 +94,7 @@ export async function xlsxGrids(
   bytes: Uint8Array,
   path: string,
   words: TableWords,
+  mostRows: number,
 ): Promise<NamedGrid[]> {
   const tooLarge = invalidFile({ path, message: words.tooManyCells });
   try {
@@ -101,6 +108,9 @@ export async function xlsxGrids(
       },
     });
     const sources = sheetSources(parts);
+    if (sources.some(({ xml }) => hasMoreRows(xml, mostRows))) {
+      throw invalidFile({ path, message: words.tooManyRows(mostRows) });
+    }
     if (sources.some(({ xml }) => cellCount(xml) > MAX_CELLS)) throw tooLarge;
     // Handed over uncompressed, the library has no reason to start worker threads.
     const sheets = await readWorkbook(new Blob([zipSync(parts, { level: 0 }).slice()]));

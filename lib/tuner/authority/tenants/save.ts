@@ -1,14 +1,11 @@
 // Writes a tenant's file whole, or not at all.
-import { copyFile, link, mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { codeOf, CountersignError, messageOf } from "../../../base/errors.ts";
-import { datedId, newId } from "../../../base/ids.ts";
+import { mkdir, readFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { CountersignError, messageOf } from "../../../base/errors.ts";
+import { datedId } from "../../../base/ids.ts";
+import { withLock } from "../../../platform/lock.ts";
+import { unlessMissing, writeWhole } from "../../../platform/whole_file.ts";
 import type { TenantWords } from "../../locales/tenant_words.ts";
-
-/** The error for a tenant file that is there already. */
-export function alreadyExists(path: string, words: TenantWords): CountersignError {
-  return new CountersignError("refused", "tenant_exists", words.exists(path), { path });
-}
 
 /**
  * Saves a tenant file. One that exists is replaced only if `replace` says so, and is then kept
@@ -18,25 +15,21 @@ export async function saveTenantFile(
   { path, source, replace }: { path: string; source: string; replace: boolean },
   words: TenantWords,
 ): Promise<string | undefined> {
-  const draft = join(dirname(path), `.${newId()}.tmp`);
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await writeFile(draft, source);
-    if (!replace) {
-      // Unlike a rename, a link fails when another process has just made the file.
-      await link(draft, path);
-      return undefined;
-    }
-    const backup = `${path}.${datedId(new Date().toISOString())}.bak`;
-    await copyFile(path, backup);
-    await rename(draft, path);
-    return backup;
+    return await withLock(path, async () => {
+      const old = await unlessMissing(readFile(path));
+      if (old && !replace) {
+        throw new CountersignError("refused", "tenant_exists", words.exists(path), { path });
+      }
+      const backup = `${path}.${datedId(new Date().toISOString())}.bak`;
+      if (old) await writeWhole(backup, old);
+      await writeWhole(path, source);
+      return old && backup;
+    });
   } catch (error) {
-    const { syscall } = error as { syscall?: string };
-    if (codeOf(error) === "EEXIST" && syscall === "link") throw alreadyExists(path, words);
+    if (error instanceof CountersignError) throw error;
     const message = words.cannotWrite(path, messageOf(error));
     throw new CountersignError("failed", "write_failed", message, { path });
-  } finally {
-    await rm(draft, { force: true }).catch(() => {});
   }
 }

@@ -22,8 +22,10 @@ export interface ReplayHeading {
   tenantId: string;
   /** When it was started, in ISO 8601. */
   at: string;
-  /** Of the service's address, the base version, the patch and the questions. */
+  /** Of the service's address, the base version, the patch, the questions, the recruiter and `basis`. */
   digest: string;
+  /** The service's digest of the tenant's facts and its model. A remote service gives none. */
+  basis?: string;
   basePolicyVersion: string;
   reason: string;
   diff: DiffRow[];
@@ -40,6 +42,8 @@ export interface ReplayPart {
   rehearsal: boolean;
   /** Whether the service held every new reply to the text of every hard rule. */
   rulesChecked: boolean;
+  /** When they came, in milliseconds. */
+  answeredAt?: number;
 }
 
 /** A replay, as far as it has come. */
@@ -56,6 +60,7 @@ function headingSchema(): z.ZodType<ReplayHeading> {
     tenantId: z.string(),
     at: z.iso.datetime(),
     digest: z.string(),
+    basis: z.string().optional(),
     basePolicyVersion: z.string(),
     reason: z.string(),
     diff: diffSchema(),
@@ -81,6 +86,7 @@ function partSchema(): z.ZodType<ReplayPart> {
     warnings: z.array(text),
     rehearsal: z.boolean(),
     rulesChecked: z.boolean(),
+    answeredAt: z.number().optional(),
   });
 }
 
@@ -101,11 +107,14 @@ export async function listReplays(
   return headings.sort((a, b) => b.at.localeCompare(a.at));
 }
 
-/** A heading with its parts. A question that was asked twice has its later result. */
+/** A heading with its parts. A question asked twice has its later result, unless it newly failed. */
 export function joined(heading: ReplayHeading, parts: readonly ReplayPart[]): KeptReplay {
   const rows = new Map<string, ReplayRow>();
   for (const row of parts.flatMap((part) => part.rows)) {
-    if (row.outcome !== "unchecked" || !rows.has(row.id)) rows.set(row.id, row);
+    const earlier = rows.get(row.id)?.outcome;
+    if (!earlier || (row.outcome !== "unchecked" && earlier !== "newly_fails")) {
+      rows.set(row.id, row);
+    }
   }
   return {
     ...heading,

@@ -3,6 +3,7 @@ import { digestOf } from "../../../base/digest.ts";
 import { CountersignError } from "../../../base/errors.ts";
 import { parseJson } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
+import { exclusively } from "../../../store/exclusive.ts";
 import { recordNames, type TunerContext } from "../../policy/context.ts";
 import type { Expectations } from "../../ras/inputs.ts";
 import { bothExpectations } from "../saved_cases.ts";
@@ -51,7 +52,8 @@ export async function keptQuestions(context: TunerContext, tenantId: string): Pr
   const phrases = z.array(z.string()).optional();
   const question = z.object({
     id: z.string(),
-    candidateMessage: z.string().min(1),
+    // Masked again, because an earlier release missed some spellings.
+    candidateMessage: z.string().min(1).transform(masked),
     must_say: phrases,
     must_not_say: phrases,
   });
@@ -62,15 +64,29 @@ export async function keptQuestions(context: TunerContext, tenantId: string): Pr
   throw new CountersignError("failed", "damaged_questions", message);
 }
 
-/** Sets a tenant's questions, all at once. */
-export function keepQuestions(
+/** Replaces a tenant's questions with what `next` returns. No other process writes meanwhile. */
+function rewriteQuestions(
   context: TunerContext,
   tenantId: string,
-  questions: readonly Question[],
+  next: () => Promise<Question[]>,
 ): Promise<void> {
-  return context.records.replace(
-    keyOf(context, tenantId),
-    JSON.stringify({ format: 1, questions }),
+  const { records } = context;
+  return exclusively(records, `questions-${recordNames(context, tenantId)[0]}`, async () => {
+    const stored = JSON.stringify({ format: 1, questions: await next() });
+    await records.replace(keyOf(context, tenantId), stored);
+  });
+}
+
+/** Removes the questions with these ids. */
+export function removeQuestions(
+  context: TunerContext,
+  tenantId: string,
+  ids: readonly string[],
+): Promise<void> {
+  return rewriteQuestions(
+    context,
+    tenantId,
+    async () => (await keptQuestions(context, tenantId)).filter(({ id }) => !ids.includes(id)),
   );
 }
 
@@ -81,22 +97,32 @@ export async function importQuestions(
   asked: readonly AskedQuestion[],
   { replace = false } = {},
 ): Promise<Imported> {
-  const before = replace ? [] : await keptQuestions(context, tenantId);
-  const byId = new Map(before.map((question) => [question.id, question]));
+  let keptCount = 0;
+  function add(byId: Map<string, Question>, question: Question): void {
+    const first = byId.get(question.id) ?? question;
+    const { must_say: _, must_not_say: __, ...rest } = first;
+    byId.set(question.id, { ...rest, ...bothExpectations(first, question) });
+    if (byId.size <= MAX_QUESTIONS) return;
+    const message = commandWords(context.text).questions.tooMany(keptCount, MAX_QUESTIONS);
+    throw new CountersignError("invalid", "too_many_cases", message, { limit: MAX_QUESTIONS });
+  }
+
+  // The file's repeats are dropped before the lock is taken, so that it is held only briefly.
+  const distinct = new Map<string, Question>();
   let maskedCount = 0;
   for (const question of asked) {
     const candidateMessage = masked(question.candidateMessage);
     if (candidateMessage !== question.candidateMessage) maskedCount++;
-    const id = idOf(candidateMessage);
-    const first = byId.get(id) ?? { id, candidateMessage };
-    byId.set(id, { ...first, ...bothExpectations(first, question) });
+    add(distinct, { id: idOf(candidateMessage), ...question, candidateMessage });
   }
-  if (byId.size > MAX_QUESTIONS) {
-    const say = commandWords(context.text).questions;
-    const message = say.tooMany(byId.size, before.length, MAX_QUESTIONS);
-    throw new CountersignError("invalid", "too_many_cases", message, { limit: MAX_QUESTIONS });
-  }
-  await keepQuestions(context, tenantId, [...byId.values()]);
-  const added = byId.size - before.length;
-  return { added, repeats: asked.length - added, masked: maskedCount, total: byId.size };
+
+  const all = new Map<string, Question>();
+  await rewriteQuestions(context, tenantId, async () => {
+    const before = replace ? [] : await keptQuestions(context, tenantId);
+    keptCount = before.length;
+    for (const question of [...before, ...distinct.values()]) add(all, question);
+    return [...all.values()];
+  });
+  const added = all.size - keptCount;
+  return { added, repeats: asked.length - added, masked: maskedCount, total: all.size };
 }

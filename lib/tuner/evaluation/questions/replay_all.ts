@@ -27,7 +27,7 @@ import { rowsOf } from "./replay_rows.ts";
 /** The most cases that the service takes in one request. */
 export const QUESTIONS_PER_REQUEST = 10;
 const PARALLEL_REQUESTS = 2;
-/** Older results may rest on facts that have changed, so the replay starts again. */
+/** A model can change behind its name, so after a day a replay starts again. */
 const RESUMABLE_MS = 24 * 3_600_000;
 /** How many 429s in a row are waited out, and how long for one that names no wait. */
 const RATE_LIMIT_RETRIES = 5;
@@ -71,29 +71,46 @@ export function isClean({ rows, total }: KeptReplay): boolean {
   return rows.length === total && !rows.some(({ outcome }) => isBad(outcome));
 }
 
-/** Finds what there is to ask, making no request. Throws `no_questions`. */
+/**
+ * Whether an unfinished replay's results still count. A service that gives no basis cannot say
+ * whether its facts have changed, so its results last only as long as an evaluation does.
+ */
+function isResumable(call: Call, heading: ReplayHeading, parts: readonly ReplayPart[]): boolean {
+  if (heading.finished || call.now() - Date.parse(heading.at) >= RESUMABLE_MS) return false;
+  const lastAnswer = Math.max(0, ...parts.map(({ answeredAt = 0 }) => answeredAt));
+  const isRecent = call.now() - lastAnswer < call.settings.rules.evaluateGateTtlMs;
+  return heading.basis !== undefined || isRecent;
+}
+
+/** Finds what there is to ask. Throws `no_questions`. */
 export async function prepareReplay(
   call: Call,
   request: ReplayRequest,
   { restart = false } = {},
 ): Promise<PreparedReplay> {
-  const { tenantId, basePolicyVersion, patch, reason, diff } = request;
+  const { tenantId, basePolicyVersion, patch, reason, diff, recruiterUsername } = request;
   const questions = await keptQuestions(call, tenantId);
   if (questions.length === 0) {
     const message = commandWords(call.text).questions.none(tenantId);
     throw new CountersignError("invalid", "no_questions", message, { tenantId });
   }
-  const digest = digestOf(call.service(), basePolicyVersion, patch, questions);
+  const { replyBasis: basis } = await call.ras().validatePatch(request);
+  const digest = digestOf(
+    call.service(),
+    basePolicyVersion,
+    patch,
+    questions,
+    recruiterUsername,
+    basis,
+  );
   const newest = (await listReplays(call, tenantId)).find((each) => each.digest === digest);
-  const isResumable = newest && !newest.finished &&
-    call.now() - Date.parse(newest.at) < RESUMABLE_MS;
-  if (isResumable && !restart) {
-    const parts = await partsOf(call, newest);
+  const parts = newest && !restart ? await partsOf(call, newest) : [];
+  if (newest && !restart && isResumable(call, newest, parts)) {
     const checked = joined(newest, parts).rows.filter(({ outcome }) => outcome !== "unchecked");
     const done = new Set(checked.map(({ id }) => id));
     return {
       request,
-      heading: newest,
+      heading: { ...newest, reason },
       parts,
       waiting: questions.filter(({ id }) => !done.has(id)),
     };
@@ -103,6 +120,7 @@ export async function prepareReplay(
     tenantId,
     at: new Date(call.now()).toISOString(),
     digest,
+    basis,
     basePolicyVersion,
     reason,
     diff,
@@ -161,11 +179,6 @@ class Sender {
       return;
     }
     const { heading, parts } = this.#replay;
-    // Results of a rehearsal must not stand in for those of a model, nor the other way round.
-    if (parts.some(({ rehearsal }) => rehearsal !== part.rehearsal)) {
-      const message = commandWords(this.#call.text).replay.modeChanged;
-      throw new CountersignError("failed", "replay_outdated", message);
-    }
     this.#hasAnswer = true;
     this.#refusalsInARow = 0;
     await keepPart(this.#call, heading, parts.push(part), part);
@@ -173,7 +186,7 @@ class Sender {
 
   async #ask(batch: Question[]): Promise<ReplayPart> {
     const { ras, settings, text } = this.#call;
-    const { request } = this.#replay;
+    const { request, heading } = this.#replay;
     const cases = batch.map(({ id, ...question }) => {
       const given = { caseId: id, role: "regression", ...question } as const;
       return buildCase(given, request.tenantId, request.recruiterUsername);
@@ -184,7 +197,15 @@ class Sender {
       onRateLimit: ({ remaining, resetSeconds }) =>
         this.#rate.note({ remaining: Math.max(remaining - RESERVE, 0), resetSeconds }),
     });
+    if (answer.replyBasis !== heading.basis) {
+      throw new CountersignError(
+        "failed",
+        "replay_outdated",
+        commandWords(text).replay.basisChanged,
+      );
+    }
     return {
+      answeredAt: this.#call.now(),
       rows: rowsOf(answer, cases, text),
       warnings: answer.warnings,
       rehearsal: answer.rehearsal ?? false,

@@ -70,8 +70,9 @@ export const enCommands: typeof zhCommands = {
     masked: (count) =>
       `Messages with a phone or ID number masked: ${count}. Names, addresses and WeChat ids are not masked.`,
     next: "Next, see what a change does to them with countersign replay FILE.",
-    tooMany: (would, kept, most) =>
-      `That makes ${would} distinct questions (${kept} are kept now), over the limit of ${most} for a tenant. Nothing was imported. Shorten the file, or drop the kept ones with --replace.`,
+    tooMany: (kept, most) =>
+      `That is over the limit of ${most} distinct questions for a tenant. Nothing was imported. ` +
+      `Shorten the file${kept > 0 ? `, or drop the ${kept} kept ones with --replace` : ""}.`,
     none: (tenant) =>
       `"${tenant}" has no imported questions. Run countersign cases import FILE first.`,
     damaged: "The imported questions are damaged. Run countersign cases import FILE --replace.",
@@ -86,8 +87,8 @@ export const enCommands: typeof zhCommands = {
     resuming: (done) => `Going on after the ${done} that were done before.`,
     waiting: (seconds) => `waiting ${seconds} s for the rate limit`,
     resume: "Run the same command again to go on.",
-    modeChanged:
-      "One run was a rehearsal and the other used a model. Their results cannot be mixed, so the earlier ones were dropped.",
+    basisChanged:
+      "The shop facts or the model changed during the replay, so its results were dropped.",
     heading: (tenant) => `Replay for ${tenant}`,
     clean: "No reply newly fails.",
     failing: (count) => `Replies that newly fail: ${count}.`,

@@ -64,8 +64,9 @@ export const zhCommands = {
       `已导入 ${added} 个问题，去掉重复的 ${repeats} 个。这个租户现在共有 ${total} 个。`,
     masked: (count: number) => `${count} 条里的电话或证件号已隐去。姓名、地址和微信号不会隐去。`,
     next: "下一步：用 countersign replay 修改文件 看一个修改对这些问题的影响。",
-    tooMany: (would: number, kept: number, most: number) =>
-      `去重后共有 ${would} 个问题（原有 ${kept} 个），超过了每个租户 ${most} 个的上限，没有导入任何内容。请删减文件，或用 --replace 换掉原有的。`,
+    tooMany: (kept: number, most: number) =>
+      `去重后出现了第 ${most + 1} 个问题，超过了每个租户 ${most} 个的上限，没有导入任何内容。` +
+      (kept > 0 ? `请删减文件，或用 --replace 换掉原有的 ${kept} 个。` : "请删减文件。"),
     none: (tenant: string) =>
       `租户“${tenant}”还没有导入候选人的问题。请先运行 countersign cases import 文件。`,
     damaged: "已导入的问题已损坏。请用 countersign cases import 文件 --replace 重新导入。",
@@ -80,7 +81,7 @@ export const zhCommands = {
     resuming: (done: number) => `上次已完成 ${done} 个，接着做。`,
     waiting: (seconds: number) => `服务限速，等 ${seconds} 秒`,
     resume: "再运行同一条命令会接着做。",
-    modeChanged: "上次和这次一个是演练、一个用了模型，结果不能混在一起，已丢弃上次的结果。",
+    basisChanged: "重放期间门店信息或模型变了，前后的结果不能混在一起，已全部丢弃。",
     heading: (tenant: string) => `重放结果：${tenant}`,
     clean: "没有新出现的问题。",
     failing: (count: number) => `${count} 条回复出现了新问题。`,

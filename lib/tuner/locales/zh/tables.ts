@@ -5,6 +5,7 @@ export const zhTables: TableWords = {
   noFile: "找不到这个文件",
   notFile: "这不是一个文件",
   tooLarge: "文件超过 20 MiB 的上限，请拆分",
+  tooManyRows: (most) => `文件超过 ${most} 行的上限，请拆分`,
   tooManyCells: "表格超过 500 万个单元格的上限，请删掉多余的行和列",
   unknownEncoding: (name) => `没有“${name}”这种编码，请用 gbk、big5、utf-16le 这样的名称`,
   notInEncoding: (name) => `文件不是 ${name} 编码的文字，请核对 --encoding`,
