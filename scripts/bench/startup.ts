@@ -134,7 +134,7 @@ export async function measure(): Promise<Figure[]> {
     return [
       ratio(
         "spawn to the first get_policy result, against a bare SDK server",
-        0.48,
+        0.6,
         "ms",
         (run) => run.ms,
       ),

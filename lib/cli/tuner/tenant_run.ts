@@ -24,8 +24,6 @@ import type { Tool } from "../../tuner/tools/tool.ts";
 import { type Host, progress } from "../host.ts";
 import { replayWithProgress } from "./replay_progress.ts";
 
-const HEARTBEAT_MS = 5000;
-
 /** How a change ended for one tenant: what `--json` prints. */
 export interface Ending {
   status: "saved" | "unchanged" | "blocked" | "invalid" | "cancelled" | "failed";
@@ -224,14 +222,8 @@ export class TenantRun {
   ): Promise<Output> {
     const { context, host, person, show } = this.#session;
     const say = (step: string): void => progress(host, step);
-    let waitedMs = 0;
-    const timer = setInterval(() => {
-      waitedMs += HEARTBEAT_MS;
-      say(context.text.progress.waited(waitedMs / 1000));
-    }, HEARTBEAT_MS);
     const options = { progress: say, caller: person, approver };
-    const { output, report = [] } = await callTool(context, tool, input, options)
-      .finally(() => clearInterval(timer));
+    const { output, report = [] } = await callTool(context, tool, input, options);
     if (lead) show([...lead, ...report]);
     return output;
   }

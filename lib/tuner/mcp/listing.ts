@@ -3,6 +3,7 @@ import * as z from "../../base/zod.ts";
 import type { TunerContext } from "../policy/context.ts";
 import { allTools } from "../tools/mod.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { ListedTool } from "./sdk.ts";
 
 /** roll's deadline for a tool that declares none, and the most that one may declare. */
 const ROLL_DEFAULT_MS = 60_000;
@@ -17,7 +18,7 @@ const ANNOTATIONS: Record<Tool["effect"], JsonObject> = {
   writes: { readOnlyHint: false, destructiveHint: true },
 };
 
-function inputSchemaOf(tool: Tool): JsonObject {
+function inputSchemaOf(tool: Tool): ListedTool["inputSchema"] {
   const { $schema: _, ...schema } = z.toJSONSchema(tool.input(), {
     io: "input",
     override({ jsonSchema }) {
@@ -28,11 +29,11 @@ function inputSchemaOf(tool: Tool): JsonObject {
       jsonSchema.additionalProperties = true;
     },
   });
-  return schema;
+  return schema as ListedTool["inputSchema"];
 }
 
 /** The answer to `tools/list`. */
-export function listTools(context: TunerContext): Promise<JsonObject[]> {
+export function listTools(context: TunerContext): Promise<ListedTool[]> {
   return Promise.all(
     allTools().map(async (tool) => {
       const waits = tool.effect === "offline" ? 0 : context.settings.timeoutMs;

@@ -18,6 +18,8 @@ import { getPolicy, resolveRecruiterBinding, validatePatch, validatePolicy } fro
 import type { Outcome, Tool } from "./tool.ts";
 import { recordRefusal, resetPolicy, updatePolicy, type Write } from "./write.ts";
 
+const HEARTBEAT_MS = 5000;
+
 /** Every tool, in listing order, under its name in the library. */
 export const tools = {
   diagnosticStatus: diagnosticTool(allTools),
@@ -89,6 +91,15 @@ function withWarnings<Output>(
   return { output: output as Output, report: [...outcome.report ?? [], ...blocks] };
 }
 
+/** Gives signs of life until it is cleared. They also let an MCP client put off its time-out. */
+function startHeartbeat({ progress, text }: Call): ReturnType<typeof setInterval> {
+  let beats = 0;
+  return setInterval(
+    () => progress(text.progress.waited(++beats * HEARTBEAT_MS / 1000)),
+    HEARTBEAT_MS,
+  );
+}
+
 /** Checks the input and the tool policy, and runs the tool. Throws only {@link CountersignError}. */
 export async function callTool<Input, Output>(
   context: TunerContext,
@@ -99,6 +110,7 @@ export async function callTool<Input, Output>(
   const call = callIn(context, options);
   let input: Input | undefined;
   let warnings: string[] = [];
+  const heartbeat = options?.progress && startHeartbeat(call);
   try {
     ({ input, warnings } = readInput(tool, given, call.text));
     call.signal?.throwIfAborted();
@@ -115,5 +127,7 @@ export async function callTool<Input, Output>(
     if (warnings.length === 0) throw error;
     const message = [error.message, ...warnings].join("\n");
     throw new CountersignError(error.kind, error.code, message, { ...error.details, warnings });
+  } finally {
+    clearInterval(heartbeat);
   }
 }

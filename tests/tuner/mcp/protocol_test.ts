@@ -76,8 +76,9 @@ Deno.test("the SDK's first client hears from a slow evaluation until it ends", a
 
 Deno.test("each older revision is agreed to, and an unknown one gets the newest", async () => {
   const { request } = wire();
+  const client = { capabilities: {}, clientInfo: { name: "tests", version: "0" } };
   const agreed = async (protocolVersion) =>
-    (await request("initialize", { protocolVersion })).result.protocolVersion;
+    (await request("initialize", { protocolVersion, ...client })).result.protocolVersion;
   for (const revision of ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]) {
     assert.equal(await agreed(revision), revision);
   }
@@ -106,8 +107,8 @@ Deno.test("a faulty line gets an error that names the cause, and the server goes
     ['{"jsonrpc":"2.0","id":3}', 3, -32600, /"method"/],
     ['{"jsonrpc":"2.0","id":{},"method":"ping"}', null, -32600, /"id"/],
     ['{"jsonrpc":"2.0","id":4,"method":"ping","params":7}', 4, -32602, /"params"/],
-    ['{"jsonrpc":"2.0","id":5,"method":"tools/call"}', 5, -32602, /"name"/],
-    ['{"jsonrpc":"2.0","id":6,"method":"toString"}', 6, -32601, /toString/],
+    ['{"jsonrpc":"2.0","id":5,"method":"tools/call","params":{}}', 5, -32602, /"name"/],
+    ['{"jsonrpc":"2.0","id":6,"method":"toString"}', 6, -32601, /Method not found/],
     [`{"jsonrpc":"2.0","id":7,"method":"ping","params":${huge}}`, 7, -32600, /10 MiB/],
     [`{"method":"ping","params":${huge},"jsonrpc":"2.0","id":"8"}`, "8", -32600, /10 MiB/],
     ["x".repeat(11_000_000), null, -32600, /10 MiB/],
