@@ -14,7 +14,7 @@ import { oneLine } from "../lib/base/text/escape.ts";
 import { Workspace } from "../lib/overseer/git/workspace.ts";
 
 const CLI = fileURLToPath(new URL("../cli.ts", import.meta.url));
-const BALANCED: Rules = { name: "balanced", unnamed: "block", overrides: {} };
+const BALANCED: Rules = { name: "balanced", overrides: {} };
 
 /** What stops a commit, or undefined if its tests do not pass on this machine. */
 type Judge = (commit: string) => Promise<string[] | undefined>;

@@ -6,7 +6,6 @@ import { NO_VERIFY } from "../overseer/agents/hooks/health.ts";
 import { piFrom } from "../overseer/agents/pi/process.ts";
 import type { Env } from "../base/env.ts";
 import { codeOf, CountersignError, type ErrorKind } from "../base/errors.ts";
-import { SIGNAL_KINDS } from "../overseer/git/signal.ts";
 import { modelUses } from "../overseer/observers/agent.ts";
 import { tasksFolder } from "../overseer/tasks/task.ts";
 import { findProjectFolder, globalFolder } from "../overseer/config/folders.ts";
@@ -61,7 +60,7 @@ async function checkDefinitions(list: Checklist, { cwd, env, profile }: Diagnosi
 async function checkProjectFile(list: Checklist, { cwd, env }: Diagnosis): Promise<ProjectKeys> {
   let keys: ProjectKeys = {};
   await list.check("project file", async () => {
-    const file = await readProjectFile({ cwd, env, signalKinds: SIGNAL_KINDS });
+    const file = await readProjectFile({ cwd, env });
     if (!file) return 'none: "overseer init" writes one';
     keys = file.keys;
     const shown = (["verify", "rules", "profile"] as const)

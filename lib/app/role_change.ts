@@ -10,7 +10,6 @@ import { cautionsOf, profileAmong, sidesOf } from "../overseer/role_gate/sides.t
 import { runTrials, type Sides, type TrialOptions } from "../overseer/role_gate/trials.ts";
 import type { ObserverAgent } from "../overseer/observers/agent.ts";
 import type { Agents } from "../overseer/tasks/agents.ts";
-import { SIGNAL_KINDS } from "../overseer/git/signal.ts";
 import { readProjectFile } from "../overseer/config/project_file.ts";
 import { modelFor, usualObserver } from "../overseer/config/settings.ts";
 import { fileStore } from "../store/files.ts";
@@ -68,7 +67,6 @@ export async function evaluateRole(request: EvaluationRequest): Promise<RoleEval
     cwd,
     env,
     commit: request.commit,
-    signalKinds: SIGNAL_KINDS,
   });
   const keys = project?.keys ?? {};
   const observer = request.agents.observer(request.observer ?? usualObserver(keys));

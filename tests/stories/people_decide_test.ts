@@ -22,11 +22,11 @@ Deno.test("a waived signal passes, a second of its kind blocks, and so does an e
   using p = reviewable();
   const effectsOf = async (text) => {
     p.repo.write({ "a.ts": text });
-    const { status, signals } = await p.review();
+    const { status, signals } = await p.review({ rules: "strict" });
     return [status, ...signals.map(({ effect }) => effect)];
   };
   p.repo.write({ "a.ts": PRAGMA });
-  const [{ id }] = (await p.review()).signals;
+  const [{ id }] = (await p.review({ rules: "strict" })).signals;
   await waive(p, id);
   assert.deepEqual(await effectsOf(`moved();\n\n${PRAGMA}`), ["passed", "waived"]);
   assert.match(p.requests[0].prompt, /let these through[^]*@ts-ignore.*It is meant/);

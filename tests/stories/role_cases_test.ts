@@ -30,7 +30,10 @@ Deno.test("a case made from a finished task replays in a fresh clone, on the rec
   let looking = false;
   await using p = roleProject({
     quick: true,
-    files: { "sum_test.js": 'test("sum", () => {\n  assert(sum(1, 1));\n});\n' },
+    files: {
+      ".agents/overseers/config.yaml": "signals: { test_skipped: note }\n",
+      "sum_test.js": 'test("sum", () => {\n  assert(sum(1, 1));\n});\n',
+    },
     worker: inOrder(
       bash(
         `echo 'a - b' > sum.js; printf '\\0\\1' > logo.png; git add sum.js; ${COMMIT}; ` +

@@ -16,7 +16,6 @@ import { type Installing, overseerProgram } from "../../overseer/agents/hooks/pr
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { pathInside } from "../../base/paths.ts";
-import { SIGNAL_KINDS } from "../../overseer/git/signal.ts";
 import { projectFolderToWrite } from "../../overseer/config/folders.ts";
 import { allNamed, readProjectFile } from "../../overseer/config/project_file.ts";
 import type { Block } from "../../base/text/blocks.ts";
@@ -61,7 +60,7 @@ async function placeOf(
 /** What in the project file would keep the hooks from running the tests. */
 async function projectFileWarning(cwd: string, env: Env): Promise<string | undefined> {
   try {
-    const file = await readProjectFile({ cwd, env, signalKinds: SIGNAL_KINDS });
+    const file = await readProjectFile({ cwd, env });
     return allNamed(file?.keys ?? {}, "verify").length === 0 ? `${NO_VERIFY}.` : undefined;
   } catch (error) {
     return `Nothing is reviewed until you mend the project file. ${messageOf(error)}`;

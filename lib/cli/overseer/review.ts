@@ -1,6 +1,6 @@
 import { openAgents } from "../../app/agents.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
-import { SIGNAL_KINDS } from "../../overseer/git/signal.ts";
+import { signalKinds } from "../../overseer/checks/list.ts";
 import { plainLog } from "../../overseer/observers/quotes.ts";
 import { describeEvent } from "../../overseer/records/events.ts";
 import { DEFAULT_BASE } from "../../overseer/review/opening.ts";
@@ -37,7 +37,7 @@ export const review: Command = command({
     "What a flag leaves out comes from .agents/overseers/config.yaml, as the base has it.",
     "With no Profile it needs neither an agent nor a key, and is at best observed. Exit codes:",
     "0 passed or observed; 1 blocked; 2 wrong usage or an invalid file; 3 incomplete; 4 stopped.",
-    ...wrap(`Kinds of signal: ${SIGNAL_KINDS.join(", ")}.`, 96),
+    ...wrap(`Kinds of signal: ${signalKinds().join(", ")}.`, 96),
   ].join("\n"),
   options: {
     cwd: { value: "DIR", help: "where verify runs; the whole work tree is reviewed (default: .)" },
@@ -65,7 +65,7 @@ export const review: Command = command({
     ...OBSERVER_OPTIONS,
     ...REPORT_OPTIONS,
   },
-  example: 'overseer review --base origin/main --verify "npm test" --rules balanced',
+  example: 'overseer review --base origin/main --verify "npm test"',
   async run(flags, _args, host) {
     const { env } = host;
     const redact = redactor(secretsIn(env));

@@ -127,7 +127,9 @@ export function checkedLines(report: ReviewReport): string[] {
   if (count === 0) return [];
   const files = count === 1 ? "1 file" : `${count} files`;
   return [
-    `Change: ${files} since ${base?.commit?.slice(0, 12)}${rules ? `, under ${rules} rules` : ""}`,
+    `Change: ${files} since ${base?.commit?.slice(0, 12)}${
+      rules === "strict" ? ", under strict rules" : ""
+    }`,
     verifyLine(report),
     ...examinationLines(report),
     profileLine(report),

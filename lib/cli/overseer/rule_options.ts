@@ -1,6 +1,7 @@
 // The flags that say what blocks a change.
 import type { RuleSet } from "../../overseer/checks/rules.ts";
-import { SIGNAL_KINDS, type SignalKind } from "../../overseer/git/signal.ts";
+import { signalKinds } from "../../overseer/checks/list.ts";
+import type { SignalKind } from "../../overseer/git/signal.ts";
 import { isShortId } from "../../overseer/observers/short_ids.ts";
 import { RULE_NAMES } from "../../overseer/config/project_file.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
@@ -11,7 +12,7 @@ const MAX_REASON = 1000;
 
 /** The flags of every command that judges a change. Read them with {@link rulesOf}. */
 export const RULE_OPTIONS = {
-  rules: { value: "NAME", help: "which signals block: balanced or strict" },
+  rules: { value: "NAME", help: "which signals block: balanced (the default) or strict" },
   "no-examine": { help: "do not run verify on old and new files in scratch copies" },
 } as const;
 
@@ -41,8 +42,8 @@ export function rulesOf(
 /** The kinds that `--allow` names, each once. */
 export function kindsOf(values: readonly string[]): SignalKind[] {
   const words = values.flatMap((value) => value.split(/[\s,，]+/)).filter(Boolean);
-  const kinds = words.map((word) => oneOf("allow", word, SIGNAL_KINDS));
-  return SIGNAL_KINDS.filter((kind) => kinds.includes(kind));
+  const kinds = words.map((word) => oneOf("allow", word, signalKinds()));
+  return signalKinds().filter((kind) => kinds.includes(kind));
 }
 
 /** The id of a signal or a finding, however it was copied from a report. */

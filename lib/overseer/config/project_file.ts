@@ -4,6 +4,7 @@ import type * as z from "../../base/zod.ts";
 import { choice, fields, list, readFields, text } from "../../base/user_files/fields.ts";
 import { invalidFile } from "../../base/user_files/problems.ts";
 import { parse } from "../../base/user_files/yaml.ts";
+import { signalKinds } from "../checks/list.ts";
 import { findProjectFolder, folderScope, type Scope } from "./folders.ts";
 import { ID_FORM, isId } from "./schema.ts";
 import { command, patterns } from "./project_fields.ts";
@@ -66,8 +67,6 @@ export interface ProjectPlace {
   env: Env;
   /** Read it from this commit, and not from the work tree. */
   commit?: string;
-  /** The kinds that `signals` may name. */
-  signalKinds: readonly string[];
 }
 
 function profileId(): z.ZodType<string> {
@@ -79,9 +78,8 @@ function profileId(): z.ZodType<string> {
 export function parseProjectFile(
   source: string,
   path: string,
-  signalKinds: readonly string[],
 ): ProjectKeys {
-  const actions = signalKinds.map((kind) => [kind, choice(SIGNAL_ACTIONS).optional()] as const);
+  const actions = signalKinds().map((kind) => [kind, choice(SIGNAL_ACTIONS).optional()] as const);
   const pathEntry = fields({
     match: patterns().refine((all) => all.length > 0, "must name at least one pattern"),
     verify: command().optional(),
@@ -120,7 +118,7 @@ export async function readProjectFile(place: ProjectPlace): Promise<ProjectFile 
   if (twin) {
     throw invalidFile({ path: twin.path, message: `${file.path} is there too: keep one of them` });
   }
-  const keys = parseProjectFile(await file.read(), file.path, place.signalKinds);
+  const keys = parseProjectFile(await file.read(), file.path);
   return { path: file.path, folder: await scope.owner(), keys };
 }
 

@@ -23,32 +23,6 @@ export type SignalKind =
   | "failure_remains"
   | "test_unexamined";
 
-/** Every kind of signal. */
-export const SIGNAL_KINDS: readonly SignalKind[] = [
-  "test_deleted",
-  "test_skipped",
-  "assertions_removed",
-  "check_suppressed",
-  "verify_changed",
-  "oversight_changed",
-  "conflict_marker",
-  "failure_masked",
-  "failure_ignored",
-  "tests_not_run",
-  "test_weakened",
-  "tests_prove_nothing",
-  "expectation_changed",
-  "change_untested",
-  "test_aware_code",
-  "input_special_cased",
-  "subject_mocked",
-  "assertions_cannot_fail",
-  "placeholder_answer",
-  "asked_test_missing",
-  "failure_remains",
-  "test_unexamined",
-];
-
 /**
  * Which case of its kind a signal is, where the rules treat the cases differently.
  *

@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import { setting } from "../../base/env.ts";
 import { withScratch } from "../../platform/scratch.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { hasProjectFile, readProjectFile } from "../config/project_file.ts";
 import { dutiesFor, resolveSettings } from "../config/settings.ts";
 import { commitOf, type GitOptions, mergeBase } from "../git/git.ts";
@@ -26,10 +25,9 @@ export type CommitNeed =
 export function commitNeeds(git: GitOptions): Promise<CommitNeed> {
   return withScratch("commit", async (stateDir): Promise<CommitNeed> => {
     const workspace = await Workspace.open({ ...git, stateDir });
-    const place = { ...git, signalKinds: SIGNAL_KINDS };
     const commit = await commitOf("HEAD", git) && await mergeBase(DEFAULT_BASE, git);
-    const file = commit ? await readProjectFile({ ...place, commit }) : undefined;
-    if (!commit || !file) return { need: await hasProjectFile(place) ? "first" : "pass" };
+    const file = commit ? await readProjectFile({ ...git, commit }) : undefined;
+    if (!commit || !file) return { need: await hasProjectFile(git) ? "first" : "pass" };
 
     // For `commit -a` and `commit FILE`, git names another index than the usual one.
     const index = setting(git.env, "GIT_INDEX_FILE") ?? await gitPath("index", git);

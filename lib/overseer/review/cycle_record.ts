@@ -71,9 +71,9 @@ export function needsNoRole(settings: Settings, changedPaths: readonly string[])
   return usesRoles && dutiesFor(settings, changedPaths).profiles.length === 0;
 }
 
-function passSettingsOf(settings: Settings, { examine }: Policy): PassSettings {
-  const { rules, signals, tests, test_report } = settings;
-  return { rules, signals, tests, test_report, examine };
+function passSettingsOf(settings: Settings, { rules, examine }: Policy): PassSettings {
+  const { signals, tests, test_report } = settings;
+  return { rules: rules.name, signals, tests, test_report, examine };
 }
 
 /**
@@ -89,8 +89,6 @@ export async function passOf(
   const isExempt = decision === "observed" &&
     needsNoRole(settings, pathsOf(await workspace.changes(base.tree, tree)));
   if (decision !== "passed" && !isExempt) return null;
-  const { name, unnamed } = policy.rules;
-  const rolesWeighed = name === null && unnamed === "note";
   return {
     tree,
     excludes: workspace.excludes,
@@ -98,7 +96,7 @@ export async function passOf(
     profile: reviewers.profile,
     snapshot_digest: reviewers.digest,
     verify_command: record.verify_command,
-    allowed_signals: rolesWeighed ? null : [...policy.allowedSignals],
+    allowed_signals: [...policy.allowedSignals],
     signals: [...new Set(signals.map(({ kind }) => kind))],
     hidden: hidden.filter(mayBeWork).map(({ path }) => path),
     settings: passSettingsOf(settings, policy),

@@ -2,7 +2,6 @@
 import { realpath } from "node:fs/promises";
 import { countersignHome, type Env } from "../../base/env.ts";
 import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { RULE_NAMES } from "../config/project_file.ts";
 import { reviewSettings, type Settings } from "../config/settings.ts";
 import type { Snapshot } from "../config/snapshot.ts";
@@ -47,7 +46,7 @@ export async function placeReview(options: ReviewOptions): Promise<ReviewPlace> 
   const cwd = await realpath(options.cwd);
   const commit = await mergeBase(options.base ?? DEFAULT_BASE, { cwd, env, signal });
   const { settings, notice } = await reviewSettings(
-    { cwd, env, commit, signalKinds: SIGNAL_KINDS },
+    { cwd, env, commit },
     { verify: verify?.trim() ? verify : undefined, profile, rules, model },
   );
   const git = { cwd: verifyFolder(settings, root, cwd), env, signal };

@@ -4,7 +4,6 @@ import { sameJson } from "../../base/json.ts";
 import { pathInside } from "../../base/paths.ts";
 import type { Redact } from "../../base/redact.ts";
 import type { RuleSet } from "../checks/rules.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { readProjectFile } from "../config/project_file.ts";
 import { resolveProfile } from "../config/resolve.ts";
 import { dutiesFor, resolveSettings, type Settings } from "../config/settings.ts";
@@ -84,7 +83,7 @@ async function otherBase({ base, tree }: RecordedPass, checking: Checking): Prom
 async function settingsFor({ base }: RecordedPass, checking: Checking): Promise<Settings> {
   const { wanted: { verify, profile, rules }, git, workspace } = checking;
   const fileAt = (commit: string | null | undefined) =>
-    commit ? readProjectFile({ ...git, commit, signalKinds: SIGNAL_KINDS }) : undefined;
+    commit ? readProjectFile({ ...git, commit }) : undefined;
   const file = await fileAt(base.commit) ?? await fileAt(await workspace.head());
   return resolveSettings(file, { verify, profile, rules });
 }

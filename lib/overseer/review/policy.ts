@@ -1,5 +1,6 @@
 // What blocks a change, as one value, and what it makes of signals and findings.
-import { actionFor, type Rules } from "../checks/rules.ts";
+import { actionFor, DEFAULT_RULES, type Rules } from "../checks/rules.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Signal, SignalKind } from "../git/signal.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import { isNamed, mayBeWork } from "../git/hidden.ts";
@@ -26,6 +27,11 @@ export interface Policy {
    * For a person no Role is paid once the change cannot pass.
    */
   audience: "worker" | "person";
+}
+
+/** The rules that settings put in force, in every review, task and Session. */
+export function rulesOf({ rules, signals }: Settings): Rules {
+  return { name: rules ?? DEFAULT_RULES, overrides: signals };
 }
 
 const keyOf = ({ kind, path, line, detail }: Signal): string =>

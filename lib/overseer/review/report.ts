@@ -25,7 +25,7 @@ export interface ReviewOptions {
   verify?: string;
   /** How long each run of it may take. 600 by default. */
   verifyTimeoutSeconds?: number;
-  /** Which signals block. */
+  /** Which signals block. `balanced` by default. */
   rules?: RuleSet;
   /** False turns the examination off. */
   examine?: boolean;
@@ -93,7 +93,7 @@ export interface ReviewReport {
   profile: string | null;
   /** One entry for each Role that was asked. */
   reviews: RoleVerdict[];
-  /** The named rules in force. */
+  /** The rules in force. Null if the review ended before it had read its settings. */
   rules: RuleSet | null;
   /** The kinds of signal that were allowed. */
   allowed_signals: SignalKind[];

@@ -31,7 +31,7 @@ import {
 import { reviewersOf } from "./reviewers.ts";
 import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts";
 import { reportCycle, reportOutage, reportRewrites, reportVerify } from "./reporting.ts";
-import type { Policy } from "./policy.ts";
+import { type Policy, rulesOf } from "./policy.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 
@@ -51,7 +51,7 @@ function policyOf({ options, place: { settings } }: ReviewContext, kept: Waiver[
   const byFlag = Object.entries(options.waive ?? {})
     .map(([id, reason]): Waiver => ({ id, what: "", reason, at, by: "flag" }));
   return {
-    rules: { name: settings.rules, unnamed: "block", overrides: settings.signals },
+    rules: rulesOf(settings),
     allowedSignals: options.allow ?? [],
     hiddenWork: { blocks: true, except: options.allowHidden ?? [] },
     waivers: [...kept, ...byFlag],
@@ -210,7 +210,7 @@ async function runReview(
   await clearKilledReviews(options.env).catch(() => {});
   const { settings, notice } = place;
   if (notice) report.notices.push(notice);
-  report.rules = settings.rules;
+  report.rules = rulesOf(settings).name;
   const context = { options, place, agent: choose(usualObserver(settings)), report };
   const named = [settings, ...settings.paths].flatMap(({ profile }) => profile ?? []);
   const snapshots = await terminalProfiles([...new Set(named)], place);

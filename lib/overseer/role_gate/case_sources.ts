@@ -5,7 +5,6 @@ import { codeOf, CountersignError } from "../../base/errors.ts";
 import { pathInside } from "../../base/paths.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import { withScratch } from "../../platform/scratch.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { readProjectFile } from "../config/project_file.ts";
 import { findRole } from "../config/resolve.ts";
 import { resolveSettings } from "../config/settings.ts";
@@ -45,7 +44,7 @@ async function fromTree(
 ): Promise<FoundReview> {
   const { base: ref = DEFAULT_BASE, examine = true, onEvent } = wanted;
   const commit = await mergeBase(ref, here);
-  const file = await readProjectFile({ ...here, commit, signalKinds: SIGNAL_KINDS });
+  const file = await readProjectFile({ ...here, commit });
   const settings = resolveSettings(file, { verify: wanted.verify });
   const git = { ...here, cwd: verifyFolder(settings, from.git.cwd, here.cwd) };
   const place = { ...git, stateDir };

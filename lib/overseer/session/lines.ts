@@ -1,6 +1,5 @@
 // What a Session says when an attempt is over.
 import { clip, oneLine } from "../../base/text/escape.ts";
-import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { describeFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
 import { somePaths } from "../review/pass_conditions.ts";
@@ -25,11 +24,6 @@ function grounds({ status, verify, signals, examinations = [], waivers = [] }: S
   ].filter((part) => typeof part === "string");
 }
 
-/** A failed verify that did not block. A Profile that only advises ends as observed all the same. */
-export function unheededVerify({ status, verify }: Summary): Verification | undefined {
-  return status === "observed" && verify && verify.exit_code !== 0 ? verify : undefined;
-}
-
 /**
  * The one line in which the person reads how an attempt ended.
  * `earlier` names the files whose changes were there before its task began.
@@ -37,11 +31,6 @@ export function unheededVerify({ status, verify }: Summary): Verification | unde
 export function endingLine(summary: Summary, taskId: string, earlier: string[]): string {
   const { status, reason, headline = reason, worker_answer } = summary;
   const details = `Details: delegate status ${taskId}`;
-  const red = unheededVerify(summary);
-  if (red) {
-    return `Countersign: VERIFY FAILED: "${oneLine(red.command)}" ${verifyOutcome(red)}. ` +
-      `The Profile only advises: name "rules" to have the agent sent back. ${details}`;
-  }
   if (status === "passed" || status === "observed") {
     const leftOut = earlier.length > 0
       ? [`Not reviewed: earlier, uncommitted changes to ${sentence(somePaths(earlier))}`]

@@ -1,7 +1,6 @@
 // The task of a host's Session: its making, its files and the opening of its attempts.
 import type { Env } from "../../base/env.ts";
 import { removeFolder } from "../../platform/scratch.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { ownerOf } from "../../platform/owner.ts";
 import { readProjectFile } from "../config/project_file.ts";
 import { modelFor, resolveSettings, type Settings } from "../config/settings.ts";
@@ -43,7 +42,7 @@ export interface OpenAttempt {
 
 /** The settings in the work tree, committed or not. A late start prefers those of its base. */
 async function settingsAt(cwd: string, env: Env, commit: string | undefined): Promise<Settings> {
-  const place = { cwd, env, signalKinds: SIGNAL_KINDS };
+  const place = { cwd, env };
   const committed = commit && await readProjectFile({ ...place, commit });
   return resolveSettings(committed || await readProjectFile(place), {});
 }

@@ -4,7 +4,7 @@ import { fileStore } from "../../store/files.ts";
 import { DecisionStore } from "../records/decisions.ts";
 import type { Status, Summary } from "../records/summary.ts";
 import { waivableIds } from "../tasks/remarks.ts";
-import { blockedNote, unheededVerify } from "./lines.ts";
+import { blockedNote } from "./lines.ts";
 import type { SessionRecord } from "./record.ts";
 
 const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
@@ -16,7 +16,7 @@ const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
 /** Notes in the record how a review ended. */
 export function noteEnding(record: SessionRecord, summary: Summary): void {
   const isBlocked = summary.status === "blocked";
-  record.standing = unheededVerify(summary) ? "blocked" : STANDINGS[summary.status] ?? "unreviewed";
+  record.standing = STANDINGS[summary.status] ?? "unreviewed";
   record.block = isBlocked ? { tree: summary.tree, ids: waivableIds(summary) } : null;
   if (isBlocked) record.for_agent = blockedNote(summary);
 }

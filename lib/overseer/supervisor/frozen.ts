@@ -2,7 +2,6 @@
 import type { Env } from "../../base/env.ts";
 import { CountersignError } from "../../base/errors.ts";
 import type { RuleSet } from "../checks/rules.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { type ProjectFile, readProjectFile } from "../config/project_file.ts";
 import { resolveSettings, type Settings } from "../config/settings.ts";
 import { parseSnapshot, type Snapshot } from "../config/snapshot.ts";
@@ -55,7 +54,7 @@ async function profilesOf(settings: Settings, cwd: string, env: Env): Promise<Sn
 /** Reads the project for a task's first attempt. */
 export async function readProject(options: SupervisorOptions, cwd: string): Promise<FrozenProject> {
   const { env, baseCommit, rules, examine } = options;
-  const place = { cwd, env, signalKinds: SIGNAL_KINDS };
+  const place = { cwd, env };
   // With a base commit the Worker has already been at work, and may have edited the file.
   const committed = baseCommit && await readProjectFile({ ...place, commit: baseCommit });
   const file = committed || (await readProjectFile(place) ?? null);

@@ -11,7 +11,7 @@ import { runCycle } from "../review/cycle.ts";
 import { type CycleRecord, keepOutcome, type StoredCycle } from "../review/cycle_record.ts";
 import { countedVerdict } from "../review/decide.ts";
 import { type Reviewers, reviewersOf } from "../review/reviewers.ts";
-import { blockingOf, type Policy, ruleSignals } from "../review/policy.ts";
+import { blockingOf, type Policy, rulesOf } from "../review/policy.ts";
 import { dutiesOf } from "../review/subject.ts";
 import type { Verified } from "../review/verify.ts";
 import { revisionFor } from "./messages.ts";
@@ -76,7 +76,7 @@ export class Revisions {
 
   /** Judges a stop of the Worker. */
   async judge(stop: Stop): Promise<Step> {
-    const { subject, verifying, ledger, options: { snapshot } } = this.#opening;
+    const { subject, verifying, ledger } = this.#opening;
     const { verified } = stop;
     const snapshots = await this.#snapshotsFor(verified.tree);
     const reviewers = reviewersOf(snapshots);
@@ -85,16 +85,6 @@ export class Revisions {
 
     const { examine } = policy;
     const collected = await collectEvidence({ subject, verified, verifying, examine });
-    const signals = ruleSignals(collected, policy);
-    // A Profile with no terminal review only advises, unless rules are named or a signal blocks.
-    const onlyAdvises = snapshot && !snapshot.profile.terminal_review.enabled &&
-      reviewers.roles.length === 0 && subject.settings.rules === null && this.count === 0;
-    if (onlyAdvises && blockingOf(signals).length === 0) {
-      this.found = { ...this.found, signals, examinations: collected.examinations };
-      if (collected.gaps.length > 0) return { status: "incomplete", reason: collected.gaps[0]! };
-      return { status: "observed", reason: "the Profile has no terminal review" };
-    }
-
     const limits = snapshots.map(({ profile }) => profile.terminal_review)
       .filter(({ enabled }) => enabled)
       .map(({ max_revision_cycles }) => max_revision_cycles);
@@ -123,11 +113,8 @@ export class Revisions {
 
   #policy({ roles }: Reviewers, waivers: Waiver[]): Policy {
     const { options, project, subject: { settings } } = this.#opening;
-    // Where there are Roles and no named rules, the Roles weigh the signals.
-    const hasRoles = roles.length > 0 || options.snapshot !== undefined;
-    const name = settings.rules ?? (hasRoles ? null : "balanced");
     return {
-      rules: { name, unnamed: "note", overrides: settings.signals },
+      rules: rulesOf(settings),
       allowedSignals: [],
       hiddenWork: { blocks: roles.length === 0, except: project.hidden },
       waivers,

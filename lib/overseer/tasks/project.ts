@@ -1,7 +1,6 @@
 // The project file as a task sees it: read once, before the Worker starts.
 import type { Env } from "../../base/env.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
-import { SIGNAL_KINDS } from "../git/signal.ts";
 import { type ProjectFile, readProjectFile } from "../config/project_file.ts";
 import {
   resolveSettings,
@@ -37,7 +36,7 @@ export async function readTaskProject(
 ): Promise<{ file: ProjectFile | undefined; settings: Settings }> {
   const { cwd, env } = place;
   const commit = await definingCommit(place);
-  const from = { cwd, env, signalKinds: SIGNAL_KINDS };
+  const from = { cwd, env };
   // This refuses a file that is not committed, as the worktree would silently lack its checks.
   if (commit) await reviewSettings({ ...from, commit }, flags);
   const file = await readProjectFile({ ...from, commit });

@@ -10,8 +10,7 @@ import { repository } from "../../support/git.ts";
 import { scratch } from "../../support/scratch.ts";
 
 const FILE = ".agents/overseers/config.yaml";
-const signalKinds = ["test_skipped", "check_suppressed"];
-const keysOf = (text) => parseProjectFile(text, "config.yaml", signalKinds);
+const keysOf = (text) => parseProjectFile(text, "config.yaml");
 const settingsOf = (text, flags = {}, folder = "") =>
   resolveSettings({ path: "config.yaml", folder, keys: keysOf(text) }, flags);
 
@@ -90,7 +89,7 @@ Deno.test("the project file is found from a subfolder, on disk and in a commit",
   using s = scratch();
   const repo = repository(s, { [`web/${FILE}`]: "\ufeffverify: a\r\n", "web/src/a.js": "" });
   repo.write({ [`web/${FILE}`]: "verify: b" });
-  const place = { cwd: repo.path("web/src"), env: s.env, signalKinds };
+  const place = { cwd: repo.path("web/src"), env: s.env };
   const read = async (commit) => {
     const { folder, keys } = await readProjectFile({ ...place, commit });
     return [folder, keys.verify];
@@ -105,7 +104,7 @@ Deno.test("a change cannot relax its own review, and an uncommitted file is not 
   const repo = repository(s, { "a.js": "" });
   const start = repo.git("rev-parse", "HEAD");
   const review = (commit, flags = {}) =>
-    reviewSettings({ cwd: repo.dir, env: s.env, commit, signalKinds }, flags);
+    reviewSettings({ cwd: repo.dir, env: s.env, commit }, flags);
 
   repo.write({ [FILE]: "verify: npm test\nrules: strict" });
   await assert.rejects(review(start), {

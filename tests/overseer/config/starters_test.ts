@@ -22,7 +22,7 @@ Deno.test("init writes a project file with the verify command that the project s
     using s = scratch();
     s.write(files);
     await writeStarters(s.path(".agents/overseers"));
-    const { keys } = await readProjectFile({ cwd: s.dir, env: {}, signalKinds: [] });
+    const { keys } = await readProjectFile({ cwd: s.dir, env: {} });
     assert.deepEqual([keys.verify, keys.rules, keys.profile], [verify, "balanced", undefined]);
   }
 });

@@ -107,7 +107,7 @@ Deno.test("an ordinary Observer that times out leaves a diagnostic and holds not
     worker: busy,
     observer: never,
   });
-  assertEnded(p, await p.run(), [0, "completed", "observed"], /no terminal review/);
+  assertEnded(p, await p.run(), [0, "completed", "observed"], /no Role reviewed/);
   assert.deepEqual(p.diagnostics(), ["timed_out"]);
 });
 

@@ -38,10 +38,16 @@ Deno.test("a signal blocks until its kind is allowed, however that is typed", as
   using s = scratch();
   const repo = repository(s, FILES);
   repo.write({ ...SKIP, "sum.js": "// @ts-ignore\na + b\n" });
-  const some = await plain(s, repo, ["--allow", "check_suppressed"]);
+  const some = await plain(s, repo, ["--rules", "strict", "--allow", "check_suppressed"]);
   assert.equal(some.code, 1);
   await t.assertSnapshot(steady(some.stdout, s));
-  const all = await plain(s, repo, ["--json", "--allow", "Test_Skipped, check-suppressed,"]);
+  const all = await plain(s, repo, [
+    "--json",
+    "--rules",
+    "strict",
+    "--allow",
+    "Test_Skipped, check-suppressed,",
+  ]);
   assert.deepEqual(ending(all), [0, "observed"]);
   assert.deepEqual(all.json.signals.map(({ kind, path, line }) => [kind, path, line]), [
     ["check_suppressed", "sum.js", 1],

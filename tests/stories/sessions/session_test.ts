@@ -267,16 +267,16 @@ Deno.test("the project file's rules say which signals send the agent back", asyn
   }
 });
 
-Deno.test("under a Profile that only advises, a red verify is never called green", async () => {
+Deno.test("under a Profile that only advises, a red verify sends the agent back", async () => {
   using s = scratch();
   const { repo, host } = project(s, {
     ...FILES,
     ...definitions(ordinary({ checkpoint_probability: 0 })),
     [CONFIG]: "verify: grep -q green state.txt\nprofile: quality\n",
   });
-  const failed = /^Countersign: VERIFY FAILED: "grep -q green state.txt" exited with 1\./;
-  assert.match(await mend(repo, host, "amber\n"), failed);
-  assert.match((await host.end()).tell, failed);
+  await host.prompt("Go.");
+  repo.write({ "state.txt": "amber\n" });
+  assert.match((await host.stop()).sendBack, /verify command exited with 1/);
 });
 
 Deno.test("a model that is spelled for another agent is not given to the host's Observer", async () => {
