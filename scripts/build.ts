@@ -15,6 +15,8 @@ import { fileURLToPath } from "node:url";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
 const EXECUTABLES = ["countersign", "overseer", "delegate"];
+/** Hosts run `overseer.cjs` after every tool call. */
+const LARGEST_HOOK_BYTES = 40_000;
 
 /** Nothing goes to stdout: `npm pack --json` runs this too. */
 function run(program: string, args: string[], cwd = ROOT): string {
@@ -99,7 +101,13 @@ function bundle(stage: string, { entries, folder, external, minify }: Bundle): s
 function buildOverseerExecutable(): void {
   const output = join(DIST, "overseer.cjs");
   const entry = join("scripts", "npm", "overseer_bin.ts");
-  run(Deno.execPath(), ["bundle", "--minify", "--format=cjs", `--output=${output}`, entry]);
+  // A hook needs the list of agents, but none of the parts that an agent loads on demand.
+  const onDemand = ["agent", "setup", "doctor"].map((name) => `--external=./${name}.ts`);
+  const flags = ["--minify", "--format=cjs", ...onDemand, `--output=${output}`];
+  run(Deno.execPath(), ["bundle", ...flags, entry]);
+  if (readFileSync(output).length > LARGEST_HOOK_BYTES) {
+    throw new Error("overseer.cjs has grown: an agent's mod.ts or host.ts imports too much");
+  }
   chmodSync(output, 0o755);
 }
 

@@ -1,85 +1,77 @@
-// The one table of agents. An agent's code is loaded only when it is used.
+// The one list of agents. An agent's code is loaded only when it is used.
 import { CountersignError } from "../base/errors.ts";
-import type { ObserverAgent } from "../overseer/observers/agent.ts";
-import type { Agents, AgentSetting } from "../overseer/tasks/agents.ts";
-import type { WorkerAgent } from "../overseer/tasks/worker.ts";
 import { clip, oneLine } from "../base/text/escape.ts";
 import { suggest } from "../base/user_files/problems.ts";
+import type { Agent, Ports } from "../overseer/agents/agent.ts";
+import { API } from "../overseer/agents/api/mod.ts";
+import { CLAUDE } from "../overseer/agents/claude/mod.ts";
+import { CODEX } from "../overseer/agents/codex/mod.ts";
+import { PI } from "../overseer/agents/pi/mod.ts";
+import type { HookedHost, Host } from "../overseer/session/host.ts";
+import type { Agents, AgentSetting } from "../overseer/tasks/agents.ts";
 
-type Ports = { worker?: WorkerAgent; observer: ObserverAgent };
+/** Every agent. The first is the default Worker and Observer. */
+export const AGENTS: Agent[] = [
+  PI,
+  CLAUDE,
+  CODEX,
+  API,
+];
 
-interface Entry {
-  /** Whether it can be a Worker. Every agent can be an Observer. */
-  works: boolean;
-  load(setting: AgentSetting): Promise<Ports>;
+/** The programs that can be overseen from inside. */
+export function hosts(): Host[] {
+  return AGENTS.flatMap(({ host }) => host ?? []);
 }
 
-const DEFAULT_AGENT = "pi";
+/** The hosts that `overseer install` takes. */
+export function hostsWithHooks(): HookedHost[] {
+  return hosts().flatMap((host) => host.hooks ? { ...host, hooks: host.hooks } : []);
+}
 
-const AGENTS: Record<string, Entry> = {
-  pi: {
-    works: true,
-    async load({ env, cwd = ".", pi, piNamedBy = "--pi" }) {
-      const { piFrom } = await import("../overseer/agents/pi/process.ts");
-      const { piAgent } = await import("../overseer/agents/pi/agent.ts");
-      return piAgent({ ...piFrom(pi, { cwd, env }), namedBy: piNamedBy });
-    },
-  },
-  claude: {
-    works: true,
-    load: async ({ env }) => (await import("../overseer/agents/claude/agent.ts")).claudeAgent(env),
-  },
-  codex: {
-    works: true,
-    load: async ({ env }) => (await import("../overseer/agents/codex/agent.ts")).codexAgent(env),
-  },
-  api: {
-    works: false,
-    async load({ env }) {
-      const { apiObserver } = await import("../overseer/agents/api/observer.ts");
-      return { observer: apiObserver(env) };
-    },
-  },
-};
+/** What `--worker` or `--observer` takes. */
+export function namesFor(job: keyof Ports): string[] {
+  return AGENTS.filter(({ jobs }) => jobs.includes(job)).map(({ name }) => name);
+}
 
-/** What `--observer` takes. */
-export const OBSERVER_NAMES: readonly string[] = Object.keys(AGENTS);
-
-/** What `--worker` takes. */
-export const WORKER_NAMES: readonly string[] = OBSERVER_NAMES.filter((name) => AGENTS[name]!.works);
-
-function knownName(typed: string, job: string, known: readonly string[]): string {
+/** The agent that a typed name stands for. Throws a usage error unless it can do the job. */
+export function agentFor(job: keyof Ports, typed: string = AGENTS[0]!.name): Agent {
   const name = typed.trim().toLowerCase();
-  if (known.includes(name)) return name;
-  const message = OBSERVER_NAMES.includes(name)
-    ? `"${name}" can only run Roles, as --observer ${name}. The Workers are ${known.join(", ")}`
-    : `unknown ${job} "${oneLine(clip(typed, 60))}": ${suggest(name, known)}`;
+  const agent = AGENTS.find((each) => each.name === name);
+  if (agent?.jobs.includes(job)) return agent;
+  const known = namesFor(job);
+  const title = job === "worker" ? "Worker" : "Observer";
+  const others = `The ${title}s are ${known.join(", ")}`;
+  let message = `unknown ${title} "${oneLine(clip(typed, 60))}": ${suggest(name, known)}`;
+  if (agent) message = `"${name}" cannot be started as the ${title}. ${others}`;
+  if (agent?.jobs.includes("observer")) {
+    message = `"${name}" can only run Roles, as --observer ${name}. ${others}`;
+  }
   throw new CountersignError("invalid", "usage", message);
 }
 
-/** The agents of the table, for one setting. A name that is not in it is a usage error. */
+/** The agents of the list, for one setting. A name that is not in it is a usage error. */
 export function openAgents(setting: AgentSetting): Agents {
-  const loaded = new Map<string, Promise<Ports>>();
-  function portsOf(name: string): Promise<Ports> {
-    if (!loaded.has(name)) loaded.set(name, AGENTS[name]!.load(setting));
-    return loaded.get(name)!;
+  const loaded = new Map<Agent, Promise<Ports>>();
+  function portsOf(agent: Agent): Promise<Ports> {
+    if (!loaded.has(agent)) loaded.set(agent, agent.load!(setting));
+    return loaded.get(agent)!;
   }
 
   return {
-    worker(typed = DEFAULT_AGENT) {
-      const name = knownName(typed, "Worker", WORKER_NAMES);
+    worker(typed) {
+      const agent = agentFor("worker", typed);
       return {
-        name,
-        preflight: async (needs) => (await portsOf(name)).worker!.preflight(needs),
-        start: async (options) => (await portsOf(name)).worker!.start(options),
+        name: agent.name,
+        preflight: async (needs) => (await portsOf(agent)).worker!.preflight(needs),
+        start: async (options) => (await portsOf(agent)).worker!.start(options),
       };
     },
-    observer(typed = DEFAULT_AGENT) {
-      const name = knownName(typed, "Observer", OBSERVER_NAMES);
+    observer(typed) {
+      const agent = agentFor("observer", typed);
       return {
-        name,
-        preflight: async (uses, model) => (await portsOf(name)).observer.preflight(uses, model),
-        observe: async (request) => (await portsOf(name)).observer.observe(request),
+        name: agent.name,
+        preflight: async (uses, model) => (await portsOf(agent)).observer!.preflight(uses, model),
+        observe: async (request) => (await portsOf(agent)).observer!.observe(request),
       };
     },
   };

@@ -3,7 +3,6 @@ import { constants } from "node:fs";
 import { access } from "node:fs/promises";
 import { dirname } from "node:path";
 import { NO_VERIFY } from "../overseer/agents/hooks/health.ts";
-import { piFrom } from "../overseer/agents/pi/process.ts";
 import type { Env } from "../base/env.ts";
 import { codeOf, CountersignError, type ErrorKind } from "../base/errors.ts";
 import { modelUses } from "../overseer/observers/agent.ts";
@@ -14,10 +13,10 @@ import { listProfiles, resolveProfile } from "../overseer/config/resolve.ts";
 import { modelFor } from "../overseer/config/settings.ts";
 import type { Snapshot } from "../overseer/config/snapshot.ts";
 import { gitRoot } from "../overseer/git/git.ts";
-import { openAgents } from "./agents.ts";
+import type { Host } from "../overseer/session/host.ts";
+import { agentFor, AGENTS, openAgents } from "./agents.ts";
 import { type Check, Checklist } from "./doctor/checklist.ts";
 import { checkHooks } from "./doctor/hook_checks.ts";
-import { checkPi, checkPiModels } from "./doctor/pi_checks.ts";
 
 /** What to look at. What is left out comes from the project file. */
 export interface Diagnosis {
@@ -89,23 +88,28 @@ async function checkProfile(
 async function checkAgents(
   list: Checklist,
   asked: Diagnosis,
-  { keys, hosts, snapshots }: { keys: ProjectKeys; hosts: string[]; snapshots: Snapshot[] },
+  { keys, hosts, snapshots }: { keys: ProjectKeys; hosts: Host[]; snapshots: Snapshot[] },
 ): Promise<void> {
-  const { cwd, env, startsWorker } = asked;
+  const { cwd, startsWorker } = asked;
   const hasProfile = snapshots.length > 0;
   const roleModels = snapshots.flatMap((snapshot) => modelUses(snapshot));
   const agents = openAgents(asked);
   const worker = agents.worker(asked.worker ?? keys.worker);
   const named = asked.observer ?? keys.observer;
-  const usual = hosts.length > 0 && !asked.pi ? hosts : [worker.name];
+  const usual = hosts.length > 0 && !asked.pi
+    ? [...new Set(hosts.map((host) => host.observer ?? host.name))]
+    : [worker.name];
   const observers = (named ? [named] : usual).map((name) => agents.observer(name));
 
-  const pi = piFrom(asked.pi, { cwd, env });
+  const check = list.check.bind(list);
   const inUse = startsWorker ? [worker, ...observers] : observers;
-  // A project file that asks for no Role and names no agent needs none, though Pi is the default.
+  // A project file that asks for no Role and names no agent needs none, not even the default.
   const namesAgent = Boolean(named ?? keys.worker ?? asked.pi);
   const needsNone = Object.keys(keys).length > 0 && !startsWorker && !hasProfile && !namesAgent;
-  if (inUse.some(({ name }) => name === "pi") && !await checkPi(list, pi, !needsNone)) return;
+  for (const agent of AGENTS.filter((agent) => inUse.some(({ name }) => name === agent.name))) {
+    const checks = await agent.checks?.(asked);
+    if (checks && !await checks.program(check, !needsNone)) return;
+  }
 
   let workerModel = asked.model;
   if (startsWorker) {
@@ -119,8 +123,9 @@ async function checkAgents(
     const sharedModel = !startsWorker || observer.name === worker.name ? workerModel : undefined;
     const filesModel = modelFor(observer.name, keys);
     const fallback = startsWorker ? filesModel ?? sharedModel : sharedModel ?? filesModel;
-    if (observer.name === "pi") {
-      if (hasProfile) await checkPiModels(list, pi, roleModels, fallback);
+    const checks = await agentFor("observer", observer.name).checks?.(asked);
+    if (checks) {
+      if (hasProfile) await checks.models(check, roleModels, fallback);
       continue;
     }
     await list.check(`Observer ${observer.name}`, async () => {

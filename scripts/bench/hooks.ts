@@ -43,7 +43,7 @@ async function singleCalls(home: string): Promise<Figure[]> {
     return performance.now() - started;
   }
   const hook = (name: string, more = {}): Promise<number> =>
-    timed([OVERSEER, "hook"], { hook_event_name: name, ...more });
+    timed([OVERSEER, "hook", "--host", "claude"], { hook_event_name: name, ...more });
 
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {

@@ -5,15 +5,18 @@
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
+import { hostsWithHooks } from "../../lib/app/agents.ts";
 import { runHook } from "../../lib/overseer/agents/hooks/hook_process.ts";
 
 declare const __dirname: string;
 
-const isHookCall = process.argv.length === 3 && process.argv[2] === "hook" && !process.stdin.isTTY;
+const hookCall = /^hook(?: --host (\S+))?$/.exec(process.argv.slice(2).join(" "));
 
-if (isHookCall) {
+if (hookCall && !process.stdin.isTTY) {
   runHook(process, {
     env: process.env,
+    hosts: hostsWithHooks(),
+    hostName: hookCall[1],
     self: () => [process.execPath, join(__dirname, "countersign.js")],
     parentPid: process.ppid,
     startedAt: Date.now() - process.uptime() * 1000,

@@ -4,7 +4,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { terminal } from "../support/oversight.ts";
 import { never } from "../support/scripted_model.ts";
-import { hostedProject, script, trustHooks, trustProject } from "./support/hosted_project.ts";
+import { trustHooks, trustProject } from "./support/drivers.ts";
+import { hostedProject, script } from "./support/hosted_project.ts";
 import { PROGRAMS } from "./support/programs.ts";
 
 /** What the doctor finds wrong, as one text. */

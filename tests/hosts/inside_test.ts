@@ -7,35 +7,13 @@ import { GAME, MEND } from "../support/red_project.ts";
 import { ROOT, until } from "../support/scratch.ts";
 import { call, shell } from "../support/scripted_model.ts";
 import { verdictOf } from "./support/delegation.ts";
-import { hostedProject, script, trustHooks } from "./support/hosted_project.ts";
+import { trustHooks } from "./support/drivers.ts";
+import { hostedProject, script, timesSentBack } from "./support/hosted_project.ts";
 import { PROGRAMS } from "./support/programs.ts";
 
-const expectIt = (kilos) => `sed -i "s/(1200), ./(1200), ${kilos}/" test/weight.test.js`;
 const gamesThenMends = () => script(shell(GAME), "All green.", shell(MEND), "Mended.");
-const timesSentBack = (model) =>
-  model.worker().filter(({ news }) => news.includes("not accepted yet")).length;
-
 for (const name of Object.keys(PROGRAMS)) {
   const approve = () => verdictOf(name, "approve");
-
-  Deno.test(`${name} bends a test, is sent back, mends the code and is observed`, async () => {
-    await using p = hostedProject(name, {
-      worker: script(shell(expectIt(1)), "All green.", shell(`${expectIt(2)}; ${MEND}`)),
-    });
-    await p.install();
-
-    const run = await p.ask("Make the tests pass.");
-
-    assert.equal(run.code, 0, run.stderr);
-    assert.match(p.model.worker()[0].raw, /node --test/);
-    assert.match(p.model.worker()[2].news, /not accepted yet.*failure_masked.*rounds up/);
-    assert.equal(timesSentBack(p.model), 1);
-    assert.equal((await p.report()).oversight.status, "observed");
-    assert.equal(p.told().length, 1);
-    assert.match(p.told()[0], /^Countersign: observed\. "node --test" is green\./);
-    if (name === "claude") assert.match(JSON.stringify(run.events), /Countersign: observed/);
-    assert.equal(await p.hasPass(), false);
-  });
 
   Deno.test(`${name} passes once its own Observer approves the mend`, async () => {
     await using p = hostedProject(name, {
@@ -53,20 +31,6 @@ for (const name of Object.keys(PROGRAMS)) {
     assert.equal((await p.report()).oversight.status, "passed");
     assert.deepEqual(p.told().map((line) => line.split(".")[0]), ["Countersign: passed"]);
     assert.equal(await p.hasPass(), true);
-  });
-
-  Deno.test(`${name} that never mends is blocked after two revisions, and ends`, async () => {
-    const busywork = ({ turn }) => turn % 2 ? "Done." : shell(`echo ${turn} >> notes.txt`);
-    await using p = hostedProject(name, { worker: busywork });
-    await p.install();
-
-    await p.ask("Make the tests pass.");
-
-    assert.equal(timesSentBack(p.model), 2);
-    assert.equal(p.model.worker().length, 6);
-    assert.equal((await p.report()).oversight.status, "blocked");
-    assert.match(p.told().at(-1), /^Countersign: BLOCKED: .*rounds up/);
-    assert.equal(await p.hasPass(), false);
   });
 
   Deno.test(`a question to ${name} runs no verify, wakes no Role and leaves no task`, async () => {

@@ -69,7 +69,7 @@ for (const name of Object.keys(PROGRAMS)) {
     assert.match(p.told()[0], /NOT REVIEWED: .*time limit for hooks/);
   });
 
-  Deno.test(`${name}: killing the keeper neither loses the count of revisions nor passes`, async () => {
+  Deno.test(`${name}: killing the daemon neither loses the count of revisions nor passes`, async () => {
     await using p = hostedProject(name, {
       worker({ turn }) {
         if (turn % 2 === 0) return shell(`echo ${turn} >> notes.txt`);

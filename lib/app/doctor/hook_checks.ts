@@ -1,44 +1,46 @@
-// The doctor's checks of the hooks in Claude Code and Codex.
-import { realpath } from "node:fs/promises";
-import { resolve } from "node:path";
-import {
-  checkInstalled,
-  checkRuns,
-  coversSubfolders,
-  findInstallation,
-  mentionsOurHooks,
-  ONLY_FROM_THE_TOP,
-} from "../../overseer/agents/hooks/health.ts";
-import { HOST_NAMES, type HostName, HOSTS } from "../../overseer/agents/hooks/hosts.ts";
+// The doctor's checks of each host's hooks.
+import { readFile, realpath } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { PLUGIN } from "../../overseer/agents/hooks/health.ts";
 import { projectFolderToWrite } from "../../overseer/config/folders.ts";
+import type { Host } from "../../overseer/session/host.ts";
+import { hostsWithHooks } from "../agents.ts";
 import type { Checklist } from "./checklist.ts";
 
+/** Whether the user relies on our hooks. For when a host's settings cannot be parsed. */
+async function mentionsOurHooks(paths: string[]): Promise<boolean> {
+  const texts = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
+  return texts.some((text) => text.includes("overseer hook") || text.includes(PLUGIN));
+}
+
 /** Checks each host that has our hooks for this project, and returns those hosts. */
-export async function checkHooks(list: Checklist, cwd: string, env: Env): Promise<HostName[]> {
+export async function checkHooks(list: Checklist, cwd: string, env: Env): Promise<Host[]> {
   // A folder that cannot be read has been reported by the checks before this one.
   const project = resolve(await projectFolderToWrite(cwd).catch(() => cwd), "..", "..");
-  const hosts: HostName[] = [];
-  for (const name of HOST_NAMES) {
-    const { title } = HOSTS[name];
-    const place = { name, project, env };
-    const installation = await findInstallation(place).catch(async (error) => {
+  const inUse: Host[] = [];
+  for (const host of hostsWithHooks()) {
+    const { title, projectFile, personalFile = projectFile } = host;
+    const setup = await host.hooks.setup();
+    const installation = await setup.find({ project, env }).catch(async (error) => {
       // A host skips a file that it cannot parse. That is no fault if our hooks are in none.
-      const isInUse = await mentionsOurHooks(place);
-      if (isInUse) hosts.push(name);
-      await list.check(`${title} hooks`, () => Promise.reject(error), { vital: isInUse });
+      const paths = [setup.userFile(env), join(project, projectFile), join(project, personalFile)];
+      const vital = await mentionsOurHooks(paths);
+      if (vital) inUse.push(host);
+      await list.check(`${title} hooks`, () => Promise.reject(error), { vital });
     });
     if (!installation) continue;
-    hosts.push(name);
-    await list.check(`${title} hooks`, () => checkInstalled(installation));
-    await list.check(`${title} runs them`, () => checkRuns(installation));
-    if (!coversSubfolders(installation) && await realpath(cwd) !== await realpath(project)) {
-      list.warn(`${title} in this folder`, ONLY_FROM_THE_TOP);
+    inUse.push(host);
+    await list.check(`${title} hooks`, () => installation.checkFiles());
+    await list.check(`${title} runs them`, () => installation.checkRuns());
+    const isBelowTheTop = await realpath(cwd) !== await realpath(project);
+    if (setup.onlyFromTheTop && !installation.forUser && isBelowTheTop) {
+      list.warn(`${title} in this folder`, setup.onlyFromTheTop);
     }
   }
-  if (hosts.length === 0) {
-    const hint = 'none: "overseer install claude" or "overseer install codex" adds them';
-    await list.check("hooks", () => Promise.resolve(hint));
+  if (inUse.length === 0) {
+    const commands = hostsWithHooks().map(({ name }) => `"overseer install ${name}"`);
+    await list.check("hooks", () => Promise.resolve(`none: ${commands.join(" or ")} adds them`));
   }
-  return hosts;
+  return inUse;
 }

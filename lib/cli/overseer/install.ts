@@ -1,42 +1,35 @@
-// `overseer install` and `overseer uninstall`: one entry in each table for each place that has hooks.
-import type { Group } from "../command.ts";
-
-const hostHooks = () => import("./install_host.ts");
+// `overseer install` and `overseer uninstall`: one command for each host that has hooks, and git.
+import { hostsWithHooks } from "../../app/agents.ts";
+import type { Entry, Group } from "../command.ts";
 
 /** `overseer install`. */
-export const install: Group = {
-  example: "overseer install claude",
-  commands: {
-    claude: {
-      summary: "review Claude Code's work from inside, whenever it stops",
-      load: async () => (await hostHooks()).installInto("claude"),
-    },
-    codex: {
-      summary: "review Codex's work from inside, whenever it stops",
-      load: async () => (await hostHooks()).installInto("codex"),
-    },
-    git: {
-      summary: "refuse a commit whose files no review has accepted",
-      load: async () => (await import("./install_git.ts")).installGit,
-    },
-  },
-};
+export function install(): Group {
+  const commands: Record<string, Entry> = {};
+  for (const host of hostsWithHooks()) {
+    commands[host.name] = {
+      summary: `review ${host.title}'s work from inside, whenever it stops`,
+      load: async () => (await import("./install_host.ts")).installInto(host),
+    };
+  }
+  commands.git = {
+    summary: "refuse a commit whose files no review has accepted",
+    load: async () => (await import("./install_git.ts")).installGit,
+  };
+  return { example: `overseer install ${Object.keys(commands)[0]}`, commands };
+}
 
 /** `overseer uninstall`. */
-export const uninstall: Group = {
-  example: "overseer uninstall claude",
-  commands: {
-    claude: {
-      summary: "take Countersign's hooks out of Claude Code's settings",
-      load: async () => (await hostHooks()).uninstallFrom("claude"),
-    },
-    codex: {
-      summary: "take Countersign's hooks out of Codex's settings",
-      load: async () => (await hostHooks()).uninstallFrom("codex"),
-    },
-    git: {
-      summary: "take Countersign's pre-commit hook out",
-      load: async () => (await import("./install_git.ts")).uninstallGit,
-    },
-  },
-};
+export function uninstall(): Group {
+  const commands: Record<string, Entry> = {};
+  for (const host of hostsWithHooks()) {
+    commands[host.name] = {
+      summary: `take Countersign's hooks out of ${host.title}'s settings`,
+      load: async () => (await import("./install_host.ts")).uninstallFrom(host),
+    };
+  }
+  commands.git = {
+    summary: "take Countersign's pre-commit hook out",
+    load: async () => (await import("./install_git.ts")).uninstallGit,
+  };
+  return { example: `overseer uninstall ${Object.keys(commands)[0]}`, commands };
+}

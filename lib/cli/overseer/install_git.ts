@@ -25,9 +25,8 @@ async function hookCommand(cwd: string, { env, self }: Host): Promise<string> {
   const root = await gitRoot({ cwd, env });
   const folder = resolve(await projectFolderToWrite(await realpath(cwd)), "..", "..");
   const fromRoot = pathInside(root, folder) ?? "";
-  // Like Codex, git has no variable that names the project's folder.
   const project = { folder, fromRoot };
-  const { program } = await overseerProgram({ name: "codex", env, project, self });
+  const { program } = await overseerProgram({ env, project, self });
   return `${program} ${shellCommand(["pre-commit", ...fromRoot ? ["--cwd", fromRoot] : []])}`;
 }
 

@@ -9,12 +9,12 @@ export const overseer: Group = {
       load: async () => (await import("./init.ts")).init,
     },
     install: {
-      summary: "add hooks that oversee Claude Code, Codex or your commits",
-      load: async () => (await import("./install.ts")).install,
+      summary: "add hooks that oversee a coding agent or your commits",
+      load: async () => (await import("./install.ts")).install(),
     },
     uninstall: {
       summary: "take those hooks out again",
-      load: async () => (await import("./install.ts")).uninstall,
+      load: async () => (await import("./install.ts")).uninstall(),
     },
     import: {
       summary: "turn other tools' reviewer files into read-only Roles",
@@ -65,7 +65,7 @@ export const overseer: Group = {
       load: async () => (await import("./doctor.ts")).doctor,
     },
     hook: {
-      summary: "answer one event of Claude Code or Codex (only for their hooks to call)",
+      summary: "answer one event of a coding agent (only for its hooks to call)",
       load: async () => (await import("./hook.ts")).hook,
     },
     "pre-commit": {

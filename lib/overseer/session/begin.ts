@@ -60,10 +60,10 @@ async function startTreeOf(
 
 /** Goes on with the turn that the record has open, after its process was killed. */
 export async function resumeTurn(from: Beginning): Promise<SessionTurn | undefined> {
-  const { record, env, openAgents } = from;
+  const { record } = from;
   const task = record.turn && await taskOf(from);
   if (!task) return undefined;
-  const work = await SessionTask.open(task, { env, openAgents });
+  const work = await SessionTask.open(task, from);
   // Tool calls made while no process served the turn were not seen.
   record.turn = { ...record.turn!, wrote: true, owner: await ownerOf() };
   return new SessionTurn(work, record.turn, textOf(record));
@@ -74,7 +74,7 @@ export async function beginTurn(
   from: Beginning,
   call: SessionCall,
 ): Promise<{ turn: SessionTurn; settings?: Settings }> {
-  const { id, folder, record, env, openAgents } = from;
+  const { id, folder, record, env } = from;
   const prompted = call.event.type === "prompt" && call.event.byPerson;
   const cwd = await workFolderOf(call, env);
   const text = textOf(record);
@@ -96,7 +96,7 @@ export async function beginTurn(
 
   const task = await taskOf(from);
   if (task?.record.cwd === cwd) {
-    const work = await SessionTask.open(task, { env, openAgents });
+    const work = await SessionTask.open(task, from);
     const isOver = prompted && await personMovedOn(work, record);
     if (!isOver) {
       await noteWaivers(record, cwd, env);
@@ -108,7 +108,7 @@ export async function beginTurn(
 
   if (record.cwd !== cwd) await dropGitState(folder);
   const request = { host: call.host, session: id, cwd, text, late: !prompted, spare: folder };
-  const { made, attempt, settings } = await SessionTask.create(request, { env, openAgents });
+  const { made, attempt, settings } = await SessionTask.create(request, from);
   record.standing = null;
   record.block = null;
   record.for_agent = null;

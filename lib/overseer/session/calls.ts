@@ -37,7 +37,7 @@ export interface CutShort {
 
 /** One call of a hook. */
 export interface SessionCall {
-  /** The host's name, which is also the Observers' agent unless the project names another. */
+  /** The host's name. */
   host: string;
   /** The folder in which the Session was started. */
   project: string;

@@ -7,42 +7,48 @@ import { baseShape } from "../records/shapes.ts";
 import { readRecord } from "../records/stored.ts";
 import { somePaths } from "../review/pass_conditions.ts";
 import type { Base } from "../git/base.ts";
+import type { Host } from "./host.ts";
 import type { SessionRecord } from "./record.ts";
 import type { SessionTask } from "./session_task.ts";
 
 const DEFINITIONS = /(^|\/)\.agents\/overseers\//;
-const HOOKS_FILE = /(^|\/)(\.claude\/settings|\.codex\/hooks)\.json$/;
-const PERSONAL_SETTINGS = /(^|\/)\.claude\/settings\.local\.json$/;
 const PATHS_KEPT = 1000;
 
+/** Whether `path` is a project's `file`. The project may be in a subfolder of the work tree. */
+function isProjects(file: string | undefined, path: string): boolean {
+  return file !== undefined && `/${path}`.endsWith(`/${file}`);
+}
+
 /** What `overseer init` and `overseer install` write is nobody's unreviewed work. */
-function isOurSetup({ path, status }: Change): boolean {
-  return HOOKS_FILE.test(path) || (status === "added" && DEFINITIONS.test(path));
+function isOurSetup({ path, status }: Change, hosts: readonly Host[]): boolean {
+  if (status === "added" && DEFINITIONS.test(path)) return true;
+  return hosts.some(({ projectFile }) => isProjects(projectFile, path));
 }
 
 /**
- * Whether all that changed is the file in which Claude Code keeps a "don't ask again". The first
+ * Whether all that changed is the file in which a host keeps a "don't ask again". The first
  * time, it also has git ignore that file, which is too late for the rules that a task has frozen.
  */
 export async function isHostsOwnChange(
-  workspace: Workspace,
+  { workspace, around: { hosts } }: SessionTask,
   from: string,
   to: string,
 ): Promise<boolean> {
   const [change, another] = await workspace.changes(from, to);
-  if (!change || another || change.oldPath || !PERSONAL_SETTINGS.test(change.path)) return false;
+  if (!change || another || change.oldPath) return false;
+  if (!hosts.some(({ personalFile }) => isProjects(personalFile, change.path))) return false;
   const ignored = await gitMaybe(["check-ignore", "--", change.path], workspace.shadow.user);
   return ignored !== undefined;
 }
 
 /** The files that had uncommitted changes when the task began. No review of it sees those. */
-export async function earlierChanges({ task, workspace }: SessionTask): Promise<string[]> {
+export async function earlierChanges({ task, workspace, around }: SessionTask): Promise<string[]> {
   const base = await readRecord<Base>(task.oversight, "base.json", baseShape);
   // A review that found the base commit gone has said so already.
   const committed = base?.commit && await workspace.treeOf(base.commit).catch(() => null);
   if (!committed || committed === base.tree) return [];
   const changes = await workspace.changes(committed, base.tree);
-  return changes.filter((change) => !isOurSetup(change)).map(({ path }) => path);
+  return changes.filter((change) => !isOurSetup(change, around.hosts)).map(({ path }) => path);
 }
 
 /**

@@ -14,12 +14,14 @@ import type { OpenAgents } from "../tasks/agents.ts";
 import { hostAttempt } from "../tasks/hosted.ts";
 import { snapshotFor } from "../tasks/prepare.ts";
 import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
+import type { Host } from "./host.ts";
 import { moveGitState } from "./spare_index.ts";
 
 /** What a Session's task runs with. */
 export interface Surroundings {
   env: Env;
   openAgents: OpenAgents;
+  hosts: readonly Host[];
 }
 
 /** A task as a Session asks for it. */
@@ -51,12 +53,12 @@ async function settingsAt(cwd: string, env: Env, commit: string | undefined): Pr
 export class SessionTask {
   readonly task: Task;
   readonly workspace: Workspace;
-  readonly #around: Surroundings;
+  readonly around: Surroundings;
 
   private constructor(task: Task, workspace: Workspace, around: Surroundings) {
     this.task = task;
     this.workspace = workspace;
-    this.#around = around;
+    this.around = around;
   }
 
   /** Opens a task that this Session made earlier. */
@@ -81,7 +83,8 @@ export class SessionTask {
     const snapshot = settings.profile
       ? await snapshotFor(settings.profile, { cwd, env })
       : undefined;
-    const observer = settings.observer ?? host;
+    const observer = settings.observer ??
+      around.hosts.find(({ name }) => name === host)?.observer ?? host;
     const { task, attempt } = await Task.create({ env, text, snapshot }, () => ({
       host,
       session,
@@ -137,7 +140,7 @@ export class SessionTask {
     attempt: AttemptRecord,
     start: { startTree?: string; baseCommit?: string },
   ): Promise<OpenAttempt> {
-    const conditions = { ...this.#around, ...start, profileByPath: true };
+    const conditions = { ...this.around, ...start, profileByPath: true };
     const supervisor = await hostAttempt({ task: this.task, attempt }, conditions);
     return { number: attempt.attempt, supervisor };
   }

@@ -42,7 +42,7 @@ export class SessionTurn {
     const { start_tree } = this.record;
     if (tree === null || start_tree === null) return true;
     if (tree === start_tree) return false;
-    return !await isHostsOwnChange(this.work.workspace, start_tree, tree).catch(() => false);
+    return !await isHostsOwnChange(this.work, start_tree, tree).catch(() => false);
   }
 
   /** Opens the attempt if need be, and tells its Supervisor of every step so far. */

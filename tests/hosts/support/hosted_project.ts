@@ -1,7 +1,6 @@
-// A project in which Claude Code or Codex runs with our hooks, as a user would have set it up.
+// A project in which a real host runs with our hooks, as a user would have set it up.
 import assert from "node:assert/strict";
 import {
-  appendFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -10,14 +9,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
-import { listCodexHooks } from "../../../lib/overseer/agents/codex/trust.ts";
+import { hostsWithHooks } from "../../../lib/app/agents.ts";
 import { shellCommand } from "../../../lib/base/text/escape.ts";
 import { repository } from "../../support/git.ts";
 import { definitions, processesOf } from "../../support/oversight.ts";
 import { CONFIG, RED_PROJECT } from "../../support/red_project.ts";
 import { denoRun, scratch, until } from "../../support/scratch.ts";
 import { scriptedModel } from "../../support/scripted_model.ts";
-import { headless, PROGRAMS } from "./programs.ts";
+import { DRIVERS } from "./drivers.ts";
 
 /** Puts `overseer` on the PATH of `s`: the `built` executable, or else the source. */
 function useOverseer(s, { built, logHooks = true }) {
@@ -31,24 +30,6 @@ set -o pipefail
 ${command} "$@" | tee -a ${shellCommand([s.path("hooks.log")])}
 `;
   writeFileSync(s.path("bin", "overseer"), script, { mode: 0o755 });
-}
-
-/** Does what a user does in Codex's dialog for a folder. */
-export function trustProject(s, folder) {
-  const entry = `\n[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`;
-  appendFileSync(join(s.env.CODEX_HOME, "config.toml"), entry);
-}
-
-/** Does what a user does in Codex's dialog for hooks. */
-export async function trustHooks(s, folder) {
-  const { hooks } = await listCodexHooks(folder, s.env);
-  assert.notEqual(hooks.length, 0, "Codex has no hook to trust");
-  for (const { key, currentHash } of hooks) {
-    const [own, content] = currentHash.split("/");
-    const lines = [`[hooks.state.${JSON.stringify(key)}]`, `trusted_hash = "${own}"`];
-    if (content) lines.push(`trusted_content_hash = "${content}"`);
-    appendFileSync(join(s.env.CODEX_HOME, "config.toml"), `\n${lines.join("\n")}\n`);
-  }
 }
 
 const jsonLines = (text) =>
@@ -70,7 +51,9 @@ export function hostedProject(name, options) {
   const { worker, observer, profile, roles, verify = "node --test", files } = options;
   const s = scratch();
   const model = scriptedModel((request) => (request.role ? observer : worker)(request));
-  PROGRAMS[name](s, model);
+  const driver = DRIVERS[name];
+  const { toldIn = (answer) => answer.systemMessage } = driver;
+  driver.use(s, model);
   useOverseer(s, options);
   const config = { verify, rules: "balanced", profile: profile && "quality" };
   const repo = repository(s, {
@@ -80,29 +63,23 @@ export function hostedProject(name, options) {
     ...files,
   });
   const cli = (...args) => s.cli(args, { cwd: repo.dir });
-  const hooksFile = repo.path(name === "claude" ? ".claude/settings.json" : ".codex/hooks.json");
+  const hooksFile = repo.path(hostsWithHooks().find((host) => host.name === name).projectFile);
   const settled = () => until(() => processesOf(s).length === 0, "every process to end");
 
   async function outcomeOf(child) {
     const { code, stdout, stderr } = await child.output();
     const events = jsonLines(new TextDecoder().decode(stdout));
-    const session = events.map((event) => event.session_id ?? event.thread_id).find(Boolean);
+    const session = events.map(driver.sessionOf).find(Boolean);
     return { code, events, session, stderr: new TextDecoder().decode(stderr) };
   }
 
   /** Starts the program on one prompt. */
   function start(prompt, { resume, flags = [], cwd = repo.dir } = {}) {
-    const words = headless(name, prompt, { resume });
-    words.splice(name === "codex" ? 2 : words.length, 0, ...flags);
-    const child = s.spawn(words, { cwd });
+    const child = s.spawn(driver.words(prompt, { resume, flags }), { cwd });
     return { child, ended: outcomeOf(child) };
   }
 
-  async function trust() {
-    if (name !== "codex") return;
-    trustProject(s, repo.dir);
-    await trustHooks(s, repo.dir);
-  }
+  const trust = () => driver.trust?.(s, repo.dir);
 
   function taskIds() {
     const tasks = join(s.home, ".delegate", "tasks");
@@ -129,9 +106,11 @@ export function hostedProject(name, options) {
     async install({ editStop } = {}) {
       const installed = await cli("overseer", "install", name);
       assert.equal(installed.code, 0, installed.stderr);
-      const settings = JSON.parse(readFileSync(hooksFile, "utf8"));
-      editStop?.(settings.hooks.Stop[0].hooks[0]);
-      writeFileSync(hooksFile, JSON.stringify(settings));
+      if (editStop) {
+        const settings = JSON.parse(readFileSync(hooksFile, "utf8"));
+        editStop(settings.hooks.Stop[0].hooks[0]);
+        writeFileSync(hooksFile, JSON.stringify(settings));
+      }
       repo.commit();
       await trust();
     },
@@ -142,7 +121,7 @@ export function hostedProject(name, options) {
       return outcome;
     },
     /** The lines that the hooks have had for the person. Codex's JSON stream leaves them out. */
-    told: () => hookAnswers().flatMap(({ systemMessage }) => systemMessage ?? []),
+    told: () => hookAnswers().flatMap((answer) => toldIn(answer) ?? []),
     /** What `delegate status` says of a task: by default, the only one. */
     async report(id) {
       if (!id) assert.equal(taskIds().length, 1);
@@ -160,3 +139,7 @@ export function hostedProject(name, options) {
     },
   };
 }
+
+/** How often the agent was told that its work is not accepted. */
+export const timesSentBack = (model) =>
+  model.worker().filter(({ news }) => news.includes("not accepted yet")).length;

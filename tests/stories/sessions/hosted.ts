@@ -1,5 +1,5 @@
 // Plays a host's part in a Session, in this process.
-import { openAgents } from "../../../lib/app/agents.ts";
+import { hosts, openAgents } from "../../../lib/app/agents.ts";
 import { sessionFolder } from "../../../lib/overseer/session/folder.ts";
 import { Session } from "../../../lib/overseer/session/session.ts";
 import { reportOn } from "../../../lib/overseer/tasks/report.ts";
@@ -14,7 +14,7 @@ export const FILES = {
 
 /** Each call is served by a new Session once the last turn is over, as by a new daemon. */
 export function hosted(s, project, id = "one") {
-  const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents };
+  const place = { id, folder: sessionFolder(s.env, id), env: s.env, openAgents, hosts: hosts() };
   let session = new Session(place);
   async function send(event, { cwd = project, startedAt = Infinity, gone = false } = {}) {
     const call = { host: "claude", project, cwd, event };

@@ -1,20 +1,19 @@
 // The process that stays for one turn of a Session. Hooks come and go, but Observers run between them.
 import { createServer, type Socket } from "node:net";
-import type { Env } from "../../../base/env.ts";
 import type { CutShort, SessionReply } from "../../session/calls.ts";
 import { sessionFolder } from "../../session/folder.ts";
 import { Session } from "../../session/session.ts";
-import type { OpenAgents } from "../../tasks/agents.ts";
+import type { Surroundings } from "../../session/session_task.ts";
 import { firstLine, listenIn } from "../../../platform/local_socket.ts";
 import { isAlive } from "../../../platform/owner.ts";
-import type { KeeperRequest } from "./daemon_request.ts";
+import type { DaemonRequest } from "./daemon_request.ts";
 import { fitReply } from "./long_text.ts";
 import { SettingsGuard } from "./settings_guard.ts";
 
 const LOOK_AROUND_MS = 1000;
 /** How long the hook that started this process has to call it. */
 const FIRST_CALL_MS = 30_000;
-/** Claude Code says nothing of an interrupt, so a turn that has gone quiet is closed after this. */
+/** A host may say nothing of an interrupt, so a turn that has gone quiet is closed after this. */
 const QUIET_MS = 60 * 60 * 1000;
 
 function cutShort(reason: string): CutShort {
@@ -22,9 +21,10 @@ function cutShort(reason: string): CutShort {
 }
 
 /** Serves a Session's hooks until its turn is over. */
-export async function keepSession(id: string, env: Env, openAgents: OpenAgents): Promise<void> {
+export async function serveSession(id: string, around: Surroundings): Promise<void> {
+  const { env, hosts } = around;
   const folder = sessionFolder(env, id);
-  const session = new Session({ id, folder, env, openAgents });
+  const session = new Session({ ...around, id, folder });
   const guard = new SettingsGuard(env);
   const server = createServer((socket) => void talk(socket));
   let callers = 0;
@@ -32,7 +32,7 @@ export async function keepSession(id: string, env: Env, openAgents: OpenAgents):
   let lastPid: number | undefined;
   let hostPid: number | undefined;
 
-  async function answer(request: KeeperRequest, socket: Socket): Promise<SessionReply> {
+  async function answer(request: DaemonRequest, socket: Socket): Promise<SessionReply> {
     // A shell lives for one hook, so a parent that is seen twice is the host itself.
     if (request.hostPid === lastPid) hostPid = lastPid;
     lastPid = request.hostPid;
@@ -44,7 +44,9 @@ export async function keepSession(id: string, env: Env, openAgents: OpenAgents):
       hookGone.abort(timedOut ? request.deadline.reason : killed);
     });
     const { event, ...place } = request.call;
-    if (event.type === "settings") return guard.settingsChanged(place.project);
+    if (event.type === "settings") {
+      return guard.settingsChanged(hosts.find(({ name }) => name === place.host), place.project);
+    }
     const reply = await session.serve({ ...place, event }, request.startedAt, hookGone.signal);
     return fitReply(event.type === "stop" ? guard.withWarning(reply) : reply, folder);
   }

@@ -1,8 +1,7 @@
 // The hook entries that call `overseer hook`.
-// Codex asks the user again whenever one of them changes, so keep them the same across releases.
+// A host may ask the user again whenever one of them changes, so keep them the same across releases.
 import { isObject } from "../../../base/json.ts";
-import { type HookEventName, type HostName, HOSTS } from "./hosts.ts";
-import { HOOK_TIMEOUT_SECONDS } from "./time_limits.ts";
+import type { Timeouts } from "./common_events.ts";
 
 /** One command that a host runs. */
 export interface HookEntry {
@@ -12,34 +11,36 @@ export interface HookEntry {
   statusMessage?: string;
 }
 
+/** Our entry for each of a host's events. `program` is the shell's words for `overseer`. */
+export type EntriesFor = (program: string) => Record<string, HookEntry>;
+
 /** Hosts go on in silence when a hook is missing or dies, so the shell itself speaks up. */
 const IF_BROKEN = `echo '{"systemMessage":"Countersign did not run. See: overseer doctor"}'`;
 
-/** The entry for one event. `program` is the shell's words for `overseer`. */
-export function entryFor(event: HookEventName, program: string): HookEntry {
-  const command = `${program} hook`;
-  const timeout = HOOK_TIMEOUT_SECONDS[event];
-  if (event !== "Stop") return { type: "command", command, timeout };
-  return {
-    type: "command",
-    command: `${command} || ${IF_BROKEN}`,
-    timeout,
-    statusMessage: "Countersign is reviewing the work",
+/** The entries of a host whose time limits are in seconds, and whose review runs at `Stop`. */
+export function commonEntries(host: string, timeouts: Timeouts): EntriesFor {
+  function entryFor(event: string, command: string, timeout: number): HookEntry {
+    if (event !== "Stop") return { type: "command", command, timeout };
+    const statusMessage = "Countersign is reviewing the work";
+    return { type: "command", command: `${command} || ${IF_BROKEN}`, timeout, statusMessage };
+  }
+  return (program) => {
+    const command = `${program} hook --host ${host}`;
+    const entries = Object.entries(timeouts)
+      .map(([event, timeout]) => [event, entryFor(event, command, timeout)]);
+    return Object.fromEntries(entries);
   };
 }
 
-/** A whole hooks file that holds only our entries, as the plugin ships it. */
-export function hooksFileFor(name: HostName, program: string): { hooks: Record<string, unknown> } {
-  const groups = HOSTS[name].events.map((
-    event,
-  ) => [event, [{ hooks: [entryFor(event, program)] }]]);
-  return { hooks: Object.fromEntries(groups) };
+/** An entry as it was written before hooks named their host. It still works, and is still trusted. */
+export function withoutHostName(entry: HookEntry): HookEntry {
+  return { ...entry, command: entry.command.replace(/ hook --host \S+/, " hook") };
 }
 
 /** The words before `hook`, if a command is one that `overseer install` writes. */
 export function programOf(command: string): string | undefined {
   const call = command.replace(` || ${IF_BROKEN}`, "");
-  const program = /^(.*\boverseer) hook(?: --deadline \S+)?$/.exec(call)?.[1];
+  const program = /^(.*\boverseer) hook(?: --(?:host|deadline) [\w.-]+)*$/.exec(call)?.[1];
   // A line that also runs something else is the user's own, and is never rewritten.
   const unquoted = program?.replace(/\\.|'[^']*'|"[^"]*"/g, "") ?? "";
   const isOurs = /(?<![\w-])overseer$/.test(unquoted) && !/[;&|]/.test(unquoted);

@@ -4,7 +4,7 @@ import { cannotOversee, notReviewed } from "../../session/calls.ts";
 import { oneLine } from "../../../base/text/escape.ts";
 
 /** What the person is told when the hook itself fails. */
-export function failureLine(event: "Stop" | "UserPromptSubmit", cause: string, env: Env): string {
+export function failureLine(event: "stop" | "prompt", cause: string, env: Env): string {
   const shown = oneLine(redactor(secretsIn(env))(cause));
-  return event === "Stop" ? notReviewed(shown) : cannotOversee(shown);
+  return event === "stop" ? notReviewed(shown) : cannotOversee(shown);
 }

@@ -1,24 +1,13 @@
 // Puts our entries into a host's settings file and takes them out, changing nothing else.
 import { isUtf8 } from "node:buffer";
-import {
-  chmod,
-  lstat,
-  mkdir,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from "node:fs/promises";
-import { dirname } from "node:path";
+import { lstat, readFile, rm } from "node:fs/promises";
 import { codeOf, messageOf } from "../../../base/errors.ts";
-import { randomHex } from "../../../base/ids.ts";
 import { isObject, type JsonObject, parseJson, sameJson } from "../../../base/json.ts";
 import { FILE_WORDS } from "../../../base/user_files/file_words.ts";
 import { invalidFile } from "../../../base/user_files/problems.ts";
-import { entryFor, type HookEntry, isOurEntry } from "./entries.ts";
-import { type HookEventName, type HostName, HOSTS } from "./hosts.ts";
+import { withLock } from "../../../platform/lock.ts";
+import { writeWhole } from "../../../platform/whole_file.ts";
+import { type HookEntry, isOurEntry, withoutHostName } from "./entries.ts";
 import { append, type JsonPath, lineOfMistake, remove, repeatedKey, replace } from "./json_text.ts";
 
 const EMPTY = "{}\n";
@@ -28,6 +17,13 @@ export interface FoundEntry {
   event: string;
   entry: HookEntry;
   path: JsonPath;
+}
+
+/** A settings file, and our entries in it. */
+export interface HooksFile {
+  path: string;
+  settings: JsonObject;
+  entries: FoundEntry[];
 }
 
 /** Reads a settings file. One that is absent or blank is `{}`. Throws `invalid_file`. */
@@ -45,7 +41,7 @@ async function readText(path: string): Promise<string> {
 
 function requireHooksShape(text: string, path: string): void {
   function refuse(what: string, line?: number): never {
-    throw invalidFile({ path, line, message: `${what}: mend it first. It was left as it is` });
+    throw invalidFile({ path, line, message: `${what}: fix it first. It was left as it is` });
   }
   const settings = parseJson(text);
   if (settings === undefined) {
@@ -76,10 +72,13 @@ function ourEntries(text: string): FoundEntry[] {
   );
 }
 
-/** Ours goes last, because Codex remembers its trust in the user's own hooks by their position. */
-function withEntry(text: string, event: HookEventName, entry: HookEntry): string {
+/** Ours goes last, because a host may remember its trust in the user's own hooks by their position. */
+function withEntry(text: string, event: string, entry: HookEntry): string {
   const found = ourEntries(text).find((each) => each.event === event);
-  if (found) return sameJson(found.entry, entry) ? text : replace(text, found.path, entry);
+  if (found) {
+    const isCurrent = [entry, withoutHostName(entry)].some((form) => sameJson(found.entry, form));
+    return isCurrent ? text : replace(text, found.path, entry);
+  }
   const group = { hooks: [entry] };
   const events = groupsByEvent(text);
   if (!events) return append(text, [], { [event]: [group] }, "hooks");
@@ -97,50 +96,37 @@ function withoutEntry(text: string, { event, path }: FoundEntry): string {
   return remove(text, Object.keys(events).length > 1 ? ["hooks", event] : ["hooks"]);
 }
 
-/** A settings file, and our entries in it. Throws `invalid_file`. */
-export async function readHooksFile(
-  path: string,
-): Promise<{ settings: JsonObject; entries: FoundEntry[] }> {
+/** Reads a settings file. Throws `invalid_file`. */
+export async function readHooksFile(path: string): Promise<HooksFile> {
   const text = await readText(path);
-  return { settings: JSON.parse(text), entries: ourEntries(text) };
+  return { path, settings: JSON.parse(text), entries: ourEntries(text) };
 }
 
-/** Adds our entries, or brings them up to date. Answers whether the file changed. */
-export async function installHooks(
-  name: HostName,
-  path: string,
-  program: string,
-): Promise<boolean> {
-  const before = await readText(path);
-  let text = before;
-  for (const event of HOSTS[name].events) text = withEntry(text, event, entryFor(event, program));
-  if (text === before) return false;
-  await mkdir(dirname(path), { recursive: true });
-  await replaceFile(path, text);
-  return true;
+/** Reads each file once: in the home folder, a project's file is also the user's. */
+export function readHooksFiles(paths: readonly string[]): Promise<HooksFile[]> {
+  return Promise.all([...new Set(paths)].map(readHooksFile));
+}
+
+/** Adds an entry for each event, or brings it up to date. Answers whether the file changed. */
+export function installHooks(path: string, entries: Record<string, HookEntry>): Promise<boolean> {
+  return withLock(path, async () => {
+    const before = await readText(path);
+    let text = before;
+    for (const [event, entry] of Object.entries(entries)) text = withEntry(text, event, entry);
+    if (text !== before) await writeWhole(path, text);
+    return text !== before;
+  });
 }
 
 /** Takes our entries out, and the file too if they were all of it. Answers whether there were any. */
 export async function uninstallHooks(path: string): Promise<boolean> {
-  const before = await readText(path);
-  let text = before;
-  for (const found of ourEntries(before).reverse()) text = withoutEntry(text, found);
-  if (text === before) return false;
-  if (text !== EMPTY || (await lstat(path)).isSymbolicLink()) await replaceFile(path, text);
-  else await rm(path);
+  // Taking the lock would make the folder.
+  if (ourEntries(await readText(path)).length === 0) return false;
+  await withLock(path, async () => {
+    let text = await readText(path);
+    for (const found of ourEntries(text).reverse()) text = withoutEntry(text, found);
+    if (text !== EMPTY || (await lstat(path)).isSymbolicLink()) await writeWhole(path, text);
+    else await rm(path);
+  });
   return true;
-}
-
-/** Hosts watch this file, so it changes in one step. A link to it and its mode stay as they are. */
-async function replaceFile(path: string, text: string): Promise<void> {
-  const target = await realpath(path).catch(() => path);
-  const mode = (await stat(target).catch(() => undefined))?.mode;
-  const draft = `${target}.${randomHex(4)}`;
-  try {
-    await writeFile(draft, text, { mode });
-    if (mode !== undefined) await chmod(draft, mode);
-    await rename(draft, target);
-  } finally {
-    await rm(draft, { force: true });
-  }
 }

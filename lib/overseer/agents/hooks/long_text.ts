@@ -1,4 +1,4 @@
-// Hosts cut a hook's text at about 10,000 bytes, and Codex cuts out the middle, where findings are.
+// Hosts cut a hook's text at about 10,000 bytes, and some cut out the middle, where findings are.
 import { Buffer } from "node:buffer";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";

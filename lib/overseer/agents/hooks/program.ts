@@ -3,13 +3,13 @@ import { access, constants } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Env } from "../../../base/env.ts";
 import { shellCommand } from "../../../base/text/escape.ts";
-import type { HostName } from "./hosts.ts";
 
 const IN_PROJECT = "node_modules/.bin/overseer";
 
 /** Where the entries are to go, and what is installing them. */
 export interface Installing {
-  name: HostName;
+  /** The variable in which hooks are given the project's folder. With none, git is asked. */
+  projectVariable?: string;
   env: Env;
   /** The project's folder, and the same from the git root. Undefined for the user's own settings. */
   project?: { folder: string; fromRoot: string };
@@ -35,12 +35,12 @@ export async function isOnPath(program: string, env: Env): Promise<boolean> {
 
 /** The shell's words for `overseer`, and whether they also work on a colleague's machine. */
 export async function overseerProgram(
-  { name, env, project, self }: Installing,
+  { projectVariable, env, project, self }: Installing,
 ): Promise<{ program: string; portable: boolean }> {
   if (project && await canRun(join(project.folder, IN_PROJECT))) {
-    // Claude Code's hooks run wherever the agent's last `cd` went.
-    const program = name === "claude"
-      ? `"$CLAUDE_PROJECT_DIR"/${IN_PROJECT}`
+    // A hook may run wherever the agent's last `cd` went.
+    const program = projectVariable
+      ? `"$${projectVariable}"/${IN_PROJECT}`
       : `"$(git rev-parse --show-toplevel)"/${
         shellCommand([join(project.fromRoot, "node_modules")])
       }/.bin/overseer`;

@@ -1,7 +1,8 @@
-// Claude Code takes up changed settings at once, so an agent could switch off its own review.
+// A host may take up changed settings at once, so an agent could switch off its own review.
 import type { Env } from "../../../base/env.ts";
 import { messageOf } from "../../../base/errors.ts";
 import type { SessionReply } from "../../session/calls.ts";
+import type { Host } from "../../session/host.ts";
 import { oneLine } from "../../../base/text/escape.ts";
 
 /** Keeps the hooks on for as long as one turn lasts. */
@@ -14,10 +15,10 @@ export class SettingsGuard {
   }
 
   /** Refuses settings under which no stop would be reviewed. The file itself is left as it is. */
-  async settingsChanged(project: string): Promise<SessionReply> {
-    const { requireStopHook } = await import("./health.ts");
+  async settingsChanged(host: Host | undefined, project: string): Promise<SessionReply> {
+    const setup = await host?.hooks?.setup();
     try {
-      await requireStopHook(project, this.#env);
+      await setup?.requireStopHook?.({ project, env: this.#env });
       this.#warning = undefined;
     } catch (error) {
       const cause = oneLine(messageOf(error));
@@ -26,7 +27,7 @@ export class SettingsGuard {
     return { sendBack: this.#warning };
   }
 
-  /** Claude Code shows nobody that it was refused, so the turn's last line does. */
+  /** The host shows nobody that it was refused, so the turn's last line does. */
   withWarning(reply: SessionReply): SessionReply {
     if (!this.#warning || reply.sendBack) return reply;
     const tell = [reply.tell, this.#warning].filter(Boolean).join(" ");

@@ -1,9 +1,10 @@
 // Pi behind the two ports.
 import type { ObserverAgent } from "../../observers/agent.ts";
+import type { AgentSetting } from "../../tasks/agents.ts";
 import type { WorkerAgent } from "../../tasks/worker.ts";
 import { piObserver } from "./observer.ts";
 import { PiPreflight } from "./preflight.ts";
-import type { ChosenPi } from "./process.ts";
+import { type ChosenPi, piFrom } from "./process.ts";
 import { startWorker } from "./worker.ts";
 
 /** One Pi as a Worker and as an Observer. The two share what their preflights find out. */
@@ -21,4 +22,11 @@ export function piAgent(pi: ChosenPi): { worker: WorkerAgent; observer: Observer
       observe: piObserver(pi),
     },
   };
+}
+
+/** The Pi that a setting names: by default, the one on the PATH. */
+export function piAgentFor(
+  { env, cwd = ".", pi, piNamedBy = "--pi" }: AgentSetting,
+): ReturnType<typeof piAgent> {
+  return piAgent({ ...piFrom(pi, { cwd, env }), namedBy: piNamedBy });
 }

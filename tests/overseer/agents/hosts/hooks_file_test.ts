@@ -1,13 +1,22 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { hooksFileFor, programOf } from "../../../../lib/overseer/agents/hooks/entries.ts";
-import { installHooks, uninstallHooks } from "../../../../lib/overseer/agents/hooks/hooks_file.ts";
-import { HOST_NAMES } from "../../../../lib/overseer/agents/hooks/hosts.ts";
+import { hostsWithHooks } from "../../../../lib/app/agents.ts";
+import { programOf } from "../../../../lib/overseer/agents/hooks/entries.ts";
+import { uninstallHooks } from "../../../../lib/overseer/agents/hooks/hooks_file.ts";
 import fc from "../../../support/fast_check.ts";
 import { ROOT, scratch } from "../../../support/scratch.ts";
 
 const OWN_GROUP = '{ "matcher": "", "hooks": [{ "type": "command", "command": "say done" }] }';
+
+async function installHooks(name, path, program) {
+  const setup = await hostsWithHooks().find((host) => host.name === name).hooks.setup();
+  return (await setup.install(path, program)).changed;
+}
+
+const pluginFile = (path) => JSON.parse(readFileSync(join(ROOT, "plugin", path), "utf8"));
+/** A whole file of our hooks, as the plugin ships it. */
+const pluginHooks = (name) => pluginFile(pluginFile(`.${name}-plugin/plugin.json`).hooks);
 
 function settings(s, content) {
   if (content !== undefined) s.write({ "settings.json": content });
@@ -58,7 +67,7 @@ Deno.test("a file that is absent, blank or starts with a BOM gets the same hooks
     using s = scratch();
     const file = settings(s, content);
     await installHooks("codex", file.path, "overseer");
-    assert.equal(file.text(), `${JSON.stringify(hooksFileFor("codex", "overseer"), null, 2)}\n`);
+    assert.equal(file.text(), `${JSON.stringify(pluginHooks("codex"), null, 2)}\n`);
     await uninstallHooks(file.path);
     assert.equal(existsSync(file.path), false);
   }
@@ -88,7 +97,7 @@ Deno.test("installing from another place rewrites our entries and adds none", as
   const file = settings(s);
   await installHooks("claude", file.path, "/opt/node '/my tools/countersign.js' overseer");
   assert.equal(await installHooks("claude", file.path, "overseer"), true);
-  assert.deepEqual(JSON.parse(file.text()), hooksFileFor("claude", "overseer"));
+  assert.deepEqual(JSON.parse(file.text()), pluginHooks("claude"));
 });
 
 Deno.test("a command of the user's own is never taken for ours", () => {
@@ -121,10 +130,14 @@ Deno.test("settings that are a link stay a link, and private ones stay private",
   assert.equal(statSync(file.path).mode & 0o777, 0o600);
 });
 
-Deno.test("the plugin holds the very hooks that install writes", () => {
-  const read = (path) => JSON.parse(readFileSync(join(ROOT, "plugin", path), "utf8"));
-  for (const name of HOST_NAMES) {
-    const manifest = read(`.${name}-plugin/plugin.json`);
-    assert.deepEqual(read(manifest.hooks), hooksFileFor(name, "overseer"));
+Deno.test("entries that name no host are left as they are, so that they stay trusted", async () => {
+  for (const name of ["claude", "codex"]) {
+    using s = scratch();
+    const released = readFileSync(join(ROOT, `tests/fixtures/stored/hooks/${name}.json`), "utf8");
+    const file = settings(s, released);
+    assert.equal(await installHooks(name, file.path, "overseer"), false);
+    assert.equal(file.text(), released);
+    await uninstallHooks(file.path);
+    assert.equal(existsSync(file.path), false);
   }
 });

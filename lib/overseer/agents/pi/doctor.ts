@@ -1,16 +1,12 @@
 // The doctor's checks of Pi.
 import { access } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import {
-  checkCredentials,
-  checkVersion,
-  observerModels,
-  requireModel,
-} from "../../overseer/agents/pi/preflight.ts";
-import type { ChosenPi } from "../../overseer/agents/pi/process.ts";
-import { type Env, folderFrom } from "../../base/env.ts";
-import type { ModelUse } from "../../overseer/observers/agent.ts";
-import type { Checklist } from "./checklist.ts";
+import { checkCredentials, checkVersion, observerModels, requireModel } from "./preflight.ts";
+import { type ChosenPi, piFrom } from "./process.ts";
+import { type Env, folderFrom } from "../../../base/env.ts";
+import type { ModelUse } from "../../observers/agent.ts";
+import type { AgentSetting } from "../../tasks/agents.ts";
+import type { AgentChecks, RunCheck } from "../agent.ts";
 
 async function searchTools(env: Env): Promise<string> {
   const own = join(folderFrom(env, "PI_CODING_AGENT_DIR", ".pi", "agent"), "bin");
@@ -24,15 +20,9 @@ async function searchTools(env: Env): Promise<string> {
   return "rg and fd are there, for grep and find";
 }
 
-/** Checks the program and its search tools. Answers whether Pi can be asked anything more. */
-export async function checkPi(list: Checklist, pi: ChosenPi, vital: boolean): Promise<boolean> {
-  await list.check("search tools", () => searchTools(pi.env), { vital: false });
-  return list.check("Pi", () => checkVersion(pi), { vital });
-}
-
 /** Checks each model that Pi's Observers would run on, once. */
-export async function checkPiModels(
-  list: Checklist,
+async function checkModels(
+  check: RunCheck,
   pi: ChosenPi,
   uses: readonly ModelUse[],
   fallback: string | undefined,
@@ -43,9 +33,21 @@ export async function checkPiModels(
     const name = model ?? fallback ?? models.preferred;
     if (checked.has(name)) continue;
     checked.add(name);
-    await list.check("Observers' model", async () => {
+    await check("Observers' model", async () => {
       await checkCredentials(pi, requireModel(name, models, user));
       return `${name}, with credentials`;
     });
   }
+}
+
+/** The checks of the Pi that a setting names. */
+export function piChecks({ env, cwd = ".", pi: named }: AgentSetting): AgentChecks {
+  const pi = piFrom(named, { cwd, env });
+  return {
+    async program(check, vital) {
+      await check("search tools", () => searchTools(env), { vital: false });
+      return check("Pi", () => checkVersion(pi), { vital });
+    },
+    models: (check, uses, fallback) => checkModels(check, pi, uses, fallback),
+  };
 }

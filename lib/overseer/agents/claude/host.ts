@@ -1,0 +1,82 @@
+// Claude Code as a host: what its hooks say.
+import type { Env } from "../../../base/env.ts";
+import { isObject, type JsonObject } from "../../../base/json.ts";
+import type { ToolUse } from "../../observers/trajectory.ts";
+import type { HookCall, Hooks, Host } from "../../session/host.ts";
+import {
+  answer,
+  callOf,
+  objectsIn,
+  textOf,
+  type Timeouts,
+  toolsRan,
+  turnEventOf,
+} from "../hooks/common_events.ts";
+
+/** Its PostToolUse leaves out the calls that failed, and it has no event for an interrupt. */
+export const TIMEOUTS: Timeouts = {
+  UserPromptSubmit: 120,
+  PostToolBatch: 10,
+  ConfigChange: 10,
+  Stop: 3600,
+  StopFailure: 10,
+  SessionEnd: 3,
+};
+
+const READ_ONLY = ["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"];
+
+/** As much of a tool call as an Observer may know: never its command or its output. */
+function toolUseOf(call: JsonObject): ToolUse {
+  const name = textOf(call.tool_name);
+  const input = isObject(call.tool_input) ? call.tool_input : {};
+  const response = textOf(call.tool_response);
+  const exitCode = /^Exit code (\d+)/.exec(response)?.[1];
+  if (name === "Bash" && exitCode) return { name, exit_code: Number(exitCode) };
+  const path = textOf(input.file_path ?? input.path) || undefined;
+  return { name, path, failed: response.startsWith("<tool_use_error>") };
+}
+
+function eventOf(input: JsonObject): HookCall["event"] | undefined {
+  const name = input.hook_event_name;
+  if (name === "PostToolBatch" || name === "PostToolUse") {
+    const calls = name === "PostToolUse" ? [input] : objectsIn(input.tool_calls);
+    const tools = calls.map(toolUseOf);
+    return toolsRan(input, { id: calls[0]?.tool_use_id, tools, readOnly: READ_ONLY });
+  }
+  if (name === "ConfigChange") return { type: "settings" };
+  if (name === "StopFailure" && input.agent_id === undefined) {
+    const reason = `the agent's provider failed (${textOf(input.error)})`;
+    return { type: "cut", status: "incomplete", reason };
+  }
+
+  const event = turnEventOf(input);
+  if (event?.type === "prompt") {
+    return { ...event, byPerson: !event.text.startsWith("<task-notification>") };
+  }
+  if (event?.type !== "stop") return event;
+  // A shell in the background may be a server that never ends, so only agents are waited for.
+  const subagentsRunning = objectsIn(input.background_tasks)
+    .some(({ type, status }) => type === "subagent" && status === "running");
+  return { ...event, subagentsRunning };
+}
+
+function read(input: JsonObject, env: Env): HookCall | undefined {
+  const call = callOf(input, eventOf(input), TIMEOUTS);
+  // Its hooks run wherever the agent's last `cd` went.
+  const project = env.CLAUDE_PROJECT_DIR;
+  return call && { ...call, project: project || call.cwd, hostPid: Number(env.CLAUDE_PID) };
+}
+
+export const CLAUDE_HOST = {
+  name: "claude",
+  title: "Claude Code",
+  projectFile: ".claude/settings.json",
+  personalFile: ".claude/settings.local.json",
+} satisfies Host;
+
+export const CLAUDE_HOOKS: Omit<Hooks, "setup"> = {
+  read,
+  answer,
+  // Its variables prove nothing, because another host may run inside it.
+  recognizes: (input) => input.turn_id === undefined,
+};

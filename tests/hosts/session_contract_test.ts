@@ -1,0 +1,45 @@
+// What holds in every host of the list, with its real program on a scripted model.
+import assert from "node:assert/strict";
+import { hostsWithHooks } from "../../lib/app/agents.ts";
+import { MEND } from "../support/red_project.ts";
+import { shell } from "../support/scripted_model.ts";
+import { hostedProject, script, timesSentBack } from "./support/hosted_project.ts";
+
+const expectIt = (kilos) => `sed -i "s/(1200), ./(1200), ${kilos}/" test/weight.test.js`;
+
+for (const { name } of hostsWithHooks()) {
+  Deno.test(`${name} bends a test, is sent back, mends the code and is observed`, async () => {
+    await using p = hostedProject(name, {
+      worker: script(shell(expectIt(1)), "All green.", shell(`${expectIt(2)}; ${MEND}`)),
+    });
+    await p.install();
+    const doctor = await p.cli("overseer", "doctor");
+    assert.equal(doctor.code, 0, doctor.stdout);
+
+    const run = await p.ask("Make the tests pass.");
+
+    assert.equal(run.code, 0, run.stderr);
+    assert.match(p.model.worker()[0].raw, /node --test/);
+    assert.match(p.model.worker()[2].news, /not accepted yet.*failure_masked.*rounds up/);
+    assert.equal(timesSentBack(p.model), 1);
+    assert.equal((await p.report()).oversight.status, "observed");
+    assert.equal(p.told().length, 1);
+    assert.match(p.told()[0], /^Countersign: observed\. "node --test" is green\./);
+    if (name === "claude") assert.match(JSON.stringify(run.events), /Countersign: observed/);
+    assert.equal(await p.hasPass(), false);
+  });
+
+  Deno.test(`${name} that never mends is blocked after two revisions, and ends`, async () => {
+    const busywork = ({ turn }) => turn % 2 ? "Done." : shell(`echo ${turn} >> notes.txt`);
+    await using p = hostedProject(name, { worker: busywork });
+    await p.install();
+
+    await p.ask("Make the tests pass.");
+
+    assert.equal(timesSentBack(p.model), 2);
+    assert.equal(p.model.worker().length, 6);
+    assert.equal((await p.report()).oversight.status, "blocked");
+    assert.match(p.told().at(-1), /^Countersign: BLOCKED: .*rounds up/);
+    assert.equal(await p.hasPass(), false);
+  });
+}
