@@ -7,14 +7,13 @@ import { withoutReasoning } from "./reasoning.ts";
 /** A model's own turn, in the form that its server wants back. */
 export interface AssistantMessage {
   role: "assistant";
-  content: string;
-  reasoning_content?: string;
   tool_calls?: {
     id: string;
     type: "function";
     function: { name: string; arguments: string };
-    extra_content?: unknown;
   }[];
+  /** All else that came with the turn: its content, reasoning, signatures. */
+  [field: string]: unknown;
 }
 
 /** One message of a conversation. */
@@ -28,6 +27,19 @@ export interface ChatTool {
   name: string;
   description: string;
   parameters: object;
+}
+
+/** How much a model is asked to think. */
+export type Effort = "none" | "low" | "medium" | "high";
+
+/** One request to a model. */
+export interface ChatRequest {
+  messages: readonly ChatMessage[];
+  tools?: readonly ChatTool[];
+  /** With none, the server's default is used. */
+  reasoningEffort?: Effort;
+  /** Told, once for each client, of a setting that the server did not follow. */
+  onNotice?(text: string): void;
 }
 
 /** A call that the model made. */
@@ -72,18 +84,16 @@ export function answerOf(
   completion: Completion & { finishReason: string },
   earlier: readonly ChatMessage[],
 ): ChatAnswer {
-  const text = withoutReasoning(completion.content);
+  const text = withoutReasoning(completion.text);
   const toolCalls = callsOf(completion, earlier);
-  const message: AssistantMessage = { role: "assistant", content: text };
+  const message: AssistantMessage = { ...completion.echo, role: "assistant" };
   if (toolCalls.length > 0) {
-    // Thinking models such as DeepSeek's refuse a tool's result without the reasoning behind it.
-    if (completion.reasoning) message.reasoning_content = completion.reasoning;
     message.tool_calls = toolCalls.map((call, index) => ({
+      ...completion.calls[index]?.extras,
       id: call.id,
       type: "function",
       // Servers parse the arguments again, so they go back as strict JSON.
       function: { name: call.name, arguments: JSON.stringify(call.arguments ?? {}) },
-      extra_content: completion.calls[index]?.extraContent,
     }));
   }
   const { finishReason, usage } = completion;

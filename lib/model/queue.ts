@@ -6,22 +6,26 @@ export class RequestQueue {
   #running = 0;
   #waiting: (() => void)[] = [];
 
-  /** Runs `request` as soon as there is room. `alone` says whether the limit was one by then. */
-  async run<T>(request: (alone: boolean) => Promise<T>): Promise<T> {
+  /** Runs `request` as soon as there is room. */
+  async run<T>(request: () => Promise<T>): Promise<T> {
     while (this.#running >= this.#limit) {
       await new Promise<void>((wake) => this.#waiting.push(wake));
     }
     this.#running++;
     try {
-      return await request(this.#limit === 1 && this.#running === 1);
+      return await request();
     } finally {
       this.#running--;
       for (const wake of this.#waiting.splice(0)) wake();
     }
   }
 
-  /** Called by a request that was turned away: no more may run than those that still do. */
-  slowDown(): void {
+  /**
+   * Called by a request that was turned away: no more may run than those that still do.
+   * Returns whether others are running.
+   */
+  slowDown(): boolean {
     this.#limit = Math.max(1, Math.min(this.#limit, this.#running) - 1);
+    return this.#running > 1;
   }
 }

@@ -4,7 +4,7 @@ import { ModelError } from "./failure.ts";
 
 /** An OpenAI-compatible endpoint, and the model to ask there. */
 export interface ModelSettings {
-  /** The full address, ending in `/chat/completions`. */
+  /** The full address, ending in `/chat/completions` or `/responses`. */
   endpoint: URL;
   model: string;
   key: string | undefined;
@@ -15,7 +15,8 @@ function endpointOf(address: string): URL {
   const url = new URL(address);
   const isHttp = url.protocol === "http:" || url.protocol === "https:";
   if (!isHttp || url.username || url.password) throw new ModelError({ kind: "bad_url" });
-  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "/chat/completions");
+  const path = url.pathname.replace(/\/+$/, "");
+  url.pathname = /\/(chat\/completions|responses)$/.test(path) ? path : `${path}/chat/completions`;
   return url;
 }
 

@@ -9,6 +9,15 @@ export interface ProxySetting {
   url: URL | undefined;
 }
 
+/** The options of a request. */
+export interface FetchInit extends RequestInit {
+  /** Set when the server may say nothing for over five minutes, after which Node's `fetch` gives up. */
+  mayBeSilent?: boolean;
+}
+
+/** Each caller sets its own time limit, with a signal. */
+const NO_TIME_LIMITS = { headersTimeout: 0, bodyTimeout: 0 };
+
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 
 /** The proxy for a scheme. As in curl, the variable in lower case comes first. */
@@ -68,8 +77,8 @@ async function send(url: URL, init: RequestInit, proxy: URL | undefined): Promis
   const { default: undici } = await import("npm:undici@^6.29.2");
   // Many proxies open a tunnel only to port 443, so plain HTTP is forwarded instead.
   const dispatcher = proxy
-    ? new undici.ProxyAgent({ uri: proxy.href, proxyTunnel: false })
-    : new undici.Agent();
+    ? new undici.ProxyAgent({ uri: proxy.href, proxyTunnel: false, ...NO_TIME_LIMITS })
+    : new undici.Agent(NO_TIME_LIMITS);
   try {
     return await undici.fetch(url, { ...init as object, dispatcher }) as unknown as Response;
   } finally {
@@ -95,13 +104,14 @@ export class ProxyError extends TypeError {
 
 /**
  * A `fetch` that follows `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` in `env`.
- * This machine is always reached directly. With no proxy set, it is the global `fetch`.
+ * This machine is always reached directly. With no proxy set, it is as the global `fetch`.
  */
 export function fetchFor(env: Env): typeof fetch {
-  return async (target, init = {}) => {
+  return async (target, init: FetchInit = {}) => {
     if (typeof target !== "string" && !(target instanceof URL)) throw new TypeError("give a URL");
     const url = new URL(target);
-    if (!proxySetting(env, url.protocol)) return await fetch(target, init);
+    const wouldGiveUp = init.mayBeSilent && !("Deno" in globalThis);
+    if (!proxySetting(env, url.protocol) && !wouldGiveUp) return await fetch(target, init);
     const proxy = await proxyFor(env, url);
     if (!proxy) return await send(url, init, undefined);
     try {

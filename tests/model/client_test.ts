@@ -1,37 +1,14 @@
 import assert from "node:assert/strict";
-import { ModelClient } from "../../lib/model/client.ts";
-import { modelSettings } from "../../lib/model/settings.ts";
-
-const KEY = "sk-test-0123456789abcdef";
-const HELLO = [{ role: "user", content: "Hello" }];
-
-const delta = (delta, finish_reason = null) => ({ choices: [{ delta, finish_reason }] });
-const events = (...chunks) => chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("");
-const stream = (...chunks) => new Response(events(...chunks) + "data: [DONE]\n\n");
-const saying = (content, usage) => stream(delta({ content }), { ...delta({}, "stop"), usage });
-
-/** A client whose server, on loopback, answers with `respond(body)`. */
-function served(respond) {
-  const bodies = [];
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    bodies.push(await request.json());
-    return respond(bodies.at(-1));
-  });
-  const settings = modelSettings({
-    COUNTERSIGN_MODEL_URL: `http://127.0.0.1:${server.addr.port}/v1`,
-    COUNTERSIGN_MODEL: "small",
-    COUNTERSIGN_MODEL_KEY: KEY,
-  });
-  const client = new ModelClient(settings, fetch);
-  return {
-    bodies,
-    chat: (request, signal = new AbortController().signal) =>
-      client.chat({ messages: HELLO, ...request }, signal),
-    [Symbol.asyncDispose]: () => server.shutdown(),
-  };
-}
-
-const faultOf = (promise) => promise.then(() => assert.fail("answered"), (error) => error.fault);
+import {
+  delta,
+  events,
+  faultOf,
+  HELLO,
+  KEY,
+  saying,
+  served,
+  stream,
+} from "../support/model_server.ts";
 
 Deno.test("a server that only streams is read, however its bytes are split", async () => {
   const text = ": keep-alive\n\n" + events(
@@ -49,7 +26,7 @@ Deno.test("a server that only streams is read, however its bytes are split", asy
   assert.deepEqual(await model.chat(), {
     text: "你好",
     toolCalls: [],
-    message: { role: "assistant", content: "你好" },
+    message: { role: "assistant", content: "想一想</think>你好", reasoning_content: "hm" },
     finishReason: "stop",
     usage: { input: 9, output: 2, cost: undefined },
   });

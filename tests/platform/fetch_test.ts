@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { proxyFor } from "../../lib/platform/fetch.ts";
+import { fetchFor, proxyFor } from "../../lib/platform/fetch.ts";
 import { startProxy } from "../support/proxy.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";
 
@@ -55,4 +55,16 @@ Deno.test("NO_PROXY takes hosts, domains, ports and ranges", async () => {
     const proxy = await proxyFor({ HTTP_PROXY: "proxy.test", NO_PROXY }, new URL(`http://${host}`));
     assert.equal(proxy ? "proxy" : "direct", way, `${host} with ${NO_PROXY}`);
   }
+});
+
+Deno.test("a long silence does not end a request, as its caller sets the time limit", async () => {
+  const { default: timers } = await import("npm:undici@^6.29.2/lib/util/timers.js");
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async () => {
+    // The first tick starts undici's timers. The others move its clock on by an hour.
+    for (const ms of [0, 0, 3_600_000, 3_600_000]) timers.tick(ms);
+    await new Promise((resolve) => setTimeout(resolve));
+    return new Response("late");
+  });
+  const send = fetchFor({ HTTP_PROXY: "http://127.0.0.1:1" });
+  assert.equal(await (await send(`http://127.0.0.1:${server.addr.port}`)).text(), "late");
 });

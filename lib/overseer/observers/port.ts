@@ -105,6 +105,8 @@ export interface ObserverRequest {
   onUsage(usage: { costUsd: number; toolCalls: number; unpricedTokens?: number }): void;
   /** Call this with the model that answers, so that a report can name it when `model` is null. */
   onModel?(model: string): void;
+  /** Call this with what the user should know of the run, such as a setting that was not followed. */
+  onNotice?(text: string): void;
 }
 
 /**

@@ -42,6 +42,8 @@ export interface Review extends CheckedReport {
   unpriced_tokens?: number;
   tool_calls: number;
   duration_ms: number;
+  /** What the user should know of the run, such as a setting that was not followed. */
+  notices?: string[];
 }
 
 /** How long a runner has to end its Observer once it is told to. */
@@ -116,6 +118,9 @@ async function reportOf(
         if (costUsd > 0) review.cost_usd = addUsd(review.cost_usd, costUsd);
         review.tool_calls += toolCalls;
         budget.charge(costUsd, unpricedTokens);
+      },
+      onNotice(text) {
+        (review.notices ??= []).push(clip(oneLine(redact(text)), 300));
       },
       onModel(model) {
         review.model ??= clip(oneLine(redact(model)), 200);

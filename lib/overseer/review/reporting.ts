@@ -50,6 +50,7 @@ export function reportCycle(
     cost_usd: review.cost_usd,
     unpriced_tokens: review.unpriced_tokens,
   }));
+  report.notices.push(...record.reviews.flatMap(({ notices = [] }) => notices));
   const unused = Object.keys(options.waive ?? {})
     .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
   if (unused.length > 0) {

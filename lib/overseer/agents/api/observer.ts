@@ -63,9 +63,9 @@ async function review(
   toolbox: Toolbox,
   request: ObserverRequest,
 ): Promise<Report> {
-  const { signal, thinkingLevel } = request;
+  const { signal, thinkingLevel, onNotice } = request;
   const tools = [...toolbox.specs, REPORT_TOOL];
-  const reasoningEffort = thinkingLevel === "off" ? undefined : effortOf(thinkingLevel);
+  const reasoningEffort = thinkingLevel === "off" ? "none" : effortOf(thinkingLevel);
   const messages: ChatMessage[] = [
     { role: "system", content: request.system },
     { role: "user", content: request.prompt },
@@ -74,7 +74,7 @@ async function review(
   let badReports = 0;
 
   while (true) {
-    const answer = await client.chat({ messages, tools, reasoningEffort }, signal);
+    const answer = await client.chat({ messages, tools, reasoningEffort, onNotice }, signal);
     messages.push(answer.message);
     request.onUsage({ costUsd: 0, toolCalls: 0, unpricedTokens: tokensOf(answer, messages) });
 

@@ -55,6 +55,17 @@ Deno.test("a review names its model and its tokens, and says that the price is u
   assert.deepEqual(p.model.requests[1].results, ["new"]);
 });
 
+Deno.test("a thinking level that the server refuses is dropped, and the report says so", async () => {
+  await using p = apiProject(({ body }) =>
+    body.reasoning_effort
+      ? { status: 400, text: "it does not support thinking" }
+      : report("approve")
+  );
+  const { code, stdout } = await p.review("--observer", "api");
+  assert.equal(code, 0);
+  assert.match(stdout, /The model cheap does not take the thinking level "low"/);
+});
+
 Deno.test("the project file's model is sent only to the Observer that it is spelled for", async () => {
   for (const [named, expected] of [["api", "careful"], ["claude", "cheap"]]) {
     await using p = apiProject(() => report("approve"), {
