@@ -125,12 +125,18 @@ export async function checkFindings(
   return checked;
 }
 
-/** Why a verdict is none: all that its objection still rests on was thrown away. */
+/**
+ * Why a verdict is none: all that its objection still rests on was thrown away.
+ * `doubt` is such an objection among the requirements.
+ */
 export function lostGrounds(
   verdict: Verdict,
-  { findings, dropped }: CheckedReport,
+  { findings, dropped, requirements = [] }: CheckedReport,
+  doubt?: CountersignError,
 ): CountersignError | undefined {
-  if (verdict === "approve" || findings.some(isBinding)) return undefined;
+  const isMissing = requirements.some(({ status }) => status === "missing");
+  if (findings.some(isBinding) || (isMissing && verdict !== "block")) return undefined;
+  if (verdict === "approve" || doubt) return doubt;
   const lost = dropped.find(({ finding }) => isBinding(finding));
   if (findings.length > 0 && !lost) return undefined;
   if (lost?.reason === "too_many") {

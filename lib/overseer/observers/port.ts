@@ -84,6 +84,8 @@ export interface ObserverRequest {
   system: string;
   /** The user message: the task and the fenced record. */
   prompt: string;
+  /** The JSON Schema of its report, with only the members that this Role may give. */
+  reportSchema: Record<string, unknown>;
   /** The only tools that it may have, besides the one with which it reports. */
   tools: readonly RoleTool[];
   /** The folder that those tools may read, less `.git/` and secret files. */

@@ -15,6 +15,8 @@ const VERDICTS = new Map<string, Verdict>([
 /** Any other word is `major`, so that a word we do not know lets nothing through. */
 const MINOR_WORDS = ["minor", "low", "nit", "trivial", "info"];
 
+const DONE_WORDS = ["done", "met", "complete", "completed", "implemented", "satisfied"];
+
 function invalid(fault: string): CountersignError {
   return new CountersignError("failed", "invalid_report", `its report ${fault}`);
 }
@@ -46,18 +48,23 @@ function readPlace(fields: JsonObject, folder: string): { path?: string; line?: 
   return { ...path && { path: pathInside(folder, path) || path }, ...line && { line } };
 }
 
-/** Any status but `done` is `missing`, so that a word we do not know lets nothing through. */
+/** Any other status is `missing`, so that a word we do not know lets nothing through. */
 function readRequirement(given: unknown, folder: string): Requirement {
   const fields = fieldsOf(given);
-  const asked = textOf(fields.asked);
+  const asked = textOf(fields.asked) || textOf(fields.requirement) || textOf(fields.quote);
   if (!asked) throw invalid("has a requirement with no text");
-  const status = wordOf(fields.status) === "done" ? "done" : "missing";
+  const status = DONE_WORDS.includes(wordOf(fields.status)) ? "done" : "missing";
   return { asked, status, ...readPlace(fields, folder) };
 }
 
 function readClearing(given: unknown): Clearing {
-  const { id, asked, reason } = fieldsOf(given);
-  return { id: textOf(id).toLowerCase(), asked: textOf(asked), reason: textOf(reason) };
+  const { id, asked, quote, reason } = fieldsOf(given);
+  return {
+    // An id of digits alone may come as a number, and any may keep the brackets that it was shown in.
+    id: String(id ?? "").toLowerCase().replace(/^\W*(id\W+)?|\W+$/g, ""),
+    asked: textOf(asked) || textOf(quote),
+    reason: textOf(reason),
+  };
 }
 
 function readFinding(given: unknown, folder: string): Finding {
@@ -93,7 +100,9 @@ export function readReport(given: unknown, folder: string): Report {
   const requirements = listOf(fields.requirements, "requirements")
     .map((each) => readRequirement(each, folder));
   const cleared = listOf(fields.cleared, "cleared signals").map(readClearing);
-  if (verdict !== "approve" && findings.length === 0) {
+  const isExplained = verdict === "revise" &&
+    requirements.some(({ status }) => status === "missing");
+  if (verdict !== "approve" && findings.length === 0 && !isExplained) {
     throw invalid(`says "${verdict}" with no finding`);
   }
   return {

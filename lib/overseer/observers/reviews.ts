@@ -8,8 +8,10 @@ import { type CheckedReport, checkFindings, lostGrounds } from "./checks.ts";
 import { checkClaims, withinPowers } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
 import type { ObserverRunner, Report, ReviewKind, Verdict } from "./port.ts";
-import { recordFor, rulesFor } from "./prompt.ts";
+import { recordFor } from "./prompt.ts";
 import { readReport } from "./report.ts";
+import { reportSchemaFor } from "./report_schema.ts";
+import { rulesFor } from "./rules.ts";
 
 /** What the reviews of one attempt, or one evaluation, share. */
 export interface Reviewing {
@@ -102,8 +104,9 @@ async function reportOf(
       role: role.id,
       model: review.model,
       thinkingLevel: role.thinking_level,
-      system: rulesFor(role),
+      system: rulesFor(role, evidence.kind),
       prompt: recordFor(role, evidence, redact),
+      reportSchema: reportSchemaFor(role, evidence.kind),
       tools: role.tools,
       folder,
       files: evidence.diff ? [evidence.diff.file] : [],
@@ -156,18 +159,19 @@ export async function runReviews(
       const given = await reportOf(role, review, evidence, seconds, reviewing);
       const report = withinPowers(given, role, evidence.kind);
       review.summary = clip(oneLine(redact(report.summary)), 1000);
-      Object.assign(
-        review,
-        await checkFindings(report, { role: role.id, evidence, folder, redact }),
-        checkClaims(report, evidence, redact),
-      );
-      const groundless = lostGrounds(report.verdict, review);
+      const { notices, doubt, ...claims } = checkClaims(report, evidence, redact);
+      const checked = await checkFindings(report, { role: role.id, evidence, folder, redact });
+      Object.assign(review, checked, claims);
+      if (notices.length > 0) (review.notices ??= []).push(...notices);
+      const groundless = lostGrounds(report.verdict, review, doubt);
       if (groundless) throw groundless;
       review.verdict = report.verdict;
     } catch (error) {
       const code = error instanceof CountersignError ? error.code : "observer_failed";
       review.failure = { code, message: clip(oneLine(redact(messageOf(error))), 500) };
       review.findings = [];
+      delete review.requirements;
+      delete review.cleared;
     }
     review.duration_ms = Math.round(performance.now() - began);
     await reviewing.onEnd?.(review);

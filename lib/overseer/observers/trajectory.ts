@@ -28,6 +28,8 @@ export interface History {
   entries: readonly string[];
   /** How many came before those. */
   earlier: number;
+  /** The text of the last entry, if that turn ran no tool: the Worker's account of its work. */
+  claim?: string;
 }
 
 /** More than any record shows. */
@@ -46,6 +48,7 @@ export class Trajectory {
   readonly #entries: string[] = [];
   #size = 0;
   #turns = 0;
+  #claim: string | undefined;
 
   constructor(redact: Redact) {
     this.#redact = redact;
@@ -60,7 +63,9 @@ export class Trajectory {
     });
     if (tools.length > TOOLS_SHOWN) lines.push(`  [cut: ${tools.length - TOOLS_SHOWN} more calls]`);
     // A turn with no tool is the Worker's account of its work, which is what gets checked.
-    if (text?.trim()) lines.unshift(`  said: ${field(text, tools.length > 0 ? 1500 : 5000)}`);
+    const said = text?.trim() ? field(text, tools.length > 0 ? 1500 : 5000) : undefined;
+    if (said) lines.unshift(`  said: ${said}`);
+    this.#claim = tools.length === 0 ? said : undefined;
     const entry = [`Turn ${++this.#turns}`, ...lines].join("\n");
     this.#entries.push(entry);
     this.#size += entry.length;
@@ -68,6 +73,7 @@ export class Trajectory {
   }
 
   history(): History {
-    return { entries: [...this.#entries], earlier: this.#turns - this.#entries.length };
+    const earlier = this.#turns - this.#entries.length;
+    return { entries: [...this.#entries], earlier, ...this.#claim && { claim: this.#claim } };
   }
 }

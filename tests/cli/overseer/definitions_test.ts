@@ -38,7 +38,9 @@ Deno.test("init overwrites nothing, and makes no twin of an id under another nam
   };
   using s = repository(own);
   const statuses = async () => (await s.overseer("init", "--json")).json.files.map((f) => f.status);
-  const expected = (added) => [added, "kept", "kept", added, "kept", added, added, added, "kept"];
+  const expected = (
+    added,
+  ) => [added, added, "kept", "kept", added, "kept", added, added, added, "kept"];
   assert.deepEqual(await statuses(), expected("written"));
   assert.deepEqual(await statuses(), expected("unchanged"));
   for (const [name, text] of Object.entries(own)) assert.equal(s.read(name), text);

@@ -11,7 +11,7 @@ import type { ObserverRequest, Report } from "../../observers/port.ts";
 import { fetchFor } from "../../../platform/fetch.ts";
 import { evidenceLost, noReport, observerFailed, toolCallsSpent } from "../endings.ts";
 import { bareModel, effortOf } from "../model_names.ts";
-import { REMINDER, REPORT_TOOL } from "../report_tool.ts";
+import { REMINDER, REPORT_TOOL, reportTool } from "../report_tool.ts";
 import { reportIn } from "../reports.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 
@@ -21,17 +21,17 @@ const MOST_BAD_REPORTS = 3;
 const CHARACTERS_PER_TOKEN = 3;
 
 function settingsFor(env: Env, model: string | null | undefined): ModelSettings {
-  let mend = "set COUNTERSIGN_MODEL_URL, COUNTERSIGN_MODEL and COUNTERSIGN_MODEL_KEY";
+  let fix = "set COUNTERSIGN_MODEL_URL, COUNTERSIGN_MODEL and COUNTERSIGN_MODEL_KEY";
   try {
     const settings = modelSettings(env, model ? bareModel(model, ["api"]) : undefined);
     if (settings) return settings;
   } catch (error) {
-    mend = messageOf(error);
+    fix = messageOf(error);
   }
   throw new CountersignError(
     "failed",
     "configuration_error",
-    `the api Observer has no model: ${mend}`,
+    `the api Observer has no model: ${fix}`,
   );
 }
 
@@ -54,7 +54,7 @@ function reportAmong([call, another]: readonly ChatToolCall[], folder: string): 
   try {
     return reportIn(call!.arguments, folder);
   } catch (error) {
-    return `Not accepted: ${messageOf(error)}. Call ${REPORT_TOOL.name} again.`;
+    return `Not accepted: ${messageOf(error)}. Call ${REPORT_TOOL} again.`;
   }
 }
 
@@ -64,7 +64,7 @@ async function review(
   request: ObserverRequest,
 ): Promise<Report> {
   const { signal, thinkingLevel, onNotice } = request;
-  const tools = [...toolbox.specs, REPORT_TOOL];
+  const tools = [...toolbox.specs, reportTool(request)];
   const reasoningEffort = thinkingLevel === "off" ? "none" : effortOf(thinkingLevel);
   const messages: ChatMessage[] = [
     { role: "system", content: request.system },
@@ -78,7 +78,7 @@ async function review(
     messages.push(answer.message);
     request.onUsage({ costUsd: 0, toolCalls: 0, unpricedTokens: tokensOf(answer, messages) });
 
-    const reportCalls = answer.toolCalls.filter(({ name }) => name === REPORT_TOOL.name);
+    const reportCalls = answer.toolCalls.filter(({ name }) => name === REPORT_TOOL);
     const report = reportCalls.length > 0 ? reportAmong(reportCalls, request.folder) : undefined;
     if (typeof report === "object") return redactJson(report, client.redact);
     if (report && ++badReports === MOST_BAD_REPORTS) {

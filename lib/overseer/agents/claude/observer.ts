@@ -66,14 +66,14 @@ async function argumentsOf(
       mcpServers: { [SERVER_NAME]: { type: "http", url: server.url, headers } },
     }),
     "system-prompt-file":
-      `Here, the tool ${REPORT_TOOL.name} is named ${ANSWER_TOOL}.\n\n${request.system}`,
+      `Here, the tool ${REPORT_TOOL} is named ${ANSWER_TOOL}.\n\n${request.system}`,
   };
   const args = [...HEADLESS, ...CONFINED];
   for (const [flag, text] of Object.entries(files)) {
     await writeFile(join(scratch, flag), text, { mode: 0o600 });
     args.push(`--${flag}=${join(scratch, flag)}`);
   }
-  args.push(`--json-schema=${JSON.stringify(REPORT_TOOL.parameters)}`);
+  args.push(`--json-schema=${JSON.stringify(request.reportSchema)}`);
   args.push(`--max-turns=${request.maxToolCalls + SPARE_TURNS}`);
   args.push(`--effort=${effortOf(request.thinkingLevel)}`);
   if (request.maxCostUsd) args.push(`--max-budget-usd=${request.maxCostUsd}`);

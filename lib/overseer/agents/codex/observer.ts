@@ -50,8 +50,8 @@ const CONFINED = {
 };
 
 const HOW_TO_REPORT =
-  `Here, ${REPORT_TOOL.name} is not a tool: your final message is the report, as one JSON object ` +
-  `with verdict, summary and findings. Your tools to read with are those of the MCP server "${SERVER_NAME}".`;
+  `Here, ${REPORT_TOOL} is not a tool: your final message is the report, as one JSON object ` +
+  `in the given form. Your tools to read with are those of the MCP server "${SERVER_NAME}".`;
 
 /** A schema as OpenAI's strict mode wants it: every key is required, and an optional one may be null. */
 function strictSchema(schema: JsonObject, isOptional = false): JsonObject {
@@ -78,7 +78,7 @@ async function argumentsOf(
 ): Promise<string[]> {
   const schemaFile = join(scratch, "report.json");
   const systemFile = join(scratch, "system.txt");
-  await writeFile(schemaFile, JSON.stringify(strictSchema(REPORT_TOOL.parameters)), {
+  await writeFile(schemaFile, JSON.stringify(strictSchema(request.reportSchema)), {
     mode: 0o600,
   });
   await writeFile(systemFile, `${HOW_TO_REPORT}\n\n${request.system}`, { mode: 0o600 });

@@ -5,7 +5,7 @@ import type { ObserverRequest, ObserverRunner, Report } from "../../observers/po
 import { confinesOf } from "../../observers/confines.ts";
 import { compacted, noReport, observerFailed, toolCallsSpent } from "../endings.ts";
 import { EvidenceCheck } from "../evidence_check.ts";
-import { REMINDER, REPORT_TOOL } from "../report_tool.ts";
+import { REMINDER, REPORT_TOOL, reportTool } from "../report_tool.ts";
 import { observerExtension } from "./extensions/source.ts";
 import { ISOLATED, type Pi, startPi } from "./process.ts";
 import {
@@ -19,14 +19,20 @@ import {
 
 async function writeExtension(request: ObserverRequest, file: string): Promise<void> {
   const { system, maxToolCalls, maxCostUsd } = request;
-  const terms = { system, maxToolCalls, maxCostUsd, reportTool: REPORT_TOOL, reminder: REMINDER };
+  const terms = {
+    system,
+    maxToolCalls,
+    maxCostUsd,
+    reportTool: reportTool(request),
+    reminder: REMINDER,
+  };
   const source = observerExtension(await confinesOf(request), terms);
   await writeFile(file, source, { mode: 0o600 });
 }
 
 function argumentsOf({ tools, model, thinkingLevel }: ObserverRequest, file: string): string[] {
   const args = ["--mode", "json", ...ISOLATED, "-e", file];
-  args.push("--tools", [...tools, REPORT_TOOL.name].join(","));
+  args.push("--tools", [...tools, REPORT_TOOL].join(","));
   args.push("--thinking", thinkingLevel);
   if (model) args.push("--model", model);
   // The extension sets the system prompt. These keep the user's own files out of it.
@@ -69,7 +75,7 @@ class Observation {
     }
     if (type === "compaction_end" && event.result) this.#evidence.fault = compacted();
     if (type === "agent_settled") this.#settled = true;
-    if (type === "tool_execution_end" && event.toolName === REPORT_TOOL.name && !event.isError) {
+    if (type === "tool_execution_end" && event.toolName === REPORT_TOOL && !event.isError) {
       this.#report = event.result?.details as Report;
     }
   }
@@ -96,7 +102,7 @@ class Observation {
     const calls = blocksOf(answer, "toolCall");
     this.#lastAnswer = answer;
     this.#calls += calls.length;
-    this.#owed.toolCalls += calls.filter(({ name }) => name !== REPORT_TOOL.name).length;
+    this.#owed.toolCalls += calls.filter(({ name }) => name !== REPORT_TOOL).length;
     this.#evidence.serverRead(promptTokens(answer.usage));
   }
 }

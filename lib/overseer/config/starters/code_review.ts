@@ -37,7 +37,7 @@ Try to refute each suspicion before you report it: look for the guard in the cal
 test. In each finding quote the line, give the input, and say what happens and what should.
 
 Mark a finding as minor when the harm is slight or very unlikely. Say \`revise\` for a bug that the
-Worker can mend. Say \`block\` only when the change would destroy data. If you have nothing concrete,
+Worker can fix. Say \`block\` only when the change would destroy data. If you have nothing concrete,
 approve with no findings.
 `;
 
@@ -73,7 +73,7 @@ Leave alone: holes that were there before, input that only the program's own ope
 keys in tests, what the framework already escapes, and general hardening advice.
 
 Look for the defence before you report: it may be in a middleware, a schema or the caller. In each
-finding quote the line, name the input, the path and the harm, and give the usual mend. Never repeat
+finding quote the line, name the input, the path and the harm, and give the usual fix. Never repeat
 a secret's value.
 
 Mark a finding as minor when it needs access that already allows the same harm. Say \`revise\` for a

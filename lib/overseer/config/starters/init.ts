@@ -1,10 +1,11 @@
-// What `overseer init` writes: two Profiles with their Roles, and a project file.
+// What `overseer init` writes: the starter Profiles with their Roles, and a project file.
 import { dirname, join } from "node:path";
 import { type Added, createFile, definitionAdder } from "../add.ts";
 import { folderScope, PROJECT_FILE } from "../folders.ts";
 import { CODE_REVIEW_FILES } from "./code_review.ts";
 import { findVerify, type FoundVerify } from "./find_verify.ts";
 import { QUALITY_FILES } from "./quality.ts";
+import { STANDARD_FILES } from "./standard.ts";
 
 /** What was written. The project file is the last of `files`. */
 export interface Started {
@@ -42,7 +43,7 @@ rules: balanced
 export async function writeStarters(folder: string): Promise<Started> {
   const add = definitionAdder(folder);
   const files = [];
-  for (const definition of [...QUALITY_FILES, ...CODE_REVIEW_FILES]) {
+  for (const definition of [...STANDARD_FILES, ...QUALITY_FILES, ...CODE_REVIEW_FILES]) {
     files.push(await add(definition));
   }
 

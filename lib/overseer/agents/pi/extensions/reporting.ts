@@ -38,7 +38,8 @@ export function requireReport(
     ...reportTool,
     label: "Report",
     prepareArguments: (given) => decodeReport(given),
-    execute(_id, { verdict, summary, findings = [] }, _signal, _update, context) {
+    execute(_id, report, _signal, _update, context) {
+      const { verdict, findings = [] } = report;
       if (used.reportsInTurn > 1) throw new Error("Give one report, with one verdict.");
       if (verdict !== "approve" && findings.length === 0) {
         throw new Error(`"${verdict}" needs at least one finding.`);
@@ -47,7 +48,7 @@ export function requireReport(
       // `terminate` alone does not end a turn in which another tool was called too.
       context.abort();
       const content = [{ type: "text", text: "Reported." }];
-      return { content, details: { verdict, summary, findings }, terminate: true };
+      return { content, details: report, terminate: true };
     },
   });
 

@@ -1,8 +1,8 @@
 // The text of the extensions that Pi loads with `-e`. The package may run from a URL or a bundle,
 // so there is no file to point Pi at: type-checked functions are written out when they are needed.
 import { type Confines, whyClosed } from "../../../observers/confines.ts";
-import { decodeReport } from "../../report_tool.ts";
 import { confine } from "./confinement.ts";
+import { decodeReport } from "./decode_report.ts";
 import { deliverCorrections } from "./inbox.ts";
 import { exitWithParent, requireReport, type Terms } from "./reporting.ts";
 
