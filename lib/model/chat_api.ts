@@ -6,13 +6,13 @@ import {
   objectOf,
   type SentCall,
   stringOf,
-  type TokenUsage,
   usageOf,
   type Wire,
 } from "./completion.ts";
 import { addDelta } from "./deltas.ts";
 import type { ResponseChunks } from "./events.ts";
 import { ModelError } from "./failure.ts";
+import type { TokenUsage } from "./messages.ts";
 
 /** Content is a string, or a list of parts of which only the text parts are the answer. */
 function textOf(content: unknown): string {

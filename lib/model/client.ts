@@ -5,6 +5,7 @@ import { parseJson } from "../base/json.ts";
 import { LEAST_SECRET, type Redact, redactor } from "../base/redact.ts";
 import { type FetchInit, ProxyError } from "../platform/fetch.ts";
 import { clip, oneLine } from "../base/text/escape.ts";
+import { answerOf } from "./answer.ts";
 import { CHAT_API } from "./chat_api.ts";
 import { type Completion, errorMessageIn } from "./completion.ts";
 import {
@@ -16,7 +17,7 @@ import {
 } from "./dialect.ts";
 import { readChunks } from "./events.ts";
 import { ModelError } from "./failure.ts";
-import { answerOf, type ChatAnswer, type ChatRequest, type Effort } from "./messages.ts";
+import type { ChatAnswer, ChatRequest, Effort } from "./messages.ts";
 import { checkPromptWasRead } from "./prompt_size.ts";
 import { RequestQueue } from "./queue.ts";
 import { RESPONSES_API } from "./responses_api.ts";

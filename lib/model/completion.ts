@@ -2,16 +2,7 @@
 import { isObject, type JsonObject } from "../base/json.ts";
 import type { Dialect } from "./dialect.ts";
 import type { ResponseChunks } from "./events.ts";
-import type { ChatRequest } from "./messages.ts";
-
-/** Tokens that one request used, as its server counted them. */
-export interface TokenUsage {
-  /** The whole prompt, cached or not. */
-  input: number;
-  output: number;
-  /** In the server's currency. Few servers report it. */
-  cost: number | undefined;
-}
+import type { ChatRequest, TokenUsage } from "./messages.ts";
 
 /** A tool call as the server sent it. Its id may be empty or repeated. */
 export interface SentCall {
