@@ -1,10 +1,9 @@
 import { Buffer } from "node:buffer";
+import fs, { type FileHandle } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { newId } from "../base/ids.ts";
 import { codeOf, messageOf } from "../base/errors.ts";
-import { denoFiles } from "./deno_files.ts";
-import type { FileSystem, OpenFile } from "./file_system.ts";
-import { nodeFiles } from "./node_files.ts";
+import { renameFile, unlessMissing } from "../platform/whole_file.ts";
 import { checkKey, isName, type Store, type StoreTrouble, storeUnavailable } from "./store.ts";
 
 const NEWLINE = 10;
@@ -19,16 +18,12 @@ const TROUBLE_BY_CODE: Record<string, StoreTrouble> = {
   ENOTDIR: "not_a_folder",
 };
 
-async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+async function readAt(file: FileHandle, position: number, length: number): Promise<Uint8Array> {
+  const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, position);
+  return buffer.subarray(0, bytesRead);
 }
 
-async function withFile<T>(file: OpenFile, work: (file: OpenFile) => Promise<T>): Promise<T> {
+async function withFile<T>(file: FileHandle, work: (file: FileHandle) => Promise<T>): Promise<T> {
   try {
     return await work(file);
   } finally {
@@ -36,11 +31,12 @@ async function withFile<T>(file: OpenFile, work: (file: OpenFile) => Promise<T>)
   }
 }
 
-async function writeAll(file: OpenFile, text: string): Promise<void> {
+/** One system call unless the disk fills, so that racing appends do not mix. */
+async function writeAll(file: FileHandle, text: string): Promise<void> {
   let rest = Buffer.from(text);
   while (rest.length > 0) {
-    const written = await file.write(rest);
-    rest = rest.subarray(written);
+    const { bytesWritten } = await file.write(rest);
+    rest = rest.subarray(bytesWritten);
   }
 }
 
@@ -48,10 +44,10 @@ async function writeAll(file: OpenFile, text: string): Promise<void> {
  * Makes a folder and those above it, one at a time.
  * Node's recursive `mkdir` reports a read-only or full disk as "no such file".
  */
-async function makeFolders(fs: FileSystem, folder: string): Promise<void> {
+async function makeFolders(folder: string): Promise<void> {
   async function make(): Promise<void> {
     try {
-      await fs.makeFolder(folder);
+      await fs.mkdir(folder, { mode: 0o700 });
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
     }
@@ -61,20 +57,20 @@ async function makeFolders(fs: FileSystem, folder: string): Promise<void> {
   } catch (error) {
     const parent = dirname(folder);
     if (codeOf(error) !== "ENOENT" || parent === folder) throw error;
-    await makeFolders(fs, parent);
+    await makeFolders(parent);
     await make();
   }
 }
 
 /** The lines of a file that are not empty, from the last to the first. */
-async function* linesFromEnd(file: OpenFile): AsyncGenerator<string> {
+async function* linesFromEnd(file: FileHandle): AsyncGenerator<string> {
   // The parts of a line whose beginning is in a chunk that is not read yet.
   let parts: Uint8Array[] = [];
-  let start = await file.size();
+  let start = (await file.stat()).size;
   while (start > 0) {
     const length = Math.min(start, CHUNK_BYTES);
     start -= length;
-    let chunk = await file.readAt(start, length);
+    let chunk = await readAt(file, start, length);
     for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = chunk.lastIndexOf(NEWLINE)) {
       const line = Buffer.concat([chunk.subarray(at + 1), ...parts]).toString();
       if (line) yield line;
@@ -87,8 +83,8 @@ async function* linesFromEnd(file: OpenFile): AsyncGenerator<string> {
   if (first) yield first;
 }
 
-/** A Store over one runtime's file I/O. Each key is a file under `folder`. */
-export function storeOn(fs: FileSystem, folder: string): Store {
+/** A Store of files (mode 0600) under `folder`, which is created at the first write. */
+export function fileStore(folder: string): Store {
   function unavailable(error: unknown): Error {
     return storeUnavailable(folder, messageOf(error), TROUBLE_BY_CODE[codeOf(error) ?? ""]);
   }
@@ -102,16 +98,16 @@ export function storeOn(fs: FileSystem, folder: string): Store {
   }
   // The name begins with a dot, so that it is no key and is never listed.
   const beside = (path: string): string => join(dirname(path), `.${newId()}.tmp`);
-  async function appendTo(path: string, work: (file: OpenFile) => Promise<void>): Promise<void> {
-    let file = await unlessMissing(fs.open(path, "append"));
+  async function appendTo(path: string, work: (file: FileHandle) => Promise<void>): Promise<void> {
+    let file = await unlessMissing(fs.open(path, "a+", 0o600));
     if (!file) {
-      await makeFolders(fs, dirname(path));
-      file = await fs.open(path, "append");
+      await makeFolders(dirname(path));
+      file = await fs.open(path, "a+", 0o600);
     }
     await withFile(file, work);
   }
   async function* backwards(key: string): AsyncGenerator<string> {
-    const file = await at(key, (path) => unlessMissing(fs.open(path, "read")));
+    const file = await at(key, (path) => unlessMissing(fs.open(path, "r")));
     if (!file) return;
     try {
       yield* linesFromEnd(file);
@@ -123,15 +119,15 @@ export function storeOn(fs: FileSystem, folder: string): Store {
   }
 
   return {
-    read: (key) => at(key, (path) => unlessMissing(fs.readText(path))),
+    read: (key) => at(key, (path) => unlessMissing(fs.readFile(path, "utf8"))),
     replace: (key, text) =>
       at(key, async (path) => {
         const draft = beside(path);
         try {
-          await appendTo(draft, (file) => writeAll(file, text).then(() => file.sync()));
-          await fs.rename(draft, path);
+          await appendTo(draft, (file) => writeAll(file, text).then(() => file.datasync()));
+          await renameFile(draft, path);
         } catch (error) {
-          await fs.remove(draft).catch(() => {});
+          await fs.unlink(draft).catch(() => {});
           throw error;
         }
       }),
@@ -139,16 +135,16 @@ export function storeOn(fs: FileSystem, folder: string): Store {
       at(key, async (path) => {
         const mine = beside(path);
         // Of all who rename the file at once, only one finds it there.
-        const won = await unlessMissing(fs.rename(path, mine).then(() => true));
+        const won = await unlessMissing(renameFile(path, mine).then(() => true));
         if (!won) return undefined;
-        return await fs.readText(mine).finally(() => fs.remove(mine));
+        return await fs.readFile(mine, "utf8").finally(() => fs.unlink(mine));
       }),
     append: (key, line) =>
       at(key, (path) =>
         appendTo(path, async (file) => {
           // After a crash the last line may be torn; it must not swallow this one.
-          const size = await file.size();
-          const torn = size > 0 && (await file.readAt(size - 1, 1))[0] !== NEWLINE;
+          const { size } = await file.stat();
+          const torn = size > 0 && (await readAt(file, size - 1, 1))[0] !== NEWLINE;
           await writeAll(file, `${torn ? "\n" : ""}${line}\n`);
         })),
     async tail(key, count) {
@@ -161,13 +157,8 @@ export function storeOn(fs: FileSystem, folder: string): Store {
     backwards,
     list: (key) =>
       at(key || undefined, async (path) => {
-        const names = await unlessMissing(fs.names(path)) ?? [];
+        const names = await unlessMissing(fs.readdir(path)) ?? [];
         return names.filter(isName).sort();
       }),
   };
-}
-
-/** A Store of files (mode 0600) under `folder`, which is created at the first write. */
-export function fileStore(folder: string): Store {
-  return storeOn("Deno" in globalThis ? denoFiles : nodeFiles, folder);
 }

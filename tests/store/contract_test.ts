@@ -1,16 +1,22 @@
 import assert from "node:assert/strict";
 import { appendFileSync, existsSync, statSync, symlinkSync } from "node:fs";
+import fs from "node:fs/promises";
 import { dirname } from "node:path";
-import { denoFiles } from "../../lib/store/deno_files.ts";
-import { storeOn } from "../../lib/store/files.ts";
+import { fileStore } from "../../lib/store/files.ts";
 import { memoryStore } from "../../lib/store/memory.ts";
-import { nodeFiles } from "../../lib/store/node_files.ts";
 import { redisStore } from "../../lib/store/redis.ts";
 import { linesBackwards } from "../../lib/store/store.ts";
 import { within } from "../../lib/store/views.ts";
 import { NO_REDIS, startCluster, startRedis } from "../support/redis.ts";
 import { scratch } from "../support/scratch.ts";
 import { failure, filesUnder } from "../support/tuner.ts";
+
+/** Replaces a function of the file system until the end of the block. */
+function replacing(name, replacement) {
+  const real = fs[name];
+  fs[name] = (...args) => replacement(real, ...args);
+  return { [Symbol.dispose]: () => void (fs[name] = real) };
+}
 
 async function contract(t, store) {
   await t.step("what is absent reads as absent", async () => {
@@ -67,56 +73,55 @@ Deno.test("the memory Store keeps the contract", (t) => contract(t, memoryStore(
 Deno.test("a part of a Store keeps the contract", (t) =>
   contract(t, within(memoryStore(), "part")));
 
-for (const [name, files] of [["Deno", denoFiles], ["Node", nodeFiles]]) {
-  Deno.test(`the Store on ${name}'s files keeps the contract, with private files`, async (t) => {
-    using s = scratch();
-    await contract(t, storeOn(files, s.path("store")));
-    assert.deepEqual(filesUnder(s.path("store")).map((path) => statSync(path).mode & 0o777), [
-      0o600,
-      0o600,
-    ]);
-  });
+Deno.test("the Store on files keeps the contract, with private files", async (t) => {
+  using s = scratch();
+  await contract(t, fileStore(s.path("store")));
+  assert.deepEqual(filesUnder(s.path("store")).map((path) => statSync(path).mode & 0o777), [
+    0o600,
+    0o600,
+  ]);
+});
 
-  Deno.test(`on ${name}'s files a torn line does not swallow the next`, async () => {
-    using s = scratch();
-    const store = storeOn(files, s.dir);
-    await store.append("log", "whole");
-    appendFileSync(s.path("log"), '{"tor');
-    await store.append("log", "next");
-    assert.deepEqual(await store.tail("log", 5), ["whole", '{"tor', "next"]);
-  });
+Deno.test("on files a torn line does not swallow the next", async () => {
+  using s = scratch();
+  const store = fileStore(s.dir);
+  await store.append("log", "whole");
+  appendFileSync(s.path("log"), '{"tor');
+  await store.append("log", "next");
+  assert.deepEqual(await store.tail("log", 5), ["whole", '{"tor', "next"]);
+});
 
-  Deno.test(`on ${name}'s files an unusable folder is an error, not an absent record`, async () => {
-    using s = scratch();
-    s.write({ file: "" });
-    await failure(storeOn(files, s.path("file")).read("a"), "store_unavailable");
-    const replaced = storeOn(files, s.path("file")).replace("a", "");
-    await failure(replaced, "store_unavailable", "not_a_folder");
-  });
+Deno.test("on files an unusable folder is an error, not an absent record", async () => {
+  using s = scratch();
+  s.write({ file: "" });
+  await failure(fileStore(s.path("file")).read("a"), "store_unavailable");
+  const replaced = fileStore(s.path("file")).replace("a", "");
+  await failure(replaced, "store_unavailable", "not_a_folder");
+});
 
-  Deno.test(`on ${name}'s files a full disk is named`, async () => {
-    using s = scratch();
-    symlinkSync("/dev/full", s.path("log"));
-    const appended = storeOn(files, s.dir).append("log", "line");
-    assert.match((await failure(appended, "store_unavailable", "disk_full")).message, /no room/);
-  });
-}
+Deno.test("on files a full disk is named", async () => {
+  using s = scratch();
+  symlinkSync("/dev/full", s.path("log"));
+  const appended = fileStore(s.dir).append("log", "line");
+  assert.match((await failure(appended, "store_unavailable", "disk_full")).message, /no room/);
+});
 
 Deno.test("the tail of a long log reads no more than that of a short one", async () => {
   using s = scratch();
   const line = `${"x".repeat(99)}\n`;
   s.write({ short: line.repeat(1000), long: line.repeat(100_000) });
   let read = 0;
-  const store = storeOn({
-    ...nodeFiles,
-    async open(...args) {
-      const file = await nodeFiles.open(...args);
-      return { ...file, readAt: (at, length) => (read += length, file.readAt(at, length)) };
-    },
-  }, s.dir);
+  using _counted = replacing("open", async (open, ...args) => {
+    const file = await open(...args);
+    const readInto = file.read.bind(file);
+    file.read = (buffer, ...rest) => (read += buffer.length, readInto(buffer, ...rest));
+    return file;
+  });
+  const store = fileStore(s.dir);
   await store.tail("short", 20);
   const forShort = read;
   assert.equal((await store.tail("long", 20)).length, 20);
+  assert.ok(forShort > 0);
   assert.equal(read, 2 * forShort);
 });
 
@@ -175,14 +180,11 @@ Deno.test(
 
 Deno.test("a read-only home is named, and not taken for a missing folder", async () => {
   using s = scratch();
-  const readOnly = {
-    ...nodeFiles,
-    makeFolder(path) {
-      const code = existsSync(dirname(path)) ? "EROFS" : "ENOENT";
-      return Promise.reject(Object.assign(new Error(code), { code }));
-    },
-  };
-  const replaced = storeOn(readOnly, s.path("home/.countersign")).replace("a/b", "");
+  using _readOnly = replacing("mkdir", (_, path) => {
+    const code = existsSync(dirname(path)) ? "EROFS" : "ENOENT";
+    return Promise.reject(Object.assign(new Error(code), { code }));
+  });
+  const replaced = fileStore(s.path("home/.countersign")).replace("a/b", "");
   assert.match((await failure(replaced, "store_unavailable", "read_only")).message, /read-only/);
 });
 

@@ -33,17 +33,22 @@ function conflictBlocks({ conflicts, root }: Applied, { record }: Task): Block[]
 
 function appliedBlocks(result: Applied): Block[] {
   const { applied, changes, root, same_tree, edited_since, ignored } = result;
-  if (changes.length === 0) return [{ text: `Nothing to apply: ${root} has all of this work.` }];
+  const left = ignored.length > 0 &&
+    `Left in the worktree, as git ignores them: ${somePaths(ignored)}. Copy those that you need.`;
+  if (changes.length === 0) {
+    const text = `Nothing to apply: ${root} has all ${left ? "the rest " : ""}of this work.`;
+    return [{ text }, ...left ? [{ text: left }] : []];
+  }
   const files = counted(changes.length, "file");
   const verdict = applied
     ? `Applied ${files} to ${root}. Nothing is staged or committed.`
     : `${files} would be applied to ${root}, with no conflict.`;
   const notes = [
     same_tree
-      ? applied && "Your files are now the same as the worktree's."
+      ? applied && !left && "Your files are now the same as the worktree's."
       : "Your files and the worktree's differ elsewhere, and nothing has checked the two together.",
     edited_since && "The worktree was edited after the task ended, and nothing has checked that.",
-    ignored.length > 0 && `Left in the worktree, as git ignores them: ${somePaths(ignored)}`,
+    left,
     applied && 'Next, "overseer review" checks the change here, for the commit.',
   ];
   return [

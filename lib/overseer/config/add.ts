@@ -1,7 +1,7 @@
 // Adds definitions to a project, and never replaces or spoils one that is there.
-import { mkdir, open, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { join } from "node:path";
+import { CountersignError, messageOf } from "../../base/errors.ts";
+import { createWhole } from "../../platform/whole_file.ts";
 import { type Entry, inForce, readCatalog } from "./catalog.ts";
 import { folderScope, type Kind } from "./folders.ts";
 import { parseProfile, parseRole } from "./schema.ts";
@@ -25,24 +25,9 @@ export function cannotWrite(path: string, cause: unknown): CountersignError {
   return new CountersignError("failed", "cannot_write", message, { path });
 }
 
-async function create(path: string, text: string): Promise<boolean> {
-  await mkdir(dirname(path), { recursive: true });
-  const file = await open(path, "wx").catch((error) => {
-    if (codeOf(error) !== "EEXIST") throw error;
-  });
-  if (!file) return false;
-  try {
-    await file.writeFile(text).finally(() => file.close());
-    return true;
-  } catch (error) {
-    await rm(path, { force: true });
-    throw error;
-  }
-}
-
 /** Returns false if something is at `path` already. A failed write leaves no part of a file. */
 export function createFile(path: string, text: string): Promise<boolean> {
-  return create(path, text).catch((error) => Promise.reject(cannotWrite(path, error)));
+  return createWhole(path, text).catch((error) => Promise.reject(cannotWrite(path, error)));
 }
 
 /**

@@ -2,11 +2,12 @@
 import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "../../base/env.ts";
-import { CountersignError, messageOf } from "../../base/errors.ts";
+import { CountersignError } from "../../base/errors.ts";
 import { withScratch } from "../../platform/scratch.ts";
-import { git, gitMaybe } from "./git.ts";
+import { git } from "./git.ts";
 import { type Conflict, type Merge, type MergeTrees, mergeTrees } from "./merge.ts";
-import { gitRecords, type Shadow, withIndex } from "./private_git.ts";
+import { type Shadow, withIndex } from "./private_git.ts";
+import { clearStaged, type SwapError, swapFiles } from "./swap_files.ts";
 import { enter } from "./working_tree.ts";
 import { type Change, Workspace } from "./workspace.ts";
 
@@ -41,38 +42,14 @@ async function updated(shadow: Shadow, from: string, updates: Merge["updates"]):
   return git(["write-tree"], own).finally(() => rm(index, { force: true }));
 }
 
-/** Before it writes any file, git checks that each is still as `from` has it. */
-async function checkOut({ own }: Shadow, from: string, to: string): Promise<void> {
-  await gitMaybe(["update-index", "-q", "--refresh"], own);
-  await git(["read-tree", "-m", "-u", from, to], own);
-}
-
-/** Puts back the files that were already written, and leaves any that somebody else has edited. */
-async function undo(target: Workspace, before: string, after: string): Promise<void> {
-  const { shadow } = target;
-  const now = await target.currentTree();
-  const { updates } = await mergeTrees(shadow, { ours: now, base: after, theirs: before });
-  await checkOut(shadow, now, await updated(shadow, now, updates));
-}
-
-/** Git only warns of a file that it cannot remove, so the files are read again afterwards. */
-async function write(target: Workspace, before: string, after: string): Promise<void> {
-  const { shadow } = target;
-  const differing = (from: string, to: string): Promise<string[]> =>
-    gitRecords(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=D", from, to], shadow.own);
-  try {
-    await checkOut(shadow, before, after);
-    const left = new Set(await differing(await target.currentTree(), after));
-    const kept = (await differing(before, after)).find((path) => left.has(path));
-    if (kept) throw new Error(`${kept} cannot be removed`);
-  } catch (error) {
-    const state = await undo(target, before, after).then(
-      () => "Your files are as they were",
-      () => 'Some files may have been written: "git status" shows them',
-    );
-    const message = `the work cannot be written to ${target.root}: ${messageOf(error)}. ${state}`;
-    throw new CountersignError("failed", "not_written", message, { root: target.root });
-  }
+/** Says that the files are as they were only if none was touched, or after comparing them. */
+async function notWritten(target: Workspace, before: string, error: SwapError): Promise<never> {
+  const isAsBefore = !error.isTouched || await target.currentTree().catch(() => "") === before;
+  const state = isAsBefore
+    ? "Your files are as they were"
+    : 'Some files have the work already: "git status" shows them, and another apply brings the rest';
+  const message = `the work cannot be written to ${target.root}: ${error.message}. ${state}`;
+  throw new CountersignError("failed", "not_written", message, { root: target.root });
 }
 
 /** Merges a change into the files of a work tree, unless any part of it conflicts. */
@@ -80,6 +57,7 @@ export function bringChange({ source, trees, cwd, env, dryRun }: Bringing): Prom
   return withScratch("apply", async (stateDir) => {
     const target = await Workspace.open({ cwd, env, stateDir });
     const { root, shadow } = target;
+    if (!dryRun) await clearStaged(shadow);
     const ours = await target.currentTree();
     const borrowed = join(source.shadow.dir, "objects");
     await appendFile(join(shadow.dir, "objects", "info", "alternates"), `${borrowed}\n`);
@@ -88,7 +66,10 @@ export function bringChange({ source, trees, cwd, env, dryRun }: Bringing): Prom
     if (conflicts.length > 0) return { root, tree: ours, changes: [], conflicts };
     const tree = await updated(shadow, ours, updates);
     const changes = await target.changes(ours, tree);
-    if (!dryRun && tree !== ours) await write(target, ours, tree);
+    if (!dryRun && tree !== ours) {
+      await swapFiles(shadow, { before: ours, after: tree, updates })
+        .catch((error) => notWritten(target, ours, error));
+    }
     return { root, tree, changes, conflicts };
   });
 }

@@ -1,8 +1,9 @@
 // A repository's pre-commit hook. Only a hook that Countersign wrote is ever replaced or removed.
-import { chmod, lstat, mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { chmod, lstat, readFile, realpath, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { CountersignError } from "../../base/errors.ts";
+import { CountersignError, messageOf } from "../../base/errors.ts";
 import { pathInside } from "../../base/paths.ts";
+import { writeWhole } from "../../platform/whole_file.ts";
 import { git, type GitOptions, gitRoot } from "./git.ts";
 
 const HEADER =
@@ -62,8 +63,11 @@ export async function writeCommitHook(hook: CommitHook, command: string): Promis
     throw new CountersignError("refused", "hook_exists", message, { file, line });
   }
   const wanted = `${HEADER}exec ${command}\n`;
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, wanted, { flag: text === undefined ? "wx" : "w" });
+  // Half a hook would let every commit through.
+  await writeWhole(file, wanted, { mode: 0o755 }).catch((error) => {
+    const message = `no hook was written to ${file}: ${messageOf(error)}`;
+    throw new CountersignError("failed", "cannot_write", message, { path: file });
+  });
   await chmod(file, 0o755);
   return text !== wanted;
 }

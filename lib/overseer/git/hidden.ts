@@ -26,6 +26,17 @@ const LITTER_FILES = [
 ].join("|");
 const LITTER = new RegExp(`(^|/)((${LITTER_FOLDERS})/|(${LITTER_FILES})$)`);
 
+/** What is made again by an install, a build or an editor. Notes and `.env` files are not. */
+const REMADE = new RegExp(
+  String
+    .raw`(^|/)(${LITTER_FOLDERS})/|\.(DS_Store|coverage|eslintcache|sw[a-p]|log|pyc|tsbuildinfo)$`,
+);
+
+/** Whether nothing is lost with an ignored file, or with a folder whose path ends in `/`. */
+export function isRemade(path: string): boolean {
+  return REMADE.test(path);
+}
+
 /** Whether it could be part of a change: it is not what editors, installs and builds leave. */
 export function mayBeWork({ path }: Hidden): boolean {
   return !LITTER.test(path);

@@ -1,4 +1,5 @@
 // Takes a worktree and its branch out of a repository, and never loses a commit.
+import { renameFile, unlessMissing } from "../../platform/whole_file.ts";
 import { git, type GitOptions } from "./git.ts";
 
 /** Whether every commit up to `tip` is also on a branch other than `branch`, here or on a remote. */
@@ -14,7 +15,8 @@ export async function worktreeIsMerged(place: GitOptions, branch: string): Promi
 }
 
 /**
- * Removes a worktree with all its files, from the repository at `place`. A locked one is an error.
+ * Takes a worktree out of the repository at `place`. A locked one is an error. Its files are left
+ * in `PATH.removed`, for the caller to delete.
  * Its branch goes too, unless that has commits of its own. Returns whether the branch is left.
  */
 export async function removeWorktree(
@@ -23,7 +25,13 @@ export async function removeWorktree(
 ): Promise<boolean> {
   const listed = (await git(["worktree", "list", "--porcelain"], place)).split("\n");
   if (listed.includes(`worktree ${path}`)) {
-    await git(["worktree", "remove", "--force", path], place);
+    // Half a worktree, left by a kill, would look like work that deletes files.
+    const aside = `${path}.removed`;
+    await unlessMissing(renameFile(path, aside));
+    await git(["worktree", "remove", "--force", path], place).catch(async (error) => {
+      await unlessMissing(renameFile(aside, path));
+      throw error;
+    });
   }
   const ref = `refs/heads/${branch}`;
   if (await git(["for-each-ref", ref], place) === "") return false;

@@ -4,9 +4,10 @@ import { CountersignError } from "../../base/errors.ts";
 import * as z from "../../base/zod.ts";
 import { Approvals } from "../../gate/approvals.ts";
 import { Gate } from "../../gate/gate.ts";
+import { createWhole, writeWhole } from "../../platform/whole_file.ts";
 import type { Store } from "../../store/store.ts";
 import { within } from "../../store/views.ts";
-import { writeRoleFile } from "../config/replace.ts";
+import { cannotWrite } from "../config/add.ts";
 import type { Comparison } from "./decision.ts";
 import { casesDigest, gateDraftOf, type Proposal } from "./proposal.ts";
 
@@ -130,10 +131,12 @@ export class RoleGate {
     const claim = await this.#approvals.claim(approval, { digest, needsGrant: false });
     if (claim.state !== "claimed") throw shut("spent");
     try {
-      await writeRoleFile(proposal.target, proposal.draft.text, { isNew: !proposal.inForce });
+      const { target, draft: { text }, inForce } = proposal;
+      if (inForce) await writeWhole(target, text);
+      else if (!await createWhole(target, text)) throw new Error("another file is there already");
     } catch (error) {
       await claim.handBack();
-      throw error;
+      throw cannotWrite(proposal.target, error);
     }
   }
 }

@@ -1,12 +1,14 @@
 // Brings the work of a task's worktree into the user's own files.
 import { realpath } from "node:fs/promises";
-import { resolve } from "node:path";
-import type { Env } from "../../base/env.ts";
-import { CountersignError } from "../../base/errors.ts";
+import { join, resolve } from "node:path";
+import { sha256 } from "../../base/digest.ts";
+import { countersignHome, type Env } from "../../base/env.ts";
+import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { withLock } from "../../platform/lock.ts";
 import { bringChange, type Brought } from "../git/bring.ts";
 import { git, type GitOptions, gitRoot } from "../git/git.ts";
-import { mayBeWork } from "../git/hidden.ts";
 import { appendLog, readLog } from "../records/stored.ts";
+import { ignoredWork } from "./ignored_work.ts";
 import { outcomeOf, reportOn } from "./report.ts";
 import type { Task } from "./task.ts";
 import { originOf, type Work, workOf } from "./work.ts";
@@ -41,13 +43,22 @@ export interface Applied extends Brought {
   same_tree: boolean;
   /** Whether the worktree was edited after the task's verdict. */
   edited_since: boolean;
-  /** Files in the worktree that were left there, because a new or personal rule ignores them. */
+  /** Files in the worktree that were left there, because git ignores them. */
   ignored: string[];
 }
 
 /** Each time that a task's work was applied, oldest first. */
 export function applicationsOf(task: Task): Promise<Application[]> {
   return readLog(task.store, APPLIED_LOG);
+}
+
+async function noteApplied(task: Task, tree: string, root: string): Promise<void> {
+  try {
+    await appendLog(task.store, APPLIED_LOG, { at: new Date().toISOString(), tree, root });
+  } catch (error) {
+    const message = `the work is now in ${root}, but that was not recorded: ${messageOf(error)}`;
+    throw new CountersignError("failed", "not_recorded", message, { task_id: task.id, root });
+  }
 }
 
 function refusal(task: Task, code: string, why: string): CountersignError {
@@ -99,21 +110,26 @@ export async function applyTask(task: Task, options: ApplyOptions): Promise<Appl
     throw refusal(task, "edited_since", why);
   }
   const root = await targetOf(task, work, options);
-  const earlier = (await applicationsOf(task)).findLast((each) => each.root === root);
-  const hidden = source.root === root ? [] : await source.hidden(from);
+  const ignored = await ignoredWork(task, source, root);
 
-  const trees = { base: from, theirs: to, brought: earlier?.tree };
-  const brought = await bringChange({ source, trees, cwd: root, env, dryRun });
-  const applied = !dryRun && brought.conflicts.length === 0;
-  if (applied) {
-    await appendLog(task.store, APPLIED_LOG, { at: new Date().toISOString(), tree: to, root });
+  async function bring(): Promise<Brought> {
+    const earlier = (await applicationsOf(task)).findLast((each) => each.root === root);
+    const trees = { base: from, theirs: to, brought: earlier?.tree };
+    const brought = await bringChange({ source, trees, cwd: root, env, dryRun });
+    if (!dryRun && brought.conflicts.length === 0) await noteApplied(task, to, root);
+    return brought;
   }
+  const lock = join(countersignHome(env), `apply-${sha256(root)}`);
+  const brought = dryRun ? await bring() : await withLock(lock, bring).catch((error) => {
+    if (codeOf(error) !== "busy") throw error;
+    throw refusal(task, "busy", `another apply is writing to ${root}: try again when it has ended`);
+  });
   return {
     task_id: task.id,
-    applied,
+    applied: !dryRun && brought.conflicts.length === 0,
     ...brought,
     same_tree: brought.tree === to,
     edited_since: isEdited,
-    ignored: hidden.filter(mayBeWork).map(({ path }) => path),
+    ignored,
   };
 }

@@ -1,9 +1,10 @@
 // The reviews, tasks and Sessions that are kept on disk, each as something that can be removed.
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Env } from "../../../base/env.ts";
 import { removeFolder } from "../../../platform/scratch.ts";
+import { renameFile, unlessMissing } from "../../../platform/whole_file.ts";
 import { fileStore } from "../../../store/files.ts";
 import { gitRoot } from "../../git/git.ts";
 import { removeWorktree } from "../../git/worktree_removal.ts";
@@ -43,6 +44,16 @@ export function bytesIn(path: string): number {
   }
 }
 
+/** Renames a folder out of sight first, so that a kill leaves no half of it. Such remains go too. */
+async function discard(folder: string): Promise<void> {
+  const parent = dirname(folder);
+  await unlessMissing(renameFile(folder, join(parent, `.${basename(folder)}.removed`)));
+  await removeFolder(join(parent, `.${basename(folder)}.removed`));
+  for (const name of readdirSync(parent).filter((name) => /^\..+\.removed$/.test(name))) {
+    await removeFolder(join(parent, name)).catch(() => {});
+  }
+}
+
 /** No process of ours lives between two hooks of a host, so a recent open turn counts as running. */
 async function isInTurn(folder: string): Promise<boolean> {
   const { turn } = await readSession(folder);
@@ -57,7 +68,7 @@ async function removeTask(task: Task, env: Env): Promise<string | void> {
     await gitRoot({ cwd: origin, env }).catch(() => undefined);
   const path = join(await realpath(task.dir), "worktree");
   const isLeft = root && await removeWorktree({ path, branch: branch! }, { cwd: root, env });
-  await removeFolder(task.dir);
+  await discard(task.dir);
   if (isLeft) return branch!;
 }
 
@@ -88,7 +99,7 @@ async function sessionItem(id: string, env: Env): Promise<KeptItem> {
     folder,
     usedAt: lstatSync(join(folder, SESSION_FILE)).mtimeMs,
     isRunning: () => isInTurn(folder),
-    remove: () => removeFolder(folder),
+    remove: () => discard(folder),
   };
 }
 
@@ -100,7 +111,7 @@ export async function keptItems(env: Env): Promise<KeptItem[]> {
     folder: dir,
     usedAt: Date.parse(record.started_at),
     isRunning: () => isUnderWay(env, basename(dir)),
-    remove: () => removeFolder(dir),
+    remove: () => discard(dir),
   }));
   for (const task of await Task.all(env)) {
     items.push(await taskItem(task, env).catch(() => undefined));

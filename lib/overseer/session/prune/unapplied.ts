@@ -4,10 +4,11 @@ import type { Env } from "../../../base/env.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { counted } from "../../../base/text/counted.ts";
 import { bringChange } from "../../git/bring.ts";
-import { mayBeWork } from "../../git/hidden.ts";
+import { gitRoot } from "../../git/git.ts";
 import { worktreeIsMerged } from "../../git/worktree_removal.ts";
 import { somePaths } from "../../review/pass_conditions.ts";
 import { applicationsOf } from "../../tasks/apply.ts";
+import { ignoredWork } from "../../tasks/ignored_work.ts";
 import type { Task } from "../../tasks/task.ts";
 import { originOf, type Work, workOf } from "../../tasks/work.ts";
 
@@ -25,8 +26,7 @@ async function isTaken(task: Task, { workspace, from, to }: Work, env: Env): Pro
 
 /** What only this task holds, in a few words, or nothing. What cannot be read counts as work. */
 export async function unappliedWork(task: Task, env: Env): Promise<string | undefined> {
-  const { branch, cwd } = task.record;
-  if (branch === null) return undefined;
+  if (task.record.branch === null) return undefined;
   try {
     const work = await workOf(task, env);
     const { workspace, from, to } = work;
@@ -34,9 +34,10 @@ export async function unappliedWork(task: Task, env: Env): Promise<string | unde
       const files = counted((await workspace.changes(from, to)).length, "file");
       return `its change to ${files} was not applied`;
     }
-    const hidden = existsSync(cwd) ? (await workspace.hidden(from)).filter(mayBeWork) : [];
-    if (hidden.length === 0) return undefined;
-    return `it holds newly ignored files: ${somePaths(hidden.map(({ path }) => path))}`;
+    const origin = await originOf(task, env).catch(() => undefined);
+    const copy = origin && await gitRoot({ cwd: origin, env }).catch(() => undefined);
+    const ignored = await ignoredWork(task, workspace, copy);
+    if (ignored.length > 0) return `it holds new files that git ignores: ${somePaths(ignored)}`;
   } catch (error) {
     return `it may hold work, which cannot be read: ${messageOf(error)}`;
   }
