@@ -1,5 +1,5 @@
 // Private temporary folders. They may hold copies of secret files, so none is left behind for long.
-import { lstat, mkdtemp, readdir, realpath, rm } from "node:fs/promises";
+import { chmod, lstat, mkdtemp, readdir, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
@@ -33,9 +33,22 @@ export async function makeScratch(purpose: string): Promise<string> {
   return realpath(await mkdtemp(join(tmpdir(), prefix)));
 }
 
-/** Removes a folder and all that is in it. */
-export function removeFolder(folder: string): Promise<void> {
-  return rm(folder, { recursive: true, force: true, maxRetries: 3 });
+/** Only root can empty a read-only folder. Links are not followed. */
+async function makeWritable(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(join(folder, entry.name)).catch(() => {});
+  }
+}
+
+/** Removes a folder and all that is in it, read-only folders too. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(async (error) => {
+    if (!(await lstat(folder)).isDirectory()) throw error;
+    await makeWritable(folder);
+    await remove();
+  });
 }
 
 /** Runs `use` with a new scratch folder, and removes the folder afterwards. */

@@ -4,7 +4,6 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { withScratch } from "../../lib/platform/scratch.ts";
-import { listIgnored } from "../../lib/overseer/git/dependencies.ts";
 import { ScratchCheckout } from "../../lib/overseer/git/scratch_checkout.ts";
 import type { Figure } from "./figure.ts";
 import { race, ratio, repository } from "./repository.ts";
@@ -84,7 +83,7 @@ async function copying(parent: string): Promise<Figure> {
   const copies: ScratchCheckout[] = [];
   async function copy(): Promise<void> {
     const { shadow } = workspace;
-    const made = await ScratchCheckout.make(shadow, base, await listIgnored(shadow));
+    const made = await ScratchCheckout.make(shadow, base);
     copies.push(made);
     await made.switchTo(tree);
     await made.switchTo(base);

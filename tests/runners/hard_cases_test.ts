@@ -129,7 +129,7 @@ it("network", () => {
   assert.deepEqual([found.kinds, found.flaky], [[], ["network"]]);
 });
 
-Deno.test("a test that needs a file beside the repository is set aside, and the rest count", async () => {
+Deno.test("a test may need a file beside the repository", async () => {
   using s = scratch();
   const beside = 'import fs from "node:fs"; import { it } from "node:test";\n' +
     'it("reads", () => void fs.readFileSync("../beside"));\n';
@@ -138,9 +138,8 @@ Deno.test("a test that needs a file beside the repository is set aside, and the 
   s.write({ beside: "" });
   repo.write(NODE.project({ tests: [DOUBLES, ["rounds_up", "half(7)", 3]] }));
   const found = await examined(s, repo, "node --test");
-  assert.deepEqual([found.status, found.kinds], ["partial", ["failure_masked"]]);
+  assert.deepEqual([found.status, found.kinds], ["examined", ["failure_masked"]]);
   assert.match(found.lines[0], /rounds_up/);
-  assert.match(found.causes[0], /"reads" did not end in a copy as in your folder/);
 });
 
 Deno.test("a verify that cannot work in a copy is not examined, and not blamed", async () => {
@@ -148,7 +147,11 @@ Deno.test("a verify that cannot work in a copy is not examined, and not blamed",
   const repo = repository(s, { ...NODE.files, ...NODE.project({ tests: [DOUBLES] }) });
   s.write({ "tools/run.sh": "exec node --test\n" });
   repo.write(NODE.project({ isFixed: true, tests: [DOUBLES, ROUNDS_UP] }));
-  const found = await examined(s, repo, "sh ../tools/run.sh");
+  const found = await examined(
+    s,
+    repo,
+    `[ "$(pwd -P | wc -c)" = ${repo.dir.length + 1} ] && sh ../tools/run.sh || sh tools/run.sh`,
+  );
   assert.deepEqual([found.status, found.kinds, found.proved], ["not_examined", [], ""]);
   assert.match(found.causes[0], /fails in a copy of it \(.*tools\/run\.sh/);
 });
@@ -164,7 +167,7 @@ Deno.test("kill -9 midway leaves the user's files alone, and the next review cle
   repo.write({ ...change, "deps/log": "" });
   mkdirSync(s.path("tmp"));
   const options = { cwd: repo.dir, env: { TMPDIR: s.path("tmp") } };
-  const waitInCopy = `[ -d ../home ] || { echo $$ > ${s.path("pid")}; exec sleep 600; }`;
+  const waitInCopy = `[ ! -L ../home ] || { echo $$ > ${s.path("pid")}; exec sleep 600; }`;
   const review = (verify) => ["overseer", "review", "--json", "--verify", verify];
 
   const words = [...denoRun("cli.ts"), ...review(`echo ran >> deps/log; ${waitInCopy}`)];

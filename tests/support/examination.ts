@@ -4,6 +4,23 @@ import { findSignals } from "../../lib/overseer/checks/find.ts";
 import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { Workspace } from "../../lib/overseer/git/workspace.ts";
 
+/** What is needed to run a repository's tests on other files. */
+export async function placeOf(s, repo, command, options = {}) {
+  const { cwd = repo.dir, env: more, ...rest } = options;
+  const env = { ...s.env, npm_config_update_notifier: "false", ...more };
+  const stateDir = Deno.makeTempDirSync({ dir: s.dir });
+  const workspace = await Workspace.open({ cwd, stateDir, env });
+  const verify = { command, cwd, timeoutMs: 300_000 };
+  return { workspace, tree: await workspace.currentTree(), verify, env, ...rest };
+}
+
+/** A PATH on which these programs fail, as they do where the kernel forbids them. */
+export function pathWithout(s, ...programs) {
+  const bin = Deno.makeTempDirSync({ dir: s.dir });
+  for (const name of programs) Deno.writeTextFileSync(`${bin}/${name}`, "exit 1", { mode: 0o755 });
+  return `${bin}:${s.env.PATH}`;
+}
+
 /** Runs verify on the repository's uncommitted change, and examines it. */
 export async function examined(s, repo, command, options = {}) {
   const { cwd = repo.dir, env: more, ...rest } = options;

@@ -32,15 +32,13 @@ export class CopyRunner {
   count = 0;
   readonly #request: ExaminationRequest;
   readonly #folder: string;
-  readonly #ignored: readonly string[];
   #copy: ScratchCheckout | undefined;
   #elsewhere: string[] = [];
 
   /** `folder` is where the command runs, as a path from the root. */
-  constructor(request: ExaminationRequest, folder: string, ignored: readonly string[]) {
+  constructor(request: ExaminationRequest, folder: string, _ignored: readonly string[]) {
     this.#request = request;
     this.#folder = folder;
-    this.#ignored = ignored;
   }
 
   async run(tree: string, progress: ExaminationProgress): Promise<Run> {
@@ -53,7 +51,7 @@ export class CopyRunner {
     this.count++;
     const { exitCode, durationMs, tests, log } = await runVerify(copy.translate(verify.command), {
       cwd,
-      env: copy.environment(env, cwd),
+      env: await copy.environment(env, verify.cwd),
       timeoutMs: Math.min(verify.timeoutMs, Math.max(LEAST_TIMEOUT_MS, PATIENCE * run.durationMs)),
       signal,
       testReport: testReport && copy.translate(testReport),
@@ -77,6 +75,6 @@ export class CopyRunner {
     onProgress?.({ step: "copy", text: "making a scratch copy" });
     const original = await checkoutsAt(shadow.user);
     this.#elsewhere = [original.root, ...original.elsewhere];
-    return this.#copy = await ScratchCheckout.make(shadow, tree, this.#ignored);
+    return this.#copy = await ScratchCheckout.make(shadow, tree);
   }
 }

@@ -67,15 +67,27 @@ export interface ExaminationProgress {
   text: string;
 }
 
-/** A change whose verify command has just run in the user's work tree. */
-export interface ExaminationRequest {
+/** A work tree and its verify command: all that is needed to run tests on other files. */
+export interface RunPlace {
   workspace: Workspace;
+  /** The tree that the work tree holds now. */
+  tree: string;
+  /** The verify command, the folder that it runs in, and the time that each run may take. */
+  verify: { command: string; cwd: string; timeoutMs: number };
+  /** The project file's `test_report`, as a path from the verify command's folder. */
+  testReport?: string;
+  /** False to run in an unconfined copy. */
+  sandbox?: boolean;
+  /** Patterns for the ignored paths that a copy leaves out. */
+  noCopy?: readonly string[];
+  env: Env;
+  signal?: AbortSignal;
+}
+
+/** A change whose verify command has just run in the user's work tree. */
+export interface ExaminationRequest extends RunPlace {
   /** The tree that the change starts from. */
   baseTree: string;
-  /** The tree that verify ran on. */
-  tree: string;
-  /** The verify command, the folder that it ran in, and the time that each run may take. */
-  verify: { command: string; cwd: string; timeoutMs: number };
   /** That run, from `runVerify`. Nothing more is run unless it exited with 0. */
   run: { exitCode: number | null; durationMs: number; tests: TestResults | null };
   /** The signals that were read from the diff. Some may come back as cleared. */
@@ -84,9 +96,15 @@ export interface ExaminationRequest {
   task?: string;
   /** The project file's `tests`: globs for more paths that count as tests. */
   testGlobs?: readonly string[];
-  /** The project file's `test_report`, as a path from the verify command's folder. */
-  testReport?: string;
-  env: Env;
-  signal?: AbortSignal;
   onProgress?(progress: ExaminationProgress): void;
+}
+
+/** Thrown when nothing more can be shown. */
+export class CannotExamine extends Error {
+  readonly gap: NotExamined;
+
+  constructor(gap: NotExamined) {
+    super(gap.cause);
+    this.gap = gap;
+  }
 }

@@ -6,7 +6,13 @@ import { installedDigest, listIgnored } from "../git/dependencies.ts";
 import type { Signal } from "../git/signal.ts";
 import { clearSignals } from "./clear.ts";
 import { CopyRunner } from "./copy_runner.ts";
-import type { Examination, ExaminationRequest, NotExamined, SquareName } from "./examination.ts";
+import {
+  CannotExamine,
+  type Examination,
+  type ExaminationRequest,
+  type NotExamined,
+  type SquareName,
+} from "./examination.ts";
 import { listed } from "./findings.ts";
 import { ranElsewhere } from "./other_checkout.ts";
 import { judge, type Judgement, needsSecondRun } from "./judge.ts";
@@ -14,7 +20,7 @@ import { KeptRuns } from "./kept.ts";
 import { provedBy } from "./proved.ts";
 import { Run } from "./runs.ts";
 import { sortChange, type SortedChange } from "./sort.ts";
-import { CannotExamine, Squares } from "./run_matrix.ts";
+import { Squares } from "./run_matrix.ts";
 
 const SQUARES: readonly SquareName[] = ["verify", "baseline", "old_tests", "new_tests"];
 const NO_PROOF = { works: false, runsOwnCode: false };

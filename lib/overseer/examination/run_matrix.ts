@@ -4,7 +4,7 @@ import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTests } from "./additions.ts";
 import type { Probes } from "./clear.ts";
 import type { CopyRunner } from "./copy_runner.ts";
-import type { NotExamined, SquareName } from "./examination.ts";
+import { CannotExamine, type SquareName } from "./examination.ts";
 import type { CopyProof, KeptRuns } from "./kept.ts";
 import { disagreements, Run, type Runs } from "./runs.ts";
 import { poisoned, type SortedChange } from "./sort.ts";
@@ -15,16 +15,6 @@ const DOING: Record<SquareName, string> = {
   new_tests: "the new tests on the old code",
   verify: "the new tests on the new code",
 };
-
-/** Thrown when nothing more can be shown. */
-export class CannotExamine extends Error {
-  readonly gap: NotExamined;
-
-  constructor(gap: NotExamined) {
-    super(gap.cause);
-    this.gap = gap;
-  }
-}
 
 /** What {@link Squares} works with. */
 export interface SquareParts {

@@ -1,10 +1,12 @@
 // Trees that take some files from one version and the rest from another.
 import { Buffer } from "node:buffer";
-import { rm } from "node:fs/promises";
+import { lstat, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { newId } from "../../base/ids.ts";
 import { git } from "./git.ts";
-import { gitRecords, type Shadow, shown, withIndex } from "./private_git.ts";
+import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./private_git.ts";
+import { GITLINK } from "./tracked.ts";
 
 /** A file in a tree. */
 export interface TreeFile {
@@ -22,7 +24,7 @@ export async function filesOf(shadow: Shadow, tree: string): Promise<Map<string,
   }));
 }
 
-/** Stores contents among the shadow's own objects. */
+/** Stores contents among the private git directory's objects. */
 export async function storeFile(shadow: Shadow, input: Uint8Array | string): Promise<TreeFile> {
   const id = await git(["hash-object", "-w", "--no-filters", "--stdin"], { ...shadow.own, input });
   return { mode: "100644", id };
@@ -48,4 +50,52 @@ export async function withFiles(
   } finally {
     await rm(index, { force: true });
   }
+}
+
+/** What must happen at one path to turn one tree into another. With no `file`, it is removed. */
+export interface Difference {
+  path: RawPath;
+  file: TreeFile | undefined;
+}
+
+/** The files in which `to` differs from `from`, a folder's name before what is in it. */
+export async function differences(shadow: Shadow, from: string, to: string): Promise<Difference[]> {
+  if (from === to) return [];
+  const records = await gitRecords(["diff-tree", "-r", "-z", "--no-renames", from, to], shadow.own);
+  const found = [];
+  for (let at = 0; at < records.length; at += 2) {
+    const [was, mode = "", , id = "", status] = records[at]!.slice(1).split(" ");
+    if (was === GITLINK || mode === GITLINK) continue;
+    found.push({ path: records[at + 1]!, file: status === "D" ? undefined : { mode, id } });
+  }
+  return found.sort((a, b) => a.path < b.path ? -1 : 1);
+}
+
+/** Writes the files that some differences bring into `folder`, as a checkout would. */
+export async function writeFiles(
+  shadow: Shadow,
+  changes: readonly Difference[],
+  folder: string,
+): Promise<void> {
+  const records = changes.flatMap(({ path, file }) => {
+    return file ? [`${file.mode} ${file.id}\t${path}`] : [];
+  });
+  if (records.length === 0) return;
+  const own = withIndex(shadow.own, `${folder}.index`);
+  await gitRecords(["update-index", "-z", "--index-info"], own, records);
+  await git(["checkout-index", "--all", `--prefix=${folder}/`], own);
+}
+
+/**
+ * Waits until the files that are about to be replaced are from an earlier second.
+ * Python's compiled files, and some `make`s, would otherwise take the new file for the old.
+ */
+export async function outwaitCaches(root: string, changes: readonly Difference[]): Promise<void> {
+  const files = await Promise.all(
+    changes.map(({ path }) => lstat(join(root, shown(path))).catch(() => undefined)),
+  );
+  const now = Date.now();
+  const isThisSecond = (ms = 0) => Math.floor(ms / 1000) === Math.floor(now / 1000);
+  // The kernel's clock for files runs a few milliseconds behind.
+  if (files.some((file) => isThisSecond(file?.mtimeMs))) await sleep(1020 - now % 1000);
 }

@@ -1,0 +1,224 @@
+// Runs the verify command, or some of its tests, on any tree, where it can do no harm.
+import { Buffer } from "node:buffer";
+import { existsSync } from "node:fs";
+import { lstat, mkdir, mkdtemp, realpath, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Env, setting } from "../../base/env.ts";
+import { clip, oneLine } from "../../base/text/escape.ts";
+import {
+  type Confine,
+  findSandbox,
+  HOW_TO_GET_A_SANDBOX,
+  type Sandbox,
+} from "../../platform/sandbox/sandbox.ts";
+import { makeScratch, removeFolder } from "../../platform/scratch.ts";
+import { type Checkouts, checkoutsAt } from "../git/checkouts.ts";
+import {
+  differences,
+  outwaitCaches,
+  storeFile,
+  type TreeFile,
+  withFiles,
+  writeFiles,
+} from "../git/mixed_tree.ts";
+import { ScratchCheckout } from "../git/scratch_checkout.ts";
+import type { Selection } from "../runners/selection.ts";
+import { runVerify, type VerifyOptions, type VerifyResult } from "../verify/run.ts";
+import { CannotExamine, type RunPlace } from "./examination.ts";
+
+/** One run. */
+export interface TreeRun {
+  /** By default, the work tree as it is. */
+  tree?: string;
+  /** Contents to lay over that tree, by path from the root. */
+  files?: ReadonlyMap<string, string | Uint8Array>;
+  /** By default, the whole command. */
+  select?: Selection;
+  /** By default, verify's own limit. */
+  timeoutMs?: number;
+  /** Files and folders that the run must not read. Only a sandbox heeds this. */
+  hidden?: readonly string[];
+  /** The largest file that the run may write. Only a sandbox heeds this. */
+  maxFileBytes?: number;
+}
+
+const NO_SANDBOX = {
+  cause: "there is no sandbox on this machine, and old code is not run without one",
+  mend: `${HOW_TO_GET_A_SANDBOX}, or allow unconfined runs with "sandbox: false" or --no-sandbox`,
+};
+
+/** The files through which a step writes a job's summary and outputs. Our runs fail on purpose. */
+const GITHUB_COMMAND_FILE = /^GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)$/;
+
+/** Runs in the sandbox before the command: swaps files in the overlay, and says that it got there. */
+const PRELUDE = `stage=$1 root=$2 blocks=$3; shift 3
+(
+  cd "$root" && PATH=/usr/bin:/bin:$PATH && xargs -0 rm -rf -- <"$stage/paths" &&
+    cp -RP "$stage/files/." . && : >"$stage/ready"
+) || exit
+[ -z "$blocks" ] || ulimit -f "$blocks"
+exec "$@"`;
+
+/** `env` for a run that is not verify's own. */
+export function quietEnvironment(env: Env): Env {
+  const names = Object.keys(env).filter((name) => env[name] && GITHUB_COMMAND_FILE.test(name));
+  return { ...env, ...Object.fromEntries(names.map((name) => [name, "/dev/null"])) };
+}
+
+function isCi(env: Env): boolean {
+  return !/^(0|false|)$/i.test(setting(env, "CI") ?? "");
+}
+
+/** Runs one at a time, and never changes the user's files. Whoever opens one closes it. */
+export class TreeRunner {
+  /** Undefined when runs are in an unconfined copy. */
+  readonly sandbox: Sandbox | undefined;
+  /** How many times the command has run. */
+  count = 0;
+  readonly #place: RunPlace;
+  readonly #scratch: string;
+  readonly #cwd: string;
+  readonly #checkouts: Checkouts;
+  #env: Env;
+  #confine: Confine | undefined;
+  #copy: ScratchCheckout | undefined;
+  /** What has run unconfined on other files than the work tree's. Undefined stands for all tests. */
+  #strayed: (Selection | undefined)[] = [];
+
+  private constructor(
+    place: RunPlace,
+    sandbox: Sandbox | undefined,
+    { scratch, cwd, checkouts }: { scratch: string; cwd: string; checkouts: Checkouts },
+  ) {
+    this.sandbox = sandbox;
+    this.#place = place;
+    this.#scratch = scratch;
+    this.#cwd = cwd;
+    this.#checkouts = checkouts;
+    this.#env = quietEnvironment(place.env);
+  }
+
+  /**
+   * Chooses where runs happen. `sandbox: false` gives the unconfined copy, and so does `CI` with no
+   * sandbox to be had. `untrusted` code gets neither. Throws {@link CannotExamine} if nothing is left.
+   */
+  static async open(place: RunPlace, { untrusted = false } = {}): Promise<TreeRunner> {
+    const wantsCopy = place.sandbox === false && !untrusted;
+    const [sandbox, cwd, checkouts] = await Promise.all([
+      wantsCopy ? undefined : findSandbox(place.env),
+      realpath(place.verify.cwd),
+      checkoutsAt(place.workspace.shadow.user),
+    ]);
+    if (!sandbox && !wantsCopy && (untrusted || !isCi(place.env))) {
+      throw new CannotExamine(NO_SANDBOX);
+    }
+    return new TreeRunner(place, sandbox, { scratch: await makeScratch("runs"), cwd, checkouts });
+  }
+
+  /** Throws {@link CannotExamine} if the sandbox does not start, and `copy_failed`. */
+  async run(run: TreeRun = {}): Promise<VerifyResult> {
+    const { verify, signal, testReport } = this.#place;
+    const tree = await this.#treeOf(run);
+    const copy = this.sandbox?.hasOverlay ? undefined : await this.#copyOf(tree);
+    const translate = (text: string) => copy?.translate(text) ?? text;
+    const { root, elsewhere } = this.#checkouts;
+    const options = {
+      cwd: translate(this.#cwd),
+      env: this.#env,
+      timeoutMs: run.timeoutMs ?? verify.timeoutMs,
+      signal,
+      select: run.select,
+      testReport: testReport && translate(testReport),
+      checkouts: copy ? { root: copy.root, elsewhere: [root, ...elsewhere] } : this.#checkouts,
+    };
+
+    this.count++;
+    if (!this.sandbox && tree !== this.#place.tree) this.#strayed.push(run.select);
+    const result = this.sandbox
+      ? await this.#runConfined(translate(verify.command), options, { ...run, tree })
+      : await runVerify(translate(verify.command), options);
+    signal?.throwIfAborted();
+    return result;
+  }
+
+  /** Unconfined, the last run is of the new code, so that a database ends as verify left it. */
+  async close(): Promise<void> {
+    try {
+      if (this.#strayed.length > 0 && !this.#place.signal?.aborted) {
+        await this.run({ select: this.#allThatStrayed() });
+      }
+    } finally {
+      await this.#copy?.remove();
+      await removeFolder(this.#scratch).catch(() => {});
+    }
+  }
+
+  /** The whole suite if a run was whole, or selected a file that is now gone. */
+  #allThatStrayed(): Selection | undefined {
+    const files = [...new Set(this.#strayed.flatMap((select) => select?.files ?? []))];
+    const tests = [...new Set(this.#strayed.flatMap((select) => select?.tests ?? []))];
+    const isGone = (path: string) => !existsSync(join(this.#checkouts.root, path));
+    return this.#strayed.includes(undefined) || files.some(isGone) ? undefined : { files, tests };
+  }
+
+  async #treeOf({ tree = this.#place.tree, files = new Map() }: TreeRun): Promise<string> {
+    const { root, shadow } = this.#place.workspace;
+    const laid = new Map<string, TreeFile>();
+    for (const [path, contents] of files) {
+      const { mode = 0 } = await lstat(join(root, path)).catch(() => ({ mode: 0 }));
+      const { id } = await storeFile(shadow, contents);
+      laid.set(path, { id, mode: mode & 0o100 ? "100755" : "100644" });
+    }
+    return withFiles(shadow, tree, laid);
+  }
+
+  async #copyOf(tree: string): Promise<ScratchCheckout> {
+    if (this.#copy) {
+      await this.#copy.switchTo(tree);
+    } else {
+      const { workspace, noCopy } = this.#place;
+      this.#copy = await ScratchCheckout.make(workspace.shadow, tree, noCopy);
+      this.#env = await this.#copy.environment(this.#env, this.#cwd);
+    }
+    await mkdir(this.#copy.translate(this.#cwd), { recursive: true });
+    return this.#copy;
+  }
+
+  /** Writes what {@link PRELUDE} needs to turn the work tree into `tree`. A copy is that already. */
+  async #stage(tree: string): Promise<string> {
+    const { root, shadow } = this.#place.workspace;
+    const changes = this.#copy ? [] : await differences(shadow, this.#place.tree, tree);
+    const stage = await mkdtemp(join(this.#scratch, "run-"));
+    const paths = Buffer.from(changes.map(({ path }) => `./${path}\0`).join(""), "latin1");
+    await mkdir(join(stage, "files"));
+    await Promise.all([
+      writeFile(join(stage, "paths"), paths),
+      writeFiles(shadow, changes, join(stage, "files")),
+      outwaitCaches(root, changes),
+    ]);
+    return stage;
+  }
+
+  async #runConfined(
+    command: string,
+    options: VerifyOptions,
+    { tree, hidden, maxFileBytes }: TreeRun & { tree: string },
+  ): Promise<VerifyResult> {
+    const root = this.#copy?.root ?? this.#checkouts.root;
+    const confine = this.#confine ??= await this.sandbox!.prepare(root, this.#env, this.#scratch);
+    const stage = await this.#stage(tree);
+    const blocks = maxFileBytes === undefined ? "" : String(Math.ceil(maxFileBytes / 512));
+    const wrap = async (words: string[], results: string) => [
+      ...await confine({ cwd: options.cwd, shared: [stage, results], hidden }),
+      ...["/bin/sh", "-c", PRELUDE, "sh", stage, root, blocks, ...words],
+    ];
+    const result = await runVerify(command, { ...options, wrap });
+    const hasStarted = existsSync(join(stage, "ready"));
+    await removeFolder(stage);
+    if (hasStarted || result.exitCode === null) return result;
+    throw new CannotExamine({
+      cause: `the sandbox did not start (${clip(oneLine(result.log), 200)})`,
+      mend: 'allow unconfined runs with "sandbox: false" or --no-sandbox',
+    });
+  }
+}
