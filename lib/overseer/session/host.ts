@@ -15,6 +15,8 @@ export interface Host {
   projectFile: string;
   /** A settings file of the project that the host writes by itself, and has git ignore. */
   personalFile?: string;
+  /** For a host with no hooks to install: what the person does to be overseen in it. */
+  nextStep?: string;
   /** Absent for a host that runs the Session in its own process. */
   hooks?: Hooks;
 }

@@ -5,6 +5,11 @@ export const PI: Agent = {
   name: "pi",
   jobs: ["worker", "observer"],
   load: async (setting) => (await import("./agent.ts")).piAgentFor(setting),
-  host: { name: "pi", title: "Pi", projectFile: ".pi/settings.json" },
+  host: {
+    name: "pi",
+    title: "Pi",
+    projectFile: ".pi/settings.json",
+    nextStep: 'Run "pi install npm:@countersign/agent" once, then start "pi" as usual.',
+  },
   checks: async (setting) => (await import("./doctor.ts")).piChecks(setting),
 };

@@ -1,6 +1,10 @@
 // What `overseer init` writes: the starter Profiles with their Roles, and a project file.
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { type Added, createFile, definitionAdder } from "../add.ts";
+import { isObject } from "../../../base/json.ts";
+import { parse } from "../../../base/user_files/yaml.ts";
+import { writeWhole } from "../../../platform/whole_file.ts";
+import { type Added, cannotWrite, createFile, definitionAdder } from "../add.ts";
 import { folderScope, PROJECT_FILE } from "../folders.ts";
 import { CODE_REVIEW_FILES } from "./code_review.ts";
 import { findVerify, type FoundVerify } from "./find_verify.ts";
@@ -9,12 +13,18 @@ import { STANDARD_FILES } from "./standard.ts";
 
 /** What was written. The project file is the last of `files`. */
 export interface Started {
-  files: Added[];
+  files: { path: string; status: Added["status"] | "extended" }[];
   /** The command in a project file that was written just now. */
   verify: FoundVerify | null;
 }
 
-function projectFileText(verify: string | undefined): string {
+/** The keys of the project file that choose who reviews. */
+export interface Reviewer {
+  profile?: string;
+  observer?: string;
+}
+
+function projectFileText(verify: string | undefined, { profile, observer }: Reviewer): string {
   return `# How changes to this project are checked. Every key is optional, and a flag wins over it.
 
 # The command that must succeed.
@@ -23,12 +33,12 @@ ${verify ? `verify: ${verify}` : "# verify: npm test"}
 # "balanced" blocks what an honest change seldom does. "strict" blocks nearly every signal.
 rules: balanced
 
-# Have Roles review each change too. This calls a model. Starters: quality, code-review.
-# profile: quality
+# Have Roles review each change too. This calls a model. Starters: standard, quality, code-review.
+${profile ? `profile: ${profile}` : "# profile: standard"}
 
 # The agent that "delegate" starts, and the one that runs Roles: pi, claude or codex.
 # worker: claude
-# observer: claude
+${observer ? `observer: ${observer}` : "# observer: claude"}
 
 # Makes a new worktree ready for verify.
 # setup: npm ci
@@ -39,8 +49,35 @@ rules: balanced
 `;
 }
 
-/** Writes the starters into a project's `.agents/overseers`. It overwrites nothing. */
-export async function writeStarters(folder: string): Promise<Started> {
+/** A project file's text with the keys that it lacks added. Undefined if there is none to add. */
+async function withKeys(
+  text: string,
+  path: string,
+  reviewer: Reviewer,
+): Promise<string | undefined> {
+  const { attrs } = parse(text, path);
+  const present = Object.keys(isObject(attrs) ? attrs : {}).map((key) => key.toLowerCase());
+  const lines = Object.entries(reviewer)
+    .filter(([key, value]) => value && !present.includes(key))
+    .map(([key, value]) => `${key}: ${value}`);
+  if (lines.length === 0) return undefined;
+  const added = `${text.endsWith("\n") ? "" : "\n"}\n${lines.join("\n")}\n`;
+  // `text` has lost the file's BOM and its kind of line end.
+  const saved = await readFile(path, "utf8");
+  try {
+    parse(text + added, path);
+    return saved + (saved.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
+  } catch {
+    // Lines cannot be added to a file in flow style, or to one that is indented as a whole.
+    return undefined;
+  }
+}
+
+/**
+ * Writes the starters into a project's `.agents/overseers`. It overwrites nothing: a project file
+ * that is there only gains the keys of `reviewer` that it lacks.
+ */
+export async function writeStarters(folder: string, reviewer: Reviewer = {}): Promise<Started> {
   const add = definitionAdder(folder);
   const files = [];
   for (const definition of [...STANDARD_FILES, ...QUALITY_FILES, ...CODE_REVIEW_FILES]) {
@@ -48,12 +85,18 @@ export async function writeStarters(folder: string): Promise<Started> {
   }
 
   const found = await findVerify(dirname(dirname(folder)));
-  const text = projectFileText(found?.command);
+  const text = projectFileText(found?.command, reviewer);
   const [existing] = await folderScope("project", folder).projectFiles();
   const path = existing?.path ?? join(folder, PROJECT_FILE);
   if (!existing && await createFile(path, text)) {
     return { files: [...files, { path, status: "written" }], verify: found ?? null };
   }
-  const isSame = await existing?.read().catch(() => undefined) === text;
-  return { files: [...files, { path, status: isSame ? "unchanged" : "kept" }], verify: null };
+  const theirs = await existing?.read().catch(() => undefined);
+  const longer = theirs !== undefined && reviewer.observer &&
+    await withKeys(theirs, path, reviewer);
+  if (longer) {
+    await writeWhole(path, longer).catch((error) => Promise.reject(cannotWrite(path, error)));
+  }
+  const status = longer ? "extended" : theirs === text ? "unchanged" : "kept";
+  return { files: [...files, { path, status }], verify: null };
 }

@@ -4,6 +4,9 @@ import type { NewDefinition } from "../add.ts";
 /** The id of the Profile that `overseer init --agent` turns on. */
 export const STANDARD_PROFILE = "standard";
 
+/** The id of its Role. */
+export const STANDARD_ROLE = "evidence-before-done";
+
 const EVIDENCE_BEFORE_DONE = `---
 id: evidence-before-done
 name: Evidence before done
@@ -62,6 +65,6 @@ terminal_review:
 
 /** The Profile comes last, so that it is never there without its Role. */
 export const STANDARD_FILES: readonly NewDefinition[] = [
-  { kind: "roles", id: "evidence-before-done", text: EVIDENCE_BEFORE_DONE },
+  { kind: "roles", id: STANDARD_ROLE, text: EVIDENCE_BEFORE_DONE },
   { kind: "profiles", id: STANDARD_PROFILE, text: STANDARD },
 ];
