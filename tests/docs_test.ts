@@ -50,3 +50,11 @@ Deno.test("every message that troubleshooting quotes is one that the product can
   assert.ok(quotes.length > 20);
   assert.deepEqual(quotes.filter((quote) => !source.includes(quote)), []);
 });
+
+Deno.test("the manual installs under roll by an absolute path, which an update can find", () => {
+  const specs = PAGES.flatMap((page) =>
+    read(page).match(/(?<=roll agent install )\S+\.tgz/g) ?? []
+  );
+  assert.ok(specs.length > 0);
+  assert.deepEqual(specs.filter((spec) => !/^"?(\$PWD)?\//.test(spec)), []);
+});

@@ -1,6 +1,6 @@
 import type { Env } from "../base/env.ts";
 import { fetchFor } from "../platform/fetch.ts";
-import { shellCommand } from "../base/text/escape.ts";
+import { terminalCommand } from "../platform/windows.ts";
 import { Approvals } from "../gate/approvals.ts";
 import { Gate } from "../gate/gate.ts";
 import type { Store } from "../store/store.ts";
@@ -86,6 +86,6 @@ export function tunerContext(
     bindings: new Map(),
     reviewer: overseeProfile === undefined ? undefined : reviewerFor(overseeProfile, env),
     approveCommand: (id) =>
-      shellCommand([...self(), "approve", id, ...stores.approveFlags(), ...language]),
+      terminalCommand([...self(), "approve", id, ...stores.approveFlags(), ...language]),
   };
 }

@@ -52,6 +52,8 @@ export interface Group {
   commands: Record<string, Entry>;
   /** The command that runs when none is named. */
   fallback?: string;
+  /** Throws if none of its commands can run here. Their help is still shown. */
+  precondition?(): void;
 }
 
 /** The `--json` flag of every command that reports. */
@@ -189,7 +191,9 @@ export async function dispatch(
     if (target === root.target) say = await root.words?.(host.env) ?? say;
   }
   try {
+    let precondition: Group["precondition"];
     while ("commands" in target) {
+      precondition ??= target.precondition;
       const named = words[0] !== undefined && !words[0].startsWith("-");
       if (!named && has("--help", "-h", "--version")) break;
       const word = named ? words.shift() : target.fallback;
@@ -214,6 +218,7 @@ export async function dispatch(
       host.stdout.write(has("--version") ? `${VERSION}\n` : helpOf(name, summary, target, say));
       return EXIT.done;
     }
+    precondition?.();
     const { flags, args } = parse(target, words, say);
     return await target.run(flags as Flags<Record<string, Option>>, args, host);
   } catch (thrown) {

@@ -38,13 +38,25 @@ export async function startDetached(
   }
 }
 
-const OPENERS: Record<string, string> = { darwin: "open", win32: "explorer.exe" };
+const OPENERS: Record<string, string[]> = {
+  darwin: ["open"],
+  // explorer.exe opens a folder when a link has `?` or `=` in it.
+  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+};
 
 /** Asks the desktop to show a file or a link. Answers whether there was a program to ask. */
-export async function openOnDesktop(target: string, env: Env): Promise<boolean> {
-  const opener = OPENERS[process.platform] ?? "xdg-open";
+export async function openOnDesktop(
+  target: string,
+  env: Env,
+  platform: string = process.platform,
+): Promise<boolean> {
+  const [opener, ...args] = OPENERS[platform] ?? ["xdg-open"];
   try {
-    const child = spawn(opener, [target], { env: { ...env }, detached: true, stdio: "ignore" });
+    const child = spawn(opener!, [...args, target], {
+      env: { ...env },
+      detached: true,
+      stdio: "ignore",
+    });
     await once(child, "spawn");
     child.unref();
     return true;

@@ -12,7 +12,8 @@ declare const __dirname: string;
 
 const hookCall = /^hook(?: --host (\S+))?$/.exec(process.argv.slice(2).join(" "));
 
-if (hookCall && !process.stdin.isTTY) {
+// On Windows the long way says why the overseer cannot run.
+if (hookCall && !process.stdin.isTTY && process.platform !== "win32") {
   runHook(process, {
     env: process.env,
     hosts: hostsWithHooks(),

@@ -1,7 +1,9 @@
+import { refuseWindows } from "../../platform/windows.ts";
 import type { Group } from "../command.ts";
 
 /** `delegate`. */
 export const delegate: Group = {
+  precondition: refuseWindows,
   example: 'delegate run "fix the failing test" --verify "npm test" --oversee quality',
   commands: {
     run: {

@@ -1,7 +1,9 @@
+import { refuseWindows } from "../../platform/windows.ts";
 import type { Group } from "../command.ts";
 
 /** `overseer`. */
 export const overseer: Group = {
+  precondition: refuseWindows,
   example: "overseer init && overseer install claude",
   commands: {
     init: {

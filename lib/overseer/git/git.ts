@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
 import { codeOf, CountersignError } from "../../base/errors.ts";
 import { startProcess } from "../../platform/child.ts";
+import { refuseWindows } from "../../platform/windows.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { gitFailure, gitNotStarted, gitOmission } from "./git_errors.ts";
 
@@ -82,6 +83,8 @@ export async function* gitStream(
   [command = "", ...rest]: readonly string[],
   { cwd, env, gitEnv, input, signal, strict }: GitOptions,
 ): AsyncGenerator<Buffer> {
+  // Every way into the overseer as a library starts with git.
+  refuseWindows();
   const plain = PRINTS_DIFFS.has(command) ? PLAIN_DIFF : [];
   const words = ["--no-pager", ...SETTINGS, ...safeDirectories(env), command, ...plain, ...rest];
   const variables = { ...withoutGitVariables(env), ...FIXED_VARIABLES, ...gitEnv };
