@@ -4,5 +4,5 @@ import { piPackage } from "../../lib/overseer/agents/pi/package/extension.ts";
 import type { HostApi } from "../../lib/overseer/agents/pi/host_api.ts";
 
 export default function (pi: HostApi): void {
-  piPackage(pi, process, async () => (await import("../../lib/app/agents.ts")).openAgents);
+  piPackage(pi, process, () => import("../../lib/app/agents.ts"));
 }

@@ -150,6 +150,7 @@ Deno.test("a Session's prompts are attempts of one task under its frozen snapsho
       ...[write("b.txt", "more"), "Done."],
     ),
     observer: inTurn(() => report("block", FINDING), approve),
+    files: { ".agents/overseers/config.yaml": "signals: { oversight_changed: note }\n" },
   });
   await using pi = p.rpc();
   await pi.ask("What would you do?");
@@ -168,16 +169,16 @@ Deno.test("a Session's prompts are attempts of one task under its frozen snapsho
   await pi.ask("Mend that.");
   assert.deepEqual(p.model.observers().map(({ model }) => model), ["worker", "observer"]);
   assert.match(p.model.observers()[1].system, /Be judge/);
-  assert.equal(summary(p, 3).status, "passed");
+  assert.equal(summary(p, 2).status, "passed");
 
   const { sessionFile } = await pi.send("get_state");
   await pi.send("new_session");
   assert.equal((await pi.send("prompt", { message: "Go." })).disposition, "handled");
   assert.match(pi.notices().at(-1), /judge\.md/);
   await pi.send("switch_session", { sessionPath: sessionFile });
-  await until(() => pi.statuses().at(-1).endsWith("attempt 3 passed"));
+  await until(() => pi.statuses().at(-1).endsWith("attempt 2 passed"));
   await pi.ask("Add b.txt.");
-  assert.deepEqual([p.taskIds().length, summary(p, 4).status], [1, "passed"]);
+  assert.deepEqual([p.taskIds().length, summary(p, 3).status], [1, "passed"]);
 });
 
 Deno.test("an ordinary finding is in the Worker's very next call, and adds none", async () => {
@@ -186,10 +187,10 @@ Deno.test("an ordinary finding is in the Worker's very next call, and adds none"
     worker: inOrder(write("a.txt", "stub"), () => p.reviewed(1).then(() => bash("true"))),
     observer: () => report("revise", FINDING),
   });
-  const { code, stderr } = await p.print("--oversee-verify", "false");
+  const { code, stderr } = await p.print();
   assert.deepEqual(p.model.worker().map(({ raw }) => raw.includes("A stub")), [false, false, true]);
   assert.match(stderr, /^Oversight observed/);
-  assert.equal(code, 1);
+  assert.equal(code, 0);
 });
 
 Deno.test("what the user adds during the work reaches the Observers, and the work so far is reviewed", async () => {

@@ -1,5 +1,7 @@
 // The project file, the examination and a person's last word, inside Pi.
 import assert from "node:assert/strict";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { bash, inOrder, terminal, write } from "../support/oversight.ts";
 import { bundledPackage, withPackage } from "../support/pi_package.ts";
 import { CONFIG, GAME, MEND, RED_PROJECT } from "../support/red_project.ts";
@@ -56,4 +58,22 @@ Deno.test("--oversee-observer runs the Roles on another agent, with that agent's
   assert.equal(code, 0, stderr);
   assert.match(stderr, /price\s+unknown/);
   assert.deepEqual(p.model.observers().map(({ model }) => model), ["cheap"]);
+});
+
+Deno.test("a Session whose task was stored with no record of the Session goes on with that task", async () => {
+  await using p = await withPackage(PACKAGE, {
+    files: FILES,
+    worker: inOrder(bash(GAME), "Done."),
+  });
+  const words = [p.pi, "--oversee", "none", "--oversee-no-examine", "-p", "Do the task."];
+  assert.equal((await p.s.run(words, { cwd: p.repo.dir })).code, 1);
+  // As earlier releases left it: the task names Pi's own id, and nothing else is kept.
+  const file = join(p.tasks, p.taskIds()[0], "task.json");
+  const record = JSON.parse(readFileSync(file, "utf8"));
+  writeFileSync(file, JSON.stringify({ ...record, session: record.session.replace(/^\w+-/, "") }));
+  rmSync(p.s.path("home/.countersign/sessions"), { recursive: true });
+
+  const resumed = await p.s.run([...words, "--continue"], { cwd: p.repo.dir });
+  assert.match(resumed.stderr, /test_skipped/);
+  assert.deepEqual([resumed.code, p.taskIds().length], [1, 1]);
 });

@@ -2,7 +2,6 @@
 import { countersignHome } from "../../base/env.ts";
 import { codeOf } from "../../base/errors.ts";
 import { ownerOf } from "../../platform/owner.ts";
-import type { Settings } from "../config/settings.ts";
 import { Task } from "../tasks/task.ts";
 import type { SessionCall } from "./calls.ts";
 import { noteEditsBetween } from "./others_edits.ts";
@@ -25,7 +24,8 @@ function textOf({ prompts }: SessionRecord): string {
   return prompts.join("\n\nThen:\n") || "(The work went on with no new prompt.)";
 }
 
-async function taskOf(from: Beginning): Promise<Task | undefined> {
+/** The task that a Session's record names. */
+export async function taskOf(from: Pick<Beginning, "env" | "record">): Promise<Task | undefined> {
   if (from.record.task_id === null) return undefined;
   return await Task.open(from.env, from.record.task_id).catch((error) => {
     // The user may have cleared old tasks away.
@@ -46,13 +46,13 @@ async function personMovedOn({ workspace }: SessionTask, record: SessionRecord):
   return await workspace.currentTree() === await workspace.treeOf(head);
 }
 
-/** The files that a turn starts from. With no prompt, whatever changed since the last turn counts. */
+/** The files that a turn starts from. If `late`, whatever changed since the last turn counts. */
 async function startTreeOf(
   { workspace }: SessionTask,
   { last_tree }: SessionRecord,
-  prompted: boolean,
+  late: boolean,
 ): Promise<string | null> {
-  if (prompted) return workspace.currentTree();
+  if (!late) return workspace.currentTree();
   if (last_tree) return last_tree;
   const head = await workspace.head();
   return head ? workspace.treeOf(head) : null;
@@ -69,18 +69,18 @@ export async function resumeTurn(from: Beginning): Promise<SessionTurn | undefin
   return new SessionTurn(work, record.turn, textOf(record));
 }
 
-/** Begins a turn, and notes it in the record. `settings` is given if it made a new task. */
+/** Begins a turn, and notes it in the record. */
 export async function beginTurn(
   from: Beginning,
   call: SessionCall,
-): Promise<{ turn: SessionTurn; settings?: Settings }> {
+): Promise<SessionTurn> {
   const { id, folder, record, env } = from;
   const prompted = call.event.type === "prompt" && call.event.byPerson;
   const cwd = await workFolderOf(call, env);
   const text = textOf(record);
 
-  async function open(work: SessionTask, attempt: number | null): Promise<OpenTurn> {
-    const start_tree = await startTreeOf(work, record, prompted);
+  async function open(work: SessionTask, attempt: number | null, late: boolean): Promise<OpenTurn> {
+    const start_tree = await startTreeOf(work, record, late);
     record.task_id = work.task.id;
     record.cwd = cwd;
     record.root = work.workspace.root;
@@ -88,7 +88,7 @@ export async function beginTurn(
       started_at: new Date().toISOString(),
       start_tree,
       attempt,
-      wrote: !prompted,
+      wrote: late,
       owner: await ownerOf(),
       review_owed: record.standing === "unreviewed",
     };
@@ -100,20 +100,22 @@ export async function beginTurn(
     const isOver = prompted && await personMovedOn(work, record);
     if (!isOver) {
       await noteWaivers(record, cwd, env);
-      const opened = await open(work, null);
+      const opened = await open(work, null, !prompted);
       await noteEditsBetween(record, work.workspace, opened.start_tree);
-      return { turn: new SessionTurn(work, opened, text) };
+      return new SessionTurn(work, opened, text);
     }
   }
 
   if (record.cwd !== cwd) await dropGitState(folder);
-  const request = { host: call.host, session: id, cwd, text, late: !prompted, spare: folder };
-  const { made, attempt, settings } = await SessionTask.create(request, from);
+  // A host in this process misses no prompt, so with no task its agent has changed nothing yet.
+  const late = !prompted && !from.embedding;
+  const request = { host: call.host, session: id, cwd, text, late, spare: folder };
+  const { made, attempt } = await SessionTask.create(request, from);
   record.standing = null;
   record.block = null;
   record.for_agent = null;
   record.edited_between = [];
-  return { turn: new SessionTurn(made, await open(made, attempt.number), text, attempt), settings };
+  return new SessionTurn(made, await open(made, attempt.number, late), text, attempt);
 }
 
 /** Makes what a Session leaves on disk small. It can still be resumed. */

@@ -1,11 +1,15 @@
-// What a host's hooks tell a Session, and what they are told in return.
+// What a host tells a Session, and what it is told in return.
 import type { Turn } from "../observers/trajectory.ts";
+import type { Summary } from "../records/summary.ts";
 
 /** A turn begins. The host itself begins one when work in the background has ended. */
 export interface Prompted {
   type: "prompt";
   text: string;
+  /** False for whatever the host, a subagent, a timer or another program wrote. */
   byPerson: boolean;
+  /** Whether the next stop is reviewed even if no file changes. */
+  mustReview?: boolean;
 }
 
 /** The agent ran tools, and is about to call its model again. */
@@ -54,6 +58,17 @@ export interface SessionReply {
   advise?: string;
   /** Why the agent may not finish yet. */
   sendBack?: string;
+}
+
+/** How an attempt ended. */
+export type Ended = Summary & { task_id: string };
+
+/** A reply, with what only a host in the same process can use. */
+export interface Served extends SessionReply {
+  /** Present if a stop or a cut ended an attempt that had work to review. */
+  ended?: Ended;
+  /** Present if the turn cannot be overseen. */
+  error?: unknown;
 }
 
 /** The line for work that has no verdict. */

@@ -2,15 +2,15 @@
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { type Redact, redactor, secretsIn } from "../../base/redact.ts";
 import { oneLine } from "../../base/text/escape.ts";
-import { briefingFor } from "../supervisor/messages.ts";
 import { type Beginning, beginTurn, putAway, resumeTurn } from "./begin.ts";
 import {
   cannotOversee,
   type CutShort,
+  type Ended,
   notReviewed,
   type Prompted,
+  type Served,
   type SessionCall,
-  type SessionReply,
   type Stopped,
   type ToolsRan,
 } from "./calls.ts";
@@ -21,6 +21,7 @@ import {
   OTHER_SESSION_LINE,
   STILL_BLOCKED_LINE,
 } from "./lines.ts";
+import { sessionBriefing } from "./messages.ts";
 import { earlierChanges, ownEditHint, sparingEdits } from "./others_edits.ts";
 import {
   anotherSessionAnswersFor,
@@ -42,7 +43,7 @@ export interface SessionPlace extends Surroundings {
   folder: string;
 }
 
-/** Serves the calls of one Session's hooks. No method rejects. */
+/** Serves a host's calls for one Session. No method rejects. */
 export class Session {
   readonly #place: SessionPlace;
   readonly #redact: Redact;
@@ -61,7 +62,7 @@ export class Session {
   }
 
   /** Answers a hook that started at `startedAt`. `hookGone` aborts if it stops waiting. */
-  async serve(call: SessionCall, startedAt: number, hookGone: AbortSignal): Promise<SessionReply> {
+  async serve(call: SessionCall, startedAt: number, hookGone: AbortSignal): Promise<Served> {
     const { event } = call;
     if (event.type === "tools") return this.#toolsRan(event, startedAt);
     const reply = await this.#inOrder(async () => {
@@ -69,7 +70,7 @@ export class Session {
       const answer = await this.#answer(call, hookGone).catch((error) => this.#failed(call, error));
       this.#answeredAt.set(event.type, Date.now());
       return answer;
-    }).catch((error): SessionReply => ({ tell: notReviewed(messageOf(error)) }));
+    }).catch((error): Served => ({ tell: notReviewed(messageOf(error)), error }));
     return { ...reply, tell: reply.tell && oneLine(this.#redact(reply.tell)) };
   }
 
@@ -106,7 +107,7 @@ export class Session {
     return { ...this.#place, record: this.#record };
   }
 
-  async #answer(call: SessionCall, hookGone: AbortSignal): Promise<SessionReply> {
+  async #answer(call: SessionCall, hookGone: AbortSignal): Promise<Served> {
     const { event } = call;
     this.#turn ??= await resumeTurn(this.#beginning);
     if (event.type === "prompt") return this.#prompted(call, event, hookGone);
@@ -114,7 +115,7 @@ export class Session {
     return this.#cutShort(event as CutShort);
   }
 
-  async #failed({ event }: SessionCall, error: unknown): Promise<SessionReply> {
+  async #failed({ event }: SessionCall, error: unknown): Promise<Served> {
     const record = this.#record;
     const cause = this.#redact(messageOf(error));
     // With hooks for every project, a folder outside git is worth one line and no more.
@@ -125,15 +126,15 @@ export class Session {
     record.turn = null;
     this.#turn = undefined;
     await this.#save();
-    if (isOldNews) return {};
-    return { tell: event.type === "prompt" ? cannotOversee(cause) : notReviewed(cause) };
+    if (isOldNews) return { error };
+    return { tell: event.type === "prompt" ? cannotOversee(cause) : notReviewed(cause), error };
   }
 
   async #prompted(
     call: SessionCall,
-    { text, byPerson }: Prompted,
+    { text, byPerson, mustReview = false }: Prompted,
     hookGone: AbortSignal,
-  ): Promise<SessionReply> {
+  ): Promise<Served> {
     const record = this.#record;
     if (this.#turn && !byPerson) return {};
     if (byPerson) {
@@ -144,15 +145,15 @@ export class Session {
       record.prompts = [...record.prompts, prompt].slice(-PROMPTS_KEPT);
     }
 
-    const { turn, settings } = await beginTurn(this.#beginning, call);
-    this.#turn = turn;
+    const turn = this.#turn = await beginTurn(this.#beginning, call);
+    turn.record.review_owed ||= mustReview;
     if (hookGone.aborted) {
       // The agent did not wait, so what was taken for the start may already hold its edits.
       await this.#closeUnchanged(turn, record.last_tree);
       return {};
     }
-    const briefing = settings && !record.briefed &&
-      briefingFor(settings.verify ? [settings.verify] : []);
+    const { env, embedding } = this.#place;
+    const briefing = !record.briefed && !embedding && sessionBriefing(turn.work.task.record, env);
     const advise = [briefing, record.for_agent].filter(Boolean).join("\n\n") || undefined;
     const tell = record.for_person ?? undefined;
     Object.assign(record, { briefed: true, for_agent: null, for_person: null, failure: null });
@@ -161,14 +162,26 @@ export class Session {
   }
 
   /** The agent waits for this, so it never joins the queue. */
-  async #toolsRan(event: ToolsRan, startedAt: number): Promise<SessionReply> {
-    const { id, turn: step, mayWrite, bySubagent } = event;
-    const turn = this.#turn;
+  async #toolsRan(event: ToolsRan, startedAt: number): Promise<Served> {
+    const { id, bySubagent } = event;
     // Some servers give every call the same id, so a hook that started later is of a new call.
-    if (!turn || (id && startedAt < (this.#toolsSeenAt.get(id) ?? 0))) return {};
+    if (id && startedAt < (this.#toolsSeenAt.get(id) ?? 0)) return {};
     this.#toolsSeenAt.set(id, Date.now());
     // A subagent would take the advice, and the agent that it is meant for would never see it.
-    const advise = bySubagent ? undefined : await turn.advice();
+    const advise = bySubagent ? undefined : await this.advice();
+    this.recordTools(event);
+    return { advise };
+  }
+
+  /** What ordinary Roles have found by now, for the agent's next model call. */
+  async advice(): Promise<string | undefined> {
+    return await this.#turn?.advice();
+  }
+
+  /** Notes a step of the agent's, and takes no advice. */
+  recordTools({ turn: step, mayWrite }: ToolsRan): void {
+    const turn = this.#turn;
+    if (!turn) return;
     turn.recordStep(step);
     if (mayWrite && !turn.record.wrote) {
       turn.record.wrote = true;
@@ -178,7 +191,6 @@ export class Session {
       this.#lookingForChange = true;
       this.#later(() => this.#lookForChange(turn));
     }
-    return { advise };
   }
 
   async #lookForChange(turn: SessionTurn): Promise<void> {
@@ -192,10 +204,10 @@ export class Session {
     await this.#save();
   }
 
-  async #stopped(call: SessionCall, event: Stopped, hookGone: AbortSignal): Promise<SessionReply> {
+  async #stopped(call: SessionCall, event: Stopped, hookGone: AbortSignal): Promise<Served> {
     const record = this.#record;
     // The prompt's hook may have failed, or a hook of the user's may have made the agent go on.
-    const turn = this.#turn ??= (await beginTurn(this.#beginning, call)).turn;
+    const turn = this.#turn ??= await beginTurn(this.#beginning, call);
     if (event.subagentsRunning) {
       await this.#save();
       return {};
@@ -222,7 +234,7 @@ export class Session {
     if (hookGone.aborted) record.for_person = tell;
     noteEnding(record, next.summary);
     await this.#close(turn, next.summary.tree ?? tree);
-    return { tell };
+    return { tell, ended: { ...next.summary, task_id: turn.work.task.id } };
   }
 
   /** Whether a change can be put down to another Session. When in doubt, it is reviewed here. */
@@ -232,28 +244,30 @@ export class Session {
     return await anotherSessionAnswersFor(this.#place.folder, change);
   }
 
-  async #cutShort(event: CutShort): Promise<SessionReply> {
-    await this.#cut(event);
+  async #cutShort(event: CutShort): Promise<Served> {
+    const ended = await this.#cut(event);
     const { for_person, standing, last_line } = this.#record;
-    if (!event.final) return { tell: for_person ?? undefined };
+    if (!event.final) return { tell: for_person ?? undefined, ended };
     this.#later(() => putAway(this.#beginning));
     // With no terminal a host shows nothing of a stop, so work that is not accepted is named again.
     const isSettled = standing === null || standing === "accepted";
-    return { tell: for_person ?? (isSettled ? undefined : last_line ?? undefined) };
+    return { tell: for_person ?? (isSettled ? undefined : last_line ?? undefined), ended };
   }
 
-  async #cut({ status, reason }: CutShort): Promise<void> {
+  async #cut({ status, reason }: CutShort): Promise<Ended | undefined> {
     const turn = this.#turn;
     if (!turn) return;
     const tree = await turn.tree();
     if (!turn.record.review_owed && !await turn.differs(tree)) {
-      return this.#closeUnchanged(turn, tree);
+      await this.#closeUnchanged(turn, tree);
+      return;
     }
     await this.#watch(turn);
-    await turn.end(status, reason);
+    const summary = await turn.end(status, reason);
     this.#record.standing = "unreviewed";
     this.#record.for_person = this.#record.last_line = cutShortLine(reason);
     await this.#close(turn, tree);
+    return summary && { ...summary, task_id: turn.work.task.id };
   }
 
   async #closeUnchanged(turn: SessionTurn, tree: string | null): Promise<void> {

@@ -3,7 +3,7 @@ import type { Env } from "../../base/env.ts";
 import { removeFolder } from "../../platform/scratch.ts";
 import { ownerOf } from "../../platform/owner.ts";
 import { readProjectFile } from "../config/project_file.ts";
-import { modelFor, resolveSettings, type Settings } from "../config/settings.ts";
+import { modelFor, resolveSettings } from "../config/settings.ts";
 import { commitOf, gitRoot } from "../git/git.ts";
 import { freezeAgain } from "../git/private_git.ts";
 import { Workspace } from "../git/workspace.ts";
@@ -12,8 +12,9 @@ import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import type { OpenAgents } from "../tasks/agents.ts";
 import { hostAttempt } from "../tasks/hosted.ts";
-import { snapshotFor } from "../tasks/prepare.ts";
-import { type AttemptRecord, Task, tasksFolder } from "../tasks/task.ts";
+import { snapshotFor, type TaskPlan } from "../tasks/prepare.ts";
+import { type AttemptRecord, Task, type TaskRecord, tasksFolder } from "../tasks/task.ts";
+import type { Embedding } from "./embedding.ts";
 import type { Host } from "./host.ts";
 import { moveGitState } from "./spare_index.ts";
 
@@ -22,6 +23,7 @@ export interface Surroundings {
   env: Env;
   openAgents: OpenAgents;
   hosts: readonly Host[];
+  embedding?: Embedding;
 }
 
 /** A task as a Session asks for it. */
@@ -42,11 +44,44 @@ export interface OpenAttempt {
   supervisor: Supervisor;
 }
 
-/** The settings in the work tree, committed or not. A late start prefers those of its base. */
-async function settingsAt(cwd: string, env: Env, commit: string | undefined): Promise<Settings> {
-  const place = { cwd, env };
-  const committed = commit && await readProjectFile({ ...place, commit });
-  return resolveSettings(committed || await readProjectFile(place), {});
+/**
+ * Checks git, the project file, the Profile and the Observer's name. The project file need not be
+ * committed, but one that `baseCommit` has wins over the work tree's.
+ */
+export async function planSessionTask(
+  { host, session, cwd, baseCommit }: Pick<SessionTaskRequest, "host" | "session" | "cwd"> & {
+    baseCommit?: string;
+  },
+  { env, hosts, openAgents, embedding }: Surroundings,
+): Promise<TaskPlan> {
+  const flags = embedding?.flags ?? {};
+  const { profile, verify, rules } = flags;
+  await requireOutside(await gitRoot({ cwd, env }), tasksFolder(env));
+  const committed = baseCommit && await readProjectFile({ cwd, env, commit: baseCommit });
+  const project = committed || await readProjectFile({ cwd, env });
+  const settings = resolveSettings(project, { profile, verify, rules });
+  const snapshot = await snapshotFor(settings.profile, { cwd, env });
+  const usual = hosts.find(({ name }) => name === host)?.observer ?? host;
+  const observer = openAgents({ env }).observer(flags.observer ?? settings.observer ?? usual).name;
+  const record: TaskRecord = {
+    host,
+    session,
+    cwd,
+    branch: null,
+    profile: snapshot?.profile.id ?? null,
+    overseen: true,
+    model: null,
+    pi: flags.pi ?? "pi",
+    observer,
+    observer_model: modelFor(observer, settings) ?? null,
+    verify: verify ?? null,
+    rules,
+    examine: flags.examine,
+    project,
+    verify_timeout_seconds: flags.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
+    timeout_seconds: null,
+  };
+  return { record, snapshot };
 }
 
 /** A task, with its work tree open. */
@@ -74,37 +109,17 @@ export class SessionTask {
   static async create(
     { host, session, cwd, text, late, spare }: SessionTaskRequest,
     around: Surroundings,
-  ): Promise<{ made: SessionTask; attempt: OpenAttempt; settings: Settings }> {
+  ): Promise<{ made: SessionTask; attempt: OpenAttempt }> {
     const { env } = around;
     const root = await gitRoot({ cwd, env });
-    await requireOutside(root, tasksFolder(env));
     const baseCommit = late ? await commitOf("HEAD", { cwd, env }) : undefined;
-    const settings = await settingsAt(cwd, env, baseCommit);
-    const snapshot = settings.profile
-      ? await snapshotFor(settings.profile, { cwd, env })
-      : undefined;
-    const observer = settings.observer ??
-      around.hosts.find(({ name }) => name === host)?.observer ?? host;
-    const { task, attempt } = await Task.create({ env, text, snapshot }, () => ({
-      host,
-      session,
-      cwd,
-      branch: null,
-      profile: snapshot?.profile.id ?? null,
-      overseen: true,
-      model: null,
-      pi: "pi",
-      observer,
-      observer_model: modelFor(observer, settings) ?? null,
-      verify: null,
-      verify_timeout_seconds: VERIFY_TIMEOUT_SECONDS,
-      timeout_seconds: null,
-    }));
+    const { record, snapshot } = await planSessionTask({ host, session, cwd, baseCommit }, around);
+    const { task, attempt } = await Task.create({ env, text, snapshot }, () => record);
     try {
       await moveGitState(spare, task.dir);
       await freezeAgain(task.dir, { cwd: root, env });
       const made = await SessionTask.open(task, around);
-      return { made, attempt: await made.#oversee(attempt, { baseCommit }), settings };
+      return { made, attempt: await made.#oversee(attempt, { baseCommit }) };
     } catch (error) {
       await removeFolder(task.dir);
       throw error;
@@ -140,8 +155,16 @@ export class SessionTask {
     attempt: AttemptRecord,
     start: { startTree?: string; baseCommit?: string },
   ): Promise<OpenAttempt> {
-    const conditions = { ...this.around, ...start, profileByPath: true };
-    const supervisor = await hostAttempt({ task: this.task, attempt }, conditions);
+    const { env, openAgents, embedding } = this.around;
+    const supervisor = await hostAttempt({ task: this.task, attempt }, {
+      ...start,
+      env,
+      openAgents,
+      profileByPath: embedding?.flags.profile === undefined,
+      workerModel: embedding?.roleModel(),
+      onEvent: embedding?.onEvent,
+      onStop: embedding?.onStop,
+    });
     return { number: attempt.attempt, supervisor };
   }
 }

@@ -13,10 +13,15 @@ const STANDINGS: Partial<Record<Status, SessionRecord["standing"]>> = {
   blocked: "blocked",
 };
 
+/** How work stands after an attempt with this status. */
+export function standingOf(status: Status): SessionRecord["standing"] {
+  return STANDINGS[status] ?? "unreviewed";
+}
+
 /** Notes in the record how a review ended. */
 export function noteEnding(record: SessionRecord, summary: Summary): void {
   const isBlocked = summary.status === "blocked";
-  record.standing = STANDINGS[summary.status] ?? "unreviewed";
+  record.standing = standingOf(summary.status);
   record.block = isBlocked ? { tree: summary.tree, ids: waivableIds(summary) } : null;
   if (isBlocked) record.for_agent = blockedNote(summary);
 }
@@ -26,12 +31,12 @@ export async function noteWaivers(record: SessionRecord, cwd: string, env: Env):
   const { standing, block } = record;
   if (standing !== "blocked" || !block?.ids.length) return;
   // Nothing is written here, so there is nothing to mask.
-  const rulings = await DecisionStore.open(
+  const decisions = await DecisionStore.open(
     fileStore(countersignHome(env)),
     { cwd, env },
     (text) => text,
   );
-  const waivers = await rulings.waivers();
+  const waivers = await decisions.waivers();
   if (!waivers.some(({ id }) => block.ids.includes(id))) return;
   record.standing = "unreviewed";
   record.block = null;

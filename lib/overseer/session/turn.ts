@@ -68,10 +68,16 @@ export class SessionTurn {
     return await this.#attempt!.supervisor.takeCorrection();
   }
 
-  /** Runs verify and the terminal review. If `hookGone` aborts, nobody is left to hear a verdict. */
+  /**
+   * Runs verify and the terminal review. If `hookGone` aborts, nobody waits for a verdict any more:
+   * with a reason in words the host gave up, and with none the person interrupted.
+   */
   async review(lastWords: string, hookGone: AbortSignal): Promise<Next> {
     const { supervisor } = await this.watch();
-    const giveUp = (): unknown => supervisor.end("incomplete", String(hookGone.reason));
+    const giveUp = (): unknown =>
+      typeof hookGone.reason === "string"
+        ? supervisor.end("incomplete", hookGone.reason)
+        : supervisor.end("cancelled", "it was interrupted");
     if (hookGone.aborted) giveUp();
     hookGone.addEventListener("abort", giveUp);
     this.#reviewing = true;

@@ -1,11 +1,9 @@
-// A Supervisor for a host that runs the Worker itself: the sidecar, or an interactive Pi.
-import type { Env } from "../../base/env.ts";
-import { Workspace } from "../git/workspace.ts";
+// A Supervisor for a host that runs the Worker itself: the sidecar, or a Session.
 import { messageOf } from "../../base/errors.ts";
 import { onStopRequest } from "./control.ts";
 import { type Conditions, overseeAttempt } from "./oversee.ts";
 import type { ClaimedAttempt } from "./prepare.ts";
-import type { AttemptRecord, Task } from "./task.ts";
+import type { AttemptRecord } from "./task.ts";
 import type { Supervisor } from "../supervisor/contract.ts";
 import type { Summary } from "../records/summary.ts";
 
@@ -58,15 +56,4 @@ export async function hostAttempt(
     options.onStop?.();
   });
   return supervisor;
-}
-
-/** Returns a test of whether a task's files are known to be as they are now. */
-export async function watchForChange(task: Task, env: Env): Promise<() => Promise<boolean>> {
-  const opening = Workspace.open({ cwd: task.record.cwd, stateDir: task.dir, env });
-  // After a git error nothing is known, so the review runs and reports the error.
-  function currentTree(): Promise<string | undefined> {
-    return opening.then((workspace) => workspace.currentTree()).catch(() => undefined);
-  }
-  const before = await currentTree();
-  return async () => before !== undefined && await currentTree() === before;
 }

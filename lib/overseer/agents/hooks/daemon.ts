@@ -47,7 +47,8 @@ export async function serveSession(id: string, around: Surroundings): Promise<vo
     if (event.type === "settings") {
       return guard.settingsChanged(hosts.find(({ name }) => name === place.host), place.project);
     }
-    const reply = await session.serve({ ...place, event }, request.startedAt, hookGone.signal);
+    const served = await session.serve({ ...place, event }, request.startedAt, hookGone.signal);
+    const reply = { tell: served.tell, advise: served.advise, sendBack: served.sendBack };
     return fitReply(event.type === "stop" ? guard.withWarning(reply) : reply, folder);
   }
 

@@ -4,9 +4,8 @@ import { clip, oneLine, printable, shellCommand } from "../../../../base/text/es
 import { type Redact, redactor, secretsIn } from "../../../../base/redact.ts";
 import type { TaskReport } from "../../../tasks/report.ts";
 import { costText, dollars, type OversightEvent } from "../../../records/events.ts";
-import { describeFinding } from "../../../observers/findings.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
-import { CORRECTION, FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
+import { FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
 import { exitCodeOf, type Result, resultLines } from "./lines.ts";
 
 /** Shows one Session's oversight in whichever mode Pi runs. */
@@ -33,8 +32,11 @@ export class Display {
 
   /** Prompts can be overseen. `earlier` is the task of a Session that was resumed. */
   ready(earlier?: TaskReport): void {
-    if (earlier) this.#standing = `attempt ${earlier.attempt} ${earlier.oversight.status}`;
-    if (!this.#active) this.#status(this.#standing);
+    if (this.#active) return;
+    if (earlier && this.#standing === "ready") {
+      this.#standing = `attempt ${earlier.attempt} ${earlier.oversight.status}`;
+    }
+    this.#status(this.#standing);
   }
 
   /** They cannot. */
@@ -43,6 +45,7 @@ export class Display {
     const cause = codeOf(error) === "not_a_work_tree"
       ? `${this.#context.cwd} is not in a git work tree: run "git init" there`
       : messageOf(error);
+    this.#active = false;
     const why = printable(this.#redact(cause));
     this.#status("cannot start, so prompts are held back");
     const message = `Oversight cannot start, so the Worker is held back: ${why}`;
@@ -86,7 +89,7 @@ export class Display {
   }
 
   ended(result: Result): void {
-    const { status, attempt, verify, open_findings } = result;
+    const { status, attempt, verify } = result;
     const { hasUI, mode, ui } = this.#context;
     const code = exitCodeOf(result);
     this.#active = false;
@@ -103,17 +106,12 @@ export class Display {
       this.#host.stderr.write(`${text}\n`);
       this.#host.exitCode = code;
     }
-    if (status !== "blocked") return;
-    // So that "mend that" means something to the Worker.
-    const content = [
-      `[Oversight] An automatic review ended the last attempt as blocked: ${
-        result.headline ?? result.reason
-      }.`,
-      ...open_findings.map(describeFinding),
-    ].join("\n\n");
-    this.#pi.sendMessage({ customType: CORRECTION, content, display: false }, {
-      deliverAs: "nextTurn",
-    });
+  }
+
+  /** A line of the Session's for the person. */
+  tell(line: string): void {
+    if (this.#context.hasUI) this.#context.ui.notify(line, "info");
+    else this.#host.stderr.write(`${line}\n`);
   }
 
   /** Pi is about to print how to resume the Session, and leaves these flags out. */

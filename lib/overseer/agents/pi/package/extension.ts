@@ -1,14 +1,21 @@
 // What every Pi loads once the package is installed. All else is imported only for `--oversee`.
-import type { OpenAgents } from "../../../tasks/agents.ts";
 import type { Component, HostApi, HostContext } from "../host_api.ts";
 import type * as Lines from "./lines.ts";
-import { type Admit, CORRECTION, FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
+import {
+  type Admit,
+  type AgentList,
+  CORRECTION,
+  FLAGS,
+  type PiHostProcess,
+  RESULT,
+  SWITCH,
+} from "./names.ts";
 
 /** Registers the flags, and starts oversight in a Session only if one of them is given. */
 export function piPackage(
   pi: HostApi,
   host: PiHostProcess,
-  loadAgents: () => Promise<OpenAgents>,
+  loadAgents: () => Promise<AgentList>,
 ): void {
   for (const [name, description] of Object.entries(FLAGS)) {
     pi.registerFlag(name, { type: name === SWITCH ? "boolean" : "string", description });
@@ -51,7 +58,7 @@ export function piPackage(
   pi.on("input", async ({ text, source }, context) => {
     if (!asked()) return undefined;
     try {
-      if (await (await load(context))(context)) return undefined;
+      if (await (await load(context))({ text, source }, context)) return undefined;
     } catch (error) {
       // Pi would report the error and send the prompt all the same.
       const message = `Countersign cannot start, so no prompt is sent: ${error}`;

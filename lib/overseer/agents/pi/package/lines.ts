@@ -6,13 +6,14 @@ import { costText } from "../../../records/events.ts";
 import { type CommandExamination, verifyOutcome } from "../../../observers/evidence.ts";
 import { doubtLines } from "../../../observers/examination_text.ts";
 import { blockingLines, noteLines, waiveStep } from "../../../tasks/remarks.ts";
+import type { Ended } from "../../../session/calls.ts";
 import type { Summary } from "../../../records/summary.ts";
 
 const ITEMS_SHOWN = 20;
 const ANSWER_LENGTH = 2000;
 
 /** An attempt's end, as the Session keeps it. */
-export type Result = Summary & { task_id: string };
+export type Result = Ended;
 
 /** As `delegate run` would exit. */
 export function exitCodeOf({ status, verify }: Summary): number {

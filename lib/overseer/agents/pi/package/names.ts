@@ -1,5 +1,7 @@
 // What the parts of the Pi package share. Every Pi loads this, so it imports nothing but types.
 import type { Env } from "../../../../base/env.ts";
+import type { Host } from "../../../session/host.ts";
+import type { OpenAgents } from "../../../tasks/agents.ts";
 import type { HostContext } from "../host_api.ts";
 
 /** The type of each message that the Worker gets from its Supervisor. */
@@ -28,5 +30,17 @@ export interface PiHostProcess {
   stderr: { write(text: string): unknown };
 }
 
+/** The list of agents. */
+export interface AgentList {
+  openAgents: OpenAgents;
+  hosts(): Host[];
+}
+
+/** A prompt as it was given. Its `source` is `interactive`, `rpc` or `extension`. */
+export interface Input {
+  text: string;
+  source: string;
+}
+
 /** Whether a prompt may go to the model. If not, it has said why. */
-export type Admit = (context: HostContext) => Promise<boolean>;
+export type Admit = (input: Input, context: HostContext) => Promise<boolean>;
