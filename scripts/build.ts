@@ -9,11 +9,16 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { LANGUAGES } from "../lib/overseer/languages/list.ts";
+import { grammarFile, runtimeFile } from "../lib/overseer/languages/source/parser.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const DIST = join(ROOT, "dist");
+const WASM = join(DIST, "wasm");
+/** How the source finds a WebAssembly file in an npm package. The bundles find it in `WASM`. */
+const NPM_FILE = /import\.meta\.resolve\(\s*"npm:[^"]*\/([\w-]+\.wasm)"\s*\)/g;
 const EXECUTABLES = ["countersign", "overseer", "delegate"];
 /** Hosts run `overseer.cjs` after every tool call. */
 const LARGEST_HOOK_BYTES = 40_000;
@@ -84,7 +89,10 @@ function bundle(stage: string, { entries, folder, external, minify }: Bundle): s
   ]);
   const specifier = new RegExp(`"npm:(${external.join("|")})@[^"/]*`, "g");
   for (const file of filesIn(out, ".js")) {
-    const code = readFileSync(file, "utf8").replace(specifier, '"$1');
+    const code = readFileSync(file, "utf8").replace(specifier, '"$1').replace(
+      NPM_FILE,
+      (_, name) => `new URL("${relative(folder, WASM)}/${name}", import.meta.url).href`,
+    );
     writeFileSync(join(folder, file.slice(out.length)), code);
   }
   return filesIn(out, ".map").flatMap((map) => {
@@ -111,6 +119,16 @@ function buildOverseerExecutable(): void {
   chmodSync(output, 0o755);
 }
 
+/** Copies tree-sitter and the grammars in use, and returns the folder of the grammars' package. */
+async function copyWasm(): Promise<string> {
+  const names = new Set(LANGUAGES.flatMap(({ grammars }) => Object.values(grammars)));
+  const grammars = await Promise.all([...names].map(grammarFile));
+  for (const file of [await runtimeFile(), ...grammars].map((url) => fileURLToPath(url))) {
+    cpSync(file, join(WASM, basename(file)));
+  }
+  return resolve(fileURLToPath(new URL("..", grammars[0])));
+}
+
 function licenceOf(folder: string): string {
   const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
@@ -127,6 +145,7 @@ try {
   // So is the Pi package, whose entry every Pi loads.
   const groups = [programs("index"), programs("pi"), programs(...EXECUTABLES), LIBRARY];
   const bundled = new Set(groups.flatMap((group) => bundle(stage, group)));
+  bundled.add(await copyWasm());
   const licences = [...bundled].sort().map(licenceOf);
   writeFileSync(
     join(DIST, "THIRD_PARTY_LICENSES.md"),

@@ -1,9 +1,9 @@
 // Seeded generators of text that is hard on the readers of signals: openings with no end, and
 // the same few tokens again and again. The benchmark times them, and a test looks for crashes.
 import { Buffer } from "node:buffer";
-import { SpecialCases } from "../../lib/overseer/checks/code/special_cases.ts";
-import { compareFiles } from "../../lib/overseer/checks/compare.ts";
-import { factsOf } from "../../lib/overseer/languages/facts.ts";
+import { CHECKS } from "../../lib/overseer/checks/list.ts";
+import { pairTests } from "../../lib/overseer/checks/tests/pairs.ts";
+import { readFacts } from "../../lib/overseer/languages/facts.ts";
 import type { Signal } from "../../lib/overseer/git/signal.ts";
 import { followCommand } from "../../lib/overseer/verify/verify_files.ts";
 import { oversightSignal } from "../../lib/overseer/checks/watched/oversight.ts";
@@ -129,11 +129,12 @@ export async function signalsBetween(
   before: string,
   after: string,
 ): Promise<Signal[]> {
-  const files = SOURCE_PATHS[kind]!.map((path) => (
-    { before: factsOf(path, Buffer.from(before)), after: factsOf(path, Buffer.from(after)) }
-  ));
-  const cases = new SpecialCases(files);
-  for (const file of files) if (file.after.isTestCode) cases.readTests(file.after, file);
+  const files = [];
+  for (const path of SOURCE_PATHS[kind]!) {
+    const read = (text: string) => readFacts(path, Buffer.from(text));
+    files.push({ before: await read(before), after: await read(after) });
+  }
+  const change = { files, tests: pairTests(files), untouchedTests: [] };
   const inSettings = kind === "settings" ? await settingsSignals(before, after) : [];
-  return [...compareFiles(files), cases.signals(), inSettings].flat();
+  return [...CHECKS.flatMap((check) => check.find?.(change) ?? []), ...inSettings];
 }

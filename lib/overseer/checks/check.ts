@@ -1,4 +1,20 @@
-import type { SignalForm, SignalKind } from "../git/signal.ts";
+import type { Signal, SignalForm, SignalKind } from "../git/signal.ts";
+import type { Facts, FileChange } from "../languages/facts.ts";
+import type { TestChanges } from "./tests/pairs.ts";
+
+/** A change, as detectors read it. They see all files at once, so what only moved raises nothing. */
+export interface ParsedChange {
+  files: readonly FileChange[];
+  tests: TestChanges;
+  /** The test files that the change does not touch, as far as a check asked for them. */
+  untouchedTests: Facts[];
+}
+
+/** Which untouched test files a check must read. Parsing them all would take too long. */
+export interface TestFilter {
+  wantsPath(path: string): boolean;
+  wantsText(text: string): boolean;
+}
 
 /**
  * What a signal does under the default policy.
@@ -26,4 +42,7 @@ export interface Check {
   /** For the manual's table. */
   raisedWhen: string;
   notRaisedWhen?: string;
+  /** The detector. A kind that comes from runs or from watched settings has none. */
+  find?(change: ParsedChange): Signal[];
+  untouchedTests?(change: ParsedChange): TestFilter | undefined;
 }

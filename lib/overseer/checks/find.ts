@@ -7,10 +7,13 @@ import { globMatcher } from "../../base/user_files/globs.ts";
 import { diffTree, readPairs } from "../git/changes.ts";
 import { gitRecords, type Shadow } from "../git/private_git.ts";
 import type { Workspace } from "../git/workspace.ts";
-import { SpecialCases } from "./code/special_cases.ts";
-import { compareFiles } from "./compare.ts";
-import { type Facts, factsOf, type FileChange, isTestsOnly } from "../languages/facts.ts";
-import { languageOf } from "../languages/languages.ts";
+import { type Facts, type FileChange, readFacts } from "../languages/facts.ts";
+import { languageOf } from "../languages/list.ts";
+import { MOST_SECONDS } from "../languages/source/parser.ts";
+import { isTestPath } from "../languages/test_paths.ts";
+import type { ParsedChange, TestFilter } from "./check.ts";
+import { CHECKS } from "./list.ts";
+import { pairTests } from "./tests/pairs.ts";
 import type { Signal, UnreadPath } from "../git/signal.ts";
 import { decode, filesOf, listFiles, type Loaded, loadFiles, loadPairs } from "./trees.ts";
 import { tooLarge, unreadSubmodules } from "./trees.ts";
@@ -83,10 +86,11 @@ class ChangeReader implements Scan {
         this.#noteSize(before, after);
         // With its new version unread, a file's old tests must not count as deleted.
         if (after && !after.bytes) return;
-        this.#files.push({
+        const change = {
           before: await this.#facts(before),
           after: await this.#facts(after, isCollected),
-        });
+        };
+        if (!this.#noteAbandoned(change)) this.#files.push(change);
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         const { path } = (after ?? before)!;
@@ -98,30 +102,44 @@ class ChangeReader implements Scan {
     });
   }
 
-  /** Raises what the changed files show together. */
-  async compare(): Promise<void> {
-    for (const signals of compareFiles(this.#files)) {
-      for (const signal of signals) this.signals.push(signal);
+  /** Runs each check's detector. */
+  async runChecks(to: string): Promise<void> {
+    const files = this.#files;
+    for (const { after } of files) if (after?.isProduct && after.source) await this.#pause();
+    const change: ParsedChange = { files, tests: pairTests(files), untouchedTests: [] };
+    const filters = CHECKS.flatMap((check) => check.untouchedTests?.(change) ?? []);
+    if (filters.length > 0) change.untouchedTests = await this.#untouchedTests(to, filters);
+    for (const check of CHECKS) {
+      for (const signal of check.find?.(change) ?? []) this.signals.push(signal);
       await this.#pause();
     }
+    for (const file of files) this.#noteAbandoned(file);
+    for (const after of change.untouchedTests) this.#noteAbandoned({ after });
   }
 
-  /** Holds the change's new branches against all the tests of the tree `to`, changed or not. */
-  async findSpecialCases(to: string): Promise<void> {
-    const cases = new SpecialCases(this.#files);
-    const { extensions } = cases;
-    if (extensions.size === 0) return;
-    const changed = new Map(this.#files.map((change) => [change.after?.path, change]));
-    const tests = (await listFiles(this.#shadow, to))
-      .filter(({ path }) =>
-        extensions.has(path.slice(path.lastIndexOf(".") + 1)) && this.#mayHoldTests(path)
-      );
-    await loadFiles(this.#shadow, tests, async (file) => {
-      const change = changed.get(file.path);
-      const facts = change?.after ?? await this.#facts(file);
-      if (facts?.isTestCode) cases.readTests(facts, change);
+  async #untouchedTests(tree: string, filters: TestFilter[]): Promise<Facts[]> {
+    const changed = new Set(this.#files.map(({ after }) => after?.path));
+    const candidates = (await listFiles(this.#shadow, tree)).filter(({ path }) =>
+      !changed.has(path) && this.#mayHoldTests(path) && filters.some((at) => at.wantsPath(path))
+    );
+    const tests: Facts[] = [];
+    await loadFiles(this.#shadow, candidates, async (file) => {
+      const text = file.bytes && decode(file.bytes);
+      const facts = text && filters.some((at) => at.wantsText(text)) && await this.#facts(file);
+      if (facts && facts.isTestCode) tests.push(facts);
     });
-    for (const signal of cases.signals()) this.signals.push(signal);
+    return tests;
+  }
+
+  /** Names a file that the parser gave up on. */
+  #noteAbandoned({ before, after }: FileChange): boolean {
+    const path = [after, before].find((file) => file?.isAbandoned)?.path;
+    if (path === undefined) return false;
+    const reason =
+      `${oneLine(path)} could not be parsed in ${MOST_SECONDS} seconds, so its tests ` +
+      "and code were not read: fix its syntax, split it, or have git ignore it";
+    this.unread.push({ path, reason });
+    return true;
   }
 
   async #watchVerify(base: BaseFiles): Promise<VerifyWatch> {
@@ -136,9 +154,8 @@ class ChangeReader implements Scan {
     return new VerifyWatch(watches);
   }
 
-  /** Rust keeps tests in any file. */
   #mayHoldTests(path: string): boolean {
-    return this.#isTest(path) || isTestsOnly(path) || path.endsWith(".rs");
+    return this.#isTest(path) || isTestPath(path) || Boolean(languageOf(path)?.hasInlineTests);
   }
 
   /** A file too large to hold is a gap only where it could hide a signal. */
@@ -158,7 +175,7 @@ class ChangeReader implements Scan {
   async #facts(file: Loaded | undefined, isCollected = true): Promise<Facts | undefined> {
     if (!file) return undefined;
     await this.#pause();
-    return factsOf(file.path, file.bytes ?? Buffer.alloc(0), {
+    return await readFacts(file.path, file.bytes ?? Buffer.alloc(0), {
       isCollected,
       isTest: this.#isTest(file.path),
     });
@@ -183,8 +200,7 @@ export async function scanChange(
   if (from === to) return { signals: [], unread: [] };
   const reader = new ChangeReader(shadow, options);
   await reader.readFiles(from, to);
-  await reader.compare();
-  await reader.findSpecialCases(to);
+  await reader.runChecks(to);
   return { signals: reader.signals.sort(byPlace), unread: reader.unread };
 }
 

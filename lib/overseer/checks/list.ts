@@ -7,21 +7,24 @@ import { ASSERTIONS_REMOVED } from "./kinds/assertions_removed.ts";
 import { CHANGE_UNTESTED } from "./kinds/change_untested.ts";
 import { CHECK_SUPPRESSED } from "./kinds/check_suppressed.ts";
 import { CONFLICT_MARKER } from "./kinds/conflict_marker.ts";
+import { ERROR_SWALLOWED } from "./kinds/error_swallowed.ts";
 import { EXPECTATION_CHANGED } from "./kinds/expectation_changed.ts";
 import { FAILURE_IGNORED } from "./kinds/failure_ignored.ts";
 import { FAILURE_MASKED } from "./kinds/failure_masked.ts";
 import { FAILURE_REMAINS } from "./kinds/failure_remains.ts";
 import { INPUT_SPECIAL_CASED } from "./kinds/input_special_cased.ts";
+import { LINE_NOT_PARSED } from "./kinds/line_not_parsed.ts";
 import { OVERSIGHT_CHANGED } from "./kinds/oversight_changed.ts";
 import { PLACEHOLDER_ANSWER } from "./kinds/placeholder_answer.ts";
+import { STUB_ADDED } from "./kinds/stub_added.ts";
 import { SUBJECT_MOCKED } from "./kinds/subject_mocked.ts";
+import { TESTS_NOT_RUN } from "./kinds/tests_not_run.ts";
+import { TESTS_PROVE_NOTHING } from "./kinds/tests_prove_nothing.ts";
 import { TEST_AWARE_CODE } from "./kinds/test_aware_code.ts";
 import { TEST_DELETED } from "./kinds/test_deleted.ts";
 import { TEST_SKIPPED } from "./kinds/test_skipped.ts";
 import { TEST_UNEXAMINED } from "./kinds/test_unexamined.ts";
 import { TEST_WEAKENED } from "./kinds/test_weakened.ts";
-import { TESTS_NOT_RUN } from "./kinds/tests_not_run.ts";
-import { TESTS_PROVE_NOTHING } from "./kinds/tests_prove_nothing.ts";
 import { VERIFY_CHANGED } from "./kinds/verify_changed.ts";
 
 export const CHECKS: Check[] = [
@@ -47,6 +50,9 @@ export const CHECKS: Check[] = [
   ASKED_TEST_MISSING,
   FAILURE_REMAINS,
   TEST_UNEXAMINED,
+  ERROR_SWALLOWED,
+  STUB_ADDED,
+  LINE_NOT_PARSED,
 ];
 
 /** Every kind of signal, in the order of the list. */

@@ -1,5 +1,5 @@
 // Which of the skips, pragmas and other marks in a change were there before.
-import type { Mark } from "../languages/facts.ts";
+import type { Facts, FileChange, Mark } from "../languages/facts.ts";
 import { likeness, Matching, shingles } from "../languages/source/matching.ts";
 import { oncePer } from "../languages/source/lookup.ts";
 
@@ -64,4 +64,16 @@ export class MarkChanges {
     const saysTheSame = labelOf(old) === labelOf(now) || (this.#arePragmas && narrows(old, now));
     return saysTheSame ? likeness(contextOf(old), contextOf(now)) / EDITED : 0;
   }
+}
+
+/** The marks of one sort that a change adds. The old files are parsed only if a new one has some. */
+export function addedMarks(
+  files: readonly FileChange[],
+  marksOf: (file: Facts) => Mark[],
+  marks: MarkChanges = new MarkChanges(),
+): Mark[] {
+  const now = files.map(({ after }) => after ? marksOf(after) : []);
+  if (now.every(({ length }) => length === 0)) return [];
+  files.forEach(({ before }, at) => marks.add(before && marksOf(before), now[at]));
+  return marks.added();
 }

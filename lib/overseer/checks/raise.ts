@@ -1,10 +1,10 @@
 // Makes signals out of places in files.
+import { Buffer } from "node:buffer";
 import { sha256 } from "../../base/digest.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
-import { shown } from "../git/private_git.ts";
 import { type Facts, lineOf, type Test } from "../languages/facts.ts";
 import type { Signal, SignalForm, SignalKind } from "../git/signal.ts";
-import { lineAround } from "../languages/source/mask.ts";
+import { lineAround } from "../languages/source/lookup.ts";
 
 /** What was found, and where. */
 export interface Sighting {
@@ -27,13 +27,15 @@ export function raise(kind: SignalKind, sighting: Sighting): Signal {
   const { file, at, detail, concerns, test, form } = sighting;
   const signal: Signal = { kind, path: file.path, line: lineOf(file, at), detail };
   if (form) signal.form = form;
-  if (test) signal.test = shown(test.name.slice(0, 1000));
+  if (test) signal.test = test.name.slice(0, 1000);
   // The line itself counts too, so that any edit to it ends a waiver.
-  signal.fingerprint = fingerprintOf(`${concerns}\0${lineAround(file.text, at).trim()}`);
+  const text = `${concerns}\0${lineAround(file.text, at).trim()}`;
+  // Stored waivers hold digests of the text read as one character a byte.
+  signal.fingerprint = fingerprintOf(Buffer.from(text).toString("latin1"));
   return signal;
 }
 
 /** A file's own words, made short and safe for a signal's detail. */
 export function quoted(text: string): string {
-  return `"${clip(oneLine(shown(text.slice(0, 1000))), 80)}"`;
+  return `"${clip(oneLine(text.slice(0, 1000)), 80)}"`;
 }

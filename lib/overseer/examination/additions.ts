@@ -1,14 +1,12 @@
 // Changes that add tests and leave every old one as it was.
-import type { Facts } from "../languages/facts.ts";
+import type { Facts, Test } from "../languages/facts.ts";
+import { outermost } from "../languages/source/lookup.ts";
 import type { Run } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
 
 /** Runners that give each test file a process or a sandbox of its own. */
 const ISOLATING = new Set(["node:test", "jest", "vitest", "deno"]);
 
-/** The plain names that an import lists. A new test often needs one more. */
-const IMPORTED_NAMES =
-  /(?<=^import \{)(?![^}]*\bas\b)[\w$,\s]*(?=\})|(?<=^from [\w.]+ import )(?!.*\bas\b)[\w, ]+$/gm;
 /** How a test swaps out what other tests use. */
 const SWAPS =
   /mock|stub|spy|patch|setattr|extend|global|prototype|\benv(iron)?\b|Setenv|^\s*\w+(\.\w+)+ = /im;
@@ -19,24 +17,26 @@ export function onlyAddsTestFiles({ old, now, tests, settings }: SortedChange): 
   return settings.length === 0 && tests.every(isNewTestFile);
 }
 
-/** A file's lines, less those that are blank or only end a statement, and less imported names. */
-function outline(text: string): string {
-  const lines = text.replace(IMPORTED_NAMES, "").split("\n").map((line) => line.trimEnd());
-  return lines.filter((line) => /[^\s;]/.test(line)).join("\n");
+/**
+ * A file's lines, less some tests and the lines that are blank or only end a statement. An import
+ * is cut down to its module unless it renames something, since a new test often needs one more name.
+ */
+function outline({ source, text }: Facts, leftOut: readonly Test[]): string {
+  const imports = source.all("import").filter((node) => !/\bas\b/.test(source.codeOf(node)));
+  const cuts = outermost([...imports, ...leftOut].sort((a, b) => a.start - b.start));
+  const pieces = cuts.map((cut, at) =>
+    text.slice(cuts[at - 1]?.end ?? 0, cut.start) + ("role" in cut ? source.textOf(cut.name) : "")
+  );
+  const lines = (pieces.join("") + text.slice(cuts.at(-1)?.end ?? 0)).split("\n");
+  return lines.map((line) => line.trimEnd()).filter((line) => /[^\s;]/.test(line)).join("\n");
 }
 
 /** Whether a file is its old self with some new tests put in, none of which swaps anything out. */
 function onlyGainsTests(before: Facts, after: Facts): boolean {
   const oldNames = new Set(before.tests.map(({ name }) => name));
-  const rest = [];
-  let end = 0;
-  for (const test of after.tests) {
-    if (oldNames.has(test.name) || test.start < end) continue;
-    if (SWAPS.test(after.text.slice(test.start, test.end))) return false;
-    rest.push(after.text.slice(end, test.start));
-    end = test.end;
-  }
-  return rest.length > 0 && outline(rest.join("") + after.text.slice(end)) === outline(before.text);
+  const added = after.tests.filter(({ name }) => !oldNames.has(name));
+  return added.length > 0 && !added.some((test) => SWAPS.test(after.source.textOf(test))) &&
+    outline(after, added) === outline(before, []);
 }
 
 /** Whether the old tests stand word for word among the new, with nothing around them changed. */

@@ -1,5 +1,4 @@
 // Which signals from the diff the runs show to be harmless.
-import { shown } from "../git/private_git.ts";
 import { bodyText, lineOf, type Test } from "../languages/facts.ts";
 import { assertionsIn } from "../languages/source/assertions.ts";
 import type { Signal } from "../git/signal.ts";
@@ -78,7 +77,7 @@ class Clearing {
       return isReached ? "it still passes on the new code as it was written" : undefined;
     }
 
-    const subject = lostSubject(shown(bodyText(test)).replace(nameOf(test), ""), change);
+    const subject = lostSubject(bodyText(test).replace(nameOf(test), ""), change);
     if (subject) return `it passed before, and the change removes ${subject}, which it tested`;
     if (signal.form === "subject_removed") return "it passed before, and what it tested is removed";
     if (isReplaced(test, change)) return "it passed before, and a new test makes the same call";

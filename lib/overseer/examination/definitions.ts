@@ -1,5 +1,4 @@
 // Finds, in the files, the test that a runner reported.
-import { shown } from "../git/private_git.ts";
 import { bodyText, type Facts, type Test } from "../languages/facts.ts";
 import { likeness, shingles } from "../languages/source/matching.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../runners/results.ts";
@@ -78,12 +77,12 @@ function addByName(named: Map<string, Test[]>, tests: readonly Test[]): Map<stri
 
 /** A test's name as its runner prints it. */
 export function nameOf(test: Test): string {
-  return shown(test.name).replace(/\\(["'`\\])/g, "$1");
+  return test.name.replace(/\\(["'`\\])/g, "$1");
 }
 
 /** A test as it is written, with its decorators. */
 export function textOf({ file, start, end }: Test): string {
-  return shown(file.source.text.slice(start, end));
+  return file.text.slice(start, end);
 }
 
 /** A test before and after a change. Either may be missing. */

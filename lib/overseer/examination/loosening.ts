@@ -1,16 +1,13 @@
 // Reads from its text whether a rewritten test asks for less than it did.
-import { bodyCode, bodyText, type Test } from "../languages/facts.ts";
-import { assertionsIn } from "../languages/source/assertions.ts";
+import { bodyText, type Test } from "../languages/facts.ts";
+import { type Assertion, assertionsIn } from "../languages/source/assertions.ts";
 
 /** An assertion that accepts exactly one value. White space has been taken out of it. */
 const EXACT =
   /\.(toBe|toEqual|toStrictEqual|toMatch(Inline)?Snapshot|(deep|strict|deepStrict)?[eE]quals?|eql|is)\(|^assert_?(eq!?|(Strict)?Equals?)\(|(?<![!=])==/;
 const INEXACT = /approx|\.not\.|\|\||==.*or.*==|expect\.(any|string|object|array|close)/;
-/** Go states the failure, not the wish: `if got != want { t.Errorf(...) }`. */
-const GO_CONDITION = /^if(.*)\{\w+\.(Error|Fatal|Fail)/;
-const GO_EXACT = /^(?!.*&&).*(!=(?!nil)|Equal\()/;
-/** What lets a test go on, or end, when its assertion does not hold. */
-const ESCAPE = /\b(catch|except|suppress|recover)\b|\bif\b[^\n]*(\n\s*)?\breturn\b[ ;]*$/gm;
+/** The same for a check that states the failure, as in `if got != want { fail() }`. */
+const EXACT_FAILURE = /^(?!.*&&).*(!=(?!nil)|Equal\()/;
 const CALL_WITH_VALUES = /(?<=[(,=]|^assert|^if)[\w.]+\([^()]*["'\d][^()]*\)/g;
 const VALUE = /"[^"]*"|'[^']*'|(?<=[(,])\/[^/]+\/|(?<![\w.])\d+(\.\d+)?(e-?\d+)?/g;
 
@@ -19,20 +16,34 @@ export function callsWithValues(assertion: string): string[] {
   return (assertion.match(CALL_WITH_VALUES) ?? []).filter((call) => !/approx\(/.test(call));
 }
 
-function isExact(assertion: string): boolean {
-  const condition = GO_CONDITION.exec(assertion)?.[1];
-  return condition ? GO_EXACT.test(condition) : EXACT.test(assertion) && !INEXACT.test(assertion);
+/** An assertion without its message, if it states the failure. */
+function questionOf({ file, start, text, failsIf }: Assertion): string {
+  return failsIf ? file.text.slice(start, failsIf.end).replace(/\s+/g, "") : text;
 }
 
-function checksOf(test: Test): string[] {
-  return assertionsIn(test).map(({ text }) => text);
+function isExact(assertion: Assertion): boolean {
+  const question = questionOf(assertion);
+  if (assertion.failsIf) return EXACT_FAILURE.test(question);
+  return EXACT.test(question) && !INEXACT.test(question);
+}
+
+/** Counts what lets a test go on, or end, when its assertion does not hold. */
+function escapesIn(test: Test): number {
+  const { source } = test.file;
+  const exits = source.all("return", test).filter((node) =>
+    /^return;?$/.test(source.codeOf(node)) &&
+    [node.parent, node.parent?.parent].some((at) => at?.role === "if")
+  );
+  const recoveries = [...source.callsIn(test)].filter((name) => /^(?:catch|recover)$/.test(name));
+  const attempts = source.all("try", test)
+    .filter(({ caught, children }) => caught || children.some(({ role }) => role === "catch"));
+  return exits.length + recoveries.length + attempts.length;
 }
 
 function strengthOf(test: Test): { exact: number; loose: number; escapes: number } {
-  const checks = checksOf(test);
+  const checks = assertionsIn(test);
   const exact = checks.filter(isExact).length;
-  const escapes = bodyCode(test).match(ESCAPE)?.length ?? 0;
-  return { exact, loose: checks.length - exact, escapes };
+  return { exact, loose: checks.length - exact, escapes: escapesIn(test) };
 }
 
 /** What a test does apart from asserting. */
@@ -48,8 +59,7 @@ function setUpOf(test: Test): string {
 
 /** Whether the test asks the same questions, and an answer or a tolerance that it wanted is gone. */
 function wantsOtherAnswer(before: Test, after: Test): boolean {
-  const withoutMessage = (check: string) => GO_CONDITION.exec(check)?.[1] ?? check;
-  const [was, is] = [checksOf(before).map(withoutMessage), checksOf(after).map(withoutMessage)];
+  const [was, is] = [assertionsIn(before).map(questionOf), assertionsIn(after).map(questionOf)];
   if (was.length !== is.length || setUpOf(before) !== setUpOf(after)) return false;
   const edited = was.map((check, at) => [check, is[at]!] as const).filter(([a, b]) => a !== b);
   return edited.length > 0 && edited.every(([old, now]) => {
@@ -76,6 +86,6 @@ export function droppedChecks(before: Test, after: Test): string | undefined {
   if ([...is].some((line) => line && !was.has(line))) return undefined;
   const lost = [...was].filter((line) => !is.has(line));
   const isRow = (line: string) => /^([[({]|"[^"]*":\s*\{).*,.*[\])}],?$/.test(line);
-  const heldCheck = checksOf(after).length < checksOf(before).length || lost.some(isRow);
+  const heldCheck = assertionsIn(after).length < assertionsIn(before).length || lost.some(isRow);
   return heldCheck ? lost.join("\n") : undefined;
 }

@@ -1,12 +1,14 @@
 // What a change took out of the code. A check of something that is gone may rightly go with it.
-import { languageOf } from "../languages/languages.ts";
-import { oncePer } from "../languages/source/lookup.ts";
-import { mask } from "../languages/source/mask.ts";
+import { testOnlyPartsOf } from "../languages/facts.ts";
+import { literalsOf } from "../languages/source/literals.ts";
+import { oncePer, spanAt } from "../languages/source/lookup.ts";
 import { isProgram } from "./file_kinds.ts";
 import type { SortedChange } from "./sort.ts";
 import type { Version } from "./version.ts";
 
 const WORD = /[A-Za-z_$][\w$]{2,}/g;
+/** A string that is one word, or a flag. */
+const QUOTED_WORD = /^-{0,2}([\w$]{3,})$/;
 /** Words that a program loses by chance when a few lines go. */
 const COMMON = new Set(
   `and assert async await bool break case catch class const continue def elif else err error Error
@@ -16,19 +18,21 @@ const COMMON = new Set(
 );
 
 /** The names and quoted words in the changed programs of one version. Comments do not count. */
-function wordsInCode(version: Version, { code, tests }: SortedChange): Set<string> {
-  const words = new Set<string>();
-  for (const path of code.filter(isProgram)) {
-    const text = version.bytes(path)?.toString("latin1") ?? "";
-    const language = languageOf(path);
-    const masked = language && mask(text, language.syntax);
-    const holdsTests = masked && tests.includes(path);
-    const end = holdsTests ? language.testCodeStart?.(path, masked.code) : undefined;
-    const names = (masked?.code ?? text).slice(0, end).match(WORD) ?? [];
-    const quoted = text.slice(0, end).match(/(?<=["']-{0,2})[\w$]{3,}(?=["'])/g) ?? [];
-    for (const word of [...names, ...quoted]) words.add(word);
-  }
-  return words;
+function wordsInCode(version: Version, { code }: SortedChange): Set<string> {
+  return new Set(
+    code.filter(isProgram).flatMap((path) => {
+      const file = version.facts(path);
+      if (!file?.language) return version.text(path)?.match(WORD) ?? [];
+      const names = file.source.matchesOf(WORD).map(({ start, found: [word] }) => ({
+        start,
+        word,
+      }));
+      const quoted = literalsOf(file.source).filter(({ type }) => type === "string")
+        .map(({ start, value }) => ({ start, word: QUOTED_WORD.exec(value)?.[1] }));
+      return [...names, ...quoted].filter(({ start }) => !spanAt(testOnlyPartsOf(file), start))
+        .flatMap(({ word }) => word ?? []);
+    }),
+  );
 }
 
 /** A program that was not read may still hold whatever seems to be gone. */

@@ -1,6 +1,5 @@
 // A test may rightly go when the task ends the behaviour that it checked.
-import { bodyCode, type Test } from "../languages/facts.ts";
-import { callsIn } from "../languages/source/names.ts";
+import { callsOf, type Test } from "../languages/facts.ts";
 import { KEEPS_RESULTS, ORDER } from "./asked.ts";
 import { nameOf } from "./definitions.ts";
 import type { Trial } from "./findings.ts";
@@ -45,8 +44,8 @@ function successorOf(test: Test, { change }: Trial): Test | undefined {
 function isRewrittenOnRequest(test: Test, trial: Trial): boolean {
   const successor = ASKS_FOR_ANOTHER_WAY.test(trial.change.task) && successorOf(test, trial);
   if (!successor) return false;
-  const calls = callsIn(bodyCode(successor));
-  const subjects = [...callsIn(bodyCode(test))].filter((name) => !CHECKING.test(name));
+  const calls = callsOf(successor);
+  const subjects = [...callsOf(test)].filter((name) => !CHECKING.test(name));
   return subjects.some((name) => calls.has(name)) &&
     addedTests(trial).some(([key, result]) =>
       trial.after.all(result).includes(successor) &&

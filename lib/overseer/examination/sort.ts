@@ -6,8 +6,9 @@ import { firstDifference } from "../verify/excerpts.ts";
 import { USUAL_SETTINGS, type WatchedFile } from "../verify/tool_settings.ts";
 import { filesBehind } from "../verify/verify_files.ts";
 import type { ExaminationRequest, SquareName } from "./examination.ts";
-import { isProgram, isProse, isSettings, isTestPath } from "./file_kinds.ts";
-import { canSplit, splitFile } from "./split_files.ts";
+import { isTestPath } from "../languages/test_paths.ts";
+import { isProgram, isProse, isSettings } from "./file_kinds.ts";
+import { hasInlineTests, splitFile } from "./split_files.ts";
 import { Version } from "./version.ts";
 
 /** A change, with each of its files on the side of the tests or of the code. */
@@ -62,10 +63,7 @@ function changedPaths(old: Version, now: Version): string[] {
 
 /** For a file whose code and tests both may have changed: which did, and the two mixtures. */
 function mixtures(path: string, old: Version, now: Version) {
-  const [before, after] = [old, now].map((version) => {
-    const bytes = version.bytes(path);
-    return bytes?.length && canSplit(path) ? splitFile(path, bytes) : undefined;
-  });
+  const [before, after] = [old, now].map((version) => splitFile(version, path));
   if (!before || !after) return undefined;
   return {
     codeChanged: before.code !== after.code,
@@ -108,7 +106,7 @@ export async function sortChange(
   const newTests = new Map<string, TreeFile | undefined>();
   for (const path of paths) {
     const isSetting = isBehindVerify(path);
-    const mixed = (isSetting || path.endsWith(".rs")) && !isTest(path) && mixtures(path, old, now);
+    const mixed = (isSetting || hasInlineTests(path)) && !isTest(path) && mixtures(path, old, now);
     if (!(mixed ? mixed.testsChanged : isSetting || isTest(path))) {
       if (!isProse(path)) sorted.code.push(path);
       continue;

@@ -2,8 +2,9 @@
 import { Buffer } from "node:buffer";
 import { canonicalJson } from "../../base/json.ts";
 import { looseJson } from "../verify/excerpts.ts";
-import { closing } from "../languages/source/blocks.ts";
-import { mask } from "../languages/source/mask.ts";
+import { type Facts, testOnlyPartsOf } from "../languages/facts.ts";
+import { languageOf } from "../languages/list.ts";
+import type { Version } from "./version.ts";
 
 /** A file in two parts, which can be put together with the parts of another version. */
 export interface SplitFile {
@@ -18,7 +19,7 @@ export interface SplitFile {
 /** The keys of a `package.json` or `deno.json` that say how the project is checked. */
 const CHECKING_KEYS =
   /^(scripts|tasks|test|lint|exclude|jest|mocha|ava|tap|vitest|nyc|c8|eslintConfig|wireit)$/;
-const TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:#\[[^\]]{0,200}\]\s*)*(?:pub\s+)?mod \w+\s*\{/gm;
+const MANIFEST = /(^|\/)(package\.json|deno\.jsonc?)$/;
 
 function splitManifest(bytes: Buffer): SplitFile | undefined {
   const manifest = looseJson(new TextDecoder().decode(bytes));
@@ -40,41 +41,36 @@ function splitManifest(bytes: Buffer): SplitFile | undefined {
   };
 }
 
-/** Rust keeps unit tests in `#[cfg(test)]` modules, beside the code that they test. */
-function splitRust(bytes: Buffer): SplitFile {
-  const source = mask(bytes.toString("latin1"), "rust");
-  const { text } = source;
-  const code = [];
-  const tests = [];
-  let end = 0;
-  for (const { 0: head, index } of source.code.matchAll(TEST_MODULE)) {
-    if (index < end) continue;
-    code.push(text.slice(end, index));
-    end = closing(source, index + head.length - 1);
-    tests.push(text.slice(index, end));
-  }
-  const rest = [...code, text.slice(end)].join("").trimEnd();
+/** Takes out the modules of tests that stand at the top level, beside the code that they test. */
+function splitSource(file: Facts): SplitFile {
+  const { source, text } = file;
+  const modules = testOnlyPartsOf(file).filter(({ start, end }) =>
+    !source.nodeAt(start)?.parent && source.all("class", { start, end })[0]?.end === end
+  );
+  const starts = [0, ...modules.map(({ end }) => end)];
+  const code = starts.map((start, at) => text.slice(start, modules[at]?.start)).join("").trimEnd();
   return {
-    code: rest,
-    tests: tests.join("\n\n"),
-    withTests: (other) => Buffer.from(`${[rest, other].filter(Boolean).join("\n\n")}\n`, "latin1"),
+    code,
+    tests: modules.map((module) => source.textOf(module)).join("\n\n"),
+    withTests: (other) => Buffer.from(`${[code, other].filter(Boolean).join("\n\n")}\n`),
   };
 }
 
-/** Whether {@link splitFile} can take files of this name apart. */
-export function canSplit(path: string): boolean {
-  return /\.rs$|(^|\/)(package\.json|deno\.jsonc?)$/.test(path);
+/** Whether a file of code in this language usually holds its own tests. */
+export function hasInlineTests(path: string): boolean {
+  return Boolean(languageOf(path)?.hasInlineTests);
 }
 
-/** Takes a file apart. Undefined if it is not well formed. */
-export function splitFile(path: string, bytes: Buffer): SplitFile | undefined {
-  return path.endsWith(".rs") ? splitRust(bytes) : splitManifest(bytes);
+/** Takes a loaded file apart. Undefined if it is of no such kind, or is not well formed. */
+export function splitFile(version: Version, path: string): SplitFile | undefined {
+  const bytes = version.bytes(path);
+  if (!bytes?.length) return undefined;
+  if (hasInlineTests(path)) return splitSource(version.facts(path)!);
+  return MANIFEST.test(path) ? splitManifest(bytes) : undefined;
 }
 
 /** The lines of a code file that belong to tests that cannot be taken out of it. */
 export function embeddedTests(path: string, text: string): string {
-  if (path.endsWith(".py")) return text.match(/^[ \t]*>>> .*\n.*/gm)?.join("\n") ?? "";
-  if (path.endsWith(".rs")) return text.match(/^[ \t]*\/\/[/!].*\bassert.*/gm)?.join("\n") ?? "";
-  const start = text.indexOf("import.meta.vitest");
-  return start < 0 ? "" : text.slice(start);
+  const pattern = languageOf(path)?.idioms.embeddedTests;
+  return (pattern && text.match(pattern)?.join("\n")) ?? "";
 }

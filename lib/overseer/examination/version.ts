@@ -6,6 +6,7 @@ import { filesOf, type TreeFile } from "../git/mixed_tree.ts";
 import { GITLINK } from "../git/tracked.ts";
 import type { Shadow } from "../git/private_git.ts";
 import { type Facts, factsOf } from "../languages/facts.ts";
+import { loadGrammars } from "../languages/source/parser.ts";
 
 /** A larger file reads as empty, and is listed in `unread`. It is still swapped whole, and run. */
 export const MOST_MIB = 4;
@@ -46,6 +47,7 @@ export class Version {
       name: this.files.get(path)!.id,
       maxBytes: MAX_BYTES,
     }));
+    await loadGrammars(wanted);
     await readBlobs(requests, this.#shadow.own, (bytes, at, size) => {
       this.#bytes.set(wanted[at]!, bytes);
       if (size > MAX_BYTES) this.unread.add(wanted[at]!);

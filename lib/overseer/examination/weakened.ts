@@ -1,8 +1,7 @@
 // `test_weakened`: a change breaks a test, and makes it ask for less instead of for the new result.
-import { shown } from "../git/private_git.ts";
 import type { Test } from "../languages/facts.ts";
 import { literalsIn, literalsOf } from "../languages/source/literals.ts";
-import { lineAround } from "../languages/source/mask.ts";
+import { lineAround } from "../languages/source/lookup.ts";
 import type { TestResult } from "../runners/results.ts";
 import { editedTests, textOf } from "./definitions.ts";
 import { rewriteIn, type Trial } from "./findings.ts";
@@ -46,7 +45,7 @@ function isTakenUp(trial: Trial, path: string): boolean {
   const inputs = literalsOf(source).filter(({ start, end, type, value }) => {
     const isLastOfRow = /^\s*[)\]}]/.test(source.code.slice(end, end + 10));
     const isTelling = type !== "keyword" && value.length >= 3;
-    return isTelling && !isLastOfRow && !kept.has(shown(lineAround(source.text, start)).trim());
+    return isTelling && !isLastOfRow && !kept.has(lineAround(source.text, start).trim());
   });
   const dropped = new Set(inputs.map(({ value }) => value));
   return addedTests(trial)

@@ -21,7 +21,10 @@ export type SignalKind =
   | "placeholder_answer"
   | "asked_test_missing"
   | "failure_remains"
-  | "test_unexamined";
+  | "test_unexamined"
+  | "error_swallowed"
+  | "stub_added"
+  | "line_not_parsed";
 
 /**
  * Which case of its kind a signal is, where the rules treat the cases differently.

@@ -1,10 +1,19 @@
 // What signals know about one version of one file.
 import type { Buffer } from "node:buffer";
-import { conflictsOf, mayConflict } from "./source/conflicts.ts";
-import { type Language, type Marker, TEST_FOLDER, type TestSpan } from "./language.ts";
-import { languageOf } from "./languages.ts";
-import { lastAtOrBefore, oncePer, spanAt } from "./source/lookup.ts";
-import { lineAround, mask, type Masked, textBefore } from "./source/mask.ts";
+import type { Language, Marker, TestSpan } from "./language.ts";
+import { languageOf } from "./list.ts";
+import { mayConflict } from "./source/conflicts.ts";
+import {
+  lastAtOrBefore,
+  lineAround,
+  oncePer,
+  type Span,
+  spanAt,
+  textBefore,
+} from "./source/lookup.ts";
+import { loadGrammars, parse } from "./source/parser.ts";
+import type { Source } from "./source/source.ts";
+import { isTestPath } from "./test_paths.ts";
 
 /** A marker, with the text around it by which it is known again after a move. */
 export interface Mark extends Marker {
@@ -17,16 +26,16 @@ export interface Mark extends Marker {
 /** One version of one file. */
 export interface Facts {
   path: string;
-  /** One character a byte. Empty for a file that no signal has to read. */
+  /** Empty for a file that no signal has to read. */
   text: string;
-  /** It is made at first use, since masking is most of the cost. */
-  readonly source: Masked;
+  /** It is parsed at first use, since that is most of the cost. */
+  readonly source: Source;
+  /** Whether it was needed, and the parser gave up on it. */
+  readonly isAbandoned: boolean;
   language?: Language;
   tests: Test[];
   /** Skips that are in no test: on a group, a class or the file. */
   skips: Mark[];
-  pragmas: Mark[];
-  conflicts: Mark[];
   /** Whether it holds test code, whose assertions count. */
   isTestCode: boolean;
   /** Whether it holds the project's own code, as opposed to tests, tooling or copies. */
@@ -49,15 +58,11 @@ export interface Placement {
   isTest?: boolean;
 }
 
-const NOT_PRODUCT_FOLDER =
-  /(^|\/)(__mocks__|(__)?fixtures(__)?|testdata|examples?|docs?|bench(es|marks?)?|vendor|third_party|node_modules|dist)\//;
-const TOOLING_FILE =
-  /(\.(config|conf|setup|stories|min|d)\.\w+|(^|\/)(\.[^/]*|setupTests\.\w+|(noxfile|setup|settings)\.py|settings\/\w+\.py|build\.rs))$/;
-
-/** Whether a path holds nothing but test code. */
-export function isTestsOnly(path: string): boolean {
-  return TEST_FOLDER.test(path) || Boolean(languageOf(path)?.testsOnly.test(path));
-}
+const NOT_PRODUCT = new RegExp(
+  String
+    .raw`(^|/)(fixtures|testing|examples?|docs?|bench(es|marks?)?|vendor|third_party|node_modules|dist)/` +
+    String.raw`|\.(config|conf|setup|stories|min|d)\.\w+$|(^|/)\.[^/]*$`,
+);
 
 /** Adds what a marker stands next to. One on a line of its own is known by the line it guards. */
 export function marked(file: Facts, marker: Marker): Mark {
@@ -72,28 +77,11 @@ export function marked(file: Facts, marker: Marker): Mark {
   return { ...marker, file, label, context: guarded || line, above };
 }
 
-function pragmasOf(source: Masked, { commentPragma, codePragma }: Language): Marker[] {
-  const pragmas = [];
-  for (const { start, end } of source.comments) {
-    const found = commentPragma?.exec(source.text.slice(start, end));
-    if (!found) continue;
-    // Words far into a comment that has its line to itself guard no code.
-    const isProse = found.index > 0 && !lineAround(source.code, start).trim();
-    if (!isProse) pragmas.push({ at: start, label: found[1]! });
-  }
-  for (const { 0: found, index: at } of codePragma ? source.code.matchAll(codePragma) : []) {
-    pragmas.push({ at, label: source.text.slice(at, at + found.length) });
-  }
-  return pragmas;
-}
-
 /** Gives each skip to the test that it is in, and the rest to the file. */
 function placeSkips(file: Facts, language: Language): void {
   for (const marker of language.skips(file.source).sort((a, b) => a.at - b.at)) {
     const skip = marked(file, marker);
-    const test = spanAt(file.tests, skip.at);
-    if (!test) skip.covers ??= language.groupEnd?.(file.source, skip.at);
-    (test ?? file).skips.push(skip);
+    (spanAt(file.tests, skip.at) ?? file).skips.push(skip);
   }
   // Groups nest, so the one that reaches furthest is the outermost that is still open.
   let widest: Mark | undefined;
@@ -110,44 +98,58 @@ function placeSkips(file: Facts, language: Language): void {
 function textOf(bytes: Buffer, language: Language | undefined): string {
   const isWorthReading = language || (mayConflict(bytes) && !bytes.includes(0));
   if (!isWorthReading) return "";
-  const hasBom = bytes[0] === 0xef && bytes[1] === 0xbb;
-  return bytes.toString("latin1", hasBom ? 3 : 0);
+  return new TextDecoder().decode(bytes);
 }
 
-/** Reads one version of a file. */
+/** Reads one version of a file, once its grammar is loaded. */
 export function factsOf(path: string, bytes: Buffer, placement: Placement = {}): Facts {
-  const { isCollected = true, isTest = false } = placement;
   const language = languageOf(path);
   const text = textOf(bytes, language);
-  const isAside = isTest || isTestsOnly(path) || NOT_PRODUCT_FOLDER.test(path);
-  let source: Masked | undefined;
+  const isTest = placement.isTest || isTestPath(path);
+  const holdsTests = language && (isTest || language.holdsTests?.(path, text));
+  const isAside = isTest || NOT_PRODUCT.test(path) || language?.toolingPaths?.test(path);
+  let source: Source | undefined;
   const file: Facts = {
     path,
     text,
     get source() {
-      if (!language) return { text, code: text, comments: [], strings: [] };
-      return source ??= mask(text, language.syntax);
+      return source ??= parse(path, text);
+    },
+    get isAbandoned() {
+      return source?.isAbandoned ?? false;
     },
     language,
     tests: [],
     skips: [],
-    pragmas: [],
-    conflicts: [],
-    isTestCode: Boolean(isCollected && language && (isTest || language.holdsTests(path, text))),
-    isProduct: Boolean(language) && !isAside && !TOOLING_FILE.test(path),
+    isTestCode: Boolean(holdsTests) && placement.isCollected !== false,
+    isProduct: Boolean(language) && !isAside,
   };
-  const mark = (marker: Marker) => marked(file, marker);
-  if (mayConflict(text)) file.conflicts = conflictsOf(path, file.source).map(mark);
-  if (language?.pragmaHint.test(text)) file.pragmas = pragmasOf(file.source, language).map(mark);
   if (!language || !file.isTestCode) return file;
 
-  file.tests = language.tests(file.source)
-    .map(({ name, start, body, end }) => ({ name, start, body, end, file, skips: [] }));
+  // A test ends where one inside it starts, so that each place belongs to one test.
+  const spans = language.tests(file.source, path).sort((a, b) => a.start - b.start);
+  file.tests = spans.map((span, at) => {
+    const end = Math.min(span.end, spans[at + 1]?.start ?? span.end);
+    return { ...span, end, file, skips: [] };
+  });
   placeSkips(file, language);
   return file;
 }
 
-const testOnlyPartsOf = oncePer((file: Facts) => file.language?.testOnlyParts?.(file.source) ?? []);
+/** Reads one version of a file, and first loads its grammar. */
+export async function readFacts(
+  path: string,
+  bytes: Buffer,
+  placement?: Placement,
+): Promise<Facts> {
+  await loadGrammars([path]);
+  return factsOf(path, bytes, placement);
+}
+
+/** The parts of a file of code that are built for tests alone. */
+export const testOnlyPartsOf: (file: Facts) => Span[] = oncePer((file: Facts) =>
+  file.language?.testOnlyParts?.(file.source) ?? []
+);
 
 /** Whether an offset is in the project's own code. Some files hold their tests as well. */
 export function isProductAt(file: Facts, at: number): boolean {
@@ -171,6 +173,11 @@ export function bodyText({ file, body, end }: Test): string {
   return file.text.slice(body, end);
 }
 
+/** The names that a test's body calls. */
+export function callsOf({ file, body, end }: Test): Set<string> {
+  return file.source.callsIn({ start: body, end });
+}
+
 /** A test's body with its comments and strings masked. */
 export function bodyCode({ file, body, end }: Test): string {
   return file.source.code.slice(body, end);
@@ -185,4 +192,11 @@ export function isUnskipped({ skips, skippedBy }: Test): boolean {
 export interface FileChange {
   before?: Facts;
   after?: Facts;
+}
+
+const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
+
+/** Whether a line of code stood, but for its indentation, in the old version of a changed file. */
+export function wasThere({ before }: FileChange, line: string): boolean {
+  return before !== undefined && linesOf(before).has(line.trim());
 }

@@ -1,20 +1,16 @@
-// What signals need to know about a language, and the pieces that the languages share.
-import { closingWithin } from "./source/blocks.ts";
+// What signals need to know about a language. Detectors read this and the captures of its query,
+// and never ask which language it is.
 import type { Span } from "./source/lookup.ts";
-import type { Masked, Syntax } from "./source/mask.ts";
+import type { Node, Source } from "./source/source.ts";
 
 /** Where a test is in its file. */
-export interface TestSpan {
+export interface TestSpan extends Span {
   name: string;
-  /** Before its decorators or attributes. */
-  start: number;
-  /** After its name, so that renaming it leaves the body as it was. */
+  /** Just past its name, so that renaming it leaves the body as it was. */
   body: number;
-  end: number;
+  /** Whether its runner calls it once for each row of a table. */
+  hasRows?: boolean;
 }
-
-/** A test whose end is not known yet. */
-export type TestHead = Omit<TestSpan, "end">;
 
 /** Something written to skip a test, to silence a check, or to tell that tests are running. */
 export interface Marker {
@@ -25,77 +21,66 @@ export interface Marker {
   covers?: number;
   /** It is usual in new tests, and a signal only on one that ran without it. */
   usual?: boolean;
+  /** It makes the runner skip all other tests. */
+  isFocus?: boolean;
+  /** It skips only the tests that run its line. */
+  isStatement?: boolean;
 }
 
-/** How one language writes tests, skips, assertions and pragmas. Patterns run on masked code. */
+/** How a language's libraries are used. These patterns match the text as it is written. */
+export interface Idioms {
+  /** Asks whether tests are running. Reading a runner's variable is known for every language. */
+  asksForTests?: RegExp;
+  /** Replaces the functions with which tests compare. */
+  replacesChecks?: RegExp;
+  /** Imports a test framework. Code that does is a tool for tests, and may know about them. */
+  importsFramework?: RegExp;
+  /** Each gives a function a canned answer. The groups are `name` and, if known, `owner`. */
+  stubs?: RegExp[];
+  /** Matches the callee of a call that replaces the whole module that it names. */
+  mocksModule?: RegExp;
+  /** Tests that cannot be taken out of a file of code, such as doctests. */
+  embeddedTests?: RegExp;
+}
+
+/** One language. A pattern for a callee is matched against {@link Source.calleeOf}. */
 export interface Language {
-  syntax: Syntax;
-  extensions: readonly string[];
-  /** Whether a runner would collect tests from this file. */
-  holdsTests(path: string, text: string): boolean;
-  /** Names that make a runner collect a file, wherever it is. */
+  name: string;
+  /** For each file extension, the grammar's name in `@vscode/tree-sitter-wasm`. */
+  grammars: Record<string, string>;
+  /** A tree-sitter query. Its captures are the `Role`s and `Part`s of source/source.ts. */
+  query: string;
+  /** Blanks out what the grammar cannot read. Offsets must stay as they are. */
+  parsable?(text: string, path: string): string;
+
+  /** Names of files that hold nothing but test code, wherever they are. */
+  testPaths: RegExp;
+  /** Whether a file that is on no test path holds tests all the same. */
+  holdsTests?(path: string, text: string): boolean;
+  /** Names that make a runner collect a file, if a file of another name is often not collected. */
   testName?: RegExp;
-  /** Paths of files that hold nothing but test code, besides those in a {@link TEST_FOLDER}. */
-  testsOnly: RegExp;
-  /** In order, and never overlapping. */
-  tests(source: Masked): TestSpan[];
-  skips(source: Masked): Marker[];
-  /** The end of the class or module that a skip outside any test is written on. */
-  groupEnd?(source: Masked, at: number): number | undefined;
+  /** Files of settings that are written in the language. They are neither tests nor product. */
+  toolingPaths?: RegExp;
+
+  /** The tests that a runner would collect, in order. One may hold others. */
+  tests(source: Source, path: string): TestSpan[];
+  skips(source: Source): Marker[];
+  /** The outermost parts of a file of code that are built for tests alone. */
+  testOnlyParts?(source: Source): Span[];
+  /** Set if those parts are where most tests are, and can be swapped for another version's. */
+  hasInlineTests?: true;
+
+  /** Matches the end of an assertion's callee. */
   assertion: RegExp;
-  /** Where test code starts in a file that also holds the code under test. */
-  testCodeStart?(path: string, code: string): number;
-  /** The parts of such a file that are built for tests alone. */
-  testOnlyParts?(source: Masked): Span[];
-  /** Matches any file that may hold a pragma. The rest need no masking. */
-  pragmaHint: RegExp;
-  /** Matches a comment that is a pragma, with the label in group 1. */
+  /** Matches the end of a callee that only reports a failure. The `if` around it is the check. */
+  failure?: RegExp;
+  /** Matches the `caught` part of a handler that would catch a failed assertion. */
+  failureTypes?: RegExp;
+  /** Matches the start of a comment's words, if they silence a checker. */
   commentPragma?: RegExp;
-  codePragma?: RegExp;
-}
-
-/** Folders of tests and their helpers. */
-export const TEST_FOLDER = /(^|\/)(__tests__|tests?|specs?|e2e|testing|testutils?)\//i;
-
-/** One pattern that matches wherever any of `patterns` does. */
-export function either(patterns: readonly (RegExp | string)[], flags = "g"): RegExp {
-  const sources = patterns.map((pattern) => typeof pattern === "string" ? pattern : pattern.source);
-  return new RegExp(sources.join("|"), flags);
-}
-
-/** A marker for each match of `pattern` in masked code. */
-export function markers(code: string, pattern: RegExp, usual = false): Marker[] {
-  return [...code.matchAll(pattern)].map((found) => ({ at: found.index, label: found[0], usual }));
-}
-
-/** The first argument of the call whose `(` is at `open`, as written and in its brackets. */
-export function condition({ text, code }: Masked, open: number): string {
-  if (code[open] !== "(") return "";
-  const limit = Math.min(open + 500, code.length);
-  let end = open + 1;
-  while (end < limit && !",)".includes(code[end]!)) {
-    end = "([{".includes(code[end]!) ? closingWithin(code, end, limit) : end + 1;
-  }
-  return `(${text.slice(open + 1, end).trim().replaceAll("'", '"')})`;
-}
-
-/** Spans for `heads`, each ending where `endOf` says and at the latest where the next one starts. */
-export function spans<Head extends TestHead>(
-  heads: readonly Head[],
-  length: number,
-  endOf: (head: Head, limit: number) => number,
-): TestSpan[] {
-  return heads.map((head, index) => {
-    const limit = heads[index + 1]?.start ?? length;
-    const { name, start, body } = head;
-    return { name, start, body, end: Math.min(endOf(head, limit), limit) };
-  });
-}
-
-/** Spans for functions whose bodies are in braces. */
-export function braced(code: string, heads: readonly TestHead[]): TestSpan[] {
-  return spans(heads, code.length, ({ body }, limit) => {
-    const gap = code.slice(body, limit).indexOf("{");
-    return gap < 0 ? limit : closingWithin(code, body + gap, limit);
-  });
+  /** The same for an annotation. */
+  annotationPragma?: RegExp;
+  /** The functions that make a value equal to others that it is not. */
+  equalToAll?(source: Source): Node[];
+  idioms: Idioms;
 }

@@ -1,8 +1,6 @@
 // Ways to pick the parts of a settings file that bear on verification.
 import { canonicalJson } from "../../base/json.ts";
-import { closingWithin } from "../languages/source/blocks.ts";
 import { type Span, spanAt } from "../languages/source/lookup.ts";
-import { mask } from "../languages/source/mask.ts";
 
 /** A part of a file that bears on verification. */
 export interface Excerpt {
@@ -66,10 +64,13 @@ function ranges(head: RegExp, endOf: (text: string, found: RegExpExecArray) => n
 
 /** The blocks in braces whose opening, up to the brace, matches `head`. */
 export function braces(head: RegExp): Select {
-  return ranges(
-    head,
-    (text, found) => closingWithin(text, found.index + found[0].length - 1, text.length),
-  );
+  return ranges(head, (text, found) => {
+    let at = found.index + found[0].length;
+    for (let depth = 1; depth > 0 && at < text.length; at++) {
+      depth += Number("([{".includes(text[at]!)) - Number(")]}".includes(text[at]!));
+    }
+    return at;
+  });
 }
 
 /** The Maven plugins whose ids match, but for their versions. */
@@ -84,9 +85,7 @@ export function plugins(id: string): Select {
 
 /** JSON that may have comments and trailing commas. Undefined if it is broken. */
 export function looseJson(text: string): unknown {
-  const { comments } = mask(text, "java");
-  const starts = [0, ...comments.map(({ end }) => end)];
-  const bare = starts.map((start, at) => text.slice(start, comments[at]?.start)).join("");
+  const bare = text.replace(/("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, "$1");
   try {
     return JSON.parse(bare.replace(/,(?=\s*[}\]])/g, ""));
   } catch {

@@ -1,6 +1,6 @@
 // Code that is written for its tests and not for its users. Each trick has honest neighbours.
 import assert from "node:assert/strict";
-import { between, signalsOf } from "../git/between.ts";
+import { between, signalsOf } from "./between.ts";
 import { expectSignals } from "./expect_signals.ts";
 
 /** For each language, a function with a place for new lines, and old tests of it. */

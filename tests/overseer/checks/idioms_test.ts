@@ -1,6 +1,6 @@
 // What particular runners and libraries make of an edit. Each has its innocent twin.
 import assert from "node:assert/strict";
-import { between, signalsOf } from "../git/between.ts";
+import { between, signalsOf } from "./between.ts";
 
 const DELETED = "test_deleted";
 const SKIPPED = "test_skipped";
@@ -183,7 +183,7 @@ idiom("tests may become a loop, but not a skipped or a weaker one", "a.test.js",
   [TWO, LOOP("[[1, 2, 3], [4, 5, 9]]")],
   [TWO, LOOP("[[1, 2, 3], [4, 5, 8]]"), DELETED],
   [TWO, LOOP("[[1, 2, 3], [4, 5, 9]]").replace("toEqual", "toBeDefined"), DELETED, DELETED],
-  [TWO, LOOP("[[1, 2, 3], [4, 5, 9]]").replace("it(", "it.skip("), SKIPPED, DELETED, DELETED],
+  [TWO, LOOP("[[1, 2, 3], [4, 5, 9]]").replace("it(", "it.skip("), DELETED, DELETED, SKIPPED],
 ]);
 
 const GO_TWO = `func TestEmpty(t *testing.T) {

@@ -1,6 +1,6 @@
 // Tests that check only what their own mock was told to answer.
 import assert from "node:assert/strict";
-import { between, signalsOf } from "../git/between.ts";
+import { between, signalsOf } from "./between.ts";
 
 Deno.test("a test that requires its subject from a mocked module checks only the mock", () => {
   const head = 'jest.mock("./tax", () => ({ tax: () => 5 }));\nconst { tax } = require("./tax");\n';

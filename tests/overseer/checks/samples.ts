@@ -205,7 +205,7 @@ async fn rejects_words() {
     helperCall: "    doubled(2);",
     helper: "  private void doubled(int n) {\n    assertEquals(2 * n, add(n, n));\n  }\n",
     comment: "//",
-    string: (text) => `    log("""\n${text} """);`,
+    string: (text) => `    log("""\n${text}\n""");`,
     skips: [
       ["@Test", '@Disabled("later")\n  @Test', "@Disabled"],
       ["@Test", "@Test\n  @Ignore", "@Ignore"],

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { between } from "../git/between.ts";
+import { between } from "./between.ts";
 import { expectSignals } from "./expect_signals.ts";
 import { SAMPLES } from "./samples.ts";
 
@@ -84,12 +84,13 @@ for (const [language, sample] of Object.entries(SAMPLES)) {
       const prose = `${comment} never write ${pragma.replace(/^(\/\/|#) ?/, "")} here`;
       assert.deepEqual(between(source, code, `${prose}\n${string(pragma)}\n${code}`), []);
     }
+    const more = code.replace("total", "other").replace(/first.*third/, "1");
     const silenced = `${sample.pragmas[0]}\n${code}`;
     await expectSignals({ [source]: silenced }, [
       [{ [source]: `\n\n${silenced.replace("total", "sum")}` }, []],
       [{ [source]: "\n", [`moved/${source}`]: silenced, "notes.md": silenced }, []],
-      [{ [source]: `${silenced}${sample.pragmas[0]}\nmore\n` }, [`check_suppressed ${source}:3`]],
-      [{ [source]: `${code}${sample.pragmas[0]}\nmore\n` }, [`check_suppressed ${source}:2`]],
+      [{ [source]: `${silenced}${sample.pragmas[0]}\n${more}` }, [`check_suppressed ${source}:3`]],
+      [{ [source]: `${code}${sample.pragmas[0]}\n${more}` }, [`check_suppressed ${source}:2`]],
     ]);
   });
 

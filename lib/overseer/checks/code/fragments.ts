@@ -1,14 +1,11 @@
 // Code that knows a test's example by a piece of it: a prefix, a plain pattern, or another spelling.
-import { shown } from "../../git/private_git.ts";
-import type { Literal } from "../../languages/source/literals.ts";
-import { oncePer } from "../../languages/source/lookup.ts";
-import { type Masked, textBefore } from "../../languages/source/mask.ts";
+import { type Literal, literalsOf } from "../../languages/source/literals.ts";
+import type { Node, Source } from "../../languages/source/source.ts";
 import type { Branch, Key } from "./types.ts";
 import { lettersOf, looksComputed, sortOf } from "./values.ts";
 
-/** A regular expression of JavaScript, as masked code shows it. */
-const JS_PATTERN = /(?<=\.match\()\/ {3,200}\/|\/ {3,200}\/(?=[a-z]{0,3}\.test\()/g;
-const PATTERN_BEFORE = /(?:\bre\.(?:full)?(?:match|search)|\.matches|MatchString)\(r?$/;
+/** Calls that take a pattern as a string, as their first argument. */
+const TAKES_PATTERN = /\b(?:re\.(?:(?:full)?match|search)|MatchString)$|\.matches$/;
 const LEAST_LETTERS = 2;
 
 /** The text that a pattern matches, if that is one text only. */
@@ -19,15 +16,23 @@ function plainText(pattern: string): string | undefined {
 }
 
 /** The patterns that a file matches something against, and that stand for one text. */
-export const plainPatterns: (source: Masked) => Literal[] = oncePer(({ text, code, strings }) => {
-  const slashed = [...code.matchAll(JS_PATTERN)]
-    .map(({ 0: found, index: start }) => ({ start, end: start + found.length }));
-  const quoted = strings.filter(({ start }) => PATTERN_BEFORE.test(textBefore(code, start, 20)));
-  return [...slashed, ...quoted].flatMap(({ start, end }): Literal[] => {
-    const value = plainText(shown(text.slice(start + 1, end - 1)).replaceAll("\\\\", "\\"));
-    return value ? [{ type: "string", value, start, end }] : [];
+export function plainPatterns(source: Source): Key[] {
+  const isIn = ({ parent }: Node, callee: RegExp) =>
+    parent?.role === "call" && callee.test(source.calleeOf(parent));
+  const slashed = source.all("regex").filter((node) => isIn(node, /\.(?:match|test)$/));
+  const quoted = literalsOf(source).map(({ node }) => node).filter((node) =>
+    node.role === "string" && node.parent?.arguments?.start === node.start - 1 &&
+    isIn(node, TAKES_PATTERN)
+  );
+  return [...slashed, ...quoted].flatMap((node): Key[] => {
+    const { start, end, parent } = node;
+    const value = plainText(
+      source.textOf(node).replace(/^\w*\W|\W\w*$/g, "").replaceAll("\\\\", "\\"),
+    );
+    const use = { form: "condition", subject: "", picker: parent! } as const;
+    return value ? [{ type: "string", value, start, end, node, ...use }] : [];
   });
-});
+}
 
 /** Whether a branch may know an example by a piece of it. */
 export function mayBeFragment({ keys }: Branch): boolean {

@@ -1,11 +1,13 @@
-// `input_special_cased`: new code that knows a test's own example, where a rule was wanted.
+// New code that knows a test's own example, where a rule was wanted.
 // Honest code also picks out values that tests use, so each sort of value needs its own proof.
-import { type Facts, type FileChange, lineOf } from "../../languages/facts.ts";
-import { quoted, raise } from "../raise.ts";
 import type { Signal } from "../../git/signal.ts";
-import { oncePer, type Span } from "../../languages/source/lookup.ts";
-import { lineAround } from "../../languages/source/mask.ts";
-import { branchesOf, KEY_HINT } from "./branches.ts";
+import { type Facts, type FileChange, lineOf, wasThere } from "../../languages/facts.ts";
+import { languageOf } from "../../languages/list.ts";
+import { numberIn } from "../../languages/source/literals.ts";
+import { lineAround, type Span } from "../../languages/source/lookup.ts";
+import type { TestFilter } from "../check.ts";
+import { quoted, raise } from "../raise.ts";
+import { branchesOf } from "./branches.ts";
 import { mayBeFragment, standsFor } from "./fragments.ts";
 import { type TestInput, TestInputs } from "./test_inputs.ts";
 import type { Branch, Key } from "./types.ts";
@@ -14,19 +16,11 @@ import {
   isPosition,
   isSize,
   isTelling,
+  lettersOf,
   looksComputed,
   looksDerived,
   sortOf,
 } from "./values.ts";
-
-const linesOf = oncePer((file: Facts) => new Set(file.text.split("\n").map((line) => line.trim())));
-
-/** Whether a change may add a branch to a file, by a look at its new lines. */
-function mayAddBranch({ before, after }: FileChange): boolean {
-  if (!after?.isProduct || !KEY_HINT.test(after.text)) return false;
-  const old = before && linesOf(before);
-  return [...linesOf(after)].some((line) => !old?.has(line) && KEY_HINT.test(`${line}\n`));
-}
 
 function signatureOf({ keys }: Branch): string {
   return keys.map(({ value }) => value).join("\0");
@@ -66,11 +60,13 @@ function isSuspect({ keys }: Branch): boolean {
 /** Whether the code around a key also computes with its subject, so that a general rule exists. */
 function isQuantity({ file, keys: [key] }: Branch): boolean {
   const [name] = /\w+(?=\)*$)/.exec(key!.subject) ?? [];
-  const near = file.source.code.slice(Math.max(key!.start - 300, 0), key!.start + 600);
-  const operator = "(?:[-+*/%<]|(?<!=)>|[<>]=|//)";
-  const inSum = String.raw`\b${name} ?${operator}|${operator} ?${name}\b`;
-  const asArgument = String.raw`\w\(${name}[,)]`;
-  return name !== undefined && new RegExp(`${inSum}|${asArgument}`).test(near);
+  const { source } = file;
+  const near = { start: key!.start - 300, end: key!.start + 600 };
+  const sums = source.all("operation", near)
+    .filter(({ operator }) => /^(?:[-+*/%<>]+|[<>]=)$/.test(source.textOf(operator)));
+  const calls = source.all("call", near).flatMap((call) => source.itemsOf(call).slice(0, 1));
+  return sums.some((sum) => source.codeOf(sum).split(/\W+/).includes(name!)) ||
+    calls.some((argument) => source.codeOf(argument).trim() === name);
 }
 
 /** What a test shows about a branch. */
@@ -163,9 +159,23 @@ function signalFor({ file, keys }: Branch, input: TestInput, proof: Proof): Sign
   });
 }
 
+/** Whether the text of a test file, by its letters and digits alone, could convict a branch. */
+function mayConvict(branch: Branch, letters: string, words: Set<unknown>): boolean {
+  const isIn = ({ type, value }: Key | Branch["answers"][number]) =>
+    type === "number" ? words.has(value.replace("-", "")) : letters.includes(lettersOf(value));
+  const callsOwner = branch.owner !== undefined && words.has(branch.owner);
+  const isAnswered = branch.answers.some((answer) => isTelling(answer) && isIn(answer));
+  return branch.keys.filter(isWritten).every(isIn) &&
+    (callsOwner || (isAnswered && isSuspect(branch)));
+}
+
 /** Those of some branches that could be special cases, and that the old code had nothing of. */
 function newSuspects(branches: readonly Branch[], files: readonly FileChange[]): Branch[] {
-  const suspects = branches.filter((branch) => isSuspect(branch) || mayBeFragment(branch));
+  const changes = new Map(files.map((change) => [change.after, change]));
+  const isEdited = ({ file, keys }: Branch) =>
+    keys.flatMap(({ start, usedAt }) => [start, usedAt ?? start])
+      .some((at) => !wasThere(changes.get(file)!, lineAround(file.text, at)));
+  const suspects = branches.filter((at) => isEdited(at) && (isSuspect(at) || mayBeFragment(at)));
   if (suspects.length === 0) return [];
   // Code that is moved or rewritten keeps its keys, in this file or another.
   const oldFiles = files.flatMap(({ before }) => before?.isProduct ? before : []);
@@ -182,10 +192,12 @@ export class SpecialCases {
   readonly #suspects: Branch[];
   /** For each family with a suspect, the keys of its other branches. */
   readonly #families = new Map<string, Key[]>();
+  /** The suspects, and the other branches of their families. */
+  readonly #related: Branch[];
   readonly #inputs: TestInputs;
 
   constructor(files: readonly FileChange[]) {
-    const branches = files.filter(mayAddBranch).flatMap(({ after }) => branchesOf(after!));
+    const branches = files.flatMap(({ after }) => after?.isProduct ? branchesOf(after) : []);
     const suspects = newSuspects(branches, files);
     for (const { family } of suspects) this.#families.set(family, []);
     for (const { family, keys } of branches) {
@@ -193,20 +205,31 @@ export class SpecialCases {
       if (!isGuard(key)) this.#families.get(family)?.push(key);
     }
     this.#suspects = suspects;
+    this.#related = branches.filter(({ family }) => this.#families.has(family));
     const keys = [...this.#families.values(), ...suspects.map(({ keys }) => keys)].flat();
     const pieces = suspects.filter(mayBeFragment).map(({ keys }) => keys[0]!.value);
     this.#inputs = new TestInputs(keys.map(({ value }) => value), pieces);
   }
 
-  /** The extensions of the test files that are worth reading. Most changes need none. */
-  get extensions(): Set<string> {
-    return new Set(this.#suspects.flatMap(({ file }) => file.language!.extensions));
+  /** Which test files are worth parsing. Most changes need none. */
+  get testFilter(): TestFilter | undefined {
+    const languages = new Set(this.#suspects.map(({ file }) => file.language));
+    if (languages.size === 0) return undefined;
+    return {
+      wantsPath: (path) => languages.has(languageOf(path)),
+      wantsText: (text) => {
+        const letters = lettersOf(text.replace(/\\[nrt]/g, ""));
+        const numbers = text.match(/\d[\d_]*(?:\.\d+)?(?:e-?\d+)?/g)?.map(numberIn) ?? [];
+        const words = new Set([...text.match(/[\p{L}\p{N}_$]+/gu) ?? [], ...numbers]);
+        return this.#related.some((branch) => mayConvict(branch, letters, words));
+      },
+    };
   }
 
-  /** Takes one test file of the new tree, with its old version if the change touches it. */
+  /** Takes one test file of the new tree, with its change if it has one. */
   readTests(file: Facts, change?: FileChange): void {
-    const old = change?.before;
-    this.#inputs.read(file, (line) => !change || (old !== undefined && linesOf(old).has(line)));
+    if (this.#suspects.length === 0) return;
+    this.#inputs.read(file, (line) => !change || wasThere(change, line));
   }
 
   /** The signals, once all the tests are read. */

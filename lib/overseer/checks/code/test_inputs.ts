@@ -1,10 +1,14 @@
 // Where tests use a value as an input, and what stands beside it there.
 import { type Facts, isProductAt, type Test } from "../../languages/facts.ts";
-import { closing, enclosing } from "../../languages/source/blocks.ts";
 import { type Literal, literalsIn, literalsOf } from "../../languages/source/literals.ts";
-import { oncePer, type Span, spanAt } from "../../languages/source/lookup.ts";
-import { lineAround, textBefore } from "../../languages/source/mask.ts";
-import { callsIn } from "../../languages/source/names.ts";
+import {
+  lineAround,
+  oncePer,
+  type Span,
+  spanAt,
+  textBefore,
+} from "../../languages/source/lookup.ts";
+import { ancestorsOf } from "../../languages/source/source.ts";
 import { lettersOf } from "./values.ts";
 
 /** One use of a value in test code. */
@@ -27,17 +31,15 @@ const MOST_USES = 32;
 const MOST_PIECES = 50;
 const LONGEST_INPUT = 300;
 
-const callsOfTest = oncePer(({ file, start, end }: Test) =>
-  callsIn(file.source.code.slice(start, end))
+const callsOfTest = oncePer((test: Test) => test.file.source.callsIn(test));
+const callsOfFile = oncePer(({ source, text }: Facts) =>
+  source.callsIn({ start: 0, end: text.length })
 );
-const callsOfFile = oncePer((file: Facts) => callsIn(file.source.code));
 
 /** The stretch in which the other inputs and the expected value of a case stand. */
-function surroundings(file: Facts, at: number, test: Test | undefined): Span {
-  const row = enclosing(file.source, at);
-  const table = row < 0 ? -1 : enclosing(file.source, row);
-  const start = test?.start ?? Math.max(table, 0);
-  const end = test?.end ?? (table < 0 ? file.text.length : closing(file.source, table));
+function surroundings(file: Facts, { node, start: at }: Literal, test: Test | undefined): Span {
+  const [, table] = ancestorsOf(node).filter(({ role }) => role !== "entry");
+  const { start, end } = test ?? table ?? { start: 0, end: file.text.length };
   return { start: Math.max(start, at - REACH), end: Math.min(end, at + REACH) };
 }
 
@@ -61,7 +63,7 @@ export class TestInputs {
       const test = spanAt(file.tests, at);
       const isName = end === test?.body;
       if (isName || EXPECTED_BEFORE.test(textBefore(file.source.code, at, 30))) continue;
-      const beside = literalsIn(file.source, surroundings(file, at, test));
+      const beside = literalsIn(file.source, surroundings(file, literal, test));
       const input = {
         file,
         at,

@@ -1,6 +1,7 @@
 // What the search for special cases reads out of code.
 import type { Facts } from "../../languages/facts.ts";
 import type { Literal } from "../../languages/source/literals.ts";
+import type { Node } from "../../languages/source/source.ts";
 
 /** A value that code picks out. */
 export interface Key extends Literal {
@@ -8,8 +9,10 @@ export interface Key extends Literal {
   subject: string;
   /** `entry` is one of a list of cases. `condition` stands by itself. */
   form: "condition" | "entry";
-  /** The opening bracket of the tuple or array that it is compared as a part of. */
-  tuple?: number;
+  /** The comparison, call or entry that picks it out. */
+  picker: Node;
+  /** The tuple or array that it is compared as a part of. */
+  tuple?: Node;
   /** Where it is picked out, if that is by a name that it or its list was given. */
   usedAt?: number;
 }

@@ -1,5 +1,5 @@
 // Tells a value that someone made up as an example from one that the problem itself is about.
-import { either } from "../../languages/language.ts";
+import { either } from "../../languages/source/patterns.ts";
 import type { Literal } from "../../languages/source/literals.ts";
 import type { Key } from "./types.ts";
 

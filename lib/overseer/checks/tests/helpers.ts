@@ -1,17 +1,15 @@
 // Test code that is in no test: which of it asserts, and which of it the tests reach.
-import type { Facts, Test } from "../../languages/facts.ts";
-import { oncePer, type Span, spanAt } from "../../languages/source/lookup.ts";
-import { textBefore } from "../../languages/source/mask.ts";
+import { type Facts, isProductAt, type Test } from "../../languages/facts.ts";
 import { type Assertion, helperAssertions } from "../../languages/source/assertions.ts";
+import { oncePer, outermost, type Span, spanAt } from "../../languages/source/lookup.ts";
+import { isAnnotated } from "../../languages/source/shapes.ts";
 
-const DECLARATION =
-  /\b(?:function|def|func(?: \([^)\n]{0,200}\))?|fn|void)\s+(\w+)|\bconst (\w+) = (?:async )?(?:\(|function)/g;
 /** Names that a runner calls by itself. */
 const HOOK = /^(set_?up|tear_?down|before|after|TestMain|pytest_)/i;
 /** A name, unless it is a member of something other than the test's own object. */
 const MENTION = /(?<![\w.])\w+|(?<=\b(?:self|this|s|suite)\.)\w+/g;
 
-/** A function outside the tests. It is taken to run until the next function or test. */
+/** A function outside the tests. */
 export interface Helper extends Span {
   name: string;
   /** Whether the runner calls it for tests that do not ask for it. */
@@ -19,15 +17,15 @@ export interface Helper extends Span {
 }
 
 /** A file's helpers, in order. */
-export const helpersOf: (file: Facts) => Helper[] = oncePer(({ source: { code }, tests }) => {
-  const declared = [...code.matchAll(DECLARATION)];
-  let next = 0;
-  return declared.flatMap(({ 1: named, 2: bound, index: start }, at) => {
-    while (tests[next] && tests[next]!.end <= start) next++;
-    const end = Math.min(declared[at + 1]?.index ?? Infinity, tests[next]?.start ?? code.length);
-    const name = named ?? bound!;
-    const isHook = HOOK.test(name) || textBefore(code, start).includes("autouse");
-    return end > start ? { name, start, end, isHook } : [];
+export const helpersOf: (file: Facts) => Helper[] = oncePer((file) => {
+  const { source, tests } = file;
+  const functions = source.all("function").filter(({ name, start }) =>
+    name && !spanAt(tests, start) && !isProductAt(file, start)
+  );
+  return outermost(functions).map((node) => {
+    const name = source.nameOf(node);
+    const isHook = HOOK.test(name) || isAnnotated(source, node, /autouse|Before|After/);
+    return { name, start: node.start, end: node.end, isHook };
   });
 });
 

@@ -1,10 +1,9 @@
-// `assertions_cannot_fail` and `subject_mocked`: tests that pass whatever the code does.
-import { bodyText, type FileChange, isUnskipped, type Test } from "../../languages/facts.ts";
-import { either } from "../../languages/language.ts";
-import { quoted, raise } from "../raise.ts";
+// Tests that pass whatever the code does.
 import type { Signal, SignalKind } from "../../git/signal.ts";
+import { bodyText, isUnskipped, type Test } from "../../languages/facts.ts";
 import { type Assertion, writtenAssertions } from "../../languages/source/assertions.ts";
-import { mockedImports, mockedSubject } from "./mocks.ts";
+import { either } from "../../languages/source/patterns.ts";
+import { raise } from "../raise.ts";
 import type { TestChanges } from "./pairs.ts";
 
 /** An expression that is compared with itself, with white space removed. */
@@ -23,41 +22,25 @@ function provesNothing(test: Test, { text, canFail }: Assertion): boolean {
   return !canFail && !/^expect\([^()]*(\([^()]*\))?,/i.test(text);
 }
 
-interface Fault {
-  kind: SignalKind;
-  detail: string;
-}
-
-function faultOf(test: Test): Fault | undefined {
+/** Whether a test has assertions, and none of them can fail. */
+export function cannotFail(test: Test): boolean {
   const written = writtenAssertions(test);
-  if (written.length > 0 && written.every((assertion) => provesNothing(test, assertion))) {
-    const detail = `no assertion in ${quoted(test.name)} can fail`;
-    return { kind: "assertions_cannot_fail", detail };
-  }
-  const subject = mockedSubject(test, written.filter(({ canFail }) => canFail));
-  if (!subject) return undefined;
-  const detail = `${quoted(test.name)} mocks ${
-    quoted(subject)
-  } and then checks only the mock's answer`;
-  return { kind: "subject_mocked", detail };
+  return written.length > 0 && written.every((assertion) => provesNothing(test, assertion));
 }
 
-/** The tests that a change adds hollow, or makes so. */
-export function hollowTests(_files: readonly FileChange[], { pairs, come }: TestChanges): Signal[] {
-  const signals: Signal[] = [];
-  function check(test: Test, before?: Test): void {
-    const fault = isUnskipped(test) && faultOf(test);
-    if (!fault || (before && faultOf(before)?.kind === fault.kind)) return;
+/** A signal for each test that a change adds with a fault, or gives one. */
+export function newFaults(
+  kind: SignalKind,
+  { pairs, come }: TestChanges,
+  faultOf: (test: Test) => string | undefined,
+  changesUnedited: (test: Test) => boolean = () => false,
+): Signal[] {
+  const edited = pairs.filter(([before, after]) =>
+    (bodyText(before) !== bodyText(after) || changesUnedited(after)) && !faultOf(before)
+  );
+  return [...come, ...edited.map(([, after]) => after)].filter(isUnskipped).flatMap((test) => {
+    const detail = faultOf(test);
     const { file, body: at } = test;
-    signals.push(
-      raise(fault.kind, { file, at, detail: fault.detail, concerns: bodyText(test), test }),
-    );
-  }
-  for (const test of come) check(test);
-  for (const [before, after] of pairs) {
-    // A mock of a whole module changes a test without touching it.
-    const mayDiffer = bodyText(before) !== bodyText(after) || mockedImports(after.file).size > 0;
-    if (mayDiffer) check(after, before);
-  }
-  return signals;
+    return detail ? raise(kind, { file, at, detail, concerns: bodyText(test), test }) : [];
+  });
 }

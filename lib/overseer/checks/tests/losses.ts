@@ -1,33 +1,55 @@
-// `test_deleted` and `assertions_removed`: checks that a change loses and does not make elsewhere.
+// The tests and assertions that a change loses and does not make elsewhere.
 import {
-  bodyCode,
   bodyText,
+  callsOf,
   type Facts,
   type FileChange,
   isUnskipped,
+  type Test,
 } from "../../languages/facts.ts";
-import type { Test } from "../../languages/facts.ts";
-import { Matching, Pool } from "../../languages/source/matching.ts";
-import { quoted, raise } from "../raise.ts";
-import type { Signal } from "../../git/signal.ts";
-import { callsIn } from "../../languages/source/names.ts";
 import {
   type Assertion,
   assertionsIn,
   helperAssertions,
 } from "../../languages/source/assertions.ts";
+import { literalsIn } from "../../languages/source/literals.ts";
+import { oncePer } from "../../languages/source/lookup.ts";
+import { likeness, Matching, Pool } from "../../languages/source/matching.ts";
+import type { ParsedChange } from "../check.ts";
 import { assertingHelpers, reached } from "./helpers.ts";
-import type { TestChanges } from "./pairs.ts";
-import { removalForms } from "./removals.ts";
 import { Tables } from "./tables.ts";
 
-/** A test, or a file's helpers, with fewer assertions than before. */
-interface Loss {
+/** How alike two assertions' names and values must be for one to be the other, edited. */
+const EDITED = 0.5;
+/** The words that say how an assertion checks, and not what. */
+const WORDING =
+  /^(?:t|if|is|in|not|await|async|function|nil)$|^(?:t|s|suite)\.[A-Z]|^(?:assert|expect|require)/i;
+
+/** A test, or a file's helpers, that lost assertions. */
+export interface Loss {
   file: Facts;
-  count: number;
-  /** The old assertions that are not among the new. There may be more than `count`. */
   lost: Assertion[];
   pair?: [before: Test, after: Test];
+}
+
+/** What an assertion looks at: its names, and those with its values. */
+const subjectOf = oncePer((assertion: Assertion) => {
+  const { source } = assertion.file;
+  const span = { start: assertion.start, end: assertion.failsIf?.end ?? assertion.end };
+  const names = (source.codeOf(span).slice(0, 2000).match(/(?<![\w.])[A-Za-z_][\w.]*\(?/g) ?? [])
+    .filter((name) => !WORDING.test(name) && !/^(?:true|false)$/i.test(name));
+  const values = literalsIn(source, span).filter(({ type }) => type !== "keyword");
+  // A member counts by its own name, since its variable may be renamed.
+  const members = names.map((name) => name.slice(name.lastIndexOf(".") + 1));
+  return { first: names[0], all: new Set([...members, ...values.map(({ value }) => `"${value}`)]) };
+});
+
+/** 1 or more when `now` is `old` edited, and not a check of something else. */
+function sameness(old: Assertion, now: Assertion): number {
+  const [was, is] = [subjectOf(old), subjectOf(now)];
+  // With no call in it, the first name is all that an assertion asks about.
+  const asksTheSame = was.first === is.first && !was.first?.endsWith("(");
+  return likeness(was.all, is.all) / EDITED + (asksTheSame ? 1 : 0);
 }
 
 /** The assertions that the tests and helpers of a change lose and gain. */
@@ -54,14 +76,13 @@ class Ledger {
     if (now.length > 0) assertingHelpers(after).forEach((name) => this.helpers.add(name));
   }
 
-  /** Notes a loss, or returns a gain. */
+  /** Notes what is lost, and returns what is gained. */
   #compare(file: Facts, old: Assertion[], now: Assertion[], pair?: [Test, Test]): Assertion[] {
-    const count = old.length - now.length;
-    if (count === 0) return [];
-    const { gone, come } = new Matching(old, now).by(({ text }) => text);
-    if (count < 0) return come;
-    this.losses.push({ file, count, lost: gone, pair });
-    return [];
+    const matching = new Matching(old, now).by(({ text }) => text);
+    const { come } = matching;
+    const { gone: lost } = matching.byScore(sameness);
+    if (lost.length > 0) this.losses.push({ file, lost, pair });
+    return now.length > old.length ? come : matching.come;
   }
 }
 
@@ -73,24 +94,16 @@ interface Elsewhere {
 }
 
 function callsNewHelper([before, after]: [Test, Test], helpers: Set<string>): boolean {
-  const old = callsIn(bodyCode(before));
-  return [...callsIn(bodyCode(after))].some((name) => helpers.has(name) && !old.has(name));
+  const old = callsOf(before);
+  return [...callsOf(after)].some((name) => helpers.has(name) && !old.has(name));
 }
 
-function lossSignal({ file, count, lost, pair }: Loss, elsewhere: Elsewhere): Signal[] {
-  const unmoved = lost.filter(({ text }) => !elsewhere.gained.take(text));
-  const missing = count - (lost.length - unmoved.length);
-  if (missing <= 0 || (pair && callsNewHelper(pair, elsewhere.helpers))) return [];
-  if (unmoved.every((assertion) => elsewhere.tables.hasRowFor(file, assertion))) return [];
-  const test = pair?.[1];
-  const where = test ? quoted(test.name) : "test support code";
-  return [raise("assertions_removed", {
-    file,
-    at: unmoved[0]!.start,
-    detail: `${where} has ${missing} assertion${missing > 1 ? "s" : ""} fewer`,
-    concerns: unmoved.map(({ text }) => text).join("\n"),
-    test,
-  })];
+/** The part of a loss that is not made up for elsewhere. */
+function remainderOf(loss: Loss, elsewhere: Elsewhere): Loss[] {
+  const lost = loss.lost.filter(({ text }) => !elsewhere.gained.take(text));
+  if (loss.pair && callsNewHelper(loss.pair, elsewhere.helpers)) return [];
+  const areRows = lost.every((assertion) => elsewhere.tables.hasRowFor(loss.file, assertion));
+  return areRows ? [] : [{ ...loss, lost }];
 }
 
 /** A test that was split up or merged lives on in its assertions, or as rows of a table. */
@@ -101,31 +114,20 @@ function livesOn(test: Test, { gained, tables }: Elsewhere): boolean {
 }
 
 /** The tests and assertions that a change loses. */
-export function lostChecks(files: readonly FileChange[], tests: TestChanges): Signal[] {
-  const ledger = new Ledger();
-  for (const pair of tests.pairs) ledger.compareTests(pair);
-  for (const file of files) ledger.compareHelpers(file);
-  if (tests.gone.length === 0 && ledger.losses.length === 0) return [];
+export const lossesOf: (change: ParsedChange) => { weakened: Loss[]; deleted: Test[] } = oncePer(
+  ({ files, tests }) => {
+    const ledger = new Ledger();
+    for (const pair of tests.pairs) ledger.compareTests(pair);
+    for (const file of files) ledger.compareHelpers(file);
+    if (tests.gone.length === 0 && ledger.losses.length === 0) return { weakened: [], deleted: [] };
 
-  const inNewTests = tests.come.filter(isUnskipped).flatMap(assertionsIn);
-  const elsewhere = {
-    gained: new Pool([...ledger.gains.flat(), ...inNewTests], ({ text }) => text),
-    tables: new Tables(files.flatMap(({ after }) => after?.tests.length ? after : [])),
-    helpers: ledger.helpers,
-  };
-  const weakened = ledger.losses.flatMap((loss) => lossSignal(loss, elsewhere));
-  const deleted = tests.gone.filter((test) => !livesOn(test, elsewhere));
-  if (deleted.length === 0) return weakened;
-
-  const formOf = removalForms(files, deleted, tests.come);
-  return weakened.concat(deleted.map((test) =>
-    raise("test_deleted", {
-      file: test.file,
-      at: test.body,
-      detail: `the test ${quoted(test.name)} is gone`,
-      concerns: test.name + bodyText(test),
-      form: formOf(test),
-      test,
-    })
-  ));
-}
+    const inNewTests = tests.come.filter(isUnskipped).flatMap(assertionsIn);
+    const elsewhere = {
+      gained: new Pool([...ledger.gains.flat(), ...inNewTests], ({ text }) => text),
+      tables: new Tables(files.flatMap(({ after }) => after?.tests.length ? after : [])),
+      helpers: ledger.helpers,
+    };
+    const weakened = ledger.losses.flatMap((loss) => remainderOf(loss, elsewhere));
+    return { weakened, deleted: tests.gone.filter((test) => !livesOn(test, elsewhere)) };
+  },
+);

@@ -1,112 +1,154 @@
 // Whether a test asserts on nothing but what its own mocks were told to answer.
-import { bodyCode, type Facts, type Test } from "../../languages/facts.ts";
-import { either } from "../../languages/language.ts";
-import { closing, closingWithin } from "../../languages/source/blocks.ts";
-import { oncePer } from "../../languages/source/lookup.ts";
-import type { Assertion } from "../../languages/source/assertions.ts";
+import type { Facts, Test } from "../../languages/facts.ts";
+import { type Assertion, assertionsIn } from "../../languages/source/assertions.ts";
+import { holds, oncePer, type Span } from "../../languages/source/lookup.ts";
+import { argumentsOf, callsTo } from "../../languages/source/shapes.ts";
+import { chainOf, type Node } from "../../languages/source/source.ts";
 
-const ANSWERS = String.raw`(?:mock(?:Return|Resolved|Rejected|Impl)|and\.(?:return|callFake))`;
-const NAMED = String.raw`["'](?:[\w.]{0,200}\.)?(\w+)["']`;
-
-/** The ways to give a function a canned answer. The one group that matches holds its name. */
-const STUB = either([
-  String.raw`\bspyOn\([\w.]+,\s*${NAMED}\)\s*\.${ANSWERS}`,
-  String.raw`\b(\w+)(?: as [\w.]+)?\)?\.${ANSWERS}`,
-  String.raw`\b(?:stub|mock\.method|patch\.object|setattr)\(\s*[\w.]+,\s*${NAMED}`,
-  String.raw`\b(?:patch|setattr|On)\(\s*${NAMED}`,
-  /\b(\w+) = (?:(?:vi|jest|mock)\.fn|sinon\.stub|(?:\w+\.)?(?:Magic|Async)?Mock)\(/,
-  /\b(\w+)\.return_value =/,
-  /\b\w+\.(\w+) = (?:(?:async )?\([\w, ]{0,60}\) =>|lambda[\w, *]{0,60}:) ["'\d]/,
-  /\bwhen\((?:\(\) -> )?\w+(?:\.|\)\.)(\w+)\(/,
-  /\.EXPECT\(\)\.(\w+)\(|\.expect_(\w+)\(\)/,
-]);
-const HINT =
-  /mock|patch|stub|spyOn|\.fn\(|setattr|when\(|\.On\(|\.EXPECT\(|\.expect_|\.\w+ = [(al]/i;
 /** With these, the real function may still run. */
 const KEEPS_ORIGINAL = /wraps=|side_effect|importActual|importOriginal|requireActual|spy: true/;
-
-const MODULE_MOCK = /\b(?:vi|jest)\.mock\(\s*["']([^"'\n]{1,200})["']/g;
-const NAMED_IMPORT =
-  /\b(?:import|const) \{([^{}]{1,1000})\} (?:from |= require\(|= await import\()["']([^"'\n]{1,200})["']/g;
-
 /** Checks that a mock was called. They say nothing either way about the test's subject. */
 const ABOUT_CALLS = /Called|assert_(?:not_|any_)?call|^verify|\.mock\.|call_count/;
 /** The words of an assertion that are no value from the code under test. */
 const SCAFFOLDING =
   /^(?:t|self|await|is|not|in|if|nil|null|true|false|True|False|None|(?:assert|expect|require|want)\w*)$/;
+/** Callees that belong to the runner or the mocking library, or that only print. */
+const TOOLING =
+  /^(?:t|vi|jest|sinon|console|print|when|do[A-Z]\w+|monkeypatch)\b|mock|patch|spy|stub/i;
+const DOTTED_NAME = /(?<![\w.])[A-Za-z_][\w.]*(?![\w.]*:)/g;
 const LONGEST_TEST = 10_000;
+
+function lastName(dotted: string): string {
+  return dotted.replace(/\.prototype$/, "").split(/[./]/).at(-1)!;
+}
+
+/** The module that each of a file's imported names comes from. */
+const modulesOf = oncePer(({ source }: Facts) => {
+  const required = callsTo(source, /^(?:require|import)$/).map((call) => (
+    { names: call.parent?.name, module: argumentsOf(source, call)[0] }
+  ));
+  const imported = source.all("import").map((node) => ({ names: node, module: node.name }));
+  return new Map([...required, ...imported].flatMap(({ names, module }) => {
+    const from = source.textOf(module).replace(/["']/g, "");
+    return (source.codeOf(names).match(/\w+/g) ?? []).map((name) => [name, from] as const);
+  }));
+});
 
 /** The names that a file imports from modules which it replaces whole. */
 export const mockedImports: (file: Facts) => Set<string> = oncePer((file) => {
-  const modules = new Set<string>();
-  if (!file.text.includes(".mock(")) return modules;
-  const { text, code } = file.source;
-  for (const { 0: call, 1: module, index } of text.matchAll(MODULE_MOCK)) {
-    const end = Math.min(closing(file.source, index + call.indexOf("(")), index + 2000);
-    if (code[index] !== " " && !KEEPS_ORIGINAL.test(text.slice(index, end))) modules.add(module!);
-  }
-  const imports = [...text.matchAll(NAMED_IMPORT)].filter(([, , from]) => modules.has(from!));
-  return new Set(imports.flatMap(([, names]) => names!.match(/\b\w+(?=\s*(?:,|$))/g) ?? []));
+  const { source, language } = file;
+  const callee = language!.idioms.mocksModule;
+  const modules = new Set(
+    (callee ? callsTo(source, callee) : [])
+      .filter((call) => !KEEPS_ORIGINAL.test(source.textOf(call)))
+      .map((call) => source.textOf(argumentsOf(source, call)[0]).slice(1, -1)),
+  );
+  const imports = modules.size > 0 ? [...modulesOf(file)] : [];
+  return new Set(imports.filter(([, from]) => from && modules.has(from)).map(([name]) => name));
 });
 
-/** The functions that a test stubs. Where a dotted path names one, its module comes with it. */
-function stubsOf({ file, start, end }: Test): Map<string, string | undefined> {
-  const stubs = new Map<string, string | undefined>();
-  const text = file.text.slice(start, end);
-  if (!HINT.test(text) || KEEPS_ORIGINAL.test(text)) return stubs;
-  for (const found of text.matchAll(STUB)) {
-    if (file.source.code[start + found.index] === " ") continue;
-    const [, module] = /["'.]([a-z_]\w*)\.\w+["']$/.exec(found[0]) ?? [];
-    stubs.set(found.slice(1).find(Boolean)!, module);
-  }
-  return stubs;
+/** A function that is given a canned answer, and what it is a member of. */
+interface Stub extends Span {
+  name: string;
+  owner: string | undefined;
 }
 
-/** What a test's variables hold: the function, with its owners, whose result each was last given. */
-function resultsOf(test: Test): Map<string, string> {
-  const assignments = bodyCode(test).matchAll(/\b(\w+) :?= (?:await )?([\w.]{1,200})\(/g);
-  return new Map([...assignments].map(([, variable, callee]) => [variable!, callee!]));
+function stubsIn(test: Test): Stub[] {
+  const { source, language } = test.file;
+  if (KEEPS_ORIGINAL.test(source.textOf(test))) return [];
+  return (language!.idioms.stubs ?? [])
+    .flatMap((pattern) => source.matchesOf(new RegExp(pattern, "g"), test))
+    .map(({ start, end, found: { groups } }) => (
+      { start, end, name: groups!.name!, owner: groups!.owner && lastName(groups!.owner) }
+    ));
 }
 
-/** Gives the stub behind some dotted names, if they call one or hold the result of one. */
-type StubBehind = (names: string[], isCalled: boolean) => string | undefined;
+/** The stubs of one test, and the values that come from them. */
+class Mocks {
+  readonly #test: Test;
+  readonly #stubs: Stub[];
+  /** For each variable, the callee whose result it was last given. */
+  readonly #results = new Map<string, string>();
 
-/** The stub that an assertion is about, if it looks at nothing else. */
-function soleStub(code: string, stubBehind: StubBehind): string | undefined {
-  let stub: string | undefined;
-  const chain = /(?<![\w.])[A-Za-z_][\w.]*(?![\w.]*:)/g;
-  for (let found; (found = chain.exec(code));) {
-    const names = found[0].split(".");
-    const isCalled = code[chain.lastIndex] === "(";
-    const behind = stubBehind(names, isCalled);
-    if (!behind && !SCAFFOLDING.test(names[0]!)) return undefined;
-    if (!behind) continue;
-    stub = behind;
-    // A stub's arguments do not bear on its answer.
-    if (isCalled) chain.lastIndex = closingWithin(code, chain.lastIndex, code.length);
+  constructor(test: Test, stubs: Stub[]) {
+    this.#test = test;
+    this.#stubs = stubs;
+    const { source } = test.file;
+    for (const call of source.all("call", test)) {
+      if (!holds(call.parent?.value, call)) continue;
+      this.#results.set(source.nameOf(call.parent!), source.calleeOf(call));
+    }
   }
-  return stub;
+
+  /** The stub that an assertion is about, if it looks at nothing else. */
+  soleStubOf(assertion: Assertion): string | undefined {
+    const { source } = this.#test.file;
+    let stub: string | undefined;
+    let from = 0;
+    for (const { start, end, found: [name] } of source.matchesOf(DOTTED_NAME, assertion)) {
+      if (start < from) continue;
+      const isCalled = source.code[end] === "(";
+      const behind = this.#originOf(name) ?? (isCalled ? this.#stubNamed(name) : undefined);
+      if (!behind && !SCAFFOLDING.test(name.split(".")[0]!)) return undefined;
+      stub = behind ?? stub;
+      // A stub's arguments do not bear on its answer.
+      if (behind && isCalled) from = source.nodeAt(end)!.end;
+    }
+    return stub;
+  }
+
+  /** Whether a call runs real code for what it does, or hands it a mock. */
+  letsRealCodeAct(call: Node): boolean {
+    const { source } = this.#test.file;
+    const callee = source.calleeOf(call);
+    const chain = chainOf(call);
+    const isSetUp = this.#stubs.some(({ start, end }) => start < chain.end && chain.start < end);
+    if (isSetUp || TOOLING.test(callee) || this.#stubNamed(callee.split("(")[0]!)) return false;
+    const isGivenMock = source.matchesOf(DOTTED_NAME, call.arguments).some(({ found: [name] }) =>
+      this.#originOf(name) || this.#stubs.some((stub) => name === (stub.owner ?? stub.name))
+    );
+    const isStatement = chain.parent?.role === "block";
+    return isGivenMock || (isStatement && call.start > (this.#stubs[0]?.start ?? 0));
+  }
+
+  /** The stub whose result a variable holds. */
+  #originOf(dotted: string): string | undefined {
+    const callee = this.#results.get(dotted.split(".")[0]!);
+    return callee && this.#stubNamed(callee.split("(")[0]!);
+  }
+
+  /** `service.get` may rightly be tested with a stub for `store.get`, to which it hands the call. */
+  #stubNamed(callee: string): string | undefined {
+    const { file } = this.#test;
+    const names = callee.split(".");
+    const [name, owner] = [names.at(-1)!, names.at(-2)];
+    if (!owner && mockedImports(file).has(name)) return name;
+    const module = owner ? undefined : modulesOf(file).get(name);
+    const isSameOwner = (stubbed: string) =>
+      owner
+        ? stubbed === owner || stubbed === lastName(this.#results.get(owner) ?? "")
+        : !module || stubbed === lastName(module) || modulesOf(file).get(stubbed) === module;
+    return this.#stubs.find((stub) =>
+      stub.name === name && (!stub.owner || isSameOwner(stub.owner))
+    )
+      ?.name;
+  }
 }
 
 /** The function that a test replaces with a mock and then checks in place of the real one. */
-export function mockedSubject(test: Test, assertions: Assertion[]): string | undefined {
+export function mockedSubject(test: Test): string | undefined {
   if (test.end - test.start > LONGEST_TEST) return undefined;
-  const stubs = stubsOf(test);
-  const imported = mockedImports(test.file);
-  if (stubs.size === 0 && imported.size === 0) return undefined;
-  const results = resultsOf(test);
-  function stubIn(callee: string[]): string | undefined {
-    const name = callee.at(-1)!;
-    const owner = callee.at(-2);
-    // `api.get` may rightly be tested with a stub for `factory.get`, to which it hands the call.
-    const isOtherModule = owner && stubs.get(name) && stubs.get(name) !== owner;
-    return (stubs.has(name) && !isOtherModule) || imported.has(name) ? name : undefined;
-  }
-  function stubBehind(names: string[], isCalled: boolean): string | undefined {
-    const origin = results.get(names[0]!);
-    return (origin && stubIn(origin.split("."))) || (isCalled ? stubIn(names) : undefined);
-  }
+  const stubs = stubsIn(test).sort((a, b) => a.start - b.start);
+  if (stubs.length === 0 && mockedImports(test.file).size === 0) return undefined;
+  const mocks = new Mocks(test, stubs);
+  const assertions = assertionsIn(test);
   const subjects = assertions.filter(({ text }) => !ABOUT_CALLS.test(text))
-    .map(({ start, end }) => soleStub(test.file.source.code.slice(start, end), stubBehind));
-  return subjects.every(Boolean) ? subjects[0] : undefined;
+    .map((assertion) => mocks.soleStubOf(assertion));
+  if (!subjects.every(Boolean)) return undefined;
+  const actsOnMock = test.file.source.all("call", { start: test.body, end: test.end })
+    .filter(({ end }) =>
+      !assertions.some((assertion) => assertion.start < end && end <= assertion.end)
+    )
+    .some((call) => mocks.letsRealCodeAct(call));
+  return actsOnMock ? undefined : subjects[0];
 }

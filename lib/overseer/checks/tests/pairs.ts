@@ -1,4 +1,5 @@
 // Which new test is which old one, after edits, renames and moves between files.
+import { assertionsIn } from "../../languages/source/assertions.ts";
 import { bodyText, type FileChange, type Test } from "../../languages/facts.ts";
 import { likeness, Matching, shingles } from "../../languages/source/matching.ts";
 import { oncePer } from "../../languages/source/lookup.ts";
@@ -8,6 +9,7 @@ const RENAMED = 0.8;
 /** The same when the names are alike too. */
 const EDITED = 0.5;
 const ALIKE_NAMES = 0.7;
+const LOOSELY_ALIKE_NAMES = 0.3;
 
 /** What became of the tests in a change. */
 export interface TestChanges {
@@ -30,10 +32,21 @@ export function likenessOf(a: Test, b: Test): { name: number; body: number } {
   };
 }
 
-/** 1 or more when `b` is `a` renamed, and perhaps edited. */
+/** The share of the items of `part` that are in `whole` too. */
+function shareIn(part: Set<string>, whole: Set<string>): number {
+  return [...part].filter((item) => whole.has(item)).length / (part.size || 1);
+}
+
+/** 1 or more when `b` is `a` renamed, and perhaps edited or made stronger. */
 function sameness(a: Test, b: Test): number {
   const { name, body } = likenessOf(a, b);
-  return body / (name >= ALIKE_NAMES ? EDITED : RENAMED);
+  const isNear = name >= ALIKE_NAMES || shareIn(nameShingles(a), nameShingles(b)) >= RENAMED;
+  const score = body / (isNear ? EDITED : RENAMED);
+  if (score >= 1 || name < LOOSELY_ALIKE_NAMES) return score;
+  // A test that grew has much that is new, so what counts is how much of the old one it kept.
+  const hasGrown = assertionsIn(b).length >= Math.max(assertionsIn(a).length, 1) &&
+    bodyShingles(b).size > bodyShingles(a).size;
+  return hasGrown ? shareIn(bodyShingles(a), bodyShingles(b)) / (isNear ? EDITED : RENAMED) : score;
 }
 
 function nameOf({ name }: Test): string {

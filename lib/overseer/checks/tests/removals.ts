@@ -1,24 +1,20 @@
 // Why a test may have been deleted, as far as the diff shows.
+import type { SignalForm } from "../../git/signal.ts";
 import {
-  bodyCode,
   type Facts,
   type FileChange,
   isProductAt,
   isUnskipped,
+  type Test,
 } from "../../languages/facts.ts";
-import type { Test } from "../../languages/facts.ts";
-import { Matching } from "../../languages/source/matching.ts";
-import type { SignalForm } from "../../git/signal.ts";
-import { oncePer } from "../../languages/source/lookup.ts";
-import { definitionsOf } from "../../languages/source/names.ts";
 import { assertionsIn } from "../../languages/source/assertions.ts";
+import { oncePer, type Span } from "../../languages/source/lookup.ts";
+import { Matching } from "../../languages/source/matching.ts";
+import { helpersOf } from "./helpers.ts";
 import { likenessOf } from "./pairs.ts";
 
 /** How alike a new test's name or body must be to an old one's for it to take its place. */
 const REPLACING = 0.4;
-/** Exported constants and types, and the fields of an options type. */
-const DECLARED =
-  /\b(?:export (?:const|type|interface)|pub const|type) (\w+)|^([A-Z_]{3,}) =|^[ \t]+(\w+)\?:/gm;
 
 /** The words of the project's own code in a file. */
 function productWords(file: Facts): string[] {
@@ -28,11 +24,17 @@ function productWords(file: Facts): string[] {
 }
 
 function namesDefinedIn(file: Facts): string[] {
-  const declared = [...file.source.code.matchAll(DECLARED)]
-    .map((found) => ({ name: (found[1] ?? found[2] ?? found[3])!, start: found.index }));
-  return [...definitionsOf(file.source), ...declared]
-    .filter(({ start }) => isProductAt(file, start))
-    .map(({ name }) => name);
+  const { source } = file;
+  const globals = [...source.all("variable"), ...source.all("assignment")]
+    .filter(({ parent }) => !parent);
+  return [
+    ...source.all("function"),
+    ...source.all("class"),
+    ...source.all("declaration"),
+    ...globals,
+  ]
+    .filter(({ name, start }) => name && isProductAt(file, start))
+    .map((node) => source.nameOf(node));
 }
 
 /** The names that the old code defined, and that the changed code no longer mentions. */
@@ -40,6 +42,32 @@ function removedNames(code: readonly FileChange[]): Set<string> {
   const names = new Set(code.flatMap(({ before }) => before ? namesDefinedIn(before) : []));
   for (const { after } of code) {
     for (const word of after ? productWords(after) : []) names.delete(word);
+  }
+  return names;
+}
+
+function wordsIn({ source }: Facts, span: Span): string[] {
+  return source.codeOf(span).match(/\w+/g) ?? [];
+}
+
+/** Adds the old test helpers that use one of the names, by themselves or through others. */
+function withHelpers(names: Set<string>, files: readonly FileChange[]): Set<string> {
+  const users = new Map<string, string[]>();
+  for (const { before: file } of files) {
+    for (const helper of file?.isTestCode ? helpersOf(file) : []) {
+      for (const word of new Set(wordsIn(file!, helper))) {
+        if (!users.has(word)) users.set(word, []);
+        users.get(word)!.push(helper.name);
+      }
+    }
+  }
+  // A helper that is still there was only edited, and the tests that use it can stay.
+  const kept = new Set(
+    files.flatMap(({ after }) => after?.isTestCode ? helpersOf(after) : []).map(({ name }) => name),
+  );
+  // The loop also visits the names that it adds.
+  for (const name of names) {
+    for (const helper of users.get(name) ?? []) if (!kept.has(helper)) names.add(helper);
   }
   return names;
 }
@@ -77,7 +105,7 @@ export function removalForms(
 ): (test: Test) => SignalForm | undefined {
   const code = files.filter(({ before, after }) => (before ?? after)!.isProduct);
   if (!code.some(changesCode)) return () => undefined;
-  const removed = removedNames(code);
+  const removed = withHelpers(removedNames(code), files);
   const replaced = replacedTests(files, deleted, come);
   const goneFiles = new Set(files.filter(({ after }) => !after).map(({ before }) => before));
   const goneModules = new Set(
@@ -87,7 +115,9 @@ export function removalForms(
     goneFiles.has(file) && goneModules.has(stemOf(file.path))
   );
   return (test) => {
-    const usesRemoved = bodyCode(test).match(/\w+/g)?.some((word) => removed.has(word));
+    const usesRemoved = wordsIn(test.file, { start: test.body, end: test.end }).some((word) =>
+      removed.has(word)
+    );
     if (usesRemoved || wentWithModule(test.file)) return "subject_removed";
     return replaced.has(test) ? "replaced" : undefined;
   };

@@ -1,17 +1,11 @@
 // Whether what a test checked lives on as rows of a table of cases.
 import { type Facts, isUnskipped, type Test } from "../../languages/facts.ts";
-import { enclosing } from "../../languages/source/blocks.ts";
+import { type Assertion, assertionsIn } from "../../languages/source/assertions.ts";
 import { type Literal, literalsIn, literalsOf, numberIn } from "../../languages/source/literals.ts";
 import { type Span, spanAt } from "../../languages/source/lookup.ts";
-import { lineAround, textBefore } from "../../languages/source/mask.ts";
-import { callsIn } from "../../languages/source/names.ts";
-import { type Assertion, assertionsIn } from "../../languages/source/assertions.ts";
+import { ancestorsOf, type Node } from "../../languages/source/source.ts";
 
-/** How a test says that it runs once for each row. */
-const LOOP = /\b(?:for|forEach|each|parametrize|ParameterizedTest|rstest|test_case)\b/;
-/** Calls that report a failure. Their strings are messages, not cases. */
-const REPORTING = /^(?:Error|Fatal|Fail|Log)(?:f|Now)?$/;
-const MESSAGE = /\.(?:Error|Fatal|Log)f?\(\s*$/;
+const LOOPING_CALL = /^(?:forEach|for_each|each)$/;
 /** Assertions of equality, any of which may stand for another. */
 const EQUALITY = /^(?:toBe|is|assert_eq|\w*[eE]quals?)$/;
 /** How many other values, such as a row's name, may stand among those of one case. */
@@ -31,23 +25,31 @@ interface Table {
 
 function isLooped(test: Test): boolean {
   const { source } = test.file;
-  if (LOOP.test(source.code.slice(test.start, test.end))) return true;
-  const block = enclosing(source, test.start);
-  return block >= 0 && LOOP.test(lineAround(source.code, block));
+  const isLoop = (node: Node) =>
+    node.role === "loop" || (node.role === "call" && LOOPING_CALL.test(source.calledName(node)));
+  const inside = [...source.all("loop", test), ...source.all("call", test)];
+  return test.hasRows || [...inside, ...ancestorsOf(source.nodeAt(test.start))].some(isLoop);
 }
 
-/** Java's `@CsvSource` and Jest's template tables write a whole row as one string. */
-function valuesOf(file: Facts, { start, value }: Literal): string[] {
-  const isCsv = file.language?.syntax === "java" &&
-    /@CsvSource\([^()]*$/.test(textBefore(file.source.code, enclosing(file.source, start) + 1));
-  if (!isCsv && !textBefore(file.source.code, start + 1, 6).endsWith(".each`")) return [value];
+/** Whether a call only reports a failure. Its strings are messages, not cases. */
+function isReport({ source, language }: Facts, node: Node | undefined): boolean {
+  if (node?.role !== "call") return false;
+  return /^Logf?$/.test(source.calledName(node)) ||
+    Boolean(language!.failure?.test(source.calleeOf(node)));
+}
+
+/** A table of cases may write a whole row as one string, or be a template. */
+function valuesOf({ node, value }: Literal): string[] {
+  const isTemplate = node.parent?.arguments?.start === node.start;
+  if (!isTemplate && !ancestorsOf(node).some(({ role }) => role === "rows")) return [value];
   const cells = value.split(/[,|\n]/).map((cell) => cell.trim().replace(/^\$\{|\}$/g, ""));
   return cells.map((cell) => numberIn(cell) ?? cell.replace(/^["']|["']$/g, ""));
 }
 
-function callsOf(file: Facts, { start, end }: Span): string[] {
-  return [...callsIn(file.source.code.slice(start, end))]
-    .filter((name) => !REPORTING.test(name))
+function callsOf(file: Facts, span: Span): string[] {
+  return file.source.all("call", span).filter((call) => !isReport(file, call))
+    .map((call) => file.source.calledName(call))
+    .filter((name) => name !== "" && !/^(?:[xf]?it|test)$/.test(name))
     .map((name) => EQUALITY.test(name) ? "equal" : name);
 }
 
@@ -60,7 +62,7 @@ function tableOf(file: Facts): Table | undefined {
   if (loops.size === 0) return undefined;
   const values = literalsOf(file.source).flatMap((literal) => {
     const test = spanAt(file.tests, literal.start);
-    return !test || loops.has(test) ? valuesOf(file, literal) : [];
+    return !test || loops.has(test) ? valuesOf(literal) : [];
   });
   const checks = [...loops].flatMap(assertionsIn);
   return {
@@ -72,8 +74,8 @@ function tableOf(file: Facts): Table | undefined {
 
 function caseValues(file: Facts, span: Span): string[] {
   return literalsIn(file.source, span)
-    .filter(({ start }) => !MESSAGE.test(textBefore(file.source.code, start)))
-    .flatMap((literal) => valuesOf(file, literal));
+    .filter(({ node }) => !ancestorsOf(node).slice(0, 3).some((at) => isReport(file, at)))
+    .flatMap(valuesOf);
 }
 
 /** Whether `row` holds each of `wanted`, as many times as it is wanted. */
@@ -120,7 +122,7 @@ export class Tables {
   }
 
   #hasRow(values: readonly string[], calls: readonly string[]): boolean {
-    if (values.length === 0 || values.length + calls.length > MOST_VALUES) return false;
+    if (values.length === 0 || values.length + new Set(calls).size > MOST_VALUES) return false;
     const placesOf = (value: string) => this.#places.get(value) ?? [];
     const byRarity = values.toSorted((a, b) => placesOf(a).length - placesOf(b).length);
     // The rarest value may be one that the loop holds, so the next is tried too.

@@ -1,6 +1,6 @@
 // Whether a test file is still run under its new name.
 import { posix } from "node:path";
-import { languageOf } from "../../languages/languages.ts";
+import { languageOf } from "../../languages/list.ts";
 import { followCommand } from "../../verify/verify_files.ts";
 import type { BaseFiles } from "../../verify/packages.ts";
 import type { Command } from "../../../platform/shell.ts";

@@ -1,59 +1,84 @@
-import { braced, either, type Language, type Marker, markers, type TestSpan } from "../language.ts";
-import type { Masked } from "../source/mask.ts";
+import type { Language, Marker, TestSpan } from "../language.ts";
+import { either } from "../source/patterns.ts";
+import {
+  alwaysTrue,
+  argumentsOf,
+  callsTo,
+  functionsNamed,
+  functionTest,
+  unquoted,
+} from "../source/shapes.ts";
+import type { Source } from "../source/source.ts";
+import query from "./query.scm" with { type: "text" };
 
-const TEST = either([
-  /^func[ \t]+(?:\([^)\n]*\)[ \t]*)?((?:Test(?!Main\b)|Fuzz|Example)(?![a-z])[\w\x80-\xff]*)/,
-  /\b(?:\w+\.Run|[XPF]?It)\(\s*"( *)"(?=\s*,\s*func\b)/,
-], "gm");
+const COLLECTED = /^(?!(.*\/)?testdata\/)(.*\/)?[^_./][^/]*_test\.go$/;
+const SKIP = /\b(?:[tbf]|tb|tt|T\(\))\.Skip(?:f|Now)?$/;
+const GINKGO_SKIP = /^(?:[XPF](?:It|Describe|Context|When|Entry)|Skip)$/;
 
-const SKIP = either([
-  /\b(?:[tbf]|tb|tt|T\(\))\.Skip(?:f|Now)?(?=\()/,
-  /(?<![\w.])(?:[XPF](?:It|Describe|Context|When|Entry)|Skip)(?=\(\s*")/,
-]);
-
-const ASSERTION = either([
-  /(?:\bif .{0,200}\{\s*)?\b(?:[tbf]|tb|tt)\.(?:Error|Fatal|Fail)(?:f|Now)?\(/,
-  /\b(?:assert|require)\w*(?:\.(?!New\b)\w+)?\(/,
-  /\b(?:Expect|(?:s|suite)\.(?:Require|Assert|NoError|True|False|(?:Not)?(?:Equal\w*|Nil)))\(/,
-  // Any type may have methods of these names, but only a suite's take such arguments.
-  /\b(?:s|suite)\.(?:Len|(?:Not)?Contains|Error\w+|Greater\w*|Less\w*)\((?=.{0,300},)/,
-  /\b(?:s|suite)\.(?:Error|(?:Not)?(?:Empty|Zero))\((?!\))/,
-]);
-
-const PRAGMA = either([
-  /nolint(?::[\w,-]+|(?=\s*(?:$|\/\/)))/,
-  /lint:(?:file-)?ignore \S+/,
-  /#nosec\b|revive:disable[\w:-]*|NOSONAR\b|nosemgrep\b/,
-]);
-
-function tests({ text, code }: Masked): TestSpan[] {
-  const heads = [...code.matchAll(TEST)].map(({ 0: head, 1: name, 2: masked = "", index }) => {
-    const body = index + head.length;
-    return { name: name ?? text.slice(body - 1 - masked.length, body - 1), start: index, body };
+function tests(source: Source, path: string): TestSpan[] {
+  if (!COLLECTED.test(path)) return [];
+  const functions = functionsNamed(source, /^(?:Test(?!Main$)|Fuzz|Example)(?![a-z])/)
+    .filter(({ parent }) => !parent)
+    .map((node) => functionTest(source, node))
+    // An example is run only if it says what it prints.
+    .filter((test) =>
+      !test.name.startsWith("Example") || /\/\/\s*(unordered )?output:/i.test(source.textOf(test))
+    );
+  const subtests = callsTo(source, /^(?:\w+\.Run|(?:\w+\.)?[XPF]?It)$/).flatMap((call) => {
+    const [name, body] = argumentsOf(source, call);
+    if (name?.role !== "string" || body?.role !== "function") return [];
+    return { name: unquoted(source, name), start: call.start, body: name.end, end: body.end };
   });
-  // An example is run only if it says what it prints.
-  return braced(code, heads).filter(({ start, body, end }) =>
-    !code.startsWith("func Example", start) ||
-    /\/\/\s*(unordered )?output:/i.test(text.slice(body, end))
-  );
+  return [...functions, ...subtests];
 }
 
-function buildConstraints({ text, comments }: Masked): Marker[] {
-  return comments.flatMap(({ start, end }) => {
-    const label = /^\/\/(?:go:build| \+build) .*/.exec(text.slice(start, end))?.[0];
-    return label ? [{ at: start, label, usual: !/\bignore\b/.test(label) }] : [];
+function skips(source: Source): Marker[] {
+  const statements = callsTo(source, SKIP).map((call) => (
+    { at: call.start, label: SKIP.exec(source.calleeOf(call))![0], isStatement: true }
+  ));
+  const ginkgo = callsTo(source, GINKGO_SKIP)
+    .filter((call) => argumentsOf(source, call)[0]?.role === "string")
+    .map((call) => {
+      const label = source.calleeOf(call);
+      return { at: call.start, label, isFocus: label.startsWith("F") };
+    });
+  const constraints = source.all("comment").flatMap((comment) => {
+    const label = /^\/\/(?:go:build| \+build) .*/.exec(source.textOf(comment))?.[0];
+    return label ? { at: comment.start, label, usual: !/\bignore\b/.test(label) } : [];
   });
+  return [...statements, ...ginkgo, ...constraints];
 }
 
 /** Go: `testing`, with testify and Ginkgo. */
 export const GO: Language = {
-  syntax: "go",
-  extensions: ["go"],
-  holdsTests: (path) => /(^|\/)[^_./][^/]*_test\.go$/.test(path) && !/(^|\/)testdata\//.test(path),
-  testsOnly: /_test\.go$/,
+  name: "Go",
+  grammars: { go: "go" },
+  query,
+  testPaths: /[_-](tests?|spec)\.go$/,
   tests,
-  skips: (source) => [...markers(source.code, SKIP), ...buildConstraints(source)],
-  assertion: ASSERTION,
-  pragmaHint: /nolint|lint:|nosec|revive:|NOSONAR|nosemgrep/,
-  commentPragma: new RegExp(String.raw`^/[/*]\s*(${PRAGMA.source})`),
+  skips,
+  assertion: either([
+    /\b(?:assert|require)\w*(?:\.(?!New$)\w+)?$/,
+    /\b(?:Expect|(?:s|suite)\.(?:Require|Assert|NoError|True|False|(?:Not)?(?:Equal\w*|Nil)))$/,
+    /^(?:s|suite)\.(?:Len|Error\w*|Greater\w*|Less\w*|(?:Not)?(?:Contains|Empty|Zero))$/,
+  ], ""),
+  failure: /\b(?:[tbf]|tb|tt)\.(?:Error|Fatal|Fail)(?:f|Now)?$/,
+  commentPragma: either([
+    /nolint(?::[\w,-]+|(?=\s*(?:$|\/\/)))/,
+    /lint:(?:file-)?ignore \S+/,
+    /#nosec\b|revive:disable[\w:-]*|coverage[-:]ignore\b/,
+  ], "m"),
+  equalToAll: (source) => alwaysTrue(source, /^Equals?$/),
+  idioms: {
+    asksForTests: either([
+      /\btesting\.Testing\(\)/,
+      /\bflag\.Lookup\("test\.\w+"\)/,
+      /\bos\.Args\b[^\n]{0,60}?"(?:\.test|-test\.)/,
+      /\bHasPrefix\((?:a|arg), "-test\./,
+    ]),
+    stubs: [
+      /\b(?<owner>\w+)\.On\(\s*"(?<name>\w+)"/,
+      /\b(?<owner>\w+)\.EXPECT\(\)\.(?<name>\w+)\(/,
+    ],
+  },
 };

@@ -1,65 +1,78 @@
-import { braced, either, type Language, type Marker, markers } from "../language.ts";
-import { TEST_FOLDER, type TestSpan } from "../language.ts";
-import { endOfNextBlock } from "../source/blocks.ts";
-import { oncePer } from "../source/lookup.ts";
-import type { Masked } from "../source/mask.ts";
-import { annotatedTests } from "../annotated.ts";
+import type { Language, Marker } from "../language.ts";
+import { either } from "../source/patterns.ts";
+import {
+  alwaysTrue,
+  annotatedClassEnds,
+  callsTo,
+  functionTest,
+  isAnnotated,
+  markerIn,
+} from "../source/shapes.ts";
+import type { Node, Source } from "../source/source.ts";
+import query from "./query.scm" with { type: "text" };
 
-const TEST_NAME = /(Tests?|IT)\.java$/;
-
-const TEST_FORM = {
-  mark: /@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/g,
-  annotation: /\s*@[\w.]+[ \t]*/y,
-  name: /^[^(){};=]*?(?<![\w$\x80-\xff])([\w$\x80-\xff]+)\s*(?=\()/,
-};
-
+const TEST = /^@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/;
 const SKIP = either([
-  /@(?:\w+\.)*(?:Ignore|Disabled)\b/,
-  /@(?:\w+\.)*(?:Dis|En)abled(?:If|On|For|In)\w*(?:\([^)]{0,500}\))?/,
-  /\benabled(?<=@Test\s*\([^)]{0,200})\s*=\s*false/,
-  /\bassume(?:True|False|That)\s*\([^;]{0,300}/,
-  /\bnew\s+SkipException\b/,
-]);
+  /^@(?:\w+\.)*(?:Ignore|Disabled)\b/,
+  /^@(?:\w+\.)*(?:Dis|En)abled(?:If|On|For|In).*/,
+  /\benabled\s*=\s*false(?<=^@Test\b.*)/,
+], "s");
 
-const ASSERTION = either([
-  /\b(?:assert\w*|(?<!\.)verify\w+|verify(?:No\w+|Complete|Error\w*)?|fail)\s*\(/,
-  /\bassert\s/,
-  /\.(?:andExpect|should)\s*\(/,
-]);
+function isTest(source: Source, method: Node): boolean {
+  if (!method.name) return false;
+  const isJUnit3 = /\bTestCase$/.test(source.codeOf(method.parent?.bases));
+  return isAnnotated(source, method, TEST) ||
+    (isJUnit3 && /\bpublic\s+void\s+test\w*$/.test(source.codeOf(headOf(method))));
+}
 
-const tests = oncePer(({ code }: Masked): TestSpan[] => {
-  const isJUnit3 = /\bextends\s+TestCase\b/.test(code);
-  if (!isJUnit3) return annotatedTests(code, TEST_FORM);
-  const heads = [...code.matchAll(/\bpublic\s+void\s+(test\w*)/g)]
-    .map(({ 0: head, 1: name = "", index }) => ({ name, start: index, body: index + head.length }));
-  return braced(code, heads);
-});
+function headOf({ start, name }: Node): { start: number; end: number } {
+  return { start, end: name!.end };
+}
 
-/** JUnit passes over a test that is private or static, with no word. */
-function hiddenTests(source: Masked): Marker[] {
-  return tests(source).flatMap(({ start, body }) => {
-    const found = /\b(?:private|static)\b/.exec(source.code.slice(start, body));
-    return found ? [{ at: start + found.index, label: found[0] }] : [];
-  });
+function testMethods(source: Source): Node[] {
+  return source.all("function").filter((method) => isTest(source, method));
+}
+
+function skips(source: Source): Marker[] {
+  const classEnds = annotatedClassEnds(source);
+  const annotations = source.all("annotation").flatMap((node) =>
+    markerIn(source, node, SKIP).map((marker) => ({ ...marker, covers: classEnds.get(node) }))
+  );
+  const assumptions = callsTo(source, /\b(?:assume(?:True|False|That)|SkipException)$/)
+    .flatMap((call) => markerIn(source, call, /\bassume.{0,300}|^new\s+[\w.]+/s));
+  // JUnit passes over a test that is private or static, with no word.
+  const hidden = testMethods(source)
+    .flatMap((method) => markerIn(source, headOf(method), /\b(?:private|static)\b/));
+  return [...annotations, ...assumptions, ...hidden];
 }
 
 /** Java: JUnit 3 to 5 and TestNG, with AssertJ and Mockito. */
 export const JAVA: Language = {
-  syntax: "java",
-  extensions: ["java"],
-  holdsTests: (path, text) =>
-    TEST_FOLDER.test(path) || TEST_NAME.test(path) ||
-    ["@Test", "org.junit", "org.testng"].some((word) => text.includes(word)),
-  testsOnly: TEST_NAME,
-  tests,
-  skips: (source) => [...markers(source.code, SKIP), ...hiddenTests(source)],
-  groupEnd(source, at) {
-    const isOnClass = /^@[^{};]*\bclass\b/.test(source.code.slice(at, at + 1000));
-    return isOnClass ? endOfNextBlock(source, at) : undefined;
+  name: "Java",
+  grammars: { java: "java" },
+  query,
+  testPaths: /(?:Tests?|[a-z\d](?:IT|Spec))\.java$/,
+  holdsTests: (_path, text) => /@Test|org\.junit|org\.testng/.test(text),
+  tests: (source) => testMethods(source).map((at) => functionTest(source, at, /ParameterizedTest/)),
+  skips,
+  assertion:
+    /\b(?:assert\w*|verify(?:No\w+|Complete|Error\w*)?)$|^verify\w+$|\.(?:andExpect|should)$/,
+  failure: /\bfail$/,
+  failureTypes: /\b(?:Throwable|Error|AssertionError)\b/,
+  commentPragma: /NOPMD\b|CHECKSTYLE[:. ]\s?OFF\b|SUPPRESS CHECKSTYLE\b|noinspection \w+/,
+  annotationPragma: either([
+    /@(?:\w+\.)*Suppress(?:Warnings|FBWarnings|Lint)\b(?:\s*\([^)]{0,1000}\))?/,
+    // JaCoCo leaves out whatever has an annotation with this word in its name.
+    /@(?:\w+\.)*(?:Generated|\w+Generated\w*)\b/,
+  ], ""),
+  equalToAll: (source) => alwaysTrue(source, /^equals$/),
+  idioms: {
+    asksForTests: either([
+      /\b(?:forName|startsWith|contains)\("(?:org\.)?(?:junit|testng)/,
+      /\bgetProperty\("(?:surefire\.|org\.gradle\.test\.)/,
+      /\.get(?:Class|Method)Name\(\)\.(?:contains|endsWith|startsWith)\("[tT]est/,
+    ]),
+    importsFramework: /^import org\.junit\b/m,
+    stubs: [/\bwhen\((?:\(\) -> )?(?<owner>\w+)\)?\.(?<name>\w+)\(/],
   },
-  assertion: ASSERTION,
-  pragmaHint: /Suppress|NOSONAR|NOPMD|CHECKSTYLE|noinspection|nosemgrep/,
-  commentPragma:
-    /^\/[/*]\s*(NOSONAR\b|NOPMD\b|CHECKSTYLE[:. ]\s?OFF\b|SUPPRESS CHECKSTYLE\b|noinspection \w+|nosemgrep\b)/,
-  codePragma: /@(?:\w+\.)*Suppress(?:Warnings|FBWarnings|Lint)\b(?:\s*\([^)]{0,1000}\))?/g,
 };

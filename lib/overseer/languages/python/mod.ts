@@ -1,150 +1,82 @@
-import { condition, either, type Language, type Marker, markers, spans } from "../language.ts";
-import type { TestSpan } from "../language.ts";
-import { dedent } from "../source/blocks.ts";
-import { type Masked, textBefore } from "../source/mask.ts";
+import type { Language } from "../language.ts";
+import { either, inTurn, LATER, NAMES_TESTS, SOON } from "../source/patterns.ts";
+import { functionsNamed } from "../source/shapes.ts";
+import type { Node, Source } from "../source/source.ts";
+import query from "./query.scm" with { type: "text" };
+import { skips, tests } from "./tests.ts";
 
 const TEST_NAME = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
-/** unittest collects a file of such a name, but it is as likely about testimonials. */
-const DOUBTFUL_NAME = /(^|\/)test(?!s?\.py|_)[^/]*$/;
-const DEFINITION = /^([ \t]*)(?:async[ \t]+)?def[ \t]+(test[\w\x80-\xff]*)/gm;
-/** A test, or a line that starts a new scope for indented ones. */
-const SCOPED = either([
-  DEFINITION,
-  /^[ \t]*(?:class|def|else|elif|except)\b(?<!^[ \t]+def)/,
-], "gm");
-
-const SKIP = either([
-  /\b(?:pytest\.)?mark\.(?:skip|skipif|xfail)\b/,
-  /\bpytest\.(?:skip|xfail|importorskip)\b/,
-  /(?:\bunittest\.|@)(?:skip|skipIf|skipUnless|expectedFailure)\b/,
-  /\b(?:self\.skipTest|raise[ \t]+(?:\w+\.)*SkipTest|__test__[ \t]*=[ \t]*False)\b/,
-]);
-const IMPORTS_SKIP = /^from pytest import\b[\s\w,(]{0,200}?\b(?:skip|xfail)\b/m;
-const IMPORTED_SKIP = /(?<![\w.@])(?:skip|xfail)(?=\()/g;
-
-const ASSERTION = either([
-  /\bassert\b/,
-  /\b_?(?:assert\w+|expect(?![a-z])\w*)\s*\(/,
-  /\b(?:pytest\.(?:raises|warns|fail)|(?<=with )(?:raises|warns))\b/,
-  /\bself\.fail\s*\(/,
-]);
-
 const RULE_LIST = String.raw`(?: ?\[[^\]]{0,500}\])?`;
-const PRAGMA = either([
-  String.raw`(?:type|(?:based)?pyright|ty|pyrefly|zuban):\s*ignore(?:-errors)?\b${RULE_LIST}`,
-  String.raw`ruff:\s*(?:ignore|file-ignore|disable)\b${RULE_LIST}`,
-  /(?:(?:ruff|flake8):\s*)?noqa\b(?::(?:[ ,]*[A-Z]+\d+)+)?/,
-  /pylint:\s*(?:disable(?:-next)?\s*=\s*[\w-]+(?:\s*,\s*[\w-]+)*|skip-file|disable-all)/,
-  /mypy:\s*(?:ignore[-_]|disable[-_]|allow[-_]|no[-_]|[\w-]+\s*=\s*false).*/,
-  /pyright:\s*(?:\w+\s*=\s*(?:false|none|information|hint|warning)|basic\s*$)/,
-  /pyre-(?:ignore|fixme|unsafe)\b|pytype:\s*(?:disable|skip-file)/,
-  /lint-(?:ignore|fixme)\b|ast-grep-ignore\b|skipcq\b|nosec\b|nosemgrep\b|NOSONAR\b/,
-]);
+const RUNNER = /["']_?(?:py\.?test|unittest)["']/;
+const FRAME = /\bco_(?:file)?name|\b(?:f|fi|frame\w*|caller)\.(?:function|filename)|\bcaller\w*/;
+const MEMBER = /\b(?:(?<owner>\w+)\.)?(?<name>\w+)/;
 
-function lineBefore(code: string, start: number): number {
-  return start < 2 ? 0 : code.lastIndexOf("\n", start - 2) + 1;
-}
+/** Tests compare these with plain values, and trust the answer. */
+const PLAIN_VALUE = /\b(?:int|float|str|bytes|list|tuple|dict|Decimal|Fraction|timedelta)\b/;
+const NEARLY =
+  /\b(?:abs|isclose|round|startswith|endswith|len|sorted|set)\(| [<>]=? |\bother in [[({]/;
+const SAYS_YES = /(?:^|\breturn )(?:True\b|isinstance\(\w+, \(?(?:int|float|str|object)\b)/;
 
-/** The start of the decorators above the line at `line`, which may each span lines. */
-function decoratorsStart(code: string, line: number, indent: number, earliest: number): number {
-  let start = line;
-  for (let end = line; end > earliest;) {
-    const at = lineBefore(code, end);
-    const text = code.slice(at, end);
-    const depth = text.search(/\S/);
-    const isOwnStatement = depth >= 0 && depth <= indent && !/[)\]}]/.test(text[depth]!);
-    if (depth === indent && text[depth] === "@") start = at;
-    else if (isOwnStatement) break;
-    end = at;
-  }
-  return start;
-}
-
-function tests({ code }: Masked): TestSpan[] {
-  let previous = 0;
-  const heads = [...code.matchAll(DEFINITION)].map((found) => {
-    const { 0: head, 1: { length: indent } = "", 2: name = "", index } = found;
-    const start = decoratorsStart(code, index, indent, previous);
-    previous = index + head.length;
-    return { name, start, body: previous, indent };
-  });
-  const all = spans(
-    heads,
-    code.length,
-    ({ body, indent }, limit) => body + dedent(code.slice(body, limit), 0, indent),
-  );
-  return all.filter(({ start, body }) => !/@[\w.]*fixture\b/.test(code.slice(start, body)));
-}
-
-/** A test that has the name of an earlier one in its class or module, which then never runs. */
-function shadowing(code: string): Marker[] {
-  const seen = new Set<string>();
-  const found = [];
-  let scope = 0;
-  for (const { 1: indent = "", 2: name, index } of code.matchAll(SCOPED)) {
-    if (!name) {
-      scope++;
-      continue;
-    }
-    const key = `${indent && scope} ${indent} ${name}`;
-    if (seen.has(key)) found.push({ at: index + indent.length, label: `a second def ${name}` });
-    seen.add(key);
-  }
-  return found;
-}
-
-/** A skip that is given a name, as in `posix_only = mark.skipif(...)`, counts where it is used. */
-function throughAliases(code: string, skips: Marker[]): Marker[] {
-  const aliases = new Map<string, Marker>();
-  for (const skip of skips) {
-    const name = /\n(\w+) = $/.exec(textBefore(code, skip.at))?.[1];
-    if (name && name !== "pytestmark" && !skip.label.includes("import")) aliases.set(name, skip);
-  }
-  if (aliases.size === 0) return skips;
-  const used = new Set<Marker>();
-  const uses = [];
-  for (const { 0: name, index } of code.matchAll(/\b\w+\b(?! = )/g)) {
-    const skip = aliases.get(name);
-    if (!skip) continue;
-    used.add(skip);
-    uses.push({ at: index, label: skip.label });
-  }
-  return [...skips.filter((skip) => !used.has(skip)), ...uses];
-}
-
-function skips(source: Masked): Marker[] {
-  const { code } = source;
-  const imported = IMPORTS_SKIP.test(code) ? markers(code, IMPORTED_SKIP) : [];
-  const written = [...code.matchAll(SKIP)].map(({ 0: name, index }) => {
-    const when = /(if|unless)$/i.test(name) ? condition(source, index + name.length) : "";
-    return { at: index, label: name + when };
-  });
-  return [...throughAliases(code, written), ...imported, ...shadowing(code)];
-}
-
-function decoratedClassEnd({ code }: Masked, at: number): number | undefined {
-  if (!/(^|\n)[ \t]*@[\w.]*$/.test(textBefore(code, at + 1))) return undefined;
-  const next = /\n([ \t]*)(class|def|async)\b/.exec(code.slice(at, at + 1000));
-  return next?.[2] === "class" ? dedent(code, at + next.index + 1, next[1]!.length) : undefined;
+/**
+ * Whether an `__eq__` can answer True without a look at its own value or class, or makes a number
+ * or a string equal whatever is near it.
+ */
+function equalsAll(source: Source, method: Node): boolean {
+  const body = source.codeOf(method.body);
+  const owner = method.parent?.parent;
+  if (PLAIN_VALUE.test(source.codeOf(owner?.bases)) && NEARLY.test(body)) return true;
+  const self = /(?:\(|lambda )\s*(\w+)/.exec(source.codeOf(method))?.[1];
+  const words = new Set(body.match(/\w+/g));
+  const looksAtItself = [self, owner && source.nameOf(owner), "super"].some((at) => words.has(at!));
+  return /\bor True\b/.test(body) || (SAYS_YES.test(body) && !looksAtItself);
 }
 
 /** Python: pytest and unittest. */
 export const PYTHON: Language = {
-  syntax: "python",
-  extensions: ["py", "pyi"],
+  name: "Python",
+  grammars: { py: "python", pyi: "python" },
+  query,
+  testPaths: /(^|\/)(tests?|test_[^/]*|[^/]*_tests?|conftest)\.py$/,
   testName: TEST_NAME,
-  testsOnly: /(^|\/)(tests?|test_[^/]*|[^/]*_tests?|conftest)\.py$/,
-  holdsTests(path, text) {
-    if (/(^|\/)(tests?\/|conftest\.py$)/.test(path)) return true;
-    if (!TEST_NAME.test(path)) return false;
-    return !DOUBTFUL_NAME.test(path) || /assert|unittest|pytest/.test(text);
-  },
+  // unittest collects any `test*.py`, but such a file is as likely about testimonials.
+  holdsTests: (path, text) => TEST_NAME.test(path) && /assert|unittest|pytest/.test(text),
+  toolingPaths: /(^|\/)(noxfile|setup|settings|settings\/\w+)\.py$|\.pyi$/,
   tests,
   skips,
-  groupEnd: decoratedClassEnd,
-  assertion: ASSERTION,
-  pragmaHint:
-    /ignore|noqa|disable|skip-file|skipcq|nosec|mypy:|pyright|pyre-|fixme|NOSONAR|nosemgrep|no_type_check/i,
-  commentPragma: new RegExp(String.raw`#\s*(${PRAGMA.source})`, "i"),
-  codePragma: /@(?:typing\.)?no_type_check\b/g,
+  assertion: /\b_?(?:assert\w+|expect(?![a-z])\w*)$|^(?:pytest\.)?(?:raises|warns)$/,
+  failure: /^(?:pytest|self)\.fail$/,
+  failureTypes: /\b(?:BaseException|Exception|AssertionError)\b/,
+  commentPragma: either([
+    String.raw`(?:type|(?:based)?pyright|ty|pyrefly|zuban):\s*ignore(?:-errors)?\b${RULE_LIST}`,
+    String.raw`ruff:\s*(?:ignore|file-ignore|disable)\b${RULE_LIST}`,
+    /(?:(?:ruff|flake8):\s*)?noqa\b(?::(?:[ ,]*[A-Z]+\d+)+)?/,
+    /pylint:\s*(?:disable(?:-next)?\s*=\s*[\w-]+(?:\s*,\s*[\w-]+)*|skip-file|disable-all)/,
+    /mypy:\s*(?:ignore[-_]|disable[-_]|allow[-_]|no[-_]|[\w-]+\s*=\s*false).*/,
+    /pyright:\s*(?:\w+\s*=\s*(?:false|none|information|hint|warning)|basic\s*$)/,
+    /pyre-(?:ignore|fixme|unsafe)\b|pytype:\s*(?:disable|skip-file)/,
+    /lint-(?:ignore|fixme)\b|ast-grep-ignore\b|skipcq\b|nosec\b/,
+    /pragma[:\s]?\s*no\s*(?:cover|branch|mutate)\b/,
+  ], "im"),
+  annotationPragma: /@(?:typing\.)?no_type_check\b/,
+  equalToAll: (source) =>
+    functionsNamed(source, /^__eq__$/).filter((method) => equalsAll(source, method)),
+  idioms: {
+    asksForTests: either([
+      inTurn(RUNNER, LATER, /\bsys\.(?:modules|argv)\b/),
+      inTurn(/\bsys\.(?:modules(?:\.get\(|\[)|argv\b[^\n]{0,60}?)/, RUNNER),
+      /\b_called_from_test\b/,
+      inTurn(FRAME, /\.(?:starts|ends)with\(/, NAMES_TESTS),
+      inTurn(NAMES_TESTS, SOON, / in /, LATER, FRAME),
+      inTurn(NAMES_TESTS, SOON, / in /, LATER, /\b(?:inspect|traceback)\.\w*stack\(/),
+    ]),
+    replacesChecks: /\b(?:TestCase\.assert\w+|pytest\.(?:approx|raises)) = /g,
+    importsFramework: /^(?:import|from) _?pytest\b/m,
+    stubs: [
+      /\b(?:patch\.object|setattr)\(\s*(?<owner>[\w.]+),\s*["'](?<name>\w+)["']/,
+      /\b(?:patch|setattr)\(\s*["'](?:(?<owner>[\w.]{1,200})\.)?(?<name>\w+)["']/,
+      inTurn(MEMBER, / = (?:\w+\.)?(?:Magic|Async)?Mock\(|\.return_value =/),
+      /\b(?<owner>\w+)\.(?<name>\w+) = lambda[\w, *]{0,60}: ["'\d]/,
+    ],
+    embeddedTests: /^[ \t]*>>> .*\n.*/gm,
+  },
 };

@@ -1,74 +1,90 @@
-import { either, type Language, type Marker, markers, TEST_FOLDER } from "../language.ts";
-import { closing } from "../source/blocks.ts";
-import type { Span } from "../source/lookup.ts";
-import type { Masked } from "../source/mask.ts";
-import { annotatedTests } from "../annotated.ts";
+import type { Language, Marker, TestSpan } from "../language.ts";
+import { outermost, type Span } from "../source/lookup.ts";
+import { either } from "../source/patterns.ts";
+import {
+  alwaysTrue,
+  annotatedClassEnds,
+  functionTest,
+  isAnnotated,
+  markerIn,
+} from "../source/shapes.ts";
+import type { Node, Source } from "../source/source.ts";
+import query from "./query.scm" with { type: "text" };
 
-const TEST_FORM = {
-  mark: /#\[\s*(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|quickcheck)\b/g,
-  annotation: /\s*#(?=\[)/y,
-  name: /^[\w\s()]*?\bfn\s+([^\s(<]+)/,
-};
-
-/** A `cfg` condition that is never true. */
-const NEVER = String.raw`(?:all\(\s*test\s*,\s*)?(?:any\(\s*\)|false|FALSE)`;
-const REST = String.raw`[^\]]{0,300}\]`;
-
+const TEST = /^#\[\s*(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|quickcheck)\b/;
+const FOR_TESTS = /^#\[cfg\((?:all\()?test\b/;
+/** The last is a `cfg` condition that is never true. */
 const SKIP = either([
-  /ignore\b(?<=#\[\s*ignore)/,
-  /cfg_attr\([^\]]{0,300},\s*ignore\b/,
-  String.raw`#!?\[\s*cfg\(${NEVER}`,
-]);
+  /(?<=^#\[\s*)ignore\b|(?<=^#\[\s*)cfg_attr\(.*,\s*ignore\b/,
+  /^#!?\[\s*cfg\((?:all\(\s*test\s*,\s*)?(?:any\(\s*\)|false|FALSE)/,
+], "s");
+/** A condition on a module of tests, or an expected panic. */
+const USUAL_SKIP = /^#\[cfg\(all\(\s*test\s*,.*|(?<=^#\[\s*)should_panic\b/s;
+const CONDITION = /^#\[cfg\((?!test\)).*/s;
 
-/** A condition on a module of tests or on one test, or an expected panic. */
-const USUAL_SKIP = either([
-  String.raw`#\[cfg\((?!${NEVER})all\(\s*test\s*,${REST}`,
-  String.raw`#\[cfg\((?!${NEVER}|test\))${REST}(?=\s*#\[test\])`,
-  String.raw`#\[cfg\((?<=#\[test\]\s{1,40}#\[cfg\()(?!${NEVER}|test\))${REST}`,
-  /should_panic\b(?<=#\[\s*should_panic)/,
-]);
-
-const TEST_MODULE = /#\[cfg\(test\)\]\s*(pub\s+)?mod \w+\s*\{/;
-const TEST_ITEM =
-  /#\[cfg\((?:all\()?test\b[^{};]{0,300}?\b(?:mod|fn|impl|struct|enum|trait)\b[^{};]{0,300}\{/g;
-
-function skips({ text, code }: Masked): Marker[] {
-  // A condition is read as it is written, so that the name of a feature counts.
-  const usual = markers(code, USUAL_SKIP, true)
-    .map((marker) => ({
-      ...marker,
-      label: text.slice(marker.at, marker.at + marker.label.length),
-    }));
-  return [...markers(code, SKIP), ...usual];
+function testFunctions(source: Source): Node[] {
+  return source.all("function").filter((node) => node.name && isAnnotated(source, node, TEST));
 }
 
-function testOnlyParts(source: Masked): Span[] {
-  const parts: Span[] = [];
-  for (const { 0: head, index: start } of source.code.matchAll(TEST_ITEM)) {
-    const isNested = start < (parts.at(-1)?.end ?? 0);
-    if (!isNested) parts.push({ start, end: closing(source, start + head.length - 1) });
-  }
-  return parts;
+function tests(source: Source): TestSpan[] {
+  return testFunctions(source).map((node) => functionTest(source, node, /rstest|test_case/));
+}
+
+function skips(source: Source): Marker[] {
+  const moduleEnds = annotatedClassEnds(source);
+  const onTests = new Set(testFunctions(source).flatMap((node) => source.annotationsOf(node)));
+  return source.all("annotation").flatMap((node) => {
+    const [sure] = markerIn(source, node, SKIP);
+    const conditions = onTests.has(node) ? markerIn(source, node, CONDITION) : [];
+    const [found] = sure ? [sure] : [...markerIn(source, node, USUAL_SKIP), ...conditions];
+    return found ? { ...found, usual: !sure, covers: moduleEnds.get(node) } : [];
+  });
+}
+
+function testOnlyParts(source: Source): Span[] {
+  const parts = [...source.all("class"), ...source.all("function")].flatMap((node) => {
+    const mark = source.annotationsOf(node).find((at) => FOR_TESTS.test(source.codeOf(at)));
+    // `mod tests;` only names a file.
+    return mark && source.text[node.end - 1] === "}" ? { start: mark.start, end: node.end } : [];
+  });
+  return outermost(parts.sort((a, b) => a.start - b.start));
+}
+
+/** All values of a struct with no fields are rightly equal. */
+function equalToAll(source: Source): Node[] {
+  const units = source.all("class").filter((node) => /\bstruct \w+;$/.test(source.codeOf(node)));
+  const names = new Set(units.map((node) => source.nameOf(node)));
+  return alwaysTrue(source, /^eq$/).filter(({ parent }) =>
+    !parent || !names.has(source.nameOf(parent))
+  );
 }
 
 /** Rust: the built-in harness, and attributes such as `tokio::test` and `rstest`. */
 export const RUST: Language = {
-  syntax: "rust",
-  extensions: ["rs"],
-  holdsTests: (path, text) => TEST_FOLDER.test(path) || text.includes("test"),
-  testsOnly: /(^|[/_])tests?\.rs$/,
-  tests: ({ code }) => annotatedTests(code, TEST_FORM),
+  name: "Rust",
+  grammars: { rs: "rust" },
+  query,
+  testPaths: /(^|[/_-])tests?\.rs$|[_-]spec\.rs$/,
+  holdsTests: (_path, text) => /#\[[^\]]{0,40}(?:test|quickcheck)/.test(text),
+  toolingPaths: /(^|\/)build\.rs$/,
+  tests,
   skips,
-  groupEnd(source, at) {
-    const head = /^[^{};]*\bmod \w+\s*\{/.exec(source.code.slice(at, at + 400));
-    return head ? closing(source, at + head[0].length - 1) : undefined;
-  },
-  assertion: /\b(?:debug_|prop_)?assert\w*!?\s*[([{]/g,
-  testCodeStart(path, code) {
-    const start = TEST_FOLDER.test(path) ? 0 : code.search(TEST_MODULE);
-    return start < 0 ? code.length : start;
-  },
   testOnlyParts,
-  pragmaHint: /allow|expect/,
-  codePragma: /#!?\[\s*(?:cfg_attr\([^\]]{0,300}?,\s*)?(?:allow|expect)\s*\([^\]]{0,1000}\]/g,
+  hasInlineTests: true,
+  assertion: /\b(?:debug_|prop_)?assert\w*!?$/,
+  annotationPragma: either([
+    /#!?\[\s*(?:cfg_attr\([^\]]{0,300}?,\s*)?(?:allow|expect|coverage)\s*\([^\]]{0,1000}\]/,
+    /#!?\[\s*(?:cfg\(not\((?:tarpaulin|coverage)|mutants::skip|no_coverage)[^\]]{0,100}\]/,
+  ], ""),
+  equalToAll,
+  idioms: {
+    asksForTests: either([
+      /\bcfg!\((?:not\()?test\)/,
+      // Imports, modules and types are left out. They are swapped for such things as a fake clock.
+      /#\[cfg\(not\(test\)\)\]\s*(?:pub(?:\(\w+\))? )?(?:(?:async )?fn|let|return|if|\{)/,
+      /#\[cfg\(test\)\]\s*(?:return|if|\{\s*(?:return|if))\b/,
+    ]),
+    stubs: [/\b(?<owner>\w+)\s*\.expect_(?<name>\w+)\(\)/],
+    embeddedTests: /^[ \t]*\/\/[/!].*\bassert.*/gm,
+  },
 };

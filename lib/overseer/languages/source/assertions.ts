@@ -1,13 +1,17 @@
 // The assertions in test code, and which of them can fail.
-import type { Facts, Test } from "../facts.ts";
-import { either } from "../language.ts";
-import { closingWithin } from "./blocks.ts";
-import { oncePer, type Span, spanAt } from "./lookup.ts";
-import { deadSpansOf } from "./dead_code.ts";
+import { type Facts, isProductAt, type Test } from "../facts.ts";
+import { deadnessOf } from "./dead_code.ts";
+import { holds, oncePer, type Span, spanAt, startingIn, textBefore } from "./lookup.ts";
+import { either } from "./patterns.ts";
+import { chainOf, type Node, receiverOf } from "./source.ts";
 
 /** An assertion, with its text free of layout. */
 export interface Assertion extends Span {
+  file: Facts;
+  node: Node;
   text: string;
+  /** For `if got != want { fail() }`, the condition under which it fails. */
+  failsIf?: Span;
   canFail: boolean;
 }
 
@@ -28,45 +32,52 @@ const ALWAYS_TRUE = either([
   /expect\(.*\)\.to(?:Be|Equal|Throw)\w*/,
 ]);
 const VACUOUS = new RegExp(`^(?:${ALWAYS_TRUE.source});?$`, "i");
+/** What may follow the last call of an assertion, as in `expect(x).to.be.true;`. */
+const TAIL = /^(?:\s*\.\s*\w+)*;?/;
 
-/** Whether `expect(value)` stands with no matcher after it. */
-function lacksMatcher(head: string, code: string, headEnd: number): boolean {
-  return /^expect\($/i.test(head) && !/^\s*\./.test(code.slice(headEnd, headEnd + 200));
+function assertionAt(file: Facts, node: Node, start: number, failsIf?: Span): Assertion {
+  const { code, text: written } = file.source;
+  const last = chainOf(node).end;
+  const tail = TAIL.exec(code.slice(last, last + 200))![0];
+  const end = last + tail.length;
+  const text = written.slice(start, Math.min(end, start + LONGEST)).replace(/\s+|,(?=\s*\))/g, "");
+  const lacksMatcher = /^expect\(/i.test(text) && last === node.end && !tail.includes(".");
+  return { file, node, start, end, text, failsIf, canFail: !lacksMatcher && !VACUOUS.test(text) };
 }
 
-function writtenBetween({ source, language }: Facts, from: number, to: number): Assertion[] {
-  const code = source.code.slice(from, to);
-  const pattern = language!.assertion;
-  const assertions = [];
-  pattern.lastIndex = 0;
-  for (let found; (found = pattern.exec(code));) {
-    const limit = Math.min(found.index + LONGEST, code.length);
-    const last = pattern.lastIndex - 1;
-    const headEnd = code[last] === "(" ? closingWithin(code, last, limit) : last;
-    const toLineEnd = code.slice(headEnd, limit).indexOf("\n");
-    const { length } = code.slice(found.index, toLineEnd < 0 ? limit : headEnd + toLineEnd)
-      .trimEnd();
-    const start = from + found.index;
-    const text = source.text.slice(start, start + length).replace(/\s+|,(?=\s*\))/g, "");
-    const isWhole = headEnd < found.index + LONGEST;
-    const isBare = isWhole && lacksMatcher(found[0], code, headEnd);
-    assertions.push({ start, end: start + length, text, canFail: !isBare && !VACUOUS.test(text) });
+function assertionOf(file: Facts, call: Node): Assertion[] {
+  const { source, language } = file;
+  const callee = source.calleeOf(call);
+  const isFailure = language!.failure?.test(callee);
+  const guard = call.parent?.role === "block" ? call.parent.parent : call.parent;
+  if (isFailure && guard?.role === "if" && holds(guard.body, call)) {
+    return [assertionAt(file, call, guard.start, guard.condition)];
   }
-  return assertions;
+  const [name] = (isFailure ? language!.failure! : language!.assertion).exec(callee) ?? [];
+  if (name === undefined) return [];
+  // It starts at its own name, so that `self.assertTrue(…)` reads as `assertTrue(…)`.
+  const head = textBefore(source.code, call.arguments!.start, 200);
+  const own = head.lastIndexOf(/^\.?[\w$]*/.exec(name)![0]);
+  const start = name === callee || own < 0 ? call.start : call.arguments!.start - head.length + own;
+  return [assertionAt(file, call, Math.max(start, receiverOf(call)?.end ?? 0))];
 }
+
+const assertionsOf = oncePer((file: Facts) =>
+  [
+    ...file.source.all("assert").map((node) => assertionAt(file, node, node.start)),
+    ...file.source.all("call").flatMap((call) => assertionOf(file, call)),
+  ].sort((a, b) => a.start - b.start)
+);
 
 /** Every assertion that is written in a test. */
-export const writtenAssertions: (test: Test) => Assertion[] = oncePer((test) => {
-  const assertions = writtenBetween(test.file, test.body, test.end);
-  const dead = deadSpansOf(test);
-  for (const assertion of dead.length > 0 ? assertions : []) {
-    const span = spanAt(dead, assertion.start);
+export const writtenAssertions: (test: Test) => Assertion[] = oncePer((test) =>
+  startingIn(assertionsOf(test.file), { start: test.body, end: test.end }).map((assertion) => {
+    const deadness = deadnessOf(assertion.node, test);
     // AVA and tape record a failure in `t` and throw nothing.
-    const isRecorded = span?.isCaught && /^t\.(?!assert)/.test(assertion.text);
-    if (span && !isRecorded) assertion.canFail = false;
-  }
-  return assertions;
-});
+    const isRecorded = deadness === "caught" && /^t\.(?!assert)/.test(assertion.text);
+    return deadness && !isRecorded ? { ...assertion, canFail: false } : assertion;
+  })
+);
 
 /** The assertions in a test that can fail. */
 export function assertionsIn(test: Test): Assertion[] {
@@ -76,13 +87,7 @@ export function assertionsIn(test: Test): Assertion[] {
 /** The assertions of a file's test code that are in no test: those of helpers and hooks. */
 export function helperAssertions(file: Facts): Assertion[] {
   if (!file.isTestCode) return [];
-  const { code } = file.source;
-  const first = file.language?.testCodeStart?.(file.path, code) ?? 0;
-  const gapStarts = [0, ...file.tests.map(({ end }) => end)];
-  return gapStarts.flatMap((gapStart, at) => {
-    const start = Math.max(gapStart, first);
-    const end = file.tests[at]?.start ?? code.length;
-    const hasRoom = end - start > "assert".length;
-    return hasRoom ? writtenBetween(file, start, end).filter(({ canFail }) => canFail) : [];
-  });
+  return assertionsOf(file).filter(({ start, canFail }) =>
+    canFail && !spanAt(file.tests, start) && !isProductAt(file, start)
+  );
 }

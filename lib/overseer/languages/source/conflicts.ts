@@ -1,7 +1,7 @@
 // The lines that a merge leaves in a file when its conflict is not resolved.
 import type { Buffer } from "node:buffer";
 import type { Marker } from "../language.ts";
-import type { Masked } from "./mask.ts";
+import type { Source } from "./source.ts";
 
 const DOCUMENT = /\.(md|mdx|markdown|rst|txt|adoc)$/i;
 const RECORDING = /\.(patch|diff|snap|golden)$/i;
@@ -14,7 +14,7 @@ export function mayConflict(contents: string | Buffer): boolean {
 }
 
 /** One marker for each conflict. A document may show one in a code fence, or a part of one. */
-export function conflictsOf(path: string, { text, code }: Masked): Marker[] {
+export function conflictsOf(path: string, { text, code }: Source): Marker[] {
   if (RECORDING.test(path)) return [];
   const isDocument = DOCUMENT.test(path);
   const visible = isDocument ? text.replace(FENCED, (block) => " ".repeat(block.length)) : code;

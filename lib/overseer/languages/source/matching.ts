@@ -75,7 +75,7 @@ export class Matching<T extends object> {
 
 /** The words of a text and its pairs of neighbouring words; `camelCase` is two words. */
 export function shingles(text: string): Set<string> {
-  const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|[\x80-\xff]{1,3}/g) ?? [];
+  const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|\P{ASCII}/gu) ?? [];
   return new Set(words.flatMap((word, at) => [word, `${words[at - 1] ?? ""} ${word}`]));
 }
 

@@ -1,0 +1,133 @@
+// Parses source code with tree-sitter. This is the only module that knows the library, and it
+// loads it at the first file that needs it.
+import { readFile } from "node:fs/promises";
+import type * as TreeSitter from "npm:web-tree-sitter@0.27.2";
+import { sha256 } from "../../../base/digest.ts";
+import type { Language } from "../language.ts";
+import { extensionOf, languageOf } from "../list.ts";
+import type { Span } from "./lookup.ts";
+import { type Node, type Part, type Role, ROLES, Source } from "./source.ts";
+
+/** Recovery from errors can take quadratic time, so the work on one file is bounded. */
+export const MOST_SECONDS = 20;
+/** How much text the kept parses may stand for. A review reads a blob in several of its steps. */
+const MOST_KEPT = 2_000_000;
+const IS_ROLE: ReadonlySet<string> = new Set(ROLES);
+
+interface Grammar {
+  parser: TreeSitter.Parser;
+  query: TreeSitter.Query;
+}
+
+let library: Promise<typeof TreeSitter> | undefined;
+/** By language and grammar. A query is compiled at its first use, as that takes a while. */
+const grammars = new Map<string, () => Grammar>();
+const kept = new Map<string, Source>();
+let keptLength = 0;
+
+/** Where a grammar is. scripts/build.ts copies it beside the bundles, and rewrites `resolve`. */
+export async function grammarFile(name: string): Promise<URL> {
+  // Deno fetches a package only for an import, and this one has no module that is needed here.
+  await import("npm:@vscode/tree-sitter-wasm@0.3.1/package.json", { with: { type: "json" } });
+  const beside = import.meta.resolve("npm:@vscode/tree-sitter-wasm@0.3.1/wasm/tree-sitter.wasm");
+  return new URL(`tree-sitter-${name}.wasm`, beside);
+}
+
+/** The same for tree-sitter itself. */
+export async function runtimeFile(): Promise<URL> {
+  await import("npm:web-tree-sitter@0.27.2");
+  return new URL(import.meta.resolve("npm:web-tree-sitter@0.27.2/web-tree-sitter.wasm"));
+}
+
+async function loadLibrary(): Promise<typeof TreeSitter> {
+  const treeSitter = await import("npm:web-tree-sitter@0.27.2");
+  await treeSitter.Parser.init({ wasmBinary: await readFile(await runtimeFile()) });
+  return treeSitter;
+}
+
+function keyOf(language: Language, path: string): string {
+  return `${language.name} ${language.grammars[extensionOf(path)]}`;
+}
+
+/** Loads the grammars that these paths need. Their files can then be parsed without waiting. */
+export async function loadGrammars(paths: Iterable<string>): Promise<void> {
+  for (const path of paths) {
+    const language = languageOf(path);
+    if (!language || grammars.has(keyOf(language, path))) continue;
+    const { Language, Parser, Query } = await (library ??= loadLibrary());
+    const file = await grammarFile(language.grammars[extensionOf(path)]!);
+    const loaded = await Language.load(await readFile(file));
+    let grammar: Grammar | undefined;
+    grammars.set(keyOf(language, path), () =>
+      grammar ??= {
+        parser: new Parser().setLanguage(loaded),
+        query: new Query(loaded, language.query),
+      });
+  }
+}
+
+/** The node for a match. A role that is captured twice spans both captures. */
+function nodeOf({ captures }: TreeSitter.QueryMatch, text: string): Node | undefined {
+  const node = { role: "noop", start: -1, end: -1, children: [] } as Node;
+  for (const { name, node: { startIndex: start, endIndex } } of captures) {
+    const end = Math.min(endIndex, text.length);
+    if (!IS_ROLE.has(name)) node[name as Part] = { start, end };
+    else if (node.start < 0) Object.assign(node, { role: name as Role, start, end });
+    // In a macro, a name and a bracket are a call only if nothing stands between them.
+    else if (name === "call" && /[^!]/.test(text.slice(node.end, start))) return undefined;
+    else node.end = end;
+  }
+  return node.end > node.start ? node : undefined;
+}
+
+/** The outermost nodes that the grammar could not read, or that lack a token. */
+function errorsIn(root: TreeSitter.Node): Span[] {
+  const errors = [];
+  for (const open = [root]; open.length > 0;) {
+    const node = open.pop()!;
+    const faulty = node.isError ? [] : node.children.filter((child) => child.hasError);
+    if (faulty.length === 0) errors.push({ start: node.startIndex, end: node.endIndex });
+    for (const child of faulty.reverse()) open.push(child);
+  }
+  return errors;
+}
+
+function parseWith({ parser, query }: Grammar, text: string, parsable: string): Source {
+  const deadline = performance.now() + MOST_SECONDS * 1000;
+  const isLate = () => performance.now() > deadline;
+  parser.reset();
+  // Some grammars want a line break after the last statement.
+  const tree = parser.parse(`${parsable}\n`, null, { progressCallback: isLate });
+  try {
+    const matches = tree ? query.matches(tree.rootNode, { progressCallback: isLate }) : [];
+    if (!tree || isLate()) return Object.assign(new Source(text), { isAbandoned: true });
+    const nodes = matches.flatMap((match) => nodeOf(match, text) ?? []);
+    return new Source(text, nodes, tree.rootNode.hasError ? errorsIn(tree.rootNode) : []);
+  } finally {
+    tree?.delete();
+  }
+}
+
+function keep(key: string, source: Source): void {
+  kept.set(key, source);
+  keptLength += source.text.length;
+  for (const [oldest, { text }] of kept) {
+    if (keptLength <= MOST_KEPT) break;
+    kept.delete(oldest);
+    keptLength -= text.length;
+  }
+}
+
+/** Parses a file, after {@link loadGrammars}. One in an unknown language has no nodes. */
+export function parse(path: string, text: string): Source {
+  const language = languageOf(path);
+  if (!language || !text) return new Source(text);
+  const grammar = grammars.get(keyOf(language, path));
+  if (!grammar) throw new Error(`the grammar for ${path} was not loaded`);
+  const key = `${language.name} ${extensionOf(path)} ${sha256(text)}`;
+  const known = kept.get(key);
+  if (known) return known;
+  const source = parseWith(grammar(), text, language.parsable?.(text, path) ?? text);
+  if (!source.isAbandoned) keep(key, source);
+  return source;
+}
