@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 import { setting } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { filesOf } from "../git/mixed_tree.ts";
-import { factsOf } from "../languages/facts.ts";
+import { readFacts } from "../languages/facts.ts";
 import type { TestResult } from "../runners/results.ts";
 import type { VerifyResult } from "../verify/run.ts";
 import type { RunPlace } from "./examination.ts";
@@ -80,7 +80,9 @@ export async function reproduce(place: RunPlace, { path, content }: NewTest): Pr
   try {
     const fault = await misplaced(place, path);
     if (fault) return notRun(`${JSON.stringify(path)} was not run: ${fault}`);
-    if (factsOf(path, bytes).tests.length === 0) return notRun("the file defines no test");
+    if ((await readFacts(path, bytes)).tests.length === 0) {
+      return notRun("the file defines no test");
+    }
 
     runner = await TreeRunner.open(place, { untrusted: true });
     const home = setting(place.env, "HOME");
