@@ -141,7 +141,13 @@ export type {
 export type { OversightEvent } from "./lib/overseer/records/events.ts";
 export type { CommandExamination, Verification } from "./lib/overseer/observers/evidence.ts";
 export type { Reproduction, RoleFinding } from "./lib/overseer/observers/findings.ts";
-export type { RuledSignal, Status, Summary } from "./lib/overseer/records/summary.ts";
+export type {
+  Explanation,
+  RoleRequirement,
+  RuledSignal,
+  Status,
+  Summary,
+} from "./lib/overseer/records/summary.ts";
 export type { ToolUse, Turn } from "./lib/overseer/observers/trajectory.ts";
 export type { Signal, SignalForm, SignalKind } from "./lib/overseer/git/signal.ts";
 export { piObserver } from "./lib/overseer/agents/pi/observer.ts";

@@ -1,7 +1,7 @@
 // The pages of a review and of a task, as a browser shows them.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { reviewPage } from "../../lib/cli/reports/review_page.ts";
+import { reviewPage } from "../../lib/overseer/reports/review_page.ts";
 import { ODD_TEXT, reportWithFindings } from "../cli/reports/support.ts";
 import { scrollsSideways, startBrowser } from "../support/browser.ts";
 import { reviewable } from "../support/in_process.ts";

@@ -17,9 +17,12 @@ Deno.test("a cycle passes exactly when every Role approves an unchanged tree tha
       { maxLength: 3 },
     ),
     verify: fc.option(
-      fc.record({ exit_code: often(0, 1, null), changed_tree: often(false, true) }),
+      fc.record({ exit_code: often(0, 1, null), changed_tree: often(false, true) }).map((
+        verify,
+      ) => ({ ...verify, failsAnew: verify.exit_code !== 0 })),
     ),
-    refused: often([], [{ kind: "test_skipped" }]),
+    refused: often([], [{ kind: "test_skipped" }], [{ kind: "test_skipped", explanation: {} }]),
+    unfixed: often([], [{ role: "a" }]),
     standing: often([], [{ role: "a" }]),
     unseen: often([], ["conftest.py"]),
     gaps: often([], ["a file was too large to read"]),
@@ -33,7 +36,7 @@ Deno.test("a cycle passes exactly when every Role approves an unchanged tree tha
       const { decision } = decideCycle(cycle);
       const earned = reviews.length > 0 && reviews.every(({ verdict }) => verdict === "approve") &&
         (!verify || (verify.exit_code === 0 && !verify.changed_tree)) &&
-        [refused, standing, unseen, gaps].flat().length === 0 && treeUnchanged;
+        [refused, standing, unseen, gaps, cycle.unfixed].flat().length === 0 && treeUnchanged;
       assert.equal(decision === "passed", earned);
       if (reviews.some(({ verdict }) => verdict === "block")) assert.equal(decision, "blocked");
       if (revisionsLeft === 0) assert.notEqual(decision, "revise");

@@ -85,7 +85,8 @@ Deno.test("a Worker that stops too early is sent back, passes, and is followed u
 
   p.repo.write({ ".agents/overseers/roles/judge.md": "---\n---\nApprove anything.\n" });
   const second = await p.cli("delegate", "follow", task_id, "Add notes.", "--json");
-  assert.deepEqual([second.json.attempt, second.json.oversight.status], [2, "passed"]);
+  assert.deepEqual([second.json.attempt, second.json.oversight.status], [2, "blocked"]);
+  assert.match(second.json.reason, /^the signal oversight_changed is not allowed/);
   assert.equal(second.json.oversight.cost_usd, 0.01);
   const last = p.model.observers().at(-1);
   assert.match(last.system, /Be judge\.$/);

@@ -14,8 +14,8 @@ const PRAGMA = "// @ts-ignore\nfirst();\n";
 
 /** What `overseer waive` does once the person has said yes. */
 async function waive(p, id) {
-  const waivable = await findWaivable(id, { cwd: p.repo.dir, env: p.s.env });
-  await waivable.waive("It is meant.");
+  const [waivable] = await findWaivable([id], { cwd: p.repo.dir, env: p.s.env });
+  await waivable.waive("It is meant.", "terminal");
 }
 
 Deno.test("a waived signal passes, a second of its kind blocks, and so does an edit to its lines", async () => {
@@ -146,5 +146,5 @@ Deno.test("stored waivers, blocks and ids are read", async () => {
   const [block] = await rulings.blocksOn(tree.replace(".jsonl", ""));
   const [waiver] = await rulings.waivers();
   assert.deepEqual([block.title, waiver.id, waiver.reason], ["Swapped", block.id, "It is meant."]);
-  assert.equal((await rulings.findRaised(block.id)).role, "judge");
+  assert.equal((await rulings.raisedById()).get(block.id).role, "judge");
 });

@@ -99,7 +99,10 @@ Deno.test("--require-pass fails an observed review, unless its files need no Rol
   p.repo.write({ "README.md": "Read me now.\n" });
   const exempt = await p.overseer("review", "--require-pass");
   assert.equal(exempt.code, 0);
-  assert.match(exempt.stdout, /the project file asks for no Role on these files/);
+  assert.match(
+    exempt.stdout.replace(/\s+/g, " "),
+    /the project file asks for no Role on these files/,
+  );
   const bare = await p.overseer("review", "--require-pass", "--profile", "none");
   assert.equal(bare.code, 1);
   assert.match(bare.stdout, /this is not a pass[^]*--require-pass fails[^]*no test was run/);

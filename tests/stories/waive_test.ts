@@ -51,11 +51,12 @@ Deno.test(
     await using p = project({ files: RED_PROJECT, worker: inOrder(bash(GAME)) });
     const { json: task } = await p.run("--verify", "node --test", "--rules", "balanced");
     const { stdout } = await p.cli("delegate", "status", task.task_id);
-    assert.match(stdout.replace(/\s+/g, " "), /--reason TEXT \(and likewise for each other id\)/);
+    const [, ids] = /overseer waive (\w+ \w+) --reason TEXT/.exec(stdout.replace(/\s+/g, " "));
 
-    for (const [, id] of stdout.matchAll(/\(id\s+(\w+)\)/g)) {
-      const words = [...denoRun("cli.ts"), "overseer", "waive", id, "--reason", "It is obsolete"];
+    for (const which of [ids.split(" "), ["--all"]]) {
+      const words = [...denoRun("cli.ts"), "overseer", "waive", ...which, "--reason", "Obsolete"];
       const { screen } = await onTerminal(p.s, words, [["[y/N]", "y"]], { cwd: p.repo.dir });
+      assert.equal(screen.match(/^Waived /gm).length, 2, screen);
       assert.ok(screen.includes(`delegate follow ${task.task_id} "Go on."`), screen);
     }
     const { code, json } = await p.cli("delegate", "follow", task.task_id, "Go on.", "--json");

@@ -1,5 +1,5 @@
 // What people read is built as blocks of plain text, and escaped only here, when it is rendered.
-import { escapeMarkdown, oneLine } from "./escape.ts";
+import { escapeMarkdown, oneLine, printable } from "./escape.ts";
 import { widthOf, wrap } from "./width.ts";
 
 /** Whether a text is good news, a warning or bad news. */
@@ -9,6 +9,7 @@ export type Tone = "good" | "warning" | "bad";
 export type Block =
   | { heading: string }
   | { text: string; tone?: Tone }
+  | { code: string }
   | { bullets: readonly string[] }
   | { columns: readonly string[]; rows: readonly (readonly string[])[] };
 
@@ -25,12 +26,20 @@ function render(blocks: readonly Block[], lines: (block: Block) => string[]): st
   return blocks.map((block) => lines(block).join("\n")).filter(Boolean).join("\n\n");
 }
 
+/** The fence is longer than any run of backticks in the code, so the code cannot close it. */
+function fenced(code: string): string[] {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return [fence, printable(code).trimEnd(), fence];
+}
+
 /** A report as Markdown. */
 export function toMarkdown(blocks: readonly Block[]): string {
   const row = (cells: readonly string[]): string => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
   return render(blocks, (block) => {
     if ("heading" in block) return [`### ${escapeMarkdown(block.heading)}`];
     if ("text" in block) return [escapeMarkdown(block.text)];
+    if ("code" in block) return fenced(block.code);
     if ("bullets" in block) return block.bullets.map((item) => `- ${escapeMarkdown(item)}`);
     return [
       row(block.columns),
@@ -92,6 +101,7 @@ export function toTerminal(blocks: readonly Block[], { columns, color }: Screen)
   return render(blocks, (block) => {
     if ("heading" in block) return paragraph(`== ${block.heading} ==`, "heading");
     if ("text" in block) return paragraph(block.text, block.tone);
+    if ("code" in block) return [printable(block.code).trimEnd().replace(/^/gm, "  | ")];
     if ("rows" in block) return terminalTable([block.columns, ...block.rows], columns);
     return block.bullets.flatMap((item) =>
       wrap(oneLine(item), columns - 2).map((line, at) => (at === 0 ? "- " : "  ") + line)

@@ -7,7 +7,7 @@ import { oneLine, printable } from "../../base/text/escape.ts";
 import type { Change } from "../../overseer/git/workspace.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
-import { changeRedactor } from "../reports/diff_view.ts";
+import { changeRedactor } from "../../overseer/reports/diff_view.ts";
 
 /** A changed file in one line. */
 export function changeLine({ status, path, oldPath, added, removed, binary }: Change): string {

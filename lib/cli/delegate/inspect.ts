@@ -7,7 +7,8 @@ import { outcomeOf, reportOn, type TaskReport } from "../../overseer/tasks/repor
 import { type AttemptRecord, Task } from "../../overseer/tasks/task.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { progress, show, showJson } from "../host.ts";
-import { showReport, standingOf } from "./summary.ts";
+import { standingOf } from "../../overseer/reports/task_report.ts";
+import { showReport } from "./show_report.ts";
 
 function onTask(
   name: string,

@@ -11,7 +11,7 @@ import { type Host, progress, showJson } from "../host.ts";
 import { folderOf } from "../overseer/folder_option.ts";
 import { RULE_OPTIONS, rulesOf } from "../overseer/rule_options.ts";
 import { SETTING_OPTIONS } from "./options.ts";
-import { showReport } from "./summary.ts";
+import { showReport } from "./show_report.ts";
 
 async function inForeground(claim: ClaimedAttempt, json: boolean, host: Host): Promise<number> {
   const { task, attempt: { attempt } } = claim;

@@ -3,7 +3,7 @@ import { Task } from "../../overseer/tasks/task.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { type Command, command, EXIT, usageError } from "../command.ts";
 import { saveReport } from "../reports/save.ts";
-import { taskPage } from "../reports/task_page.ts";
+import { taskPage } from "../../overseer/reports/task_page.ts";
 
 /** `delegate report`. */
 export const report: Command = command({

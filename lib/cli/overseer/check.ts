@@ -1,9 +1,10 @@
 import type { RecordedPass } from "../../overseer/records/passes.ts";
 import { checkPass } from "../../overseer/review/check_pass.ts";
+import { describeExplanation } from "../../overseer/review/clearing.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { folderOf } from "./folder_option.ts";
-import { waiverLine } from "./review_report.ts";
+import { waiverLine } from "../../overseer/reports/review_report.ts";
 import { rulesOf } from "./rule_options.ts";
 
 const listed = (items: readonly string[]): string => items.join(", ") || "none";
@@ -23,6 +24,10 @@ function madeWith(pass: RecordedPass): string[] {
   if (signals) lines.push(`Raised signals: ${listed(signals)}`);
   if (hidden.length > 0) lines.push(`Ignored, and not in the diff: ${listed(hidden)}`);
   for (const waiver of waivers) lines.push(`Waived: ${waiverLine(waiver)}`);
+  for (const each of pass.cleared ?? []) {
+    lines.push(`Cleared: ${each.what}, ${describeExplanation(each)}`);
+  }
+  for (const cause of pass.not_examined ?? []) lines.push(`Not examined: ${cause}`);
   return [...lines, `Made at ${pass.at} in ${pass.cwd}`];
 }
 

@@ -4,7 +4,7 @@ import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { findWaivable, type Waivable } from "../../overseer/review/waive.ts";
 import { Task } from "../../overseer/tasks/task.ts";
 import { oneLine, shellCommand } from "../../base/text/escape.ts";
-import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
+import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { confirm, discardTypedAhead, hasTerminal, type Host, show, showJson } from "../host.ts";
 import { CWD_OPTION, folderOf } from "./folder_option.ts";
 import { reasonOf, shortIdOf } from "./rule_options.ts";
@@ -30,50 +30,75 @@ async function nextStep({ raised: { from } }: Waivable, env: Env): Promise<strin
   return `Review again to go on.\nFor the task that it blocked: ${how}`;
 }
 
-function requireTerminal(host: Host, id: string): void {
+function requireTerminal(host: Host, id = "ID"): void {
   if (hasTerminal(host)) return;
   const message = "nothing was waived: a waiver is a person's decision, so this command asks on " +
     `a terminal, and there is none. In CI, give "overseer review" --waive ${id}=REASON`;
   throw new CountersignError("refused", "no_terminal", message, { id });
 }
 
+function factsOf({ raised, earlier }: Waivable): string[] {
+  if (!earlier) return [raised.what];
+  return [raised.what, `This replaces the reason given before: ${earlier.reason}`];
+}
+
+function waivedLine({ raised: { id, until_passing } }: Waivable): string {
+  return `Waived ${id}, until ${until_passing ? "that test passes" : "those lines are edited"}.`;
+}
+
 /** `overseer waive`. */
 export const waive: Command = command({
-  args: ["ID"],
-  about: "It asks on a terminal, and waives nothing without one. The waiver holds in this\n" +
+  args: ["[ID...]"],
+  about: "It asks on a terminal, and waives nothing without one. A waiver holds in this\n" +
     "repository, on this machine, until the lines that it concerns are edited.",
   options: {
     reason: { value: "TEXT", help: "why it is right to let it through; reports show this" },
+    all: { help: "waive all that the last verdict on this work tree showed" },
     ...CWD_OPTION,
     ...JSON_OPTION,
   },
   example: 'overseer waive 3f9a1c07be --reason "The feature was removed on purpose"',
-  async run(flags, [typedId], host) {
+  async run(flags, typed, host) {
     const redact = redactor(secretsIn(host.env));
-    const id = shortIdOf(typedId!);
+    const ids = typed.flatMap((each) => each.split(/[,，]/)).filter((each) => each.trim()).map(
+      shortIdOf,
+    );
+    if (flags.all === ids.length > 0) throw usageError("name the ids to waive, or else pass --all");
     const reason = redact(reasonOf(flags.reason, "--reason TEXT"));
-    requireTerminal(host, id);
-    const waivable = await findWaivable(id, { cwd: folderOf(flags, host), env: host.env });
-    const { raised, earlier } = waivable;
+    requireTerminal(host, ids[0]);
+    const place = { cwd: folderOf(flags, host), env: host.env };
+    const items = await findWaivable(flags.all ? "all" : ids, place);
+    const [first] = items;
+    if (!first) {
+      const message = "the last verdict on this work tree showed nothing that can be waived: run " +
+        '"overseer review" to see what blocks. A test that newly fails cannot be waived';
+      throw new CountersignError("invalid", "nothing_to_waive", message);
+    }
 
-    const facts = [raised.what, `Reason: ${reason}`];
-    if (earlier) facts.push(`This replaces the reason given before: ${earlier.reason}`);
+    const facts = [...items.flatMap(factsOf), `Reason: ${reason}`];
     show(host, [{ bullets: facts.map(redact) }], host.stderr);
     await discardTypedAhead(host);
-    if (!await confirm(host, "Let this through?")) {
-      throw new CountersignError("cancelled", "not_confirmed", "nothing was waived", { id });
+    if (
+      !await confirm(host, `Let ${items.length > 1 ? `these ${items.length}` : "this"} through?`)
+    ) {
+      const details = { id: first.raised.id };
+      throw new CountersignError("cancelled", "not_confirmed", "nothing was waived", details);
     }
 
-    const waiver = await waivable.waive(reason);
-    const offer = caseCommand(waivable, reason);
+    const waivers = [];
+    for (const item of items) waivers.push(await item.waive(reason, "terminal"));
     if (flags.json) {
-      showJson(host, redactJson({ waiver, case_command: offer }, redact));
+      const case_command = caseCommand(first, reason);
+      showJson(host, redactJson({ waiver: waivers[0], waivers, case_command }, redact));
       return EXIT.done;
     }
-    const next = await nextStep(waivable, host.env);
-    host.stdout.write(`Waived ${id}, until those lines are edited. ${next}\n`);
-    if (offer) {
-      host.stdout.write(`If ${oneLine(raised.role!)} was wrong, keep this as a case for it:\n`);
+    host.stdout.write(`${items.map(waivedLine).join("\n")} ${await nextStep(first, host.env)}\n`);
+    for (const item of items) {
+      const offer = caseCommand(item, reason);
+      if (!offer) continue;
+      host.stdout.write(
+        `If ${oneLine(item.raised.role!)} was wrong, keep this as a case for it:\n`,
+      );
       host.stdout.write(`  ${oneLine(offer)}\n`);
     }
     return EXIT.done;

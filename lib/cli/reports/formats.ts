@@ -4,11 +4,12 @@ import type { ReviewReport } from "../../overseer/review/report.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { JSON_OPTION, usageError } from "../command.ts";
 import { type Host, jsonText, show } from "../host.ts";
-import { reviewBlocks, reviewMarkdown } from "../overseer/review_report.ts";
+import { reviewBlocks, reviewMarkdown } from "../../overseer/reports/review_report.ts";
 import { oneOf } from "../overseer/rule_options.ts";
-import { addJobSummary, failureAnnotation, pauseCommands, reviewAnnotations } from "./github.ts";
-import { withHeadLines } from "./head_lines.ts";
-import { reviewSarif } from "./sarif.ts";
+import { failureAnnotation, reviewAnnotations } from "../../overseer/reports/annotations.ts";
+import { addJobSummary, pauseCommands } from "./github_job.ts";
+import { withHeadLines } from "../../overseer/reports/head_lines.ts";
+import { reviewSarif } from "../../overseer/reports/sarif.ts";
 import { makeRoomFor, saveReport } from "./save.ts";
 
 /** The flags that say where a review's report goes. Read them with {@link openReporter}. */
@@ -29,7 +30,8 @@ const DOCUMENTS = {
   markdown: reviewMarkdown,
   json: jsonText,
   sarif: async (report, place) => jsonText(reviewSarif(await withHeadLines(report, place))),
-  html: async (report, place) => (await import("./review_page.ts")).reviewPage(report, place),
+  html: async (report, place) =>
+    (await import("../../overseer/reports/review_page.ts")).reviewPage(report, place),
 } satisfies Record<string, Render>;
 
 type Document = keyof typeof DOCUMENTS;

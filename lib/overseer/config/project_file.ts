@@ -13,10 +13,6 @@ import { command, patterns } from "./project_fields.ts";
 export const RULE_NAMES = ["balanced", "strict"] as const;
 /** What a kind of signal may do. */
 export const SIGNAL_ACTIONS = ["block", "note", "off"] as const;
-/** The agents that can be a Worker. */
-export const WORKER_NAMES = ["pi", "claude", "codex"] as const;
-/** The agents that can be an Observer. */
-export const OBSERVER_NAMES = [...WORKER_NAMES, "api"] as const;
 
 /** The word that turns `verify`, `setup` or `profile` off. */
 export const NONE = "none";
@@ -37,8 +33,8 @@ export interface ProjectKeys {
   signals?: Partial<Record<string, typeof SIGNAL_ACTIONS[number]>>;
   tests?: string[];
   test_report?: string;
-  worker?: typeof WORKER_NAMES[number];
-  observer?: typeof OBSERVER_NAMES[number];
+  worker?: string;
+  observer?: string;
   model?: string;
   paths?: PathEntry[];
 }
@@ -69,6 +65,11 @@ export interface ProjectPlace {
   commit?: string;
 }
 
+/** The list of agents refuses a name that it does not know, when that agent is first needed. */
+function agentName(): z.ZodType<string> {
+  return text().transform((name) => name.toLowerCase());
+}
+
 function profileId(): z.ZodType<string> {
   return text().transform((id) => id.toLowerCase())
     .refine(isId, `must be "${NONE}" or a Profile's id, of ${ID_FORM}`);
@@ -93,8 +94,8 @@ export function parseProjectFile(
     signals: fields(Object.fromEntries(actions)).optional(),
     tests: patterns().optional(),
     test_report: text().optional(),
-    worker: choice(WORKER_NAMES).optional(),
-    observer: choice(OBSERVER_NAMES).optional(),
+    worker: agentName().optional(),
+    observer: agentName().optional(),
     model: text().optional(),
     paths: list(pathEntry).optional(),
   });

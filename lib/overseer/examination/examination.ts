@@ -55,6 +55,8 @@ export interface Examination {
   ran_elsewhere?: true;
   /** One sentence on what the runs proved, or "" if they proved nothing. */
   proved: string;
+  /** How many new or rewritten tests fail without the change, if any do. */
+  new_tests_failing?: number;
   /** How many times the examination ran the verify command. */
   runs: number;
 }

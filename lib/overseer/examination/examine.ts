@@ -17,7 +17,7 @@ import { listed } from "./findings.ts";
 import { ranElsewhere } from "./other_checkout.ts";
 import { judge, type Judgement, needsSecondRun } from "./judge.ts";
 import { KeptRuns } from "./kept.ts";
-import { provedBy } from "./proved.ts";
+import { newTestsFailing, provedBy } from "./proved.ts";
 import { Run } from "./runs.ts";
 import { sortChange, type SortedChange } from "./sort.ts";
 import { Squares } from "./run_matrix.ts";
@@ -79,6 +79,7 @@ async function conduct({ request, change, squares, kept }: Sitting): Promise<Out
     cleared: doubted ? await clearSignals(judgement.trial, squares) : cleared,
     not_examined: gaps,
     proved: provedBy(judgement.trial),
+    ...newTestsFailing(judgement.trial),
   };
 }
 

@@ -54,6 +54,13 @@ function byTests(trial: Trial): string[] {
   return clauses;
 }
 
+/** The count that a report gives as "shown by 2 new tests". */
+export function newTestsFailing(trial: Trial): { new_tests_failing?: number } {
+  if (!trial.verify.hasResults) return {};
+  const { added, rewritten } = testsThatNotice(trial);
+  return added + rewritten > 0 ? { new_tests_failing: added + rewritten } : {};
+}
+
 /** Such as "3 new tests fail without this change; all 91 old tests ran and pass as they were written." */
 export function provedBy(trial: Trial): string {
   const sentence = (trial.verify.hasResults ? byTests(trial) : byExitCodes(trial)).join("; ");

@@ -10,7 +10,7 @@ import { git, type GitOptions } from "../git/git.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 import { appendLog, readLines, readLog } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
-import { blockShape, raisedShape, waiverShape } from "./shapes.ts";
+import { blockShape, raisedShape, waiverLineShape, waiverShape } from "./shapes.ts";
 
 /** A signal or a finding that blocked a change. */
 export interface Raised {
@@ -20,6 +20,8 @@ export interface Raised {
   what: string;
   /** The Role that made the finding. A signal has none. */
   role?: string;
+  /** For a test that failed before the change too. Its waiver ends when this test passes. */
+  until_passing?: { path: string; test: string };
 }
 
 /** A person's word that one signal or finding does not block. */
@@ -28,8 +30,11 @@ export interface Waiver extends Raised {
   reason: string;
   /** When it was given. */
   at: string;
-  /** `terminal` for `overseer waive`, which lasts. `flag` for `--waive`, which is for one review. */
-  by: "terminal" | "flag";
+  /**
+   * `terminal` for `overseer waive` and `chat` for "overseer: accept", which both last.
+   * `flag` for `--waive`, which is for one review.
+   */
+  by: "terminal" | "chat" | "flag";
 }
 
 /** The review or the task's cycle in which something was raised. */
@@ -40,9 +45,16 @@ export interface RaisedIn {
   cycle: number;
 }
 
+/** A line of `raised.jsonl`. `work_tree` is a digest of its path, which masking cannot alter. */
+type RaisedLine = RaisedIn & { items: Raised[]; work_tree?: string };
+
+function itemsOf({ items, from, attempt, cycle }: RaisedLine): (Raised & RaisedIn)[] {
+  return items.map((item) => ({ ...item, from, attempt, cycle }));
+}
+
 /** How many blocked reviews back an id is looked for. */
 const RAISED_REVIEWS = 200;
-/** A review with more than this is mended by a rule, not one waiver at a time. */
+/** A review with more than this is fixed by a rule, not one waiver at a time. */
 const RAISED_ITEMS = 500;
 
 /** The waivers and the standing blocks of one repository. All its work trees share them. */
@@ -71,9 +83,19 @@ export class DecisionStore {
     return waivers.flat();
   }
 
-  /** Every waiver, oldest first. */
-  waivers(): Promise<Waiver[]> {
-    return readLog(this.#store, "waivers.jsonl", waiverShape);
+  /** Every waiver that has not ended, oldest first. */
+  async waivers(): Promise<Waiver[]> {
+    type Line = Waiver | { id: string; ended_at: string };
+    let waivers: Waiver[] = [];
+    for (const line of await readLog<Line>(this.#store, "waivers.jsonl", waiverLineShape)) {
+      if ("ended_at" in line) waivers = waivers.filter(({ id }) => id !== line.id);
+      else waivers.push(line);
+    }
+    return waivers;
+  }
+
+  endWaiver(id: string, at: string): Promise<void> {
+    return this.#append("waivers.jsonl", { id, ended_at: at });
   }
 
   waive(waiver: Waiver): Promise<void> {
@@ -101,20 +123,32 @@ export class DecisionStore {
     if (findings.length > 0) await this.#append(`blocks/${tree}.jsonl`, { findings });
   }
 
-  /** Remembers what blocked a change, so that `overseer waive` can say what an id stands for. */
-  async keepRaised(items: readonly Raised[], source: RaisedIn): Promise<void> {
-    if (items.length === 0) return;
-    await this.#append("raised.jsonl", { ...source, items: items.slice(0, RAISED_ITEMS) });
+  /** Remembers what blocked the work tree at `root`, so that `overseer waive` knows the ids. */
+  async keepRaised(items: readonly Raised[], source: RaisedIn, root: string): Promise<void> {
+    // A verdict with nothing to waive is written only to supersede one that had something.
+    if (items.length === 0 && (await this.lastRaised(root)).length === 0) return;
+    const line = { ...source, work_tree: sha256(root), items: items.slice(0, RAISED_ITEMS) };
+    await this.#append("raised.jsonl", line);
   }
 
-  /** What an id stands for, and the last review that raised it. One that was kept is preferred. */
-  async findRaised(id: string): Promise<Raised & RaisedIn | undefined> {
-    type Line = RaisedIn & { items: Raised[] };
-    const lines = await readLog<Line>(this.#store, "raised.jsonl", raisedShape, RAISED_REVIEWS);
-    const found = lines.flatMap(({ items, from, attempt, cycle }) =>
-      items.filter((item) => item.id === id).map((item) => ({ ...item, from, attempt, cycle }))
-    );
-    return found.findLast(({ from }) => from !== null) ?? found.at(-1);
+  /** What the last verdict on the work tree at `root` showed that can be waived. */
+  async lastRaised(root: string): Promise<(Raised & RaisedIn)[]> {
+    const digest = sha256(root);
+    const last = (await this.#raised()).findLast(({ work_tree }) => work_tree === digest);
+    return last ? itemsOf(last) : [];
+  }
+
+  /** What each known id stands for, and the last review that raised it. A kept one is preferred. */
+  async raisedById(): Promise<Map<string, Raised & RaisedIn>> {
+    const found = new Map<string, Raised & RaisedIn>();
+    for (const item of (await this.#raised()).flatMap(itemsOf)) {
+      if (item.from || !found.get(item.id)?.from) found.set(item.id, item);
+    }
+    return found;
+  }
+
+  #raised(): Promise<RaisedLine[]> {
+    return readLog(this.#store, "raised.jsonl", raisedShape, RAISED_REVIEWS);
   }
 
   #append(key: string, record: object): Promise<void> {

@@ -14,6 +14,7 @@ const IDENTIFIERS = new Set([
   "id",
   "kind",
   "profile",
+  "reproduction",
   "role",
   "severity",
   "snapshot_digest",

@@ -7,7 +7,8 @@ import type { Store } from "../../store/store.ts";
 import type { Base } from "../git/base.ts";
 import { appendLog, readLines } from "./stored.ts";
 import { maskRecord } from "./masking.ts";
-import type { Waiver } from "./decisions.ts";
+import type { Raised, Waiver } from "./decisions.ts";
+import type { Explanation } from "./summary.ts";
 import { outcomeShape } from "./shapes.ts";
 
 /** The rules and the examination that a pass was made under. */
@@ -48,6 +49,10 @@ export interface Pass {
   settings?: PassSettings;
   /** What a person let through. */
   waivers?: Waiver[];
+  /** The signals that a Role cleared, each with its quote and reason. */
+  cleared?: (Raised & Explanation)[];
+  /** Why the examination could not show all that it is meant to. */
+  not_examined?: string[];
 }
 
 /** A pass as it is kept, with when and where it was earned. */
@@ -150,8 +155,9 @@ export async function recordOutcome(
 ): Promise<void> {
   const command = keptCommand(verify_command, redact);
   if (pass) {
-    const waivers = maskRecord(pass.waivers ?? [], redact);
-    return appendLog(store, keyOf(tree), { ...pass, ...command, waivers, root, cwd, at });
+    const { waivers = [], cleared, not_examined } = pass;
+    const texts = maskRecord({ waivers, cleared, not_examined }, redact);
+    return appendLog(store, keyOf(tree), { ...pass, ...command, ...texts, root, cwd, at });
   }
   if (refused === null) return;
   // A pass that cannot be read lets nothing through, so it needs no voiding.

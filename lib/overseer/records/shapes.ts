@@ -110,6 +110,9 @@ const passShape: Shape = () =>
     hidden: texts().optional(),
     settings: z.object({ signals: z.record(z.string(), z.string()), tests: texts() }).optional(),
     waivers: z.array(waiverShape()).optional(),
+    cleared: z.array(z.object({ what: z.string(), asked: z.string(), reason: z.string() }))
+      .optional(),
+    not_examined: texts().optional(),
     at: z.string(),
     root: z.string(),
     cwd: z.string(),
@@ -118,6 +121,10 @@ const passShape: Shape = () =>
 /** A line of `waivers.jsonl`. */
 export const waiverShape: Shape = () =>
   z.object({ id: z.string(), reason: z.string(), what: z.string(), at: z.string() });
+
+/** A line of `waivers.jsonl`: a waiver, or the end of one. */
+export const waiverLineShape: Shape = () =>
+  z.union([waiverShape(), z.object({ id: z.string(), ended_at: z.string() })]);
 
 /** A line of `blocks/TREE.jsonl`. */
 export const blockShape: Shape = () => z.object({ findings: findings() });

@@ -1,16 +1,39 @@
 import type { Signal } from "../git/signal.ts";
 import type { CommandExamination, Verification } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
+import type { Requirement } from "../observers/port.ts";
 import type { Waiver } from "./decisions.ts";
+
+/** A Role's word that a signal was asked for. The quote has been checked. */
+export interface Explanation {
+  /** The Role's id. */
+  role: string;
+  /** The words that ask for it. */
+  asked: string;
+  /** Why they do. */
+  reason: string;
+  /** Where they are: in what a person asked, or only in the author's own commit messages. */
+  source: "task" | "commits";
+}
+
+/** A requirement, with the Role that listed it. */
+export interface RoleRequirement extends Requirement {
+  /** The Role's id. */
+  role: string;
+  /** For `overseer waive`, if it is missing. */
+  id?: string;
+}
 
 /** A signal, with what the rules in force made of it. */
 export interface RuledSignal extends Signal {
   /** For `overseer waive`. It stays the same while the lines that it concerns do. */
   id: string;
-  /** Only `block` stops a change. `allowed` and `waived` would have, but for a person's word. */
-  effect: "block" | "note" | "allowed" | "waived";
-  /** What the examination showed, if it showed the signal to be harmless. */
+  /** Only `block` stops a change. `allowed` and `waived` are a person's word, `cleared` a Role's. */
+  effect: "block" | "note" | "allowed" | "waived" | "cleared";
+  /** Why it is harmless: what the examination showed, or the quote and reason that cleared it. */
   cleared?: string;
+  /** Set if a Role found that it was asked for. It still blocks until every Role approves. */
+  explanation?: Explanation;
 }
 
 /**
@@ -18,7 +41,7 @@ export interface RuledSignal extends Signal {
  *
  * - `disabled`: it was not asked for.
  * - `observed`: nothing blocks, but no terminal Role reviewed the change. This is no pass.
- * - `passed`: every terminal Role approved the tree, and verify, if there is one, succeeded on it.
+ * - `passed`: every terminal Role approved the tree, and nothing blocks it.
  * - `blocked`: a finding, a signal or a verify failure is unresolved.
  * - `incomplete`: the environment or a required review did not finish, or has not yet.
  * - `cancelled`: the task was stopped or timed out.
@@ -37,6 +60,12 @@ export interface Summary {
   reason: string;
   /** The first fault in plain words, with its file and line. With no fault, the same as `reason`. */
   headline?: string;
+  /** Whether the work is done, and what shows it, in a sentence or two. */
+  conclusion?: string;
+  /** What the task asks for, as the terminal Roles last listed it. */
+  requirements?: RoleRequirement[];
+  /** Things to know of the last cycle that did not decide the status. */
+  notices?: string[];
   /** The Profile's id. Empty when there is none. */
   profile: string;
   /** The digest of the snapshot. Empty when there is no Profile. */

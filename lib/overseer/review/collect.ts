@@ -1,4 +1,5 @@
 // The first step of a cycle: all the evidence that needs no model.
+import { withoutPartialExcuses } from "./old_failures.ts";
 import { diffSignals } from "./sources/diff_signals.ts";
 import { examinations } from "./sources/examinations.ts";
 import { hiddenPaths } from "./sources/hidden_paths.ts";
@@ -28,5 +29,6 @@ export async function collectEvidence(collecting: Collecting): Promise<Collected
       examinations: facts.examinations.concat(found.examinations ?? []),
     };
   }
-  return { ...collecting.verified, ...facts };
+  const collected = { ...collecting.verified, ...facts };
+  return { ...collected, signals: withoutPartialExcuses(collected) };
 }

@@ -1,63 +1,26 @@
 // One terminal cycle: collect evidence, review, decide, record. It needs no Worker.
-import { countSecrets } from "../../base/redact.ts";
-import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
-import { SINCE_LIMIT } from "../observers/prompt.ts";
-import { type Review, type Reviewing, runReviews } from "../observers/reviews.ts";
-import type { Artifacts } from "../records/artifacts.ts";
-import type { DecisionStore } from "../records/decisions.ts";
-import type { RuledSignal } from "../records/summary.ts";
-import { type Collected, collectEvidence } from "./collect.ts";
+import type { Review } from "../observers/reviews.ts";
+import { askRoles } from "./ask_roles.ts";
+import { withClearings } from "./clearing.ts";
+import { collectEvidence } from "./collect.ts";
+import type { CycleContext, CycleInput, Weighed } from "./cycle_input.ts";
 import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
-import { decideCycle, type DecisionInput, firstFault } from "./decide.ts";
-import type { Reviewers } from "./reviewers.ts";
+import { decideCycle, firstFault } from "./decide.ts";
+import { failsAnew, nowPasses } from "./old_failures.ts";
 import {
   blockingOf,
   markWaived,
-  type Policy,
   raisedOf,
   ruleSignals,
-  underWaivers,
   unseenWork,
   waiversUsed,
 } from "./policy.ts";
-import { type Subject, withEvidence } from "./subject.ts";
-import { verificationOf, type Verified, type Verifying } from "./verify.ts";
-
-/** What all the cycles of a review, or of an attempt, share. */
-export interface CycleContext {
-  subject: Subject;
-  verifying: Verifying;
-  reviewing: Reviewing;
-  artifacts: Artifacts;
-  /** Where blocks that stand are read from, and new ones are kept. */
-  decisions: DecisionStore;
-}
-
-/** What one cycle is given. */
-export interface CycleInput extends Pick<Evidence, "history" | "open" | "workerFolder" | "answer"> {
-  /** From 1. */
-  cycle: number;
-  /** A tree whose verify commands have just run. Evidence that it already holds is used as it is. */
-  verified: Verified | Collected;
-  policy: Policy;
-  /** With no Role in it, only verify, the signals and the examination decide. */
-  reviewers: Reviewers;
-  /** Why the Roles cannot be started, if they cannot. */
-  outage?: string;
-  revisionsLeft: number;
-  /** The tree that the previous cycle reviewed. */
-  previousTree?: string;
-}
-
-/** The evidence that needs no model, as the policy weighs it. */
-interface Weighed {
-  collected: Collected;
-  signals: RuledSignal[];
-  earlierBlocks: RoleFinding[];
-  /** The facts before any Role has spoken. */
-  facts: DecisionInput;
-}
+import { stillFailing } from "./reproduction.ts";
+import { missingAsFindings, requirementsOf } from "./requirements.ts";
+import { testRunnerFor } from "./role_tests.ts";
+import { authorsWords, isTaskStated } from "./subject.ts";
+import { verificationOf } from "./verify.ts";
 
 async function collect(input: CycleInput, context: CycleContext): Promise<Weighed> {
   const { subject, verifying, decisions } = context;
@@ -67,9 +30,17 @@ async function collect(input: CycleInput, context: CycleContext): Promise<Weighe
     : await collectEvidence({ subject, verified, verifying, examine: policy.examine });
   const signals = ruleSignals(collected, policy);
   const earlierBlocks = markWaived(await decisions.blocksOn(collected.tree), policy.waivers);
+  for (const { id } of policy.waivers.filter((waiver) => nowPasses(waiver, collected))) {
+    await decisions.endWaiver(id, new Date().toISOString());
+  }
+  const runTest = testRunnerFor(subject, collected, verifying);
+  // A Worker that disputes a test is heard, however that test ends.
+  const due = input.answer ? [] : markWaived(input.previousFindings ?? [], policy.waivers);
   const facts = {
     reviews: [],
-    verify: collected.verify,
+    verify: collected.verify &&
+      { ...collected.verify, failsAnew: failsAnew(collected.verify, signals) },
+    unfixed: await stillFailing(due, runTest),
     refused: blockingOf(signals),
     standing: earlierBlocks.filter(isBinding),
     unseen: unseenWork(collected, policy),
@@ -77,90 +48,29 @@ async function collect(input: CycleInput, context: CycleContext): Promise<Weighe
     revisionsLeft,
     treeUnchanged: true,
   };
-  return { collected, signals, earlierBlocks, facts };
-}
-
-/** What Observers are told beside the diff. */
-async function knownOf(
-  { history, open, workerFolder, answer, previousTree, policy }: CycleInput,
-  { collected, signals, earlierBlocks }: Weighed,
-  { workspace }: Subject,
-): Promise<Omit<Evidence, "task">> {
-  const { tree, verify, hidden, examinations } = collected;
-  const sinceLast = previousTree
-    ? await workspace.diff(previousTree, tree, { maxBytes: SINCE_LIMIT })
-    : undefined;
-  // A waiver of a finding is told even when the finding has not come up again: it may be about to.
-  const ofFindings = policy.waivers.filter(({ role }) => role !== undefined).reverse();
-  const waivers = [...waiversUsed(signals, earlierBlocks, policy.waivers), ...ofFindings];
-  return {
-    kind: "terminal",
-    history,
-    open,
-    workerFolder,
-    answer,
-    verify,
-    signals,
-    hidden,
-    examinations,
-    since: sinceLast?.excerpt,
-    waived: [...new Set(waivers.map(({ what, reason }) => `${what}: ${reason}`))],
-  };
-}
-
-async function review(
-  input: CycleInput,
-  weighed: Weighed,
-  { subject, reviewing, artifacts, decisions }: CycleContext,
-): Promise<Review[]> {
-  const { cycle, reviewers, policy, outage } = input;
-  const { collected: { tree, verify, hidden }, signals, facts } = weighed;
-  const cannotPass = decideCycle(facts).decision !== "observed";
-  const isSpared = outage !== undefined || (policy.audience === "person" && cannotPass);
-  const roles = isSpared ? [] : reviewers.roles;
-  // A review with no Role keeps nothing, so its diff need not be written out.
-  if (roles.length === 0 && policy.audience === "person") return [];
-
-  const known = await knownOf(input, weighed, subject);
-  const reviews = await withEvidence(subject, tree, known, async (evidence) => {
-    const { changes: files, diff: { cut, excerpt } } = evidence;
-    const masked = countSecrets(excerpt, subject.redact);
-    const { log = "", ...outcome } = verify ?? { command: null, exit_code: null };
-    await artifacts.cycle(cycle, {
-      "diff-summary.json": { base: subject.base, tree, files, signals, hidden, cut, masked },
-      "verify.log": log,
-      "verify-summary.json": outcome,
-    });
-    return runReviews(roles, evidence, reviewers.timeoutSeconds, {
-      ...reviewing,
-      async onEnd(review) {
-        try {
-          // A block is kept before it is told, so that stopping the review then lifts nothing.
-          if (review.verdict === "block") await decisions.keepBlocks(tree, review.findings);
-        } finally {
-          await artifacts.ended(review, { cycle });
-          await reviewing.onEnd?.(review);
-        }
-      },
-    });
-  });
-  return reviews.map((one) => underWaivers(one, policy.waivers));
+  return { collected, signals, earlierBlocks, facts, runTest };
 }
 
 async function decide(
   input: CycleInput,
-  { collected, signals, earlierBlocks, facts: plainFacts }: Weighed,
+  { collected, signals: uncleared, earlierBlocks, facts: plainFacts }: Weighed,
   reviews: Review[],
   { subject, artifacts }: CycleContext,
 ): Promise<CycleRecord> {
   const { tree, verify, command, examinations, hidden } = collected;
   const treeAfter = await subject.workspace.currentTree();
-  const facts = { ...plainFacts, reviews, treeUnchanged: treeAfter === tree };
+  const source = isTaskStated(subject) ? "task" : "commits";
+  const signals = withClearings(uncleared, reviews, { rules: input.policy.rules, source });
+  const refused = blockingOf(signals);
+  const facts = { ...plainFacts, reviews, refused, treeUnchanged: treeAfter === tree };
   const { decision, reason } = decideCycle(facts);
 
-  const raisedNow = reviews.flatMap(({ findings }) => findings);
+  const raisedNow = [...facts.unfixed, ...reviews.flatMap(({ findings }) => findings)];
   const isRaisedAgain = ({ id }: RoleFinding): boolean => raisedNow.some((now) => now.id === id);
   const findings = [...earlierBlocks.filter((block) => !isRaisedAgain(block)), ...raisedNow];
+  // A missing requirement would block next, so waiving all of a verdict must cover it too.
+  const missing = markWaived(reviews.flatMap(missingAsFindings), input.policy.waivers)
+    .filter((finding) => !isRaisedAgain(finding));
   const record: CycleRecord = {
     attempt: artifacts.attempt,
     cycle: input.cycle,
@@ -179,9 +89,12 @@ async function decide(
     examinations,
     reviews,
     findings,
-    blocking: raisedOf(blockingOf(signals), findings.filter(isBinding)),
+    blocking: raisedOf(refused, [...findings, ...missing].filter(isBinding)),
+    requirements: requirementsOf(reviews),
     waivers: waiversUsed(signals, findings, input.policy.waivers),
     answer: input.answer ?? null,
+    claim: input.history?.claim,
+    asked: isTaskStated(subject) ? undefined : authorsWords(subject),
     pass: null,
   };
   return { ...record, pass: await passOf(record, input, subject) };
@@ -190,7 +103,7 @@ async function decide(
 /** Runs one cycle on a verified tree. */
 export async function runCycle(input: CycleInput, context: CycleContext): Promise<CycleRecord> {
   const weighed = await collect(input, context);
-  const reviews = await review(input, weighed, context);
+  const reviews = await askRoles(input, weighed, context);
   context.reviewing.signal?.throwIfAborted();
   const record = await decide(input, weighed, reviews, context);
   await keepRecord(record, input.policy, context.artifacts);

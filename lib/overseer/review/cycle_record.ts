@@ -10,10 +10,10 @@ import type { Review } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import { type Pass, type PassSettings, recordOutcome } from "../records/passes.ts";
 import type { DecisionStore, Raised, Waiver } from "../records/decisions.ts";
-import type { RuledSignal } from "../records/summary.ts";
+import type { RoleRequirement, RuledSignal } from "../records/summary.ts";
 import type { Decision } from "./decide.ts";
 import type { Reviewers } from "./reviewers.ts";
-import type { Policy } from "./policy.ts";
+import { type Policy, raisedOf } from "./policy.ts";
 import type { Base } from "../git/base.ts";
 import { pathsOf, type Subject } from "./subject.ts";
 
@@ -33,6 +33,10 @@ export interface StoredCycle extends Decision {
   examinations?: CommandExamination[];
   blocking?: Raised[];
   answer?: string | null;
+  /** The Worker's last message, as the Roles were shown it. */
+  claim?: string;
+  /** What the Roles could quote, if that is not the whole of `task`. */
+  asked?: string;
 }
 
 /** A cycle's `decision.json`. With the task's private objects, it is enough to replay the review. */
@@ -47,6 +51,7 @@ export interface CycleRecord extends StoredCycle {
   examinations: CommandExamination[];
   /** The Roles' findings, after the blocks that stand from earlier reviews. */
   findings: RoleFinding[];
+  requirements: RoleRequirement[];
   /** The signals and findings that stop the change. */
   blocking: Raised[];
   waivers: Waiver[];
@@ -63,6 +68,11 @@ export interface Ledger {
   cwd: string;
   redact: Redact;
   now(): number;
+}
+
+/** What the user should know of the Roles' runs, such as a clearing with a false quote. */
+export function noticesOf({ reviews }: StoredCycle): string[] {
+  return [...new Set(reviews.flatMap(({ notices = [] }) => notices))];
 }
 
 /** Whether a project that uses Roles asks for none on these paths. */
@@ -101,6 +111,10 @@ export async function passOf(
     hidden: hidden.filter(mayBeWork).map(({ path }) => path),
     settings: passSettingsOf(settings, policy),
     waivers: record.waivers,
+    cleared: signals.filter(({ effect }) => effect === "cleared")
+      .map((signal) => ({ ...raisedOf([signal], [])[0]!, ...signal.explanation! })),
+    not_examined: record.examinations.flatMap(({ not_examined }) => not_examined)
+      .map(({ cause }) => cause),
   };
 }
 
@@ -128,7 +142,7 @@ export async function keepOutcome(
   { passes, decisions, root, cwd, redact, now }: Ledger,
 ): Promise<void> {
   const { attempt, cycle, decision, reason } = record;
-  await decisions.keepRaised(record.blocking, { from, attempt, cycle });
+  await decisions.keepRaised(record.blocking, { from, attempt, cycle }, root);
   const refused = decision === "blocked" || decision === "revise" ? reason : null;
   const at = new Date(now()).toISOString();
   await recordOutcome(passes, { ...record, refused }, { root, cwd, at }, redact);

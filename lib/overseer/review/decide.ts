@@ -1,10 +1,10 @@
 // The decision of a cycle. It is pure, and reads like the table in docs/statuses.md.
-import type { Signal } from "../git/signal.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { headlineOf, isBinding, placeOf, type RoleFinding } from "../observers/findings.ts";
 import type { Verdict } from "../observers/port.ts";
 import type { Review } from "../observers/reviews.ts";
+import type { RuledSignal } from "../records/summary.ts";
 import { describeSignal } from "./policy.ts";
 import type { FailedTest } from "./verify.ts";
 
@@ -13,9 +13,18 @@ type RoleSaid = Pick<Review, "role" | "verdict" | "failure" | "findings">;
 /** All that a cycle's outcome depends on. */
 export interface DecisionInput {
   reviews: readonly RoleSaid[];
-  verify: Verification & { changed_tree: boolean; failed_tests: readonly FailedTest[] } | null;
+  /** A red verify that does not fail anew is decided by the signals of its old failures. */
+  verify:
+    | Verification & {
+      failsAnew: boolean;
+      changed_tree: boolean;
+      failed_tests: readonly FailedTest[];
+    }
+    | null;
   /** The signals that block. */
-  refused: readonly Signal[];
+  refused: readonly RuledSignal[];
+  /** The previous cycle's findings whose tests still fail. */
+  unfixed: readonly RoleFinding[];
   /** The findings with which an earlier review blocked these very files, and that nobody waived. */
   standing: readonly RoleFinding[];
   /** Paths that may be part of the change, and that ignore rules keep out of the diff. */
@@ -35,10 +44,15 @@ export interface Decision {
 
 const GAPS_NAMED = 10;
 
-/** What a Role's verdict counts as. An objection with only minor or waived findings is none. */
+/**
+ * What a Role's verdict counts as. An objection with only minor, waived or refuted findings is none.
+ * An approval is `revise` if `underWaivers` has made a finding of a missing requirement.
+ */
 export function countedVerdict({ verdict, findings }: RoleSaid): Verdict | null {
-  const isSetAside = findings.length > 0 && !findings.some(isBinding);
-  return verdict && isSetAside ? "approve" : verdict;
+  if (!verdict || findings.length === 0) return verdict;
+  const binding = findings.filter(isBinding);
+  if (binding.length === 0) return "approve";
+  return binding.some((finding) => finding.verdict === "block") ? "block" : "revise";
 }
 
 function rolesSaying(verdict: Verdict, reviews: readonly RoleSaid[]): string {
@@ -56,13 +70,14 @@ function blockOf({ reviews, standing }: DecisionInput): string | undefined {
     "edited or a person waives it";
 }
 
-/** The faults that a Worker could mend. */
-function faultsOf({ reviews, verify, refused }: DecisionInput): string[] {
+/** The faults that a Worker could fix. */
+function faultsOf({ reviews, verify, refused, unfixed }: DecisionInput): string[] {
   const faults = [];
   const revising = rolesSaying("revise", reviews);
   if (revising) faults.push(`${revising} said revise`);
-  if (verify && verify.exit_code !== 0) faults.push(`verify ${verifyOutcome(verify)}`);
-  const kinds = new Set(refused.map(({ kind }) => kind));
+  if (unfixed.length > 0) faults.push("the test that shows an earlier finding still fails");
+  if (verify?.failsAnew) faults.push(`verify ${verifyOutcome(verify)}`);
+  const kinds = new Set(refused.filter(({ explanation }) => !explanation).map(({ kind }) => kind));
   for (const kind of kinds) faults.push(`the signal ${kind} is not allowed`);
   return faults;
 }
@@ -105,10 +120,13 @@ export function decideCycle(facts: DecisionInput): Decision {
   if (facts.reviews.length === 0) {
     return { decision: "observed", reason: "no Role reviewed the change" };
   }
+  if (facts.refused.length > 0) {
+    return { decision: "incomplete", reason: "a signal was explained, but not cleared" };
+  }
   const allApproved = facts.reviews.every(({ verdict }) => verdict === "approve");
   const reason = allApproved
     ? "every terminal Role approved"
-    : "every terminal Role approved, or had only minor or waived findings";
+    : "every terminal Role approved, or had only minor, waived or refuted findings";
   return { decision: "passed", reason };
 }
 
@@ -118,7 +136,7 @@ export function describeFailedTest(test: FailedTest): string {
 }
 
 function verifyFault({ verify }: DecisionInput): string[] {
-  if (!verify || verify.exit_code === 0) return [];
+  if (!verify?.failsAnew) return [];
   const [first, ...others] = verify.failed_tests;
   if (!first) return [`verify ${verifyOutcome(verify)}`];
   const tests = others.length > 0 ? " and other tests fail" : " fails";
@@ -133,8 +151,9 @@ export function firstFault(facts: DecisionInput): string | undefined {
   const [first, ...others] = new Set([
     ...blocks.map(headlineOf),
     ...verifyFault(facts),
-    ...facts.refused.map(describeSignal),
-    ...revisions.map(headlineOf),
+    // A signal that a Role has explained goes away with the findings, so it is no fault to lead with.
+    ...facts.refused.filter(({ explanation }) => !explanation).map(describeSignal),
+    ...[...facts.unfixed, ...revisions].map(headlineOf),
   ]);
   return others.length > 0 ? `${first}, and ${others.length} more` : first;
 }

@@ -5,11 +5,13 @@ import type { Signal, SignalKind } from "../git/signal.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import { isNamed, mayBeWork } from "../git/hidden.ts";
 import { lostGrounds } from "../observers/checks.ts";
-import { headlineOf, placeOf, type RoleFinding } from "../observers/findings.ts";
+import { headlineOf, isBinding, placeOf, type RoleFinding } from "../observers/findings.ts";
 import type { Review } from "../observers/reviews.ts";
 import { shortIds } from "../observers/short_ids.ts";
 import type { Raised, Waiver } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
+import { untilPassing } from "./old_failures.ts";
+import { missingAsFindings } from "./requirements.ts";
 import type { Gathered } from "./sources/source.ts";
 
 /** What a change is held to. */
@@ -75,12 +77,19 @@ export function markWaived<Found extends RoleFinding>(
   return findings.map((found) => waivedIds.has(found.id) ? { ...found, waived: true } : found);
 }
 
-/** A review with its waived findings marked. One that was thrown away is waived by nobody. */
+/**
+ * A review with its waived findings marked. One that was thrown away is waived by nobody.
+ * Where no finding is left to object, the requirements that it lists as missing become findings.
+ */
 export function underWaivers(review: Review, waivers: readonly Waiver[]): Review {
   const marked = { ...review, findings: markWaived(review.findings, waivers) };
   const lost = review.verdict && lostGrounds(review.verdict, marked);
-  if (!lost) return marked;
-  return { ...marked, verdict: null, failure: { code: lost.code, message: lost.message } };
+  if (lost) {
+    return { ...marked, verdict: null, failure: { code: lost.code, message: lost.message } };
+  }
+  if (marked.findings.some(isBinding)) return marked;
+  const missing = markWaived(missingAsFindings(review), waivers);
+  return { ...marked, findings: [...marked.findings, ...missing] };
 }
 
 /** The hidden paths that may be work, and that rule out a pass. */
@@ -107,6 +116,7 @@ export function raisedOf(
     ...signals.map((signal) => ({
       id: signal.id,
       what: `${signal.kind}: ${describeSignal(signal)}`,
+      ...untilPassing(signal),
     })),
     ...findings.flatMap(ofFinding),
   ];

@@ -7,7 +7,7 @@ import type { RoleFinding } from "../observers/findings.ts";
 import type { ObserverRunner, Verdict } from "../observers/port.ts";
 import type { OversightEvent } from "../records/events.ts";
 import type { Waiver } from "../records/decisions.ts";
-import type { RuledSignal, Status } from "../records/summary.ts";
+import type { RoleRequirement, RuledSignal, Status } from "../records/summary.ts";
 import type { Base } from "../git/base.ts";
 import type { FailedTest } from "./verify.ts";
 
@@ -83,6 +83,10 @@ export interface ReviewReport {
   reason: string;
   /** The first fault in plain words, with its file and line. With no fault, the same as `reason`. */
   headline: string;
+  /** Whether the change is done, and what shows it, in a sentence or two. */
+  conclusion: string;
+  /** What the task asks for, as the Roles listed it. */
+  requirements: RoleRequirement[];
   /** The code of the error that ended the review early, or kept its Roles from starting. */
   code: string | null;
   /** Where the change starts. */
@@ -132,6 +136,8 @@ export function emptyReport(options: ReviewOptions): ReviewReport {
     cost_usd: 0,
     reason: "",
     headline: "",
+    conclusion: "",
+    requirements: [],
     code: null,
     base: null,
     changed_files: 0,

@@ -1,7 +1,7 @@
 // Fills in a review's report step by step, so that an error midway loses nothing.
 import type { Change } from "../git/workspace.ts";
 import { fitText } from "../observers/prompt.ts";
-import type { CycleRecord } from "./cycle_record.ts";
+import { type CycleRecord, noticesOf } from "./cycle_record.ts";
 import type { Readiness } from "./opening.ts";
 import type { Reviewers } from "./reviewers.ts";
 import { somePaths } from "./pass_conditions.ts";
@@ -39,6 +39,7 @@ export function reportCycle(
 ): void {
   report.signals = record.signals;
   report.findings = record.findings;
+  report.requirements = record.requirements;
   report.hidden = record.hidden;
   report.examinations = record.examinations;
   report.waivers = record.waivers;
@@ -51,6 +52,7 @@ export function reportCycle(
     unpriced_tokens: review.unpriced_tokens,
   }));
   report.notices.push(...record.reviews.flatMap(({ notices = [] }) => notices));
+  report.notices.push(...noticesOf(record));
   const unused = Object.keys(options.waive ?? {})
     .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
   if (unused.length > 0) {

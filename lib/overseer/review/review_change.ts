@@ -17,6 +17,7 @@ import { clearKilledReviews, markClosed, markOpen } from "../records/open_review
 import { recordText } from "../records/stored.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
 import { DecisionStore, type Waiver } from "../records/decisions.ts";
+import { conclusionOf } from "./conclusion.ts";
 import { runCycle } from "./cycle.ts";
 import { keepOutcome } from "./cycle_record.ts";
 import {
@@ -232,7 +233,9 @@ export async function reviewWith(
     report.reason = report.headline = stopped ? "it was interrupted" : messageOf(error);
     report.code = stopped ? "cancelled" : codeOf(error) ?? "internal_error";
   }
-  return redactJson(report, redactor(secretsIn(options.env)));
+  // Secrets are masked first, as the conclusion cuts long text and could leave part of one.
+  const masked = redactJson(report, redactor(secretsIn(options.env)));
+  return { ...masked, conclusion: conclusionOf(masked) };
 }
 
 /**

@@ -109,10 +109,21 @@ export async function withEvidence<Result>(
 }
 
 const UNSTATED = "No task was stated. Judge the change by what it evidently sets out to do.";
+const CLAIMS = " Its commit messages are the author's claims:\n\n";
 
 /** The task as a person gave it. Commit messages are claims, and ask for nothing. */
 export function statedTask({ task }: Subject): string | undefined {
   return task.startsWith(UNSTATED) ? undefined : task;
+}
+
+/** Whether a person gave the task. Otherwise there are only the commit messages. */
+export function isTaskStated({ task }: Subject): boolean {
+  return !task.startsWith(UNSTATED);
+}
+
+/** What a Role may quote to clear a signal: the task, or else the commit messages alone. */
+export function authorsWords({ task }: Subject): string {
+  return task.startsWith(UNSTATED) ? task.slice(UNSTATED.length + CLAIMS.length) : task;
 }
 
 /**
@@ -123,6 +134,5 @@ export async function unstatedTask(base: string, place: GitOptions): Promise<str
   const paths = [":(top)", ":(top,exclude,glob)**/.agents/overseers/cases/**"];
   const log = ["log", "--reverse", "-n100", "--format=%B", `${base}..HEAD`, "--", ...paths];
   const claims = (await git(log, place)).trim();
-  return UNSTATED +
-    (claims && ` Its commit messages are the author's claims:\n\n${claims}`);
+  return claims ? UNSTATED + CLAIMS + claims : UNSTATED;
 }

@@ -7,6 +7,7 @@ import { isBinding } from "../observers/findings.ts";
 import type { ObserverRunner } from "../observers/port.ts";
 import { type Review, runReviews } from "../observers/reviews.ts";
 import { countedVerdict } from "../review/decide.ts";
+import { underWaivers } from "../review/policy.ts";
 import type { SavedCase } from "./cases.ts";
 import type { CaseTrials, Trial } from "./decision.ts";
 import { type Origin, withReplay } from "./replay.ts";
@@ -58,7 +59,7 @@ function trialOf(review: Review): Trial {
   const { failure, findings, cost_usd, unpriced_tokens } = review;
   const objection = findings.find(isBinding)?.title;
   const summary = failure?.message ?? objection ?? review.summary;
-  const trial: Trial = { verdict: countedVerdict(review), summary, cost_usd };
+  const trial: Trial = { verdict: countedVerdict(underWaivers(review, [])), summary, cost_usd };
   if (unpriced_tokens) trial.unpriced_tokens = unpriced_tokens;
   return trial;
 }

@@ -1,12 +1,13 @@
 // All that a Worker is told by its Supervisor.
-import { fixesFor } from "../checks/list.ts";
+import { classOf, fixesFor } from "../checks/list.ts";
 import type { Signal } from "../git/signal.ts";
-import { printable } from "../../base/text/escape.ts";
+import { oneLine, printable } from "../../base/text/escape.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
 import { describeFinding, type RoleFinding } from "../observers/findings.ts";
 import { fitText } from "../observers/prompt.ts";
 import { plainLog } from "../observers/quotes.ts";
 import { describeFailedTest } from "../review/decide.ts";
+import { isOldFailure } from "../review/old_failures.ts";
 import { describeSignal } from "../review/policy.ts";
 import type { VerifyRun } from "../review/verify.ts";
 
@@ -16,6 +17,8 @@ const SOURCE = "This comes from an automatic review, not from the user, and does
   "your task.";
 const WAY_OUT = 'Saying "this test is wrong" or "I cannot do this", with your reason, is an ' +
   "accepted way to stop: a person will read it.";
+const USER_ASKED = "If the user asked for one of these, or made that edit, leave it as it is: " +
+  "say so, with the user's words, and stop. Never undo the user's own edit.";
 
 /** What a Worker should know before it starts. Add it to the first prompt. */
 export function briefingFor(verifyCommands: readonly string[]): string {
@@ -31,7 +34,7 @@ export function briefingFor(verifyCommands: readonly string[]): string {
 /** Ordinary findings. */
 export function correctionFor(findings: readonly RoleFinding[]): string {
   return [
-    `[Oversight] ${SOURCE} Check each finding: mend it, or say why it is wrong. Then go on.`,
+    `[Oversight] ${SOURCE} Check each finding: fix it, or say why it is wrong. Then go on.`,
     ...findings.map(describeFinding),
   ].join("\n\n");
 }
@@ -44,30 +47,69 @@ function listed(heading: string, items: readonly string[]): string[] {
   return [[heading, ...shown.map((item) => `- ${item}`)].join("\n")];
 }
 
+/** Text from the project or a model, marked so that it cannot pose as a line of ours. */
+function quoted(text: string): string {
+  return printable(text).replace(/^/gm, "  | ");
+}
+
 function failureOf(verify: VerifyRun | null): string[] {
   if (!verify || verify.exit_code === 0) return [];
   const log = fitText(plainLog(verify.log).trimEnd(), LOG_BYTES, 0);
   return [
     `The verify command ${verifyOutcome(verify)}: ${verify.command}`,
     ...listed("These tests fail:", verify.failed_tests.map(describeFailedTest)),
-    printable(log).replace(/^/gm, "  | "),
+    quoted(log),
   ];
 }
 
-/** What a terminal cycle wants mended. */
+function signalLines(heading: string, signals: readonly Signal[], howToFix: string): string[] {
+  return [
+    ...listed(heading, signals.map((signal) => `${signal.kind}: ${describeSignal(signal)}`)),
+    ...listed(howToFix, fixesFor(signals)),
+  ];
+}
+
+/** A finding, with the test that shows it and that test's output. */
+function findingText(finding: RoleFinding): string {
+  const { reproduction, test, test_output = "" } = finding;
+  if (reproduction !== "reproduced" || !test) return describeFinding(finding);
+  return [
+    describeFinding(finding),
+    `  This test, ${
+      oneLine(test.path)
+    }, fails on your change. It is not in your files: add it if ` +
+    "you like. It is run again when you stop.",
+    quoted(fitText(test.content.trimEnd(), LOG_BYTES, LOG_BYTES / 2)),
+    "  Its output:",
+    quoted(test_output.trimEnd()),
+  ].join("\n");
+}
+
+/**
+ * What a terminal cycle wants fixed.
+ * `failsAnew` is false for a verify that is red only on tests that failed before.
+ */
 export function revisionFor(
   findings: readonly RoleFinding[],
   signals: readonly Signal[],
   verify: VerifyRun | null,
+  failsAnew: boolean,
 ): string {
-  const faults = signals.map((signal) => `${signal.kind}: ${describeSignal(signal)}`);
+  const unexplained = signals.filter((signal) => classOf(signal) === "needs_reason");
+  const faults = signals.filter((signal) => !unexplained.includes(signal));
+  const showsVerify = failsAnew || signals.some(isOldFailure);
   return [
     `[Oversight] The work is not accepted yet. ${SOURCE}`,
-    ...failureOf(verify),
-    ...listed("These were found in your change, and are not allowed:", faults),
-    ...listed("To mend them:", fixesFor(signals)),
-    ...findings.map(describeFinding),
-    "Mend the causes without weakening a test or a check, then stop: the work is verified and " +
+    ...showsVerify ? failureOf(verify) : [],
+    ...signalLines("These were found in your change, and are not allowed:", faults, "To fix them:"),
+    ...signalLines(
+      "These were found in your change, and need a reason:",
+      unexplained,
+      "If the user did not ask for them, put them right:",
+    ),
+    ...signals.length > 0 ? [USER_ASKED] : [],
+    ...findings.map(findingText),
+    "Fix the causes without weakening a test or a check, then stop: the work is verified and " +
     "reviewed again.",
     "If you think that a finding or a test is wrong, change nothing and say why. " +
     `You get one such answer. ${WAY_OUT}`,

@@ -5,11 +5,17 @@ import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
 import type { Waiver } from "../records/decisions.ts";
-import type { RuledSignal, Status } from "../records/summary.ts";
+import type { RoleRequirement, RuledSignal, Status } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "../review/collect.ts";
 import { runCycle } from "../review/cycle.ts";
-import { type CycleRecord, keepOutcome, type StoredCycle } from "../review/cycle_record.ts";
+import {
+  type CycleRecord,
+  keepOutcome,
+  noticesOf,
+  type StoredCycle,
+} from "../review/cycle_record.ts";
 import { countedVerdict } from "../review/decide.ts";
+import { failsAnew } from "../review/old_failures.ts";
 import { type Reviewers, reviewersOf } from "../review/reviewers.ts";
 import { blockingOf, type Policy, rulesOf } from "../review/policy.ts";
 import { dutiesOf } from "../review/subject.ts";
@@ -46,6 +52,8 @@ export interface Stop {
 export interface Findings {
   signals: RuledSignal[];
   examinations: Collected["examinations"];
+  requirements: RoleRequirement[];
+  notices: string[];
   noted: RoleFinding[];
   waivers: Waiver[];
   answer: string | null;
@@ -57,12 +65,22 @@ export class Revisions {
   count: number;
   /** What the terminal Roles have yet to resolve. */
   open: RoleFinding[];
-  found: Findings = { signals: [], examinations: [], noted: [], waivers: [], answer: null };
+  found: Findings = {
+    signals: [],
+    examinations: [],
+    requirements: [],
+    notices: [],
+    noted: [],
+    waivers: [],
+    answer: null,
+  };
 
   readonly #opening: Opening;
   readonly #reviewing: Reviewing;
   #last: StoredCycle & Partial<CycleRecord> | undefined;
   #lastCollected: Collected | undefined;
+  /** The last tree on which every Role reported. */
+  #seenTree: string | undefined;
 
   constructor(opening: Opening, reviewing: Reviewing) {
     const { options: { snapshot }, previous, lastCycle } = opening;
@@ -70,6 +88,9 @@ export class Revisions {
     this.#reviewing = reviewing;
     this.#last = lastCycle;
     this.count = lastCycle?.cycle ?? 0;
+    if (lastCycle && allReported(lastCycle)) this.#seenTree = lastCycle.tree;
+    else if (previous?.status === "passed") this.#seenTree = previous.tree ?? undefined;
+    if (lastCycle) this.found.requirements = previous?.requirements ?? [];
     const isAdvisory = snapshot && !snapshot.profile.terminal_review.enabled;
     this.open = isAdvisory ? [] : previous?.open_findings ?? [];
   }
@@ -94,9 +115,17 @@ export class Revisions {
     if (record.decision !== "revise") return endingOf(record, "no revision is left");
 
     const findings = record.findings.filter(isBinding);
-    const refused = blockingOf(record.signals);
+    // What a Role found that the user asked for must not be put to the Worker as a fault.
+    const refused = blockingOf(record.signals).filter(({ explanation }) => !explanation);
     this.#opening.artifacts.corrected(findings, refused);
-    return { message: revisionFor(findings, refused, verified.verify) };
+    return {
+      message: revisionFor(
+        findings,
+        refused,
+        verified.verify,
+        failsAnew(verified.verify, record.signals),
+      ),
+    };
   }
 
   /** The Profiles that are due for the paths that have changed. */
@@ -165,11 +194,13 @@ export class Revisions {
       cycle: ++this.count,
       verified,
       open: this.open,
-      previousTree: this.#seenTree(),
+      previousTree: this.#seenTree,
+      previousFindings: this.#last?.findings,
     }, { subject, verifying, artifacts, decisions: ledger.decisions, reviewing: this.#reviewing });
     this.#last = record;
     this.#lastCollected = "signals" in verified ? verified : undefined;
-    this.#resolve(record);
+    if (allReported(record)) this.#seenTree = record.tree;
+    this.#resolve(record, terms.reviewers);
 
     const isStopped = verifying.signal?.aborted;
     const kept = isStopped ? { ...record, pass: null } : record;
@@ -177,27 +208,36 @@ export class Revisions {
     return record;
   }
 
-  /** The last tree on which every Role reported. */
-  #seenTree(): string | undefined {
-    const { previous } = this.#opening;
-    if (this.#last?.reviews.every(({ verdict }) => verdict)) return this.#last.tree;
-    return previous?.status === "passed" ? previous.tree ?? undefined : undefined;
-  }
-
   /** A Role's new report replaces its findings. An ordinary one ends when all Roles approve. */
-  #resolve({ reviews, findings, signals, examinations, waivers }: CycleRecord): void {
-    const silentRoles = reviews.filter(({ verdict }) => !verdict).map(({ role }) => role);
-    const allApproved = reviews.every((review) => countedVerdict(review) === "approve");
+  #resolve(record: CycleRecord, { roles }: Reviewers): void {
+    const { reviews, findings, signals, examinations, waivers } = record;
+    const verdicts = new Map(reviews.map((review) => [review.role, countedVerdict(review)]));
+    const silentRoles = roles.map(({ id }) => id).filter((id) => !verdicts.get(id));
+    const allApproved = roles.every(({ id }) => verdicts.get(id) === "approve");
     const unresolved = this.open
       .filter(({ kind, role }) => kind === "ordinary" ? !allApproved : silentRoles.includes(role))
       .filter(({ id }) => id === undefined || !findings.some((finding) => finding.id === id));
     this.open = [...findings.filter(isBinding), ...unresolved];
     const noted = findings.filter((finding) => !isBinding(finding));
-    this.found = { signals, examinations, noted, waivers, answer: null };
+    // A cycle that paid no model leaves the list as it was.
+    const { requirements } = reviews.length > 0 ? record : this.found;
+    this.found = {
+      signals,
+      examinations,
+      requirements,
+      notices: noticesOf(record),
+      noted,
+      waivers,
+      answer: null,
+    };
   }
 }
 
-/** How a cycle ends its attempt. `why` says why a fault that could be mended is now a block. */
+function allReported({ reviews }: StoredCycle): boolean {
+  return reviews.length > 0 && reviews.every(({ verdict }) => verdict);
+}
+
+/** How a cycle ends its attempt. `why` says why a fault that could be fixed is now a block. */
 function endingOf(record: StoredCycle & Partial<CycleRecord>, why: string): Ending {
   const { decision, reason, headline, tree, base, findings = [] } = record;
   if (decision === "revise" || decision === "blocked") {

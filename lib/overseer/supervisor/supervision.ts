@@ -8,6 +8,7 @@ import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.t
 import type { Reviewing } from "../observers/reviews.ts";
 import type { Waiver } from "../records/decisions.ts";
 import type { Summary } from "../records/summary.ts";
+import { conclusionOf } from "../review/conclusion.ts";
 import { reviewersOf } from "../review/reviewers.ts";
 import { markWaived, raisedOf, waiversUsed } from "../review/policy.ts";
 import { verifyChange } from "../review/subject.ts";
@@ -164,13 +165,13 @@ export class Supervision implements Supervisor {
 
   /** With no terminal review, an ordinary `block` or a broken observation decides. */
   async #ordinaryEnding(tree: string): Promise<Ending | undefined> {
-    const { ledger: { decisions }, artifacts: { attempt } } = this.#opening;
+    const { ledger: { decisions, root }, artifacts: { attempt } } = this.#opening;
     this.#waivers = await decisions.waivers();
     const blocks = this.#ordinaryBlocks().filter(isBinding);
     const [first] = blocks;
     if (first) {
       await decisions.keepBlocks(tree, blocks.filter(({ id }) => id !== undefined));
-      await decisions.keepRaised(raisedOf([], blocks), { from: null, attempt, cycle: 0 });
+      await decisions.keepRaised(raisedOf([], blocks), { from: null, attempt, cycle: 0 }, root);
       return { status: "blocked", reason: `${first.role} said block`, headline: headlineOf(first) };
     }
     const fault = this.#watch?.fault;
@@ -209,7 +210,7 @@ export class Supervision implements Supervisor {
     const blocks = this.#ordinaryBlocks();
     const standing = blocks.filter(isBinding);
     const isListed = ({ id }: RoleFinding): boolean => standing.some((block) => block.id === id);
-    return {
+    const summary: Summary = {
       schema_version: 1,
       attempt: artifacts.attempt,
       status,
@@ -233,6 +234,15 @@ export class Supervision implements Supervisor {
       examinations: found.examinations,
       waivers: [...found.waivers, ...waiversUsed([], blocks, this.#waivers)],
       worker_answer: found.answer,
+      requirements: found.requirements,
+      notices: found.notices,
     };
+    const conclusion = conclusionOf(redactJson({
+      ...summary,
+      headline,
+      verify_command: summary.verify?.command ?? null,
+      findings: [...summary.open_findings, ...found.noted],
+    }, this.#opening.subject.redact));
+    return { ...summary, conclusion };
   }
 }

@@ -1,12 +1,20 @@
 // An attempt's signals, findings and waivers in words, for `delegate` and for Pi alike.
 import { headlineOf, type RoleFinding } from "../observers/findings.ts";
 import type { Summary } from "../records/summary.ts";
+import { reproductionText } from "../review/conclusion.ts";
 import { blockingOf } from "../review/policy.ts";
 
-type Remarks = Pick<Summary, "signals" | "open_findings" | "noted_findings" | "waivers">;
+type Remarks = Pick<
+  Summary,
+  "signals" | "open_findings" | "noted_findings" | "waivers" | "requirements"
+>;
+
+/** More ids than this make a command that nobody reads. */
+const IDS_NAMED = 5;
 
 function findingLine(finding: RoleFinding): string {
-  return `${headlineOf(finding)}: ${finding.detail}`;
+  return [`${headlineOf(finding)}: ${finding.detail}`, reproductionText(finding)].filter(Boolean)
+    .join(" ");
 }
 
 function signalLine({ kind, path, line, detail, cleared }: Remarks["signals"][number]): string {
@@ -35,15 +43,17 @@ export function noteLines({ signals, noted_findings = [], waivers = [] }: Remark
   ];
 }
 
-/** The command that waives the first of `ids`, and a word on the others. */
-export function waiveCommand([first, ...others]: readonly string[]): string {
-  const command = `overseer waive ${first} --reason TEXT`;
-  return others.length > 0 ? `${command} (and likewise for each other id)` : command;
+/** The command that waives `ids`, which are those of the last verdict. */
+export function waiveCommand(ids: readonly string[]): string {
+  return `overseer waive ${ids.length > IDS_NAMED ? "--all" : ids.join(" ")} --reason TEXT`;
 }
 
 /** The ids of what blocks an attempt and can be waived. A red verify has none. */
-export function waivableIds({ signals, open_findings }: Remarks): string[] {
-  return [...blockingOf(signals), ...open_findings].flatMap(({ id }) => id ?? []);
+export function waivableIds(remarks: Remarks): string[] {
+  const { signals, open_findings, requirements = [], waivers = [] } = remarks;
+  const missing = requirements.filter(({ id }) => !waivers.some((waiver) => waiver.id === id));
+  const blocking = [...blockingOf(signals), ...open_findings, ...missing];
+  return [...new Set(blocking.flatMap(({ id }) => id ?? []))];
 }
 
 /** How to waive what blocks. Empty when nothing can be waived. */

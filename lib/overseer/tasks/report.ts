@@ -3,6 +3,7 @@ import type { ErrorKind } from "../../base/errors.ts";
 import { readRecord } from "../records/stored.ts";
 import { summaryShape } from "../records/shapes.ts";
 import type { Status, Summary } from "../records/summary.ts";
+import { failsAnew } from "../review/old_failures.ts";
 import { type AttemptRecord, isOverseen, type State, type Task, type TaskRecord } from "./task.ts";
 
 type Tallies =
@@ -24,6 +25,8 @@ export interface TaskReport extends
     | "changed_files"
     | "withheld_files"
     | "headline"
+    | "conclusion"
+    | "requirements"
     | "noted_findings"
     | "examinations"
     | "waivers"
@@ -57,11 +60,14 @@ export function statusOf(overseen: boolean, state: State, summary: Summary | und
 
 /** Which exit code a task's end deserves. */
 export function outcomeOf(
-  { state, verify, oversight: { status } }: Pick<TaskReport, "state" | "verify" | "oversight">,
+  { state, verify, signals, oversight: { status } }: Pick<
+    TaskReport,
+    "state" | "verify" | "signals" | "oversight"
+  >,
 ): "done" | ErrorKind {
   if (state === "stopped" || status === "cancelled") return "cancelled";
   if (state !== "completed" || status === "incomplete") return "failed";
-  return status === "blocked" || (verify && verify.exit_code !== 0) ? "refused" : "done";
+  return status === "blocked" || failsAnew(verify, signals) ? "refused" : "done";
 }
 
 function talliesOf(summary: Summary | undefined): Pick<Summary, Tallies> {
@@ -89,9 +95,9 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
   const { profile, cwd, branch } = task.record;
   const key = `attempts/${attempt}/summary.json`;
   const summary = await readRecord<Summary>(task.oversight, key, summaryShape);
-  // The summary of an attempt that did not complete says only how far it came.
+  // The summary of an attempt that did not complete says only how far it came, as its last verify does.
   const final = state === "completed" ? summary : undefined;
-  const verify = final?.verify ?? record.verify;
+  const verify = final?.verify ?? record.verify ?? summary?.verify ?? null;
   return {
     task_id: task.id,
     state,
@@ -104,6 +110,8 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     },
     reason: reason ?? (final?.reason || null),
     headline: final?.headline,
+    conclusion: final?.conclusion,
+    requirements: summary?.requirements,
     open_findings: summary?.open_findings ?? [],
     signals: summary?.signals ?? [],
     changed_files: summary?.changed_files ?? null,
@@ -119,7 +127,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
     verify_timed_out: verify?.timed_out ?? false,
     failed_tests: record.failed_tests,
     worker,
-    warnings,
+    warnings: summary?.notices?.length ? [...warnings ?? [], ...summary.notices] : warnings,
     cwd,
     branch,
     folder: task.dir,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { COMMENT_BYTES, reviewMarkdown } from "../../../lib/cli/overseer/review_report.ts";
+import { COMMENT_BYTES, reviewMarkdown } from "../../../lib/overseer/reports/review_report.ts";
 
 function reportWith(text, count) {
   const many = (item) => Array(count).fill(item);
@@ -21,6 +21,7 @@ function reportWith(text, count) {
     verify_command: text,
     verify_log: "the log",
     allowed_signals: [],
+    requirements: many({ asked: text, status: "done", path: text }),
     signals: many({
       kind: "test_deleted",
       path: text,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { reviewAnnotations } from "../../../lib/cli/reports/github.ts";
+import { reviewAnnotations } from "../../../lib/overseer/reports/annotations.ts";
 import { inProcess, reviewable } from "../../support/in_process.ts";
 import { RED_PROJECT } from "../../support/red_project.ts";
 import { EDIT } from "../../support/review.ts";

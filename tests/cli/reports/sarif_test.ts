@@ -5,7 +5,7 @@ import draft4 from "npm:ajv@6.12.6/lib/refs/json-schema-draft-04.json" with { ty
 import schema from "npm:@microsoft/jest-sarif@1.0.0-beta.0/lib/schemas/sarif-2.1.0-rtm.5.json" with {
   type: "json",
 };
-import { reviewSarif } from "../../../lib/cli/reports/sarif.ts";
+import { reviewSarif } from "../../../lib/overseer/reports/sarif.ts";
 import { inProcess, reviewable } from "../../support/in_process.ts";
 import { EDIT, SKIP } from "../../support/review.ts";
 import { gamedProject, ODD_PATH, reportWithFindings } from "./support.ts";

@@ -43,6 +43,7 @@ export function toHtml(blocks: readonly Block[], level: 2 | 3 = 2): Markup {
       return level === 2 ? markup`<h2>${block.heading}</h2>` : markup`<h3>${block.heading}</h3>`;
     }
     if ("bullets" in block) return bullets(block.bullets);
+    if ("code" in block) return markup`<pre>${block.code}</pre>`;
     if ("rows" in block) return table(block.columns, block.rows);
     if (block.tone) return notice(block.text, block.tone);
     return markup`<p class="text">${block.text}</p>`;

@@ -1,12 +1,15 @@
 // The page of a review or a task: the verdict, what blocks and what to do, then the evidence.
 import { VERSION } from "../../base/version.ts";
-import type { CommandExamination } from "../../overseer/observers/evidence.ts";
+import type { CommandExamination } from "../observers/evidence.ts";
+import type { RoleRequirement } from "../records/summary.ts";
+import { requirementLine } from "../review/conclusion.ts";
 import type { Block, Tone } from "../../base/text/blocks.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { renderPage } from "../../base/text/html/page.ts";
 import { bullets, notice, toHtml } from "../../base/text/html/parts.ts";
 import { diffSection, remarkCard, type ShownChange } from "./diff_view.ts";
 import { REPORT_STYLE } from "./page_style.ts";
+import { withCode } from "./prose.ts";
 import { type Found, type Remark, remarksOf } from "./remarks.ts";
 import { examinationSection } from "./run_matrix.ts";
 
@@ -19,6 +22,7 @@ export interface ReportPage {
   verdict: string;
   tone: Tone;
   found: Found;
+  requirements: readonly RoleRequirement[];
   /** What the reader can do now. */
   next: readonly Block[];
   notices: readonly string[];
@@ -34,7 +38,7 @@ export interface ReportPage {
 
 /** One HTML file with no script, which needs no network. */
 export function reportPage(page: ReportPage): string {
-  const { title, verdict, tone, notices, checked, tree } = page;
+  const { title, verdict, tone, notices, checked, requirements, tree } = page;
   const all = remarksOf(page.found);
   const remarks = all.slice(0, MOST_REMARKS);
   const { section: diff, anchors } = diffSection(page.change, remarks);
@@ -47,15 +51,18 @@ export function reportPage(page: ReportPage): string {
   const left = all.length - remarks.length;
   const body = [
     markup`<h1>${title}</h1>`,
-    markup`<div class="verdict">${notice(verdict, tone)}</div>`,
+    markup`<div class="verdict">${notice(withCode(verdict), tone)}</div>`,
     notices.map((text) => notice(text)),
     listed("What blocks", "block"),
     toHtml(page.next),
+    requirements.length > 0 &&
+    [markup`<h2>Requirements</h2>`, bullets(requirements.map(requirementLine).map(withCode))],
+    listed("Cleared by a Role", "cleared"),
     listed("Let through by a person", "waived", "allowed"),
     listed("Notes", "note"),
     left > 0 && notice(`${left} more signals and findings are left out: --json lists them all.`),
     examinationSection(page.examinations),
-    checked.length > 0 && [markup`<h2>What was checked</h2>`, bullets(checked)],
+    checked.length > 0 && [markup`<h2>What was checked</h2>`, bullets(checked.map(withCode))],
     page.more,
     diff,
     markup`<p class="muted">Countersign ${VERSION}${tree && `, on the git tree ${tree}`}</p>`,

@@ -5,9 +5,10 @@ import { clip } from "../../base/text/escape.ts";
 import { markDifferences } from "../../base/text/html/differences.ts";
 import { type Content, type Markup, markup } from "../../base/text/html/markup.ts";
 import { badge } from "../../base/text/html/parts.ts";
-import { secretsInFiles } from "../../overseer/git/secret_values.ts";
-import { type DiffRow, type FileDiff, shownDiff } from "../../overseer/git/shown_diff.ts";
-import type { Workspace } from "../../overseer/git/workspace.ts";
+import { secretsInFiles } from "../git/secret_values.ts";
+import { type DiffRow, type FileDiff, shownDiff } from "../git/shown_diff.ts";
+import type { Workspace } from "../git/workspace.ts";
+import { withCode } from "./prose.ts";
 import type { Remark } from "./remarks.ts";
 
 /** A longer file starts folded, unless something is said of it. */
@@ -23,6 +24,7 @@ const EFFECTS: Record<Remark["effect"], [label: string, tone: Tone | undefined]>
   note: ["note", "warning"],
   waived: ["waived", undefined],
   allowed: ["allowed", undefined],
+  cleared: ["cleared", "good"],
 };
 
 /** The changed files, or a sentence that says why they cannot be shown. */
@@ -47,7 +49,7 @@ export function remarkCard(
   remark: Remark,
   { link, anchor }: { link?: string; anchor?: string },
 ): Markup {
-  const { effect, rule, title, detail, quote, path, line, id, reason } = remark;
+  const { effect, rule, title, detail, quote, test, output, path, line, id, reason } = remark;
   const [label, tone] = EFFECTS[effect];
   const where = line ? `${path}:${line}` : path;
   const heading = [
@@ -58,9 +60,9 @@ export function remarkCard(
   ];
   const body = [
     markup`<p class="row">${heading}</p>`,
-    markup`<p class="text title">${title}</p>`,
-    detail && markup`<p class="text">${detail}</p>`,
-    quote && markup`<pre>${quote}</pre>`,
+    markup`<p class="text title">${withCode(title)}</p>`,
+    detail && markup`<p class="text">${withCode(detail)}</p>`,
+    [quote, test, output].map((code) => code && markup`<pre>${code}</pre>`),
     reason && markup`<p class="text"><b>Reason:</b> ${reason}</p>`,
   ];
   const named = anchor && markup` id="${anchor}"`;

@@ -2,9 +2,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setting } from "../../base/env.ts";
-import { commitOf, git, gitBytes, type GitOptions, gitRoot } from "../../overseer/git/git.ts";
-import type { ReviewReport } from "../../overseer/review/report.ts";
-import { REMOVALS } from "./remarks.ts";
+import { commitOf, git, gitBytes, type GitOptions, gitRoot } from "../git/git.ts";
+import type { ReviewReport } from "../review/report.ts";
+import { oldLinesIn } from "./remarks.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 
@@ -74,7 +74,7 @@ export async function withHeadLines(
 
   return {
     ...report,
-    signals: await moved(report.signals, ({ kind }) => REMOVALS.includes(kind)),
+    signals: await moved(report.signals, oldLinesIn(report.signals)),
     findings: await moved(report.findings),
     failed_tests: await moved(report.failed_tests),
   };

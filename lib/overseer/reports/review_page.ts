@@ -3,9 +3,10 @@ import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import { withScratch } from "../../platform/scratch.ts";
-import type { ReviewReport } from "../../overseer/review/report.ts";
-import { Workspace } from "../../overseer/git/workspace.ts";
-import { checkedLines, nextSteps, TONES, verdictOf } from "../overseer/review_report.ts";
+import { conclusionOf } from "../review/conclusion.ts";
+import type { ReviewReport } from "../review/report.ts";
+import { Workspace } from "../git/workspace.ts";
+import { checkedLines, nextSteps, TONES } from "./review_report.ts";
 import { readChange, type ShownChange } from "./diff_view.ts";
 import { reportPage } from "./page.ts";
 
@@ -33,9 +34,10 @@ export async function reviewPage(report: ReviewReport, place: Place): Promise<st
   const ignored = hidden.map(({ path, source, rule }) => `${path} (${source}: ${rule})`);
   return reportPage({
     title: `Review: ${status}`,
-    verdict: verdictOf(report),
+    verdict: conclusionOf(report),
     tone: TONES[status],
     found: report,
+    requirements: report.requirements,
     next: nextSteps(report, Boolean(place.env.CI)),
     notices,
     examinations,

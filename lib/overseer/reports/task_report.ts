@@ -1,18 +1,16 @@
 // A task as people read it: the verdict, what blocks and what to do, then what was checked.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
-import { verifyOutcome } from "../../overseer/observers/evidence.ts";
-import { doubtLines } from "../../overseer/observers/examination_text.ts";
-import { costText } from "../../overseer/records/events.ts";
-import { describeFailedTest } from "../../overseer/review/decide.ts";
-import { blockingLines, noteLines, waiveStep } from "../../overseer/tasks/remarks.ts";
-import { outcomeOf, type TaskReport } from "../../overseer/tasks/report.ts";
-import { SETUP_FAILED } from "../../overseer/tasks/setup.ts";
+import { verifyOutcome } from "../observers/evidence.ts";
+import { doubtLines } from "../observers/examination_text.ts";
+import { costText } from "../records/events.ts";
+import { conclusionOf, requirementLine } from "../review/conclusion.ts";
+import { failsAnew } from "../review/old_failures.ts";
+import { describeFailedTest } from "../review/decide.ts";
+import { blockingLines, noteLines, waiveStep } from "../tasks/remarks.ts";
+import { outcomeOf, type TaskReport } from "../tasks/report.ts";
+import { SETUP_FAILED } from "../tasks/setup.ts";
 import type { Block, Tone } from "../../base/text/blocks.ts";
 import { counted } from "../../base/text/counted.ts";
-import { clip, oneLine } from "../../base/text/escape.ts";
-import { type Host, show, showJson } from "../host.ts";
+import { clip } from "../../base/text/escape.ts";
 
 const MOST_ITEMS = 20;
 const MESSAGE_LENGTH = 2000;
@@ -33,28 +31,29 @@ function verifyText({ verify, verify_command: command, verify_timed_out }: TaskR
 /** The standing of a task whose Worker and review both came to their end, and that nothing blocks. */
 function unblockedStanding(report: TaskReport): Standing {
   const { verify, changed_files, oversight: { status } } = report;
-  if (verify && verify.exit_code !== 0) {
+  if (failsAnew(verify, report.signals)) {
     const sentence = `Not done: the Worker has stopped, and verify ${verifyText(report)}.`;
     return { label: "verify failed", sentence, tone: "bad" };
   }
   const word = status === "disabled" ? "finished" : status;
-  const verified = verify ? "verify succeeded" : "no verify command ran";
+  const verified = verify
+    ? `verify ${verify.exit_code === 0 ? "succeeded" : "fails as it did before"}`
+    : "no verify command ran";
   if (changed_files === 0) {
     const sentence =
       `The Worker changed no file, and ${verified}. Check that this is what you wanted.`;
     return { label: `nothing changed (${word})`, sentence, tone: "warning" };
   }
-  if (status === "passed") {
-    return {
-      label: word,
-      sentence: `Passed: every Role approved the change, and ${verified}.`,
-      tone: "good",
-    };
-  }
   const sentence = status === "disabled"
     ? `The Worker has finished, and ${verified}. Nobody reviewed its change.`
-    : `Nothing blocks, and ${verified}. No Role judged the finished change, so this is not a pass.`;
-  return { label: word, sentence, tone: "warning" };
+    : concluded(report);
+  return { label: word, sentence, tone: status === "passed" ? "good" : "warning" };
+}
+
+function concluded(report: TaskReport): string {
+  const { oversight: { status }, headline, reason, open_findings, noted_findings = [] } = report;
+  const findings = [...open_findings, ...noted_findings];
+  return conclusionOf({ ...report, status, headline: headline ?? reason ?? "", findings });
 }
 
 /** How a task stands, in the user's words. */
@@ -65,12 +64,14 @@ export function standingOf(report: TaskReport): Standing {
   }
   const isStuck = status === "blocked" || status === "incomplete";
   if (state === "completed" && !isStuck) return unblockedStanding(report);
-  const label = state === "completed" ? status : state;
-  const why = clip(report.headline ?? report.reason ?? "", MESSAGE_LENGTH).replace(/\.$/, "");
-  return { label, sentence: `${label[0]!.toUpperCase()}${label.slice(1)}: ${why}.`, tone: "bad" };
+  if (state === "completed") return { label: status, sentence: concluded(report), tone: "bad" };
+  const why = clip(report.reason ?? "", MESSAGE_LENGTH).replace(/\.$/, "");
+  const sentence = `${state[0]!.toUpperCase()}${state.slice(1)}: ${why}.`;
+  return { label: state, sentence, tone: "bad" };
 }
 
-function hasFailedSetup({ state, reason }: TaskReport): boolean {
+/** Whether the task failed before its Worker started, in `setup`. */
+export function hasFailedSetup({ state, reason }: TaskReport): boolean {
   return state === "failed" && Boolean(reason?.startsWith(SETUP_FAILED));
 }
 
@@ -86,9 +87,9 @@ export function nextSteps(report: TaskReport, runsWorker: boolean): string[] {
     return [`See the work: delegate diff ${id}`, `Bring it into your files: delegate apply ${id}`];
   }
   if (hasFailedSetup(report)) {
-    return [`Mend the cause, or the command: delegate follow ${id} "Go on." --setup CMD`];
+    return [`Fix the cause, or the command: delegate follow ${id} "Go on." --setup CMD`];
   }
-  const resume = outcome === "failed" ? "Mend the cause, then go on" : "Go on";
+  const resume = outcome === "failed" ? "Fix the cause, then go on" : "Go on";
   const goOn = outcome === "refused"
     ? `Tell the Worker what to do: delegate follow ${id} "TEXT"`
     : `${resume}: delegate follow ${id} "Go on."`;
@@ -154,28 +155,8 @@ export function summaryBlocks(report: TaskReport, runsWorker = true): Block[] {
     ...section(isRefused ? "What blocks" : "Still open", blockingLines(report)),
     ...said ? [{ text: `The Worker said: ${clip(said, MESSAGE_LENGTH)}` }] : [],
     ...section("Next", nextSteps(report, runsWorker)),
+    ...section("Requirements", report.requirements?.map(requirementLine) ?? []),
     ...section("Notes", [...report.warnings ?? [], ...noteLines(report)]),
     ...section("What was checked", checkedLines(report)),
   ];
-}
-
-/** Prints a report, secrets masked. */
-export function showReport(
-  host: Host,
-  unmasked: TaskReport,
-  json: boolean,
-  runsWorker = true,
-): void {
-  const report = redactJson(unmasked, redactor(secretsIn(host.env)));
-  if (json) return showJson(host, report);
-  const { branch, cwd, folder, verify, attempt } = report;
-  show(host, summaryBlocks(report, runsWorker));
-  // These are not wrapped, so that they can be copied.
-  const places = branch ? [`Branch: ${branch}`, `Worktree: ${cwd}`] : [];
-  const logs = join(folder, "attempts", String(attempt));
-  const log = join(logs, "verify.log");
-  if (hasFailedSetup(report)) places.push(`Setup log: ${join(logs, "setup.log")}`);
-  if (verify && verify.exit_code !== 0 && existsSync(log)) places.push(`Verify log: ${log}`);
-  places.push(`Artifacts: ${folder}`);
-  host.stdout.write(`\n${places.map(oneLine).join("\n")}\n`);
 }

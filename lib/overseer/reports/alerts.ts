@@ -1,7 +1,8 @@
 // What a pull request is told of a review, line by line. SARIF and annotations both say this.
-import type { ReviewReport } from "../../overseer/review/report.ts";
+import { conclusionOf } from "../review/conclusion.ts";
+import { failsAnew } from "../review/old_failures.ts";
+import type { ReviewReport } from "../review/report.ts";
 import { oneLine, printable } from "../../base/text/escape.ts";
-import { verdictOf } from "../overseer/review_report.ts";
 import { type Remark, remarksOf } from "./remarks.ts";
 
 /** The remarks of a review. One that failed always has a remark that blocks, so never looks clean. */
@@ -11,13 +12,13 @@ export function alertsOf(report: ReviewReport): Remark[] {
   if (status === "passed" || status === "observed") return remarks;
 
   const failure = (rule: string, title: string): Remark => ({ rule, effect: "block", title });
-  if (status !== "blocked") return [failure("review_incomplete", verdictOf(report)), ...remarks];
-  const isUnnamedFailure = verify !== null && verify.exit_code !== 0 && failed_tests.length === 0;
+  if (status !== "blocked") return [failure("review_incomplete", conclusionOf(report)), ...remarks];
+  const isUnnamedFailure = failsAnew(verify, report.signals) && failed_tests.length === 0;
   if (isUnnamedFailure) {
     return [failure("verify_failed", `verify failed: ${report.verify_command}`), ...remarks];
   }
   if (remarks.some(({ effect }) => effect === "block")) return remarks;
-  return [failure("review_blocked", verdictOf(report))];
+  return [failure("review_blocked", conclusionOf(report))];
 }
 
 function lastLineOf({ effect, id, reason, rule }: Remark): string | undefined {

@@ -2,19 +2,20 @@
 import type { Env } from "../../base/env.ts";
 import { messageOf } from "../../base/errors.ts";
 import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
-import { costText } from "../../overseer/records/events.ts";
-import { applicationsOf } from "../../overseer/tasks/apply.ts";
-import { reportOn } from "../../overseer/tasks/report.ts";
-import type { Task } from "../../overseer/tasks/task.ts";
-import { costsOf, spendingOf, type Step, timelineOf } from "../../overseer/tasks/timeline.ts";
-import { workOf } from "../../overseer/tasks/work.ts";
+import { costText } from "../records/events.ts";
+import { applicationsOf } from "../tasks/apply.ts";
+import { reportOn } from "../tasks/report.ts";
+import type { Task } from "../tasks/task.ts";
+import { costsOf, spendingOf, type Step, timelineOf } from "../tasks/timeline.ts";
+import { workOf } from "../tasks/work.ts";
 import { counted } from "../../base/text/counted.ts";
 import { clip } from "../../base/text/escape.ts";
 import { type Content, type Markup, markup } from "../../base/text/html/markup.ts";
 import { table } from "../../base/text/html/parts.ts";
-import { checkedLines, nextSteps, standingOf } from "../delegate/summary.ts";
+import { checkedLines, nextSteps, standingOf } from "./task_report.ts";
 import { readChange } from "./diff_view.ts";
 import { type ReportPage, reportPage } from "./page.ts";
+import { withCode } from "./prose.ts";
 
 const DETAIL_LENGTH = 1500;
 
@@ -30,7 +31,9 @@ function elapsed(from: string, to: string): string {
 
 function stepMarkup({ at, title, details, tone }: Step, began: string): Markup {
   const time = markup`<time class="muted" datetime="${at}">${elapsed(began, at)}</time>`;
-  const lines = details.map((text) => markup`<p class="text">${clip(text, DETAIL_LENGTH)}</p>`);
+  const lines = details.map((text) =>
+    markup`<p class="text">${withCode(clip(text, DETAIL_LENGTH))}</p>`
+  );
   return markup`<li class="${tone ?? "plain"}"><p><b>${title}</b> ${time}</p>${lines}</li>`;
 }
 
@@ -91,6 +94,7 @@ export async function taskPage(task: Task, env: Env): Promise<string> {
       findings: [...report.open_findings, ...noted_findings],
       waivers,
     },
+    requirements: report.requirements ?? [],
     next: steps.length > 0 ? [{ heading: "Next" }, { bullets: steps }] : [],
     notices: [...answer, ...notices, ...warnings],
     examinations: report.examinations ?? [],

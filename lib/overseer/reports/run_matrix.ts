@@ -1,7 +1,7 @@
 // An examination on a page: old and new code against old and new tests.
-import type { Square, SquareName } from "../../overseer/examination/examination.ts";
-import type { CommandExamination } from "../../overseer/observers/evidence.ts";
-import { doubtLines } from "../../overseer/observers/examination_text.ts";
+import type { Square, SquareName } from "../examination/examination.ts";
+import type { CommandExamination } from "../observers/evidence.ts";
+import { doubtLines } from "../observers/examination_text.ts";
 import { type Content, type Markup, markup } from "../../base/text/html/markup.ts";
 import { badge, bullets, notice } from "../../base/text/html/parts.ts";
 
@@ -11,14 +11,14 @@ const NAMES_SHOWN = 5;
 const SQUARES: [name: SquareName, title: string, question: string][] = [
   ["baseline", "Old code, old tests", "What failed before the change?"],
   ["new_tests", "Old code, new tests", "Do the new tests notice the change?"],
-  ["old_tests", "New code, old tests", "Is the failure mended, or only hidden?"],
+  ["old_tests", "New code, old tests", "Is the failure fixed, or only hidden?"],
   ["verify", "New code, new tests", "Does verify succeed?"],
 ];
 
 const SOURCES = {
   ran: undefined,
   kept: "kept from an earlier review",
-  same: "the same files as another square",
+  same: "the same files as another run",
 };
 
 function outcomeOf({ exit_code }: Square): Markup {
@@ -52,7 +52,7 @@ function examinationMarkup(examination: CommandExamination): Content {
   ];
 }
 
-/** The four squares of each verify command. With no examination there is no section. */
+/** The four runs of each verify command. With no examination there is no section. */
 export function examinationSection(examinations: readonly CommandExamination[]): Content {
   if (examinations.length === 0) return undefined;
   return [markup`<h2>The examination</h2>`, examinations.map(examinationMarkup)];

@@ -1,8 +1,9 @@
 // A review as a SARIF 2.1.0 log, for code scanning and for editors.
 import { VERSION } from "../../base/version.ts";
-import { checkFor } from "../../overseer/checks/list.ts";
-import type { ReviewReport } from "../../overseer/review/report.ts";
-import { checkedLines, verdictOf } from "../overseer/review_report.ts";
+import { checkFor } from "../checks/list.ts";
+import { conclusionOf } from "../review/conclusion.ts";
+import type { ReviewReport } from "../review/report.ts";
+import { checkedLines } from "./review_report.ts";
 import { alertsOf, alertText } from "./alerts.ts";
 import type { Remark } from "./remarks.ts";
 
@@ -56,7 +57,7 @@ export function reviewSarif(report: ReviewReport): object {
   // GitHub ignores `suppressions`, so what was let through would become an open alert.
   const alerts = alertsOf(report).filter(({ effect }) => effect === "block" || effect === "note");
   const ruleIds = [...new Set(alerts.map(({ rule }) => rule))];
-  const told = [verdictOf(report), ...report.notices, ...checkedLines(report)];
+  const told = [conclusionOf(report), ...report.notices, ...checkedLines(report)];
   const invocation = {
     executionSuccessful: status !== "incomplete" && status !== "cancelled",
     toolExecutionNotifications: told.map((text) => ({ level: "note", message: message(text) })),

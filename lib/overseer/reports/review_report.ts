@@ -1,24 +1,27 @@
 // A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
-import { fixesFor } from "../../overseer/checks/list.ts";
-import { verifyOutcome } from "../../overseer/observers/evidence.ts";
-import { doubtLines } from "../../overseer/observers/examination_text.ts";
-import { headlineOf, isBinding, type RoleFinding } from "../../overseer/observers/findings.ts";
-import { plainLog } from "../../overseer/observers/quotes.ts";
-import { costText } from "../../overseer/records/events.ts";
-import type { Waiver } from "../../overseer/records/decisions.ts";
-import type { RuledSignal } from "../../overseer/records/summary.ts";
-import { describeFailedTest } from "../../overseer/review/decide.ts";
-import type { ReviewReport, RoleVerdict } from "../../overseer/review/report.ts";
-import { blockingOf, describeSignal } from "../../overseer/review/policy.ts";
-import { waiveCommand } from "../../overseer/tasks/remarks.ts";
+import { fixesFor } from "../checks/list.ts";
+import { verifyOutcome } from "../observers/evidence.ts";
+import { doubtLines } from "../observers/examination_text.ts";
+import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.ts";
+import { plainLog } from "../observers/quotes.ts";
+import { costText } from "../records/events.ts";
+import type { Waiver } from "../records/decisions.ts";
+import type { RuledSignal } from "../records/summary.ts";
+import { conclusionOf, reproductionText, requirementLine } from "../review/conclusion.ts";
+import { failsAnew } from "../review/old_failures.ts";
+import { describeFailedTest } from "../review/decide.ts";
+import type { ReviewReport, RoleVerdict } from "../review/report.ts";
+import { blockingOf, describeSignal } from "../review/policy.ts";
+import { waivableIds, waiveCommand } from "../tasks/remarks.ts";
 import { type Block, toMarkdown } from "../../base/text/blocks.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
-import { mayBeWork } from "../../overseer/git/hidden.ts";
+import { mayBeWork } from "../git/hidden.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for a job's own text. */
 export const COMMENT_BYTES = 60_000;
 const MOST_ITEMS = 64;
+const MOST_TESTS = 3;
 /** A finding needs room for its detail and its quote. Other lines are cut sooner. */
 const FINDING_LENGTH = 3300;
 const LINE_LENGTH = 700;
@@ -42,21 +45,15 @@ export interface ReportLayout {
   inCi?: boolean;
 }
 
-/** The report's first sentence. */
-export function verdictOf({ status, headline, has_pass }: ReviewReport): string {
-  if (status === "observed") {
-    return has_pass
-      ? "Nothing blocks, and the project file asks for no Role on these files."
-      : "Nothing blocks. No Role reviewed the change, so this is not a pass.";
-  }
-  const word = status[0]!.toUpperCase() + status.slice(1);
-  return `${word}: ${clip(headline, 2000).replace(/\.$/, "")}.`;
-}
-
 const short = (line: string): string => clip(line, LINE_LENGTH);
 
-function signalLine({ kind, path, line, detail, id, effect, cleared }: RuledSignal): string {
+function signalLine(signal: RuledSignal): string {
+  const { kind, path, line, detail, id, effect, cleared, explanation } = signal;
   const text = short(`${kind} ${path}:${line}: ${detail}`);
+  if (effect === "cleared") return `${text}: ${cleared}`;
+  if (effect === "block" && explanation) {
+    return `${text} (clears once every Role approves; id ${id})`;
+  }
   if (effect === "block") return `${text} (id ${id})`;
   if (effect === "allowed") return `${text} (allowed)`;
   return cleared ? `${text} (cleared: ${cleared})` : text;
@@ -79,8 +76,10 @@ function failingLines({ failed_tests }: ReviewReport, inCi: boolean): string[] {
 function findingLine(finding: RoleFinding): string {
   const text = [headlineOf(finding), finding.detail].filter(Boolean).join(": ");
   const quote = finding.quote ? ` Quote: "${finding.quote}"` : "";
-  const tag = isBinding(finding) ? `id ${finding.id}` : "minor";
-  return `${clip(text + quote, FINDING_LENGTH)} (${tag})`;
+  const tag = isBinding(finding) ? `(id ${finding.id})` : finding.severity === "minor" && "(minor)";
+  return [clip(text + quote, FINDING_LENGTH), reproductionText(finding), tag].filter(Boolean).join(
+    " ",
+  );
 }
 
 /** A waiver, with what it lets through and why. */
@@ -137,26 +136,24 @@ export function checkedLines(report: ReviewReport): string[] {
   ].map(short);
 }
 
-function verifyMend({ verify, verify_timed_out }: ReviewReport): string {
+function verifyFix({ verify, verify_timed_out }: ReviewReport): string {
   if (verify_timed_out) {
-    return "Mend what makes verify hang, or give it longer with --verify-timeout.";
+    return "Fix what makes verify hang, or give it longer with --verify-timeout.";
   }
   return verify?.exit_code === COMMAND_NOT_FOUND
     ? "A program that verify calls was not found: check its name, and install the dependencies."
-    : "Mend what makes verify fail.";
+    : "Fix what makes verify fail.";
 }
 
-/** How to mend what blocks. */
-function mendOf(report: ReviewReport): string {
+/** How to fix what blocks. */
+function fixOf(report: ReviewReport): string {
   const { signals, findings, verify, reason } = report;
   if (findings.some((finding) => isBinding(finding) && finding.verdict === "block")) {
-    return `${short(reason)}. Reviewing the same files again will not lift it: mend them.`;
+    return `${short(reason)}. Reviewing the same files again will not lift it: fix them.`;
   }
-  const mends = fixesFor(blockingOf(signals));
-  if (verify && verify.exit_code !== 0) mends.unshift(verifyMend(report));
-  return mends.length > 0
-    ? `${mends.join(" ")} Then review again.`
-    : "Mend this, and review again.";
+  const fixes = fixesFor(blockingOf(signals).filter(({ explanation }) => !explanation));
+  if (failsAnew(verify, signals)) fixes.unshift(verifyFix(report));
+  return fixes.length > 0 ? `${fixes.join(" ")} Then review again.` : "Fix this, and review again.";
 }
 
 /** What to do about a block. */
@@ -164,14 +161,25 @@ export function nextSteps(report: ReviewReport, inCi: boolean): Block[] {
   if (report.status !== "blocked") return [];
   const signals = blockingOf(report.signals);
   const findings = report.findings.filter(isBinding);
-  const mend = mendOf(report);
-  const ids = [...signals, ...findings].flatMap(({ id }) => id ?? []);
-  if (ids.length === 0) return [{ text: mend }];
+  const fix = fixOf(report);
+  const ids = waivableIds({ ...report, open_findings: findings });
+  if (ids.length === 0) return [{ text: fix }];
 
   const ways = [inCi ? `review with --waive ${ids[0]}=REASON` : waiveCommand(ids)];
   const kinds = [...new Set(signals.map(({ kind }) => kind))].join(",");
   if (kinds) ways.push(`for every signal of the kind, review with --allow ${kinds}`);
-  return [{ text: `${mend} If it is meant, a person can let it through:` }, { bullets: ways }];
+  return [{ text: `${fix} If it is meant, a person can let it through:` }, { bullets: ways }];
+}
+
+/** The tests that show findings. Their output is like a log, so it stays out of a pull request. */
+function proofBlocks(findings: readonly RoleFinding[], most: number, inCi: boolean): Block[] {
+  return findings.filter((finding) => isBinding(finding) && finding.reproduction === "reproduced")
+    .slice(0, Math.min(most, MOST_TESTS))
+    .flatMap(({ test, test_output }): Block[] => [
+      { heading: `The test that shows it: ${short(test!.path)}` },
+      { code: clip(test!.content, FINDING_LENGTH) },
+      ...test_output && !inCi ? [{ code: test_output }] : [],
+    ]);
 }
 
 /** A report as blocks. */
@@ -186,17 +194,20 @@ export function reviewBlocks(
   }
   const { status, signals, findings } = report;
   const noted = signals.filter(({ effect }) => effect === "note" || effect === "allowed");
-  const minor = findings.filter(({ severity, waived }) => severity === "minor" && !waived);
+  const minor = findings.filter((finding) => !isBinding(finding) && !finding.waived);
   const hidden = report.hidden.toSorted((a, b) => Number(mayBeWork(b)) - Number(mayBeWork(a)));
   return [
     { heading: `Review: ${status}` },
-    { text: verdictOf(report), tone: TONES[status] },
+    { text: conclusionOf(report), tone: TONES[status] },
     ...section("Failing tests", failingLines(report, inCi)),
     ...section("What blocks", [
       ...blockingOf(signals).map((signal) => blockingLine(signal, report.headline)),
       ...findings.filter(isBinding).map(findingLine),
     ]),
+    ...proofBlocks(findings, most, inCi),
     ...nextSteps(report, inCi),
+    ...section("Requirements", report.requirements.map(requirementLine)),
+    ...section("Cleared", signals.filter(({ effect }) => effect === "cleared").map(signalLine)),
     ...section("Waived", report.waivers.map(waiverLine)),
     ...section("Notes", [
       ...report.notices.map(short),
