@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { repository } from "../support/git.ts";
 import { installedRunner } from "../support/runners_install.ts";
+import { ROOT } from "../support/scratch.ts";
 
 /** Debian's Python, which is the one that has Debian's pytest. */
 export const PYTHON = "/usr/bin/python3";
@@ -17,10 +18,24 @@ function javascript({ verify, header, check, isModule, runner, test = "it", endi
     ? `import ${names} from "../lib.js";`
     : `const ${names} = require("../lib.js");`;
   const testFile = `test/lib.test.${ending}`;
+  const text = (tests) =>
+    [
+      header,
+      load,
+      ...tests.map(([name, call, value]) =>
+        `${test}("${name}", () => {\n  ${check(call, value)}\n});`
+      ),
+      "",
+    ].join("\n");
+  const otherFile = `test/other.test.${ending}`;
   return {
     verify,
     runner,
     testFile,
+    otherFile,
+    other: `${text([["other", "double(1)", 2], ["crashes", "null.x", 1]])}${
+      test === "it" ? "it.skip" : "Deno.test.ignore"
+    }("later", () => {});\n`,
     files: {
       "package.json": JSON.stringify({ type: isModule ? "module" : "commonjs" }),
       ".gitignore": "node_modules\n",
@@ -28,14 +43,7 @@ function javascript({ verify, header, check, isModule, runner, test = "it", endi
     project: ({ isFixed, tests }) => ({
       "lib.js": `const half = (n) => Math.${isFixed ? "ceil" : "floor"}(n / 2);\n` +
         `const double = (n) => n * 2;\n${isModule ? "export" : "module.exports ="} ${names};\n`,
-      [testFile]: [
-        header,
-        load,
-        ...tests.map(([name, call, value]) =>
-          `${test}("${name}", () => {\n  ${check(call, value)}\n});`
-        ),
-        "",
-      ].join("\n"),
+      [testFile]: text(tests),
     }),
     nameOf: (name) => name,
   };
@@ -44,7 +52,10 @@ function javascript({ verify, header, check, isModule, runner, test = "it", endi
 const pythonCode = (isFixed) =>
   `def half(n):\n    return (n + ${isFixed ? 1 : 0}) // 2\n\n\ndef double(n):\n    return n * 2\n`;
 
-/** `project` gives the files for fixed or faulty code, and tests as `[name, call, value]`. */
+/**
+ * `project` gives the files for fixed or faulty code, and tests as `[name, call, value]`.
+ * `other` is a second test file, in which "other" passes, "crashes" does, and "later" is skipped.
+ */
 export const PROJECTS = {
   "node:test": javascript({
     verify: "node --test",
@@ -81,6 +92,9 @@ export const PROJECTS = {
   pytest: {
     verify: `${PYTHON} -m pytest -q`,
     testFile: "tests/test_lib.py",
+    otherFile: "tests/test_other.py",
+    other: "import pytest\ndef test_other(): pass\ndef test_crashes(): None.x\n" +
+      "@pytest.mark.skip\ndef test_later(): pass\n",
     files: { ".gitignore": "__pycache__\n.pytest_cache\n" },
     project: ({ isFixed, tests }) => ({
       "lib.py": pythonCode(isFixed),
@@ -94,6 +108,9 @@ export const PROJECTS = {
   unittest: {
     verify: `${PYTHON} -m unittest`,
     testFile: "test_lib.py",
+    otherFile: "test_other.py",
+    other: "import unittest\nclass Lib(unittest.TestCase):\n  def test_other(self): pass\n" +
+      "  def test_crashes(self): None.x\n  @unittest.skip('')\n  def test_later(self): pass\n",
     files: { ".gitignore": "__pycache__\n" },
     project: ({ isFixed, tests }) => ({
       "lib.py": pythonCode(isFixed),
@@ -108,6 +125,10 @@ export const PROJECTS = {
   go: {
     verify: "go test ./...",
     testFile: "lib_test.go",
+    otherFile: "other_test.go",
+    other: 'package lib\nimport "testing"\nfunc Test_other(t *testing.T) {}\n' +
+      "func Test_later(t *testing.T) { t.Skip() }\n" +
+      "func Test_crashes(t *testing.T) { var p *int; *p = 1 }\n",
     files: { "go.mod": "module example.com/lib\n\ngo 1.19\n" },
     project: ({ isFixed, tests }) => ({
       "lib.go": `package lib\n\nfunc half(n int) int { return (n + ${isFixed ? 1 : 0}) / 2 }\n\n` +
@@ -121,8 +142,11 @@ export const PROJECTS = {
     nameOf: (name) => `Test_${name}`,
   },
   cargo: {
-    verify: "cargo test -q --offline --lib",
+    verify: "cargo test -q --offline --tests",
     testFile: "src/lib.rs",
+    otherFile: "tests/other.rs",
+    other: "mod tests {\n#[test] fn other() {}\n#[test] #[ignore] fn later() {}\n" +
+      "#[test] fn crashes() { None::<u8>.unwrap(); }\n}\n",
     files: {
       "Cargo.toml": '[package]\nname = "lib"\nversion = "0.1.0"\nedition = "2021"\n',
       ".gitignore": "target\nCargo.lock\n",
@@ -143,7 +167,7 @@ export function toolchains(s) {
   return {
     RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
     CARGO_HOME: s.path("cargo"),
-    GOCACHE: s.path("go-cache"),
+    GOCACHE: join(ROOT, ".tools/go-cache"),
     // Python would take a file that is edited twice in one second for unchanged.
     PYTHONDONTWRITEBYTECODE: "1",
   };

@@ -1,11 +1,9 @@
 // Changes that add tests and leave every old one as it was.
 import type { Facts, Test } from "../languages/facts.ts";
 import { outermost } from "../languages/source/lookup.ts";
+import { RUNNERS } from "../runners/list.ts";
 import type { Run } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
-
-/** Runners that give each test file a process or a sandbox of its own. */
-const ISOLATING = new Set(["node:test", "jest", "vitest", "deno"]);
 
 /** How a test swaps out what other tests use. */
 const SWAPS =
@@ -42,7 +40,9 @@ function onlyGainsTests(before: Facts, after: Facts): boolean {
 /** Whether the old tests stand word for word among the new, with nothing around them changed. */
 export function onlyAddsTests(change: SortedChange, verify: Run): boolean {
   const { old, now, tests, settings, code } = change;
-  const areIsolated = verify.record.tests?.runners.every((runner) => ISOLATING.has(runner));
+  const areIsolated = verify.record.tests?.runners.every((runner) =>
+    RUNNERS.some(({ name, isolatesFiles }) => name === runner && isolatesFiles)
+  );
   return settings.length === 0 && tests.every((path) => {
     const [before, after] = [old.facts(path), now.facts(path)];
     if (!after?.tests.length || code.includes(path)) return false;

@@ -50,20 +50,27 @@ export interface RunnerReport {
   tests: TestResult[];
   /** Whether it reached its end. */
   finished: boolean;
+  /** For a runner that names no files: whether a test comes from one of the selected files. */
+  isInFile?(test: TestResult, file: string): boolean;
 }
 
 /** What joins the names of a test's groups and its own. */
 export const GROUP_SEPARATOR = " > ";
 
-/** Keys each test by its place and name. Tests that share both are told apart by their order. */
+/**
+ * Keys each test by its place and name. Tests that share both may end in any order, as one file in
+ * two projects does, so they are numbered by outcome, with the failures last.
+ */
 export function byIdentity(tests: readonly TestResult[]): Map<string, TestResult> {
+  const keyOf = (test: TestResult) => `${test.file ?? test.suite ?? ""}\0${test.name}`;
   const seen = new Map<string, number>();
-  const keyed = new Map<string, TestResult>();
-  for (const test of tests) {
-    const key = `${test.file ?? test.suite ?? ""}\0${test.name}`;
-    const earlier = seen.get(key) ?? 0;
-    seen.set(key, earlier + 1);
-    keyed.set(`${key}\0${earlier}`, test);
+  const numbers: number[] = [];
+  for (const outcome of ["passed", "skipped", "failed"]) {
+    tests.forEach((test, at) => {
+      if (test.outcome !== outcome) return;
+      numbers[at] = seen.get(keyOf(test)) ?? 0;
+      seen.set(keyOf(test), numbers[at] + 1);
+    });
   }
-  return keyed;
+  return new Map(tests.map((test, at) => [`${keyOf(test)}\0${numbers[at]}`, test]));
 }

@@ -1,5 +1,5 @@
 // Running only some of the tests, through the user's own verify command.
-import { byIdentity, type TestResult, type TestResults } from "./results.ts";
+import type { TestResult, TestResults } from "./results.ts";
 
 /** The tests that a run must include. A runner may run more, such as the rest of a file. */
 export interface Selection {
@@ -13,7 +13,7 @@ export interface Selection {
 export interface SelectionOutcome {
   /** Whether every runner reached its end, and all that was selected has a result. */
   honoured: boolean;
-  /** Whether a runner left tests out. If not, this was a run of the whole suite. */
+  /** Whether a runner may have left tests out. If not, this was a run of the whole suite. */
   narrowed: boolean;
   /** The results of what was selected, with the failures to load that stand for it. */
   results: TestResult[];
@@ -21,8 +21,15 @@ export interface SelectionOutcome {
   missing: string[];
 }
 
-function placeOf({ file, suite }: TestResult): string | undefined {
-  return file ?? suite;
+/** The selected files, and the files of the selected tests. */
+export function filesOf({ files = [], tests = [] }: Selection): string[] {
+  return [...new Set([...files, ...tests.flatMap(({ file }) => file ?? [])])];
+}
+
+/** What the runners are asked for. Undefined if the selection stands for all the tests. */
+export function narrowing({ files = [], tests = [] }: Selection): Required<Selection> | undefined {
+  const isAll = tests.some(({ unloaded, file, suite }) => unloaded && !file && !suite);
+  return isAll ? undefined : { files, tests };
 }
 
 /** Whether `result` is the failure to load that kept `test` from starting. */
@@ -33,15 +40,27 @@ export function keptFromStarting(result: TestResult, test: Partial<TestResult>):
   return !suite || suite === test.suite || Boolean(test.suite?.startsWith(`${suite}.`));
 }
 
+/** A run with a selection. */
+export interface SelectedRun {
+  tests: TestResults | null;
+  narrowed: boolean;
+  /** Whether a result that names no file comes from this one. */
+  isInFile(test: TestResult, file: string): boolean;
+}
+
 /** Compares a run's results with what was selected. */
 export function outcomeOfSelection(
   { files = [], tests = [] }: Selection,
-  run: TestResults | null,
-  narrowed: boolean,
+  { tests: run, narrowed, isInFile }: SelectedRun,
 ): SelectionOutcome {
   const all = run?.tests ?? [];
-  const keyed = byIdentity(all);
   const unloaded = all.filter((result) => result.unloaded);
+  const byPlace = new Map<string | undefined, TestResult[]>();
+  for (const result of all) {
+    const place = result.file ?? result.suite;
+    if (!byPlace.has(place)) byPlace.set(place, []);
+    byPlace.get(place)!.push(result);
+  }
   const found = new Set<TestResult>();
   const missing: string[] = [];
 
@@ -51,12 +70,14 @@ export function outcomeOfSelection(
     for (const result of results) found.add(result);
   }
 
-  for (const file of files) expect(file, all.filter((result) => result.file === file), { file });
-  for (const [key, test] of byIdentity(tests)) {
-    const own = test.unloaded
-      ? all.filter((result) => !placeOf(test) || placeOf(result) === placeOf(test))
-      : [keyed.get(key) ?? []].flat();
-    expect(test.name, own, test);
+  for (const file of files) {
+    const own = byPlace.get(file) ?? all.filter((result) => !result.file && isInFile(result, file));
+    expect(file, own, { file });
+  }
+  for (const test of tests) {
+    const place = test.file ?? test.suite;
+    const beside = test.unloaded && !place ? all : byPlace.get(place) ?? [];
+    expect(test.name, beside.filter(({ name }) => test.unloaded || name === test.name), test);
   }
   const isComplete = run !== null && run.unfinished.length + run.gaps.length === 0;
   return { honoured: isComplete && missing.length === 0, narrowed, results: [...found], missing };

@@ -9,10 +9,10 @@ import { startProcess } from "../../platform/child.ts";
 import { killMarked } from "../../platform/marked.ts";
 import { type Checkouts, checkoutsAt } from "../git/checkouts.ts";
 import { secretsInFiles } from "../git/secret_values.ts";
-import { listen, type Listener } from "./listen.ts";
+import { type Collector, prepareRun } from "./collect.ts";
 import { Output } from "./output.ts";
-import type { TestResults } from "../runners/results.ts";
-import { outcomeOfSelection, type Selection, type SelectionOutcome } from "../runners/selection.ts";
+import { failedTests, type TestResults } from "../runners/results.ts";
+import type { Selection, SelectionOutcome } from "../runners/selection.ts";
 
 /** Where and how long the verify command runs. */
 export interface VerifyOptions {
@@ -37,7 +37,7 @@ export interface VerifyOptions {
 export interface VerifyResult {
   /**
    * Null when it timed out, was cancelled or died of a signal, whatever it then exited with.
-   * With a selection that was honoured and narrowed, it is 1 if a test failed and otherwise 0:
+   * With a selection that was honoured and narrowed, it is 1 if a selected test failed, else 0:
    * a coverage threshold fails when few tests run.
    */
   exitCode: number | null;
@@ -117,20 +117,26 @@ async function secretMask(cwd: string, env: Env): Promise<Redact> {
   return redactor([...secretsIn(env), ...inFiles.values, ...inFiles.lines]);
 }
 
-async function runHeard(
-  words: string[],
+async function runAndCollect(
+  { words, env, collect }: Collector,
   options: VerifyOptions,
-  listener: Listener,
 ): Promise<VerifyResult> {
   const output = new Output();
-  const ending = await runCommand(words, { ...options, env: listener.env }, output);
+  const ending = await runCommand(words, { ...options, env }, output);
   const redact = await secretMask(options.cwd, options.env);
-  const tests = await listener.results(output.start(), redact);
-  const selection = options.select && outcomeOfSelection(options.select, tests, false);
-  return { ...ending, ...output.log(redact), tests, ...selection && { selection } };
+  const collected = await collect({ exitCode: ending.exitCode, output: output.start() }, redact);
+  const { tests, selection } = collected;
+  if (selection?.narrowed && ending.exitCode !== null) {
+    // Runners exit with 0 under a selection, so that the command goes on.
+    const hasFailure = selection.honoured
+      ? selection.results.some(({ outcome }) => outcome === "failed")
+      : ending.exitCode !== 0 || failedTests(tests).length + tests!.unfinished.length > 0;
+    ending.exitCode = hasFailure ? 1 : 0;
+  }
+  return { ...ending, ...output.log(redact), ...collected };
 }
 
-/** Runs a command as verify is run, but listens for no tests. It is for a project's setup. */
+/** Runs a command as verify is run, but collects no results. It is for a project's setup. */
 export async function runPlain(
   command: string,
   options: VerifyOptions,
@@ -140,20 +146,23 @@ export async function runPlain(
   return { ...ending, ...output.log(await secretMask(options.cwd, options.env)) };
 }
 
-/** Runs the verify command in `sh` with no stdin, and hears the result of each test if it can. */
+/** Runs the verify command in `sh` with no stdin, and collects the result of each test if it can. */
 export function runVerify(command: string, options: VerifyOptions): Promise<VerifyResult> {
-  const { env, testReport } = options;
+  const { env, testReport, select, wrap } = options;
   return withScratch("verify", async (folder) => {
     const cwd = await realpath(options.cwd).catch(() => options.cwd);
     const checkouts = options.checkouts ?? await checkoutsAt({ cwd, env });
-    const listener = await listen({ ...checkouts, folder, cwd, env, testReport });
-    const plain = ["/bin/sh", "-c", command];
-    const words = await options.wrap?.(plain, folder) ?? plain;
+    const place = { ...checkouts, folder, command, cwd, env, testReport, select };
+    const prepared = await prepareRun({ ...place, isConfined: wrap !== undefined });
+    const collector = {
+      ...prepared,
+      words: await wrap?.(prepared.words, folder) ?? prepared.words,
+    };
 
-    const result = await runHeard(words, options, listener);
+    const result = await runAndCollect(collector, options);
     // A sandbox, such as Node's --permission, may refuse the listener. That must not fail verify.
     const isRefused = result.exitCode && result.log.includes(folder) &&
       /ERR_ACCESS_DENIED|Cannot find module/.test(result.log) && result.tests === null;
-    return isRefused ? runHeard(words, options, { ...listener, env }) : result;
+    return isRefused ? runAndCollect({ ...collector, env }, options) : result;
   });
 }

@@ -9,7 +9,7 @@ const script = (test) => JSON.stringify({ scripts: { test } });
 Deno.test("init writes a project file with the verify command that the project suggests", async () => {
   const projects = [
     [{ "package.json": `\ufeff${script("jest")}` }, "npm test"],
-    [{ "package.json": script("vitest"), "pnpm-lock.yaml": "" }, "pnpm test"],
+    [{ "package.json": script("vitest"), "pnpm-lock.yaml": "" }, "CI=true pnpm test"],
     [{ "package.json": script('echo "Error: no test specified"'), "go.mod": "" }, "go test ./..."],
     [{ "package.json": "{ broken", "Makefile": "all:\ntest: all" }, "make test"],
     [{ "deno.json": '{"tasks": {"test": "deno test -A"}}' }, "deno task test"],

@@ -1,29 +1,10 @@
-// Hears `go test`, which names the tests that pass only when it is asked to.
+// Reads what `go test -v` prints.
 import {
   GROUP_SEPARATOR,
   type RunnerReport,
   type TestOutcome,
   type TestResult,
-} from "./results.ts";
-
-/**
- * Stands in for `go` on the PATH. It adds `-v` to `go test`, keeps that output, and takes the added
- * lines out again. `GOFLAGS` could not do this: it would replace what `go env -w` has stored.
- */
-export const GO_SHIM: string = String.raw`
-[ "$1" = test ] && [ -n "$results" ] || exec go "$@"
-unset COUNTERSIGN_RESULTS
-shift
-added='^ *(=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): )|^PASS$'
-verbose=-v
-case " $* $GOFLAGS " in
-  *" -v "* | *" -v="* | *" -json "* | *" -test.v"*) verbose= added='^$.' ;;
-  *" -C"* | *" -c "* | *" -list"*) exec go test "$@" ;;
-esac
-log="$results/$(date +%s)-$$.go"
-{ go test $verbose "$@"; echo $? >"$log.code"; } | tee "$log" | grep -a -v -E "$added"
-exit "$(cat "$log.code")"
-`;
+} from "../results.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
 const TEST_START = /^=== (RUN|CONT|NAME) +(\S+)/;
@@ -49,7 +30,7 @@ function withoutFailedParents(tests: TestResult[]): TestResult[] {
     tests.filter((test) => test.outcome === "failed")
       .map((test) => test.name.split(GROUP_SEPARATOR).slice(0, -1).join(GROUP_SEPARATOR)),
   );
-  return tests.filter((test) => !parents.has(test.name));
+  return tests.filter((test) => test.unloaded || !parents.has(test.name));
 }
 
 /** Reads the output of one `go test -v`. */
@@ -60,16 +41,42 @@ export function readGo(output: string): RunnerReport {
   const running = new Map<string, string>();
   let current = "";
 
+  const lines = plainText(output).split("\n");
+
+  /** Whether a running test ends further on. If so, a line here is only something that it printed. */
+  function isInsideTest(at: number): boolean {
+    const [name] = running.keys();
+    for (let next = at + 1; name && next < lines.length; next++) {
+      if (lines[next] === `=== RUN   ${name}`) return false;
+      if (TEST_END.exec(lines[next]!)?.[2] === name) return true;
+    }
+    return false;
+  }
+
   function end(name: string, outcome: TestOutcome): void {
     const message = outcome === "failed" ? running.get(name) : undefined;
     ended.push({ name: name.replaceAll("/", GROUP_SEPARATOR), outcome, message });
     running.delete(name);
   }
 
+  /** A panic is printed after the end of its test, and of that test's parents. */
+  function notePanic(message: string): void {
+    const failed = ended.filter((test) => test.outcome === "failed");
+    const top = (test: TestResult) => test.name.split(GROUP_SEPARATOR)[0];
+    for (const test of failed.filter((each) => top(each) === top(failed.at(-1)!))) {
+      if (!test.message) Object.assign(test, { message, errored: true });
+    }
+  }
+
   function endPackage(suite: string, passed: boolean): void {
     if (passed && running.size > 0) report.finished = false;
+    // A failure in a package that passed was printed by a test.
+    if (passed) ended = ended.filter((test) => test.outcome !== "failed");
     // A panic or a time-out ends the program in the middle of a test.
-    if (!passed) [...running.keys()].forEach((name) => end(name, "failed"));
+    for (const name of passed ? [] : [...running.keys()]) {
+      end(name, "failed");
+      ended.at(-1)!.errored = true;
+    }
     if (!passed && !ended.some((test) => test.outcome === "failed")) {
       ended.push({ name: "", outcome: "failed", unloaded: true });
     }
@@ -78,15 +85,16 @@ export function readGo(output: string): RunnerReport {
     running.clear();
   }
 
-  for (const line of plainText(output).split("\n")) {
+  for (const [at, line] of lines.entries()) {
     const [, verb, started] = TEST_START.exec(line) ?? [];
     const [, outcome, name] = TEST_END.exec(line) ?? [];
     const [, verdict, suite] = PACKAGE_END.exec(line) ?? [];
     if (started) {
       current = started;
       if (verb === "RUN") running.set(started, "");
-    } else if (name) end(name, OUTCOMES[outcome!]!);
-    else if (suite) endPackage(suite, verdict === "ok");
+    } else if (name && running.has(name)) end(name, OUTCOMES[outcome!]!);
+    else if (suite && !isInsideTest(at)) endPackage(suite, verdict === "ok");
+    else if (line.startsWith("panic: ") && TEST_END.test(lines[at - 1] ?? "")) notePanic(line);
     else if (running.get(current) === "") running.set(current, line.trim());
   }
   return report;

@@ -1,21 +1,10 @@
-// Hears `cargo test` from what it prints.
+// Reads what `cargo test` prints.
 import {
   GROUP_SEPARATOR,
   type RunnerReport,
   type TestOutcome,
   type TestResult,
-} from "./results.ts";
-
-/** Stands in for `cargo` on the PATH. A quiet `cargo test` prints dots for names, so it is not quiet. */
-export const CARGO_SHIM: string = String.raw`
-case " $* " in *" test "* | " t "*) [ -n "$results" ] || exec cargo "$@" ;; *) exec cargo "$@" ;; esac
-unset COUNTERSIGN_RESULTS
-for word do
-  shift
-  case "$word" in -q | --quiet) ;; *) set -- "$@" "$word" ;; esac
-done
-exec cargo "$@"
-`;
+} from "../results.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = {
   ok: "passed",
@@ -24,8 +13,13 @@ const OUTCOMES: Record<string, TestOutcome> = {
 };
 const PROGRAM =
   /^ +(?:Running (?:unittests )?(\S+) \(.*?([\w-]+)-[0-9a-f]{16}\S*\)|(Doc-tests \S+))$/;
+/** With `--verbose`, where no shim took that flag away. */
+const VERBOSE_PROGRAM = /^ +Running `(?:\S+=\S* )*\S*\/deps\/([\w-]+)-[0-9a-f]{16}[` ]/;
 const TEST = /^test (.{1,1000}?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)/;
 const OUTCOME = /^(ok|FAILED|ignored)(,|$)/;
+/** An assertion with a message of its own looks like any panic, so only the usual others are known. */
+const RUNTIME_PANIC = /^(called `|index out of bounds|attempt to |not (yet )?implemented|Error: )/;
+const SUMMARY = /^test result: (ok|FAILED)\./;
 const FAILURE = /^---- (.+) stdout ----$/;
 
 /** A documentation test is named after its line, which any edit above it moves. */
@@ -38,17 +32,25 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
   const tests: TestResult[] = [];
   let failed = new Map<string, TestResult>();
   let suite: string | undefined;
+  /** Where the tests of the running program start. */
+  let first = 0;
   let isRunning = false;
+  /** After the results, the output of each failed test is shown. */
+  let isExplaining = false;
   let finished = true;
   /** With one thread, a test's own output comes between its name and its outcome. */
   let waiting: string | undefined;
 
   for (const [at, line] of lines.entries()) {
     const [, source, program, documentation] = PROGRAM.exec(line) ?? [];
-    if (source || documentation) {
-      suite = documentation ?? `${program} ${source}`;
+    const started = documentation ?? (source && `${program} ${source}`) ??
+      VERBOSE_PROGRAM.exec(line)?.[1];
+    if (started) {
+      suite = started;
+      first = tests.length;
       finished &&= !isRunning;
       isRunning = false;
+      isExplaining = false;
       failed = new Map();
     }
     if (/^error: could not compile `/.test(line) && tests.length === 0) {
@@ -57,11 +59,16 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
     }
     if (suite === undefined) continue;
     if (/^running \d+ tests?$/.test(line)) isRunning = true;
-    if (line.startsWith("test result: ")) isRunning = false;
-    if (!isRunning) continue;
+    const summary = SUMMARY.exec(line)?.[1];
+    if (summary) isRunning = false;
+    // A failure in a program that passed was printed by a test.
+    if (summary === "ok" && !isExplaining) {
+      tests.push(...tests.splice(first).filter(({ outcome }) => outcome !== "failed"));
+    }
+    if (line === "failures:") isExplaining = true;
 
     const [, name = waiting, rest = line] = TEST.exec(line) ?? [];
-    const outcome = OUTCOMES[OUTCOME.exec(rest)?.[1] ?? ""];
+    const outcome = isExplaining ? undefined : OUTCOMES[OUTCOME.exec(rest)?.[1] ?? ""];
     waiting = outcome ? undefined : name;
     if (name && outcome) {
       tests.push({ name: nameOf(name), suite, outcome });
@@ -73,6 +80,7 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
         !/^(thread '|note: |$)/.test(each)
       );
       explained.message = words.slice(0, 3).join("\n");
+      if (RUNTIME_PANIC.test(explained.message)) explained.errored = true;
     }
   }
   if (suite === undefined && tests.length === 0) return undefined;

@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { RunnerReport } from "../results.ts";
+import type { EndedRun, ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
+import { filesOf } from "../selection.ts";
+import { readDeno } from "./output.ts";
+import select from "./select.cjs" with { type: "text" };
+import script from "./shim.sh" with { type: "text" };
+
+const SETTINGS = ["deno.json", "deno.jsonc"];
+
+function detect(project: ProjectFolder): Suggestion[] {
+  return SETTINGS.filter(project.has).map((from) => {
+    const task = /"test"\s*:\s*("|\{[^}]*"command"\s*:\s*")(.*)/.exec(project.text(from))?.[2];
+    const isUsable = task !== undefined && !project.watches(task.split(/(?<!\\)"/)[0]!);
+    return { command: isUsable ? "deno task test" : "deno test", from };
+  });
+}
+
+function prepare({ folder, root, selection }: RunPlace): Setup {
+  const shim = { program: "deno", script };
+  if (!selection) return { shim };
+  const files = filesOf(selection).map((file) => join(root, file));
+  const name = "node_modules/select.cjs";
+  return {
+    shim,
+    files: { [name]: `${select}\nmodule.exports(${JSON.stringify({ root, files })});\n` },
+    options: { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, name))}` },
+  };
+}
+
+function collect({ folder, cwd, command, selection, lines }: EndedRun): RunnerReport[] {
+  // Another runner's test may print what looks like Deno's output.
+  const signs = [join(folder, "ran"), ...SETTINGS.map((name) => join(cwd, name))];
+  const mayHaveRun = /\bdeno\b/.test(command) || signs.some((path) => existsSync(path));
+  if (!mayHaveRun) return [];
+  // With "--parallel", a run that the selection left no test prints next to nothing.
+  const none = selection && existsSync(signs[0]!)
+    ? { runner: "deno", tests: [], finished: true }
+    : [];
+  return [readDeno(lines()) ?? none].flat();
+}
+
+/** `deno test`. It selects whole files: the others are loaded, and register no test. */
+export const deno: Runner = { name: "deno", isolatesFiles: true, detect, prepare, collect };

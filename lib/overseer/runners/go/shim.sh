@@ -1,0 +1,54 @@
+# Adds -v to "go test", keeps that output, and takes the added lines out again. GOFLAGS could not
+# do this: it would replace what "go env -w" has stored. It is given, with one on each line:
+#   files     the selected test files      packages  the packages of the selected tests
+#   names     their test functions, or ".*" for all
+[ "$1" = test ] || exec go "$@"
+shift
+added='^ *(=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): )|^PASS$'
+verbose=-v
+case " $* $GOFLAGS " in
+  *" -C"* | *" -c "* | *" -list"*) exec go test "$@" ;;
+  *" -v "* | *" -v="* | *" -json "* | *" -test.v"*) verbose='' added='^$.' ;;
+esac
+begin
+
+# Prints a file's test functions. The methods of a suite may be run by any test of the package.
+names_in() {
+  grep -Eq '^func \(.*\) Test' "$1" && echo '.*' && return
+  sed -En 's/^func ((Test|Example|Fuzz)[^ (]*)\(.*/\1/p' "$1" | grep -vx TestMain || echo '.*'
+}
+
+if [ "$selecting" ]; then
+  set -f
+  IFS=$newline
+  for file in $files; do
+    package=$(cd "$root/$(dirname "$file")" && go list -e -f '{{.ImportPath}}' .) || continue
+    packages=$packages$newline$package
+    for name in $(names_in "$root/$file"); do
+      names=$names$newline$name
+      printf '%s\t%s\t%s\n' "$file" "$package" "$name" >>"$report.names"
+    done
+  done
+
+  # Each package that is left in "./..." would be linked and started for nothing.
+  previous=''
+  for word do
+    shift
+    if [ "$word" != ./... ] || [ "$previous" = -coverpkg ]; then
+      set -- "$@" "$word"
+    else
+      wanted=$(go list -e ./... | grep -Fx -e "${packages:--}")
+      # shellcheck disable=SC2086
+      set -- "$@" ${wanted:-.}
+    fi
+    previous=$word
+  done
+  # shellcheck disable=SC2086
+  set -- -run "^($(printf '%s|' $names))\$" "$@"
+fi
+
+{
+  go test $verbose "$@"
+  echo $? >"$report.code"
+} | tee "$report.log" | grep -a -v -E "$added"
+finish "$(cat "$report.code")"

@@ -1,0 +1,12 @@
+import type { Runner } from "../runner.ts";
+import { npmProgram } from "../shared/detect.ts";
+import { collectRecords } from "../shared/records.ts";
+import listener from "./listener.cjs" with { type: "text" };
+
+/** Mocha. It selects whole files. */
+export const mocha: Runner = {
+  name: "mocha",
+  detect: (project) => npmProgram(project, "mocha", "mocha"),
+  prepare: () => ({ node: listener }),
+  collect: collectRecords,
+};

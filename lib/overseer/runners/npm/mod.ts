@@ -1,0 +1,33 @@
+import type { ProjectFolder, Runner, Suggestion } from "../runner.ts";
+import { memberOf } from "../shared/detect.ts";
+
+const LOCK_FILES = {
+  "pnpm-lock.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "bun.lock": "bun",
+  "bun.lockb": "bun",
+};
+/** The usual names of a script that runs the tests, best first. */
+const SCRIPTS = ["test", "test:ci", "test:run", "test:once", "test:unit"];
+
+function detect(project: ProjectFolder): Suggestion[] {
+  const from = "package.json";
+  const scripts = memberOf(project.text(from), "scripts");
+  const manager = Object.entries(LOCK_FILES).find(([file]) => project.has(file))?.[1] ?? "npm";
+  const commandOf = (name: string) =>
+    name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
+  const usable = SCRIPTS.flatMap((name) => {
+    const script = scripts[name];
+    // "npm init" writes a script that only fails.
+    if (typeof script !== "string" || /no test specified/.test(script)) return [];
+    return [{ command: commandOf(name), watches: project.watches(script) }];
+  });
+
+  const ending = usable.find(({ watches }) => !watches);
+  if (ending) return [{ command: ending.command, from }];
+  const endingInCi = usable.find(({ watches }) => watches === "outside_ci");
+  return endingInCi ? [{ command: `CI=true ${endingInCi.command}`, from, needs: [manager] }] : [];
+}
+
+/** The scripts of a `package.json`. Results come from the runners that they start. */
+export const npm: Runner = { name: "npm", detect };

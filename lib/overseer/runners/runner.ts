@@ -1,0 +1,86 @@
+// What Countersign needs from a test runner. Each one is a folder here and a line in `list.ts`.
+import type { Env } from "../../base/env.ts";
+import type { RunnerReport } from "./results.ts";
+import type { Selection } from "./selection.ts";
+
+/**
+ * A test runner, or a tool that starts one. A command in which no runner reports is judged by its
+ * exit code.
+ */
+export interface Runner {
+  /** How reports name it. */
+  name: string;
+  /** Set if each test file gets a process or a sandbox of its own. */
+  isolatesFiles?: true;
+  /** Fits a command line on which it may wait for edits, with no flag that says so. */
+  watchesByDefault?: RegExp;
+  /** The commands that would run the tests of a folder, best first. It runs nothing. */
+  detect?(project: ProjectFolder): Suggestion[];
+  /**
+   * What makes it report each test, and run only the selected ones. It is asked before every run,
+   * whatever the command. With no selection, it must not change how the command ends. With one,
+   * the runner should exit with 0, so that the command goes on to its other runners.
+   */
+  prepare?(run: RunPlace): Setup;
+  /** One report for each time that it ran, oldest first, even if the selection left it no test. */
+  collect?(run: EndedRun): RunnerReport[] | Promise<RunnerReport[]>;
+}
+
+/** A folder that may hold a project. */
+export interface ProjectFolder {
+  /** The names at its top. */
+  names: readonly string[];
+  has(path: string): boolean;
+  /** The text of a file, or "" if there is none. */
+  text(path: string): string;
+  /** Whether a command line may wait for edits and never end. */
+  watches(command: string): "always" | "outside_ci" | undefined;
+}
+
+/** A command that runs a project's tests. */
+export interface Suggestion {
+  command: string;
+  /** The file that suggests it. */
+  from: string;
+  /** The programs that it needs, by name or by path. Its first word, if left out. */
+  needs?: string[];
+}
+
+/** One run of the verify command, as one runner sees it. */
+export interface RunPlace {
+  /** The runner's own scratch folder, for its listeners and its results. */
+  folder: string;
+  command: string;
+  cwd: string;
+  /** The top of the checkout that holds `cwd`. */
+  root: string;
+  env: Env;
+  selection?: Required<Selection>;
+}
+
+/** A run that has ended. A sandbox may have thrown away all that it wrote outside `folder`. */
+export interface EndedRun extends RunPlace {
+  exitCode: number | null;
+  /** The lines that the command printed, with no colour codes. Throws if there were too many. */
+  lines(): readonly string[];
+}
+
+/** How a runner gets into a command. `shared/` has what each kind of listener can use. */
+export interface Setup {
+  /** Files for its folder, by name. */
+  files?: Record<string, string>;
+  /** Words to add to variables that hold options, such as `NODE_OPTIONS`. */
+  options?: Record<string, string>;
+  /** Variables to set. */
+  variables?: Record<string, string>;
+  /** A CommonJS module for each Node process. Its function returns true if the process is its own. */
+  node?: string;
+  /** Files for `PYTHONPATH`. Each Python process imports those that end in `_startup.py`. */
+  python?: Record<string, string>;
+  /** A shell script that stands in for a program on the PATH, and variables for the script. */
+  shim?: { program: string; script: string; values?: Record<string, string> };
+  /** Patterns for `find -path`. The files that the command writes there are copied to its folder. */
+  reports?: string[];
+  /** Edits the command, for a program that neither the PATH nor a variable can reach. */
+  rewrite?(command: string): string;
+}

@@ -1,0 +1,13 @@
+import type { Runner } from "../runner.ts";
+import { suggest } from "../shared/detect.ts";
+import listener from "./listener.py" with { type: "text" };
+
+/** tox. Results come from the runners that it starts. */
+export const tox: Runner = {
+  name: "tox",
+  detect: (project) =>
+    project.has("tox.toml") || /^\[testenv/m.test(project.text("tox.ini"))
+      ? suggest(project, ["tox.toml", "tox.ini"], "tox")
+      : [],
+  prepare: () => ({ python: { "countersign_tox_startup.py": listener } }),
+};

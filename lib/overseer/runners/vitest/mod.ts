@@ -1,0 +1,14 @@
+import type { Runner } from "../runner.ts";
+import { npmProgram } from "../shared/detect.ts";
+import { collectRecords } from "../shared/records.ts";
+import listener from "./listener.cjs" with { type: "text" };
+
+/** Vitest. It selects whole files. */
+export const vitest: Runner = {
+  name: "vitest",
+  isolatesFiles: true,
+  watchesByDefault: /(^|[\s;&])vitest(?![\w.-]|[^;&]*\brun\b)/,
+  detect: (project) => npmProgram(project, "vitest", "vitest run"),
+  prepare: () => ({ node: listener }),
+  collect: collectRecords,
+};
