@@ -71,9 +71,9 @@ export class Gate {
 
   /**
    * Shuts the subject's gate, and returns the function that records the verdict. That function
-   * answers false when a later evaluation has started meanwhile, so that this one does not count.
+   * returns the evaluation's id, or undefined when a later one has started and this does not count.
    */
-  async begin(draft: Draft): Promise<(verdict: GateVerdict) => Promise<boolean>> {
+  async begin(draft: Draft): Promise<(verdict: GateVerdict) => Promise<string | undefined>> {
     const id = newId();
     const { subject, baseVersion, digest } = draft;
     const folder = folderOf(subject);
@@ -87,7 +87,7 @@ export class Gate {
       const result = { format: 1, id, subject, baseVersion, digest, passed, evidence, finishedAt };
       await this.#store.replace(`${folder}/result-${id}.json`, JSON.stringify(result));
       const current = await this.stateOf(subject);
-      return "evaluation" in current && current.evaluation.id === id;
+      return "evaluation" in current && current.evaluation.id === id ? id : undefined;
     };
   }
 

@@ -20,6 +20,7 @@ Deno.test("the demo fills all four screens, which fit a narrow window, and saves
     assert.equal(await scrollsSideways(page), false, name);
   }
   await page.getByLabel("您的姓名").fill("店长");
+  await page.getByRole("checkbox").check();
   await press(page, "批准");
   await shows(page, "修改已经生效");
   assert.deepEqual(browser.faults, []);

@@ -34,8 +34,8 @@ Deno.test("a pass covers one draft of one subject, for a while", async () => {
 Deno.test("an evaluation that finishes late does not overrule one that started later", async () => {
   const { gate } = setUp();
   const slow = await gate.begin(draft);
-  assert.equal(await (await gate.begin(draft))({ passed: false, evidence: {} }), true);
-  assert.equal(await slow(pass), false);
+  assert.ok(await (await gate.begin(draft))({ passed: false, evidence: {} }));
+  assert.equal(await slow(pass), undefined);
   assert.equal((await gate.check(draft)).state, "blocked");
 });
 

@@ -1,10 +1,10 @@
 // Who did what and when, and taking one change back.
 import assert from "node:assert/strict";
 import { tunerContext } from "../../lib/app/tuner_context.ts";
-import { decide, waitingWrites } from "../../lib/tuner/change/decisions.ts";
+import { decide, proposedChanges } from "../../lib/tuner/change/decisions.ts";
 import { momentOf } from "../../lib/tuner/history/search.ts";
 import { memoryStore } from "../../mod.ts";
-import { undoPlan } from "../../lib/tuner/tools/undo_plan.ts";
+import { undoPlan } from "../../lib/tuner/change/undo_plan.ts";
 import { inProcess } from "../support/in_process.ts";
 import { connect } from "../support/mcp.ts";
 import { operator } from "../support/operator.ts";
@@ -95,7 +95,7 @@ Deno.test("the history names the MCP client that proposed, and the person who ap
   async function propose(granted, decider) {
     await server.call("submit_evaluate_policy_patch", w.evaluation());
     const { details } = await failure(server.call("update_policy", update), "needs_confirmation");
-    await decide(desk, (await waitingWrites(desk))[0], granted, decider);
+    await decide(desk, (await proposedChanges(desk)).at(-1), granted, decider);
     return { ...update, ...details.approvalRequest.retryInput };
   }
 

@@ -77,7 +77,7 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
     const before = await policy("chain");
     const { stdout, stderr } = await next("replay");
     assert.match(stderr, /300 个问题，约需 30 次请求[^]*300\/300/);
-    assert.match(stdout, /没有新出现的问题。共重放 300 个问题，[1-9]\d* 条回复有变化/);
+    assert.match(stdout, /没有新出现的问题。共重放 300 个问题：有变化、无问题 [1-9]/);
     assert.ok(stdout.split("\n").length <= 40, "the result fits one screen");
     assert.deepEqual(await policy("chain"), before);
     const saved = await next("tune visit.yaml");

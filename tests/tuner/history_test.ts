@@ -42,6 +42,7 @@ Deno.test("the history gives the gate's state and what happened, newest first", 
     outcome: "saved",
     diff: [{ path: "persona.tone", before: "calm", after: "cheerful" }],
     undoPatch: { persona: { tone: "calm" } },
+    risks: [],
     undoLeaves: [],
   });
   assert.deepEqual((await history(w, 2)).entries, entries.slice(0, 2));

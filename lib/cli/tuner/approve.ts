@@ -7,8 +7,8 @@ import { Gate } from "../../gate/gate.ts";
 import {
   type ApprovalContext,
   decide,
-  type Waiting,
-  waitingWrites,
+  type ProposedChange,
+  proposedChanges,
 } from "../../tuner/change/decisions.ts";
 import { type Catalogue, catalogueFor } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
@@ -77,7 +77,7 @@ function approvalContextFor(env: Env, text: Catalogue): ApprovalContext {
   };
 }
 
-function jsonOf({ approval, proposal }: Waiting): object {
+function jsonOf({ approval, proposal }: ProposedChange): object {
   return { id: approval.id, expiresAt: new Date(approval.expiresAt).toISOString(), ...proposal };
 }
 
@@ -117,10 +117,10 @@ export const approve = command({
     if (flags.reject && (!id || flags.json)) throw usageError(usage.rejectNeedsId);
     if (flags.reason && !flags.reject) throw usageError(usage.reasonAlone);
     const context = approvalContextFor(await envFor(flags, host, fallback), fallback);
-    const waiting = (await waitingWrites(context))
+    const waiting = (await proposedChanges(context))
       .filter(({ approval }) => id === undefined || approval.id === id)
       // A grant can be withdrawn until it is spent.
-      .filter(({ granted, outdated }) => flags.reject || !(granted || outdated));
+      .filter(({ isLive, state }) => flags.reject ? isLive : state === "waiting");
     if (id && waiting.length === 0) throw notWaiting(fallback);
     if (flags.json) {
       showJson(host, { waiting: waiting.map(jsonOf) });

@@ -1,5 +1,5 @@
 import type { Block } from "../../base/text/blocks.ts";
-import type { TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import { hasExpectations } from "../../tuner/evaluation/expectations.ts";
 import type { Conversation, Expectations } from "../../tuner/ras/inputs.ts";
 import {
@@ -12,7 +12,6 @@ import { requireTenant } from "../../tuner/tools/tenants.ts";
 import type { Catalogue } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
 import { timeInWords } from "../../tuner/locales/settings_in_words.ts";
-import { callIn } from "../../tuner/tools/mod.ts";
 import { command, EXIT, type Group, JSON_OPTION } from "../command.ts";
 import { type Host, show, showJson } from "../host.ts";
 import { readCasesFile } from "./files.ts";

@@ -1,10 +1,12 @@
+import { callIn } from "../../tuner/policy/context.ts";
+import { recordExpired } from "../../tuner/change/decisions.ts";
 import { boundOf, entryWithId, HISTORY_LIMITS } from "../../tuner/history/search.ts";
 import { requireTenant } from "../../tuner/tools/tenants.ts";
 import type { Catalogue } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
 import { entryBlocks, entryEvidenceBlocks } from "../../tuner/history/history_text.ts";
 import { historyOf } from "../../tuner/tools/history.ts";
-import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
+import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { contextFor, formatFor, TENANT_OPTIONS, tenantFor } from "./options.ts";
@@ -45,7 +47,9 @@ export const history = command({
     const until = boundOf(context, "until", flags.until);
     const tenantId = await tenantFor(context, flags);
 
-    // The tool holds the tenant's name and the administrator's rules to account.
+    // The history is worth reading even while the approvals cannot be.
+    await recordExpired(context).catch(() => {});
+    // Calling the tool checks the tenant's id, and that the administrator allows reading.
     const newest = await callTool(context, tools.getPolicyHistory, { tenantId, limit: 1 });
     const call = callIn(context);
     if (newest.output.entries.length === 0) await requireTenant(call, tenantId);
@@ -55,7 +59,7 @@ export const history = command({
       const { entry, evidence } = recorded;
       if (format === "json") showJson(host, { tenantId, entry, evidence });
       else if (format === "html") {
-        host.stdout.write((await pages()).entryFile(context, tenantId, recorded));
+        host.stdout.write((await (await pages()).entryFile(context, tenantId, recorded)).html);
       } else show(host, [...entryBlocks(recorded, text), ...entryEvidenceBlocks(recorded, text)]);
       return EXIT.done;
     }
@@ -63,7 +67,7 @@ export const history = command({
     const limit = asked ?? (isPeriod ? HISTORY_LIMITS.most : HISTORY_LIMITS.usual);
     if (format === "html") {
       const { historyFile } = await pages();
-      host.stdout.write(await historyFile(context, tenantId, { limit, since, until }));
+      host.stdout.write((await historyFile(context, tenantId, { limit, since, until })).html);
       return EXIT.done;
     }
     const { output, report } = await historyOf(call, tenantId, { limit, since, until });

@@ -2,13 +2,13 @@
 import { tunerContext } from "../../app/tuner_context.ts";
 import { setting } from "../../base/env.ts";
 import { CountersignError } from "../../base/errors.ts";
-import type { TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import type { SavedPolicy } from "../../tuner/ras/outputs.ts";
 import { DEMO_TENANT, resolveRecruiter } from "../../tuner/policy/recruiter.ts";
 import { requireTenant, withNearestTenant } from "../../tuner/tools/tenants.ts";
 import type { Catalogue } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
-import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
+import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { usageError } from "../command.ts";
 import type { Host } from "../host.ts";
 

@@ -2,7 +2,7 @@ import { CountersignError } from "../../base/errors.ts";
 import type { Block } from "../../base/text/blocks.ts";
 import { shellCommand } from "../../base/text/escape.ts";
 import { type Change, patchFor } from "../../tuner/change/file/change.ts";
-import type { TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import { readReplay } from "../../tuner/evaluation/questions/kept_replays.ts";
 import {
   isClean,
@@ -10,10 +10,11 @@ import {
   type ReplayResult,
 } from "../../tuner/evaluation/questions/replay_all.ts";
 import { tallyByStage, tallyOf, worstFirst } from "../../tuner/evaluation/questions/replay_rows.ts";
+import { risksOfRecord } from "../../tuner/policy/risks.ts";
 import { resolveRecruiter } from "../../tuner/policy/recruiter.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
 import { replayBlocks, replayTable } from "../../tuner/evaluation/questions/replay_text.ts";
-import { callIn, callTool, tools } from "../../tuner/tools/mod.ts";
+import { callTool, tools } from "../../tuner/tools/mod.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { type Host, progress, show, showJson } from "../host.ts";
 import { readChangeFile } from "./files.ts";
@@ -68,11 +69,12 @@ function exitCodeOf(result: ReplayResult): number {
 }
 
 function jsonOf(result: ReplayResult): object {
-  const { rows, stoppedBy, digest: _, basis: __, ...rest } = result;
+  const { rows, stoppedBy, digest: _, basis: __, patch: ___, ...rest } = result;
   return {
     status: statusOf(result),
     ...rest,
     error: stoppedBy,
+    risks: risksOfRecord(result),
     counts: tallyOf(rows),
     stages: tallyByStage(rows),
     rows: worstFirst(rows),
@@ -127,7 +129,7 @@ export const replay = command({
     else if (format === "text") show(host, screenOf(result, context));
     else if (format === "html") {
       const { replayFile } = await import("../../tuner/console/pages/replay.ts");
-      host.stdout.write(replayFile(context, result));
+      host.stdout.write((await replayFile(context, result)).html);
     } else {
       const { csvOf } = await import("../../base/user_files/tables/write.ts");
       host.stdout.write(csvOf(replayTable(result, text)));

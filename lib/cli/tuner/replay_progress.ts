@@ -1,5 +1,5 @@
 // Runs a replay in front of a person: the number of requests first, then a progress bar.
-import type { TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import {
   prepareReplay,
   QUESTIONS_PER_REQUEST,
@@ -10,7 +10,6 @@ import {
 } from "../../tuner/evaluation/questions/replay_all.ts";
 import type { Catalogue } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
-import { callIn } from "../../tuner/tools/mod.ts";
 import { type Host, progress } from "../host.ts";
 
 const BAR_WIDTH = 20;

@@ -1,14 +1,13 @@
-// One tenant's way through a change, by the same tools that an agent calls.
+// One tenant's change on a terminal: shows each step, and remembers how it ended.
 import { CountersignError } from "../../base/errors.ts";
 import type { Block } from "../../base/text/blocks.ts";
-import type { TunerContext } from "../../tuner/policy/context.ts";
-import { decide, waitingWrites } from "../../tuner/change/decisions.ts";
-import { offencesSchema } from "../../tuner/evaluation/evidence.ts";
-import { record } from "../../tuner/history/history.ts";
-import type { DiffRow, PolicyChange } from "../../tuner/ras/inputs.ts";
-import type { EvaluationResult, SavedPolicy } from "../../tuner/ras/outputs.ts";
 import type { Plan } from "../../tuner/change/plan.ts";
-import { requirePass } from "../../tuner/change/policy_gate.ts";
+import { ChangeRun } from "../../tuner/change/run.ts";
+import { headlineOf } from "../../tuner/evaluation/evaluation_text.ts";
+import { record } from "../../tuner/history/history.ts";
+import type { TunerContext } from "../../tuner/policy/context.ts";
+import type { DiffRow } from "../../tuner/ras/inputs.ts";
+import type { EvaluationResult, SavedPolicy } from "../../tuner/ras/outputs.ts";
 import { isClean } from "../../tuner/evaluation/questions/replay_all.ts";
 import { type Tally, tallyOf } from "../../tuner/evaluation/questions/replay_rows.ts";
 import { offenceInWords } from "../../tuner/evaluation/case_text.ts";
@@ -20,7 +19,6 @@ import {
   replayVerdict,
 } from "../../tuner/evaluation/questions/replay_text.ts";
 import { callTool, tools } from "../../tuner/tools/mod.ts";
-import type { Tool } from "../../tuner/tools/tool.ts";
 import { type Host, progress } from "../host.ts";
 import { replayWithProgress } from "./replay_progress.ts";
 
@@ -63,8 +61,7 @@ export class TenantRun {
   /** Why it ended as it did, for the operator. */
   why = "";
   readonly #session: Session;
-  #plan!: Plan;
-  #recruiterUsername = "";
+  #run!: ChangeRun;
 
   constructor(session: Session, tenantId: string) {
     this.#session = session;
@@ -75,34 +72,28 @@ export class TenantRun {
     return this.ending.status === "cancelled";
   }
 
-  get #change(): PolicyChange {
-    const { basePolicyVersion, patch } = this.#plan;
-    return { tenantId: this.tenantId, basePolicyVersion, patch };
-  }
-
   /** Shows what would change, and one reply before and after. */
   async preview(): Promise<void> {
-    const { context: { text }, show } = this.#session;
-    this.#plan = await this.#session.planFor(this.tenantId);
-    const notes = this.#plan.notes.map((note): Block => ({ text: note, tone: "warning" }));
+    const { context, host, person, show } = this.#session;
+    const { text } = context;
+    const plan = await this.#session.planFor(this.tenantId);
+    const options = { caller: person, progress: (step: string) => progress(host, step) };
+    this.#run = new ChangeRun(context, this.tenantId, plan, options);
+    const warning = (note: string): Block => ({ text: note, tone: "warning" });
+    const { diff, errors, report } = await this.#run.check();
     const heading = { heading: text.aside(text.headings.change, this.tenantId) };
-    const lead = [heading, ...notes];
-    const { valid, diff, errors } = await this.#call(tools.validatePatch, this.#change, lead);
+    show([heading, ...plan.notes.map(warning), ...report]);
     this.ending.diff = diff;
-    if (!valid) return this.#end({ status: "invalid", errors }, text.list(errors ?? []));
+    if (errors) return this.#end({ status: "invalid", errors }, text.list(errors));
     if (diff.length === 0) {
       show([{ text: text.terminal.unchanged }]);
-      return this.#end({ status: "unchanged", policyVersion: this.#plan.basePolicyVersion });
+      return this.#end({ status: "unchanged", policyVersion: plan.basePolicyVersion });
     }
 
-    this.#recruiterUsername = await this.#session.recruiterFor(this.tenantId);
-    const first = this.#plan.cases.find(({ role }) => role === "primary")!;
-    await this.#call(tools.previewPolicyEffect, {
-      ...this.#change,
-      recruiterUsername: this.#recruiterUsername,
-      sampleMessage: first.candidateMessage,
-      conversationHistory: first.conversationHistory,
-    }, [{ heading: text.headings.replies }]);
+    const sample = await this.#run.preview(await this.#session.recruiterFor(this.tenantId));
+    const voided = (await this.#run.wouldVoid())
+      .map(({ proposal }) => warning(text.terminal.voids(proposal.reason)));
+    show([{ heading: text.headings.replies }, ...sample.report, ...voided]);
   }
 
   /** Replays every imported question. Anything short of a clean result ends the run. */
@@ -110,23 +101,20 @@ export class TenantRun {
     const { context, host, show } = this.#session;
     const { text } = context;
     const say = commandWords(text).replay;
-    const result = await replayWithProgress(context, host, {
-      ...this.#change,
-      reason: this.#plan.reason,
-      diff: this.ending.diff,
-      recruiterUsername: this.#recruiterUsername,
-    });
+    const { change, plan: { reason }, recruiterUsername } = this.#run;
+    const request = { ...change, reason, diff: this.ending.diff, recruiterUsername };
+    const result = await replayWithProgress(context, host, request);
     show(replayBlocks(result, text));
     this.ending.replay = { id: result.id, ...tallyOf(result.rows) };
     if (result.stoppedBy) advising(result.stoppedBy.code, say.resume)(result.stoppedBy);
     if (isClean(result)) return;
     const why = text.sentences([say.blocks, replayVerdict(result, text).text]);
-    const { basePolicyVersion, patch, reason } = this.#plan;
     const warnings = await record(context, this.tenantId, {
       kind: "refusal",
       tool: "update_policy",
-      basePolicyVersion,
-      patch,
+      basePolicyVersion: change.basePolicyVersion,
+      patch: change.patch,
+      risks: result.risks,
       reason,
       code: "replay_not_clean",
       message: why,
@@ -140,50 +128,23 @@ export class TenantRun {
   /** Evaluates the change, which opens this tenant's gate if it passes. */
   async evaluate(): Promise<void> {
     const { context: { text }, show } = this.#session;
-    const built = await this.#call(tools.buildEvaluateCases, {
-      ...this.#change,
-      recruiterUsername: this.#recruiterUsername,
-      cases: this.#plan.cases,
-    });
-    const evaluation = await this.#call(tools.submitEvaluatePolicyPatch, built, []);
-    const { publishBlocked, guidance, action } = evaluation.orchestration;
-    this.ending.evaluation = evaluation;
-    this.why = text.evaluation.actions[action];
+    const { output, report, evidence } = await this.#run.evaluate();
+    const { publishBlocked, guidance, action } = output.orchestration;
+    this.ending.evaluation = output;
+    this.why = headlineOf(action, evidence, text).text;
+    show(report);
     // The cases may have pushed the verdict off the screen.
     const verdict = { heading: text.aside(this.why, this.tenantId) };
     show([verdict, { text: guidance, tone: publishBlocked ? "bad" : undefined }]);
-    if (publishBlocked) this.#end({ status: "blocked" }, await this.#firstOffence() ?? guidance);
+    const [offence] = evidence.offences;
+    const why = offence ? offenceInWords(offence, text) : guidance;
+    if (publishBlocked) this.#end({ status: "blocked" }, why);
   }
 
-  /** The sentence that shut the gate, as the gate's own refusal names it. */
-  async #firstOffence(): Promise<string | undefined> {
-    const { context } = this.#session;
-    const offences = await requirePass(context, this.#change).then(
-      () => undefined,
-      (error: CountersignError) => offencesSchema().safeParse(error.details?.offences).data,
-    );
-    return offences?.[0] && offenceInWords(offences[0], context.text);
-  }
-
-  /** Takes and spends the approval that stands for the person's yes, and reads the policy back. */
+  /** Saves in the person's name, and reads the policy back. */
   async save(approver: string | undefined): Promise<void> {
-    const { context } = this.#session;
-    const update = { ...this.#change, reason: this.#plan.reason };
-    const id = await this.#call(tools.updatePolicy, update).then(
-      () => "",
-      (error: CountersignError) => {
-        if (error.code !== "needs_confirmation") throw error;
-        return (error.details.approvalRequest as { id: string }).id;
-      },
-    );
-    const byPerson = context.settings.rules.approval === "operator";
-    const waiting = byPerson ? await waitingWrites(context) : [];
-    const ours = waiting.find(({ approval }) => approval.id === id);
-    if (ours) await decide(context, ours, true, { by: approver });
-
-    const approved = { ...update, toolActionApproval: { id } };
-    const saved = await this.#call(tools.updatePolicy, approved, undefined, approver)
-      .catch(advising("write_outcome_unknown", context.text.terminal.howToCheck));
+    const saved = await this.#run.save(approver)
+      .catch(advising("write_outcome_unknown", this.#session.context.text.terminal.howToCheck));
     this.#end({ status: "saved", policyVersion: saved.policyVersion });
     await this.#readBack(saved);
   }
@@ -201,9 +162,10 @@ export class TenantRun {
   }
 
   async #readBack({ tenantId, policyVersion, warnings }: SavedPolicy): Promise<void> {
-    const { context: { text }, show } = this.#session;
-    const now = await this.#call(tools.getPolicy, { tenantId }).catch(() => undefined);
-    const isAsSaved = now?.policyVersion === policyVersion;
+    const { context, show } = this.#session;
+    const { text } = context;
+    const now = await callTool(context, tools.getPolicy, { tenantId }).catch(() => undefined);
+    const isAsSaved = now?.output.policyVersion === policyVersion;
     if (!isAsSaved) this.why = text.terminal[now ? "readBackDiffers" : "readBackFailed"];
     const shown = this.ending.evaluation?.warnings ?? [];
     const result = text.pair(tenantId, isAsSaved ? text.terminal.saved : this.why);
@@ -211,20 +173,5 @@ export class TenantRun {
       ...warningBlocks(warnings.filter((each) => !shown.includes(each)), text),
       { text: result, tone: isAsSaved ? "good" : "warning" },
     ]);
-  }
-
-  /** Calls a tool, with signs of life while it works. Given a `lead`, shows its report below that. */
-  async #call<Input, Output>(
-    tool: Tool<Input, Output>,
-    input: Input,
-    lead?: Block[],
-    approver?: string,
-  ): Promise<Output> {
-    const { context, host, person, show } = this.#session;
-    const say = (step: string): void => progress(host, step);
-    const options = { progress: say, caller: person, approver };
-    const { output, report = [] } = await callTool(context, tool, input, options);
-    if (lead) show([...lead, ...report]);
-    return output;
   }
 }

@@ -1,11 +1,9 @@
 import type { Block } from "../../base/text/blocks.ts";
 import { planFor } from "../../tuner/change/file/change.ts";
-import type { TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import { recruiterAmong, resolveRecruiter } from "../../tuner/policy/recruiter.ts";
-import { withNearestTenant } from "../../tuner/tools/tenants.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
-import { callIn } from "../../tuner/tools/mod.ts";
-import { undoPlan } from "../../tuner/tools/undo_plan.ts";
+import { undoPlan } from "../../tuner/change/undo_plan.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
 import { show, showJson } from "../host.ts";
 import { readChangeFile } from "./files.ts";
@@ -89,10 +87,8 @@ export const tune = command({
         output.write("\n");
       },
       async planFor(tenantId) {
-        if (change) return planFor(change, await policyOf(context, tenantId), text);
-        return await undoPlan(context, tenantId, argument).catch(async (error: unknown) => {
-          throw await withNearestTenant(callIn(context), tenantId, error);
-        });
+        const saved = await policyOf(context, tenantId);
+        return change ? planFor(change, saved, text) : await undoPlan(context, saved, argument);
       },
       recruiterFor: (tenantId) => recruiterFor(context, tenantId, { ...flags, isSeveral }),
     };

@@ -3,6 +3,7 @@ import { CountersignError } from "../../base/errors.ts";
 import type { Approval } from "../../gate/approvals.ts";
 import { clip } from "../../base/text/escape.ts";
 import type { Call, TunerContext } from "../policy/context.ts";
+import { recordExpired } from "./decisions.ts";
 import { type Proposal, proposalIn } from "./proposal.ts";
 import { proposalSummary } from "./proposal_text.ts";
 
@@ -12,6 +13,10 @@ export interface Act {
   tenantId: string;
   /** Of the service, the whole input and the evaluation that it rests on. */
   digest: string;
+  /** Of the change alone, whatever its reason and its evaluation. */
+  subject: string;
+  /** When the evaluation that it rests on runs out. */
+  expiresAt?: number;
 }
 
 /** The error for a call that is not allowed. */
@@ -24,7 +29,8 @@ export function denied(
   return new CountersignError("refused", "action_denied", message, details);
 }
 
-function needsConfirmation(
+/** The error that carries an approval to the caller. */
+export function needsConfirmation(
   context: TunerContext,
   { id, expiresAt, needsGrant }: Approval,
   proposal: Proposal,
@@ -52,13 +58,13 @@ function needsConfirmation(
   });
 }
 
-/** Stores an approval for the act, and returns the `needs_confirmation` error that carries it. */
-export async function askToConfirm(
+/** Stores an approval for the act. It ends with its evaluation, if that comes first. */
+export async function requestApproval(
   context: Call,
-  { tool, tenantId, digest }: Act,
+  { tool, tenantId, digest, subject, expiresAt = Infinity }: Act,
   about: Pick<Proposal, "basePolicyVersion" | "reason" | "change" | "dropped">,
-): Promise<CountersignError> {
-  const { approval: mode, approvalTtlMs: ttlMs } = context.settings.rules;
+): Promise<{ approval: Approval; proposal: Proposal }> {
+  const { approval: mode, approvalTtlMs } = context.settings.rules;
   const request = {
     tool,
     service: context.service(),
@@ -69,12 +75,15 @@ export async function askToConfirm(
     ...about,
   };
   const needsGrant = mode === "operator";
-  const approval = await context.approvals.issue({ digest, needsGrant, request, ttlMs });
-  return needsConfirmation(context, approval, request, "tool_policy_confirm");
+  await recordExpired(context);
+  const ttlMs = Math.min(approvalTtlMs, expiresAt - context.now());
+  const approval = await context.approvals.issue({ digest, subject, needsGrant, request, ttlMs });
+  return { approval, proposal: request };
 }
 
 /** An approval that has been taken. Hand it back only if the write certainly did not happen. */
 export interface Spent {
+  approval: Approval;
   proposal: Proposal;
   approvedBy: string | undefined;
   handBack(): Promise<void>;
@@ -102,5 +111,6 @@ export async function spend(
   if (claim.state === "waiting") {
     throw needsConfirmation(context, claim.approval, proposal, "operator_approval_pending");
   }
-  return { proposal, approvedBy: claim.decider.by ?? context.approver, handBack: claim.handBack };
+  const { approval, decider, handBack } = claim;
+  return { approval, proposal, approvedBy: decider.by, handBack };
 }

@@ -1,20 +1,42 @@
-// The writes that wait for a person, and that person's yes or no.
-import type { Approval, Decider } from "../../gate/approvals.ts";
-import type { TunerContext } from "../policy/context.ts";
+// The changes that a person is asked about: where each stands, and that person's yes or no.
+import type { Approval, ApprovalStatus, Decider } from "../../gate/approvals.ts";
 import { record } from "../history/history.ts";
+import { timeInWords } from "../locales/settings_in_words.ts";
+import type { TunerContext } from "../policy/context.ts";
+import type { HistoryEntry } from "../ras/outputs.ts";
 import { type Proposal, proposalIn } from "./proposal.ts";
+
+/** A save that has not reported back after this long was killed, and may or may not have happened. */
+const SAVING_MS = 120_000;
 
 /** What deciding needs. It makes no request, so it needs no service. */
 export type ApprovalContext = Pick<TunerContext, "approvals" | "gate" | "records" | "now" | "text">;
 
-/** A write that needs a person's approval, and is neither spent nor over. */
-export interface Waiting {
-  approval: Approval;
+/**
+ * Where a change stands. After `retry` the service refused to save it, and the approval still
+ * holds. `outdated` means that a later evaluation has replaced the one that it rests on.
+ */
+export type ChangeState =
+  | "waiting"
+  | "granted"
+  | "retry"
+  | "saving"
+  | "saved"
+  | "failed"
+  | "unknown"
+  | "rejected"
+  | "expired"
+  | "outdated";
+
+/** A change that needs or needed a person's approval. */
+export interface ProposedChange extends ApprovalStatus {
   proposal: Proposal;
-  /** A grant can be withdrawn until it is spent. */
-  granted: boolean;
-  /** A later evaluation has replaced the one that it rests on, so it can never be saved. */
-  outdated: boolean;
+  state: ChangeState;
+}
+
+/** Whether a change can still be saved, and so still be rejected. */
+export function isOpen({ state }: ProposedChange): boolean {
+  return state === "waiting" || state === "granted" || state === "retry";
 }
 
 async function isOutdated({ gate }: ApprovalContext, { change }: Proposal): Promise<boolean> {
@@ -25,15 +47,55 @@ async function isOutdated({ gate }: ApprovalContext, { change }: Proposal): Prom
   return current.state !== "none";
 }
 
-/** Every write that waits, oldest first. */
-export async function waitingWrites(context: ApprovalContext): Promise<Waiting[]> {
-  const waiting: Waiting[] = [];
-  for (const { granted, ...approval } of await context.approvals.live()) {
-    const proposal = proposalIn(approval);
-    if (!proposal) continue;
-    waiting.push({ approval, proposal, granted, outdated: await isOutdated(context, proposal) });
+async function stateOf(
+  context: ApprovalContext,
+  { approval, isLive, decision, outcome }: ApprovalStatus,
+  proposal: Proposal,
+): Promise<ChangeState> {
+  const now = context.now();
+  if (outcome?.result === "done") return "saved";
+  if (outcome?.result === "unknown") return "unknown";
+  if (outcome?.result === "started" && !isLive) {
+    return now - outcome.at < SAVING_MS ? "saving" : "unknown";
   }
-  return waiting;
+  if (decision?.granted === false) return "rejected";
+  if (now >= approval.expiresAt) return outcome ? "failed" : "expired";
+  if (await isOutdated(context, proposal)) return "outdated";
+  if (outcome) return isLive ? "retry" : "failed";
+  if (decision) return isLive ? "granted" : "saving";
+  return isLive ? "waiting" : "unknown";
+}
+
+/** Every change that waits or has lately ended, oldest first. All of it is read from the Store. */
+export async function proposedChanges(context: ApprovalContext): Promise<ProposedChange[]> {
+  const changes: ProposedChange[] = [];
+  for (const status of await context.approvals.statuses()) {
+    const proposal = status.approval.needsGrant && proposalIn(status.approval);
+    if (!proposal) continue;
+    changes.push({ ...status, proposal, state: await stateOf(context, status, proposal) });
+  }
+  return changes;
+}
+
+function recordUnsaved(
+  context: ApprovalContext,
+  proposal: Proposal,
+  why: Partial<HistoryEntry>,
+): Promise<string[]> {
+  const { tool, tenantId, reason, proposedBy, basePolicyVersion = "", change } = proposal;
+  const { patch, diff, risks, verdict, evidence, evaluationId } = change ?? {};
+  const place = { ...context, serviceNames: () => [proposal.recordsUnder ?? proposal.service] };
+  const entry = { tool, basePolicyVersion, reason, patch, diff, risks, verdict, proposedBy };
+  return record(place, tenantId, { kind: "refusal", ...entry, ...why }, { evidence, evaluationId });
+}
+
+/** Puts each change that has run out of time into the history, once. */
+export async function recordExpired(context: ApprovalContext): Promise<void> {
+  for (const approval of await context.approvals.takeExpired()) {
+    const proposal = proposalIn(approval);
+    const message = context.text.history.expiredAt(timeInWords(approval.expiresAt));
+    if (proposal) await recordUnsaved(context, proposal, { code: "approval_expired", message });
+  }
 }
 
 /**
@@ -42,25 +104,16 @@ export async function waitingWrites(context: ApprovalContext): Promise<Waiting[]
  */
 export async function decide(
   context: ApprovalContext,
-  { approval, proposal }: Pick<Waiting, "approval" | "proposal">,
+  { approval, proposal }: { approval: Approval; proposal: Proposal },
   granted: boolean,
   decider: Decider,
 ): Promise<{ decided: boolean; warnings: string[] }> {
   const decided = await context.approvals.decide(approval, granted, decider);
   if (!decided || granted) return { decided, warnings: [] };
-  const { tool, tenantId, reason, proposedBy, basePolicyVersion = "", change } = proposal;
-  const place = { ...context, serviceNames: () => [proposal.recordsUnder ?? proposal.service] };
-  const warnings = await record(place, tenantId, {
-    kind: "refusal",
-    tool,
-    basePolicyVersion,
-    reason,
+  const why = {
     code: "approval_rejected",
-    diff: change?.diff,
-    verdict: change?.verdict,
-    proposedBy,
     rejectedBy: decider.by,
     rejectionReason: decider.reason,
-  }, { evidence: change?.evidence });
-  return { decided, warnings };
+  };
+  return { decided, warnings: await recordUnsaved(context, proposal, why) };
 }

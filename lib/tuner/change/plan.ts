@@ -17,6 +17,8 @@ export interface Plan {
   cases: (CaseIdentity & Conversation & Expectations)[];
   /** What the operator should know before anything else. */
   notes: string[];
+  /** The history entry that it takes back. */
+  undoes?: string;
 }
 
 function isRegression({ role, regressionScope }: TypedCase): boolean {

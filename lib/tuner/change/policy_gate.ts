@@ -17,7 +17,7 @@ export interface PolicyVerdict {
   fact: boolean;
   /** The reasons, for the operator. */
   reasons: string[];
-  /** Absent in a record of the last release. */
+  /** Absent in older records. */
   shown?: ShownEvidence;
 }
 
@@ -68,7 +68,7 @@ function shut(context: TunerContext, why: Shut, evidence?: PolicyVerdict): Count
 export async function requirePass(
   context: TunerContext,
   change: PolicyChange,
-): Promise<PolicyVerdict & { id: string }> {
+): Promise<PolicyVerdict & { id: string; expiresAt: number }> {
   const decision = await context.gate.check(draftOf(context, change));
   if (!("evaluation" in decision)) throw shut(context, decision.state);
   const evidence = z.object({
@@ -83,5 +83,7 @@ export async function requirePass(
   if (!evidence.hard || !evidence.fact || evidence.action === "rollback_to_propose") {
     throw shut(context, "contradictory", evidence);
   }
-  return { ...evidence, id: decision.evaluation.id };
+  const { id, finishedAt } = decision.evaluation;
+  // A pass still counts in the last millisecond of its life.
+  return { ...evidence, id, expiresAt: finishedAt + context.settings.rules.evaluateGateTtlMs + 1 };
 }

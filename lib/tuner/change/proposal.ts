@@ -5,7 +5,7 @@ import type { Approval } from "../../gate/approvals.ts";
 import { diffSchema, evidenceSchema, type ShownEvidence } from "../evaluation/evidence.ts";
 import type { DiffRow } from "../ras/inputs.ts";
 import type { Action } from "../ras/outputs.ts";
-import { type Risk, RISK_CAUSES } from "../policy/risks.ts";
+import { type Risk, risksSchema } from "../policy/risks.ts";
 
 /** A write that waits for confirmation. */
 export interface Proposal {
@@ -14,7 +14,7 @@ export interface Proposal {
   tenantId: string;
   reason: string;
   locale: "zh" | "en";
-  /** These three are absent in a record of the last release. */
+  /** These three are absent in older records. */
   basePolicyVersion?: string;
   proposedBy?: string;
   /** The service's name in the history, where a rejection is noted. */
@@ -26,6 +26,8 @@ export interface Proposal {
     /** The gate's subject, and the evaluation of it that the verdict is from. */
     subject: string;
     evaluationId: string;
+    /** Absent in older records. */
+    patch?: JsonObject;
     /** As the service reports it. */
     diff: DiffRow[];
     risks: Risk[];
@@ -52,8 +54,9 @@ export function proposalIn({ request }: Approval): Proposal | undefined {
     change: z.object({
       subject: z.string(),
       evaluationId: z.string(),
+      patch: z.record(z.string(), z.unknown()).optional(),
       diff: diffSchema(),
-      risks: z.array(z.object({ path: z.string(), cause: z.enum(RISK_CAUSES) })),
+      risks: risksSchema(),
       verdict: z.enum(["ready_to_publish", "decide_with_warnings"]),
       reasons: z.array(z.string()),
       evidence: evidenceSchema(),

@@ -5,7 +5,7 @@ import type { DiffRow } from "../ras/inputs.ts";
 import { diffOf } from "../policy/policy_diff.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
-import { caseBlocks, TONES } from "../evaluation/evaluation_text.ts";
+import { caseBlocks, headlineOf } from "../evaluation/evaluation_text.ts";
 import { changeBlocks, riskInWords, warningBlocks } from "../policy/policy_text.ts";
 import { labelOf, valueInWords } from "../locales/settings_in_words.ts";
 
@@ -21,8 +21,11 @@ function opening({ tool, tenantId }: Proposal, text: Catalogue): string {
   return text.confirm[tool === "reset_policy" ? "reset" : "update"](tenantId);
 }
 
-function verdictOf({ verdict, reasons }: NonNullable<Proposal["change"]>, text: Catalogue): string {
-  const action = text.evaluation.actions[verdict];
+function verdictOf(
+  { verdict, evidence, reasons }: NonNullable<Proposal["change"]>,
+  text: Catalogue,
+): string {
+  const action = headlineOf(verdict, evidence, text).text;
   const words = reasons.length > 0 ? text.aside(action, text.sentences(reasons)) : action;
   return text.pair(text.headings.evaluation, words);
 }
@@ -115,7 +118,10 @@ export function proposalBlocks(proposal: Proposal, text: Catalogue): Block[] {
       ...changeBlocks(change.diff, text, change.risks),
       ...caseBlocks(change.evidence?.cases ?? [], text),
       ...warningBlocks(change.evidence?.warnings ?? [], text),
-      { text: verdictOf(change, text), tone: TONES[change.verdict] },
+      {
+        text: verdictOf(change, text),
+        tone: headlineOf(change.verdict, change.evidence, text).tone,
+      },
     );
   } else if (proposal.dropped) blocks.push(...changeBlocks(droppedRows(proposal, text), text));
   else blocks.push({ text: text.confirm.blindReset });

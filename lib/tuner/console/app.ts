@@ -1,13 +1,14 @@
-// The console's routes. It decides nothing itself: every act goes through the tools and the gate.
+// The console's routes. It decides nothing itself: every act goes through the gate.
 import { type Context, Hono } from "npm:hono@^4.13.28";
 import { bodyLimit } from "npm:hono@^4.13.28/body-limit";
 import { CountersignError } from "../../base/errors.ts";
 import { markup } from "../../base/text/html/markup.ts";
 import { pageWords } from "../locales/page_words.ts";
-import { Board } from "./board.ts";
+import { recordAnswer } from "./answers.ts";
 import { signatureIn } from "./forms.ts";
 import { mayEnter, turnedAway } from "./guard.ts";
 import { historyDownload, historyScreen } from "./history.ts";
+import type { EvidenceFile } from "./pages/file.ts";
 import { policyScreen } from "./policy.ts";
 import { replayDownload, replaysScreen } from "./replays.ts";
 import {
@@ -18,6 +19,7 @@ import {
   type Screen,
   type Site,
 } from "./site.ts";
+import { rememberedNames } from "./tenants.ts";
 import { troubleInWords } from "./trouble.ts";
 import { undoScreen } from "./undo.ts";
 import { UndoRun } from "./undo_run.ts";
@@ -49,19 +51,20 @@ async function formOf({ req }: Context): Promise<Fields> {
   return Object.fromEntries(new URLSearchParams(await req.text()));
 }
 
-function download(name: string, page: string): Response {
+function download({ name, html }: EvidenceFile): Response {
   const headers = {
     "content-type": "text/html; charset=utf-8",
     "content-disposition": `attachment; filename="${name}"`,
   };
-  return new Response(page, { headers });
+  return new Response(html, { headers });
 }
 
 function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
   const { context } = site;
   const { text } = context;
   const words = pageWords(text);
-  const board = new Board(context);
+  const nameOf = rememberedNames(context);
+  let lastAnswer: Promise<unknown> = Promise.resolve();
   const show = (c: Context, screen: Screen): Response =>
     c.html(renderScreen(site, screen), screen.trouble ? 503 : 200);
   function troubled(c: Context, trouble: string, status: 400 | 404 | 503): Response {
@@ -83,18 +86,18 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     return troubled(c, troubleInWords(context, error), isInvalid ? 400 : 503);
   });
 
-  app.get("/", async (c) => show(c, await waitingScreen(site, board, c.req.query())));
+  app.get("/", async (c) => show(c, await waitingScreen(site, nameOf, c.req.query())));
   app.get("/policy", async (c) => show(c, await policyScreen(site, c.req.query())));
   app.get("/history", async (c) => show(c, await historyScreen(site, c.req.query())));
   app.get("/replays", async (c) => show(c, await replaysScreen(site, c.req.query())));
-  app.get("/undo", (c) => show(c, undoScreen(site, undoNamedIn(c))));
+  app.get("/undo", async (c) => show(c, await undoScreen(site, undoNamedIn(c), nameOf)));
   app.get(
     "/history/file",
-    async (c) => download("history.html", await historyDownload(site, c.req.query())),
+    async (c) => download(await historyDownload(site, c.req.query())),
   );
   app.get(
     "/replays/file",
-    async (c) => download("replay.html", await replayDownload(site, c.req.query())),
+    async (c) => download(await replayDownload(site, c.req.query())),
   );
 
   app.post("/answer", async (c) => {
@@ -105,11 +108,15 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     }
     const granted = decision === "approve";
     const signature = signatureIn(form, text, { needsReason: !granted });
-    const { result, warnings } = await board.answer({ id, fingerprint, granted, ...signature });
+    const answer = { id, fingerprint, granted, sawRisks: Boolean(form.sawRisks), ...signature };
+    // One at a time, so that two tabs never act on what the other has just changed.
+    const turn = lastAnswer.then(() => recordAnswer(context, answer));
+    lastAnswer = turn.catch(() => {});
+    const { refused, warnings = [] } = await turn;
     if (warnings.length > 0) return troubled(c, warnings.join("\n"), 503);
-    if (result === "decided") return c.redirect(linkTo(site, "/"), SEE_OTHER);
+    if (!refused) return c.redirect(linkTo(site, "/"), SEE_OTHER);
     const card = `#change-${encodeURIComponent(id)}`;
-    return c.redirect(linkTo(site, "/", { said: result, id }) + card, SEE_OTHER);
+    return c.redirect(linkTo(site, "/", { said: refused, id }) + card, SEE_OTHER);
   });
 
   app.post("/undo", async (c) => {
@@ -123,7 +130,7 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
   app.post("/undo/next", async (c) => {
     const run = undoNamedIn(c);
     const form = await formOf(c);
-    if (form.step === "evaluate") run.evaluate();
+    if (form.step === "evaluate") await run.evaluate(form.voids ?? "");
     if (form.step === "confirm") run.confirm(signatureIn(form, text).name);
     if (form.step === "cancel") run.cancel();
     return c.redirect(linkTo(site, "/undo", { id: run.id }), SEE_OTHER);

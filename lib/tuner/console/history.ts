@@ -1,11 +1,14 @@
 // The History screen: a tenant's entries between two dates.
+import { callIn } from "../policy/context.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { boundOf, HISTORY_LIMITS, type HistoryQuery } from "../history/search.ts";
 import type { HistoryEntry } from "../ras/outputs.ts";
+import { recordExpired } from "../change/decisions.ts";
+import type { EvidenceFile } from "./pages/file.ts";
 import { historyFile, historyPart } from "./pages/history.ts";
 import { pageWords } from "../locales/page_words.ts";
 import { requireTenant } from "../tools/tenants.ts";
-import { callIn, callTool, tools } from "../tools/mod.ts";
+import { callTool, tools } from "../tools/mod.ts";
 import {
   emptyState,
   type Fields,
@@ -26,15 +29,17 @@ function periodIn({ context }: Site, query: Fields): HistoryQuery {
   };
 }
 
-/** The tool holds the tenant's name and the administrator's rules to account. */
+/** Calling the tool checks the tenant's id, and that the administrator allows reading. */
 async function requireReadable({ context }: Site, tenantId: string): Promise<void> {
+  // The history is worth reading even while the approvals cannot be.
+  await recordExpired(context).catch(() => {});
   const { output } = await callTool(context, tools.getPolicyHistory, { tenantId, limit: 1 });
   if (output.entries.length === 0) await requireTenant(callIn(context), tenantId);
 }
 
 function undoButton(site: Site, tenant: string, entry: HistoryEntry): Content {
   const canUndo = entry.kind === "write" && Object.keys(entry.undoPatch ?? {}).length > 0;
-  if (!canUndo) return undefined;
+  if (!canUndo || entry.undone) return undefined;
   return markup`<form class="row" method="post" action="${linkTo(site, "/undo")}">
     ${hiddenFields({ tenant, entry: entry.id })}
     <button>${pageWords(site.context.text).undo.start}</button>
@@ -78,7 +83,7 @@ export function historyScreen(site: Site, query: Fields): Promise<Screen> {
 }
 
 /** The same entries as one self-contained page, which holds no link to the console. */
-export async function historyDownload(site: Site, query: Fields): Promise<string> {
+export async function historyDownload(site: Site, query: Fields): Promise<EvidenceFile> {
   const { tenant = "" } = query;
   await requireReadable(site, tenant);
   const wanted = { ...periodIn(site, query), limit: HISTORY_LIMITS.most };

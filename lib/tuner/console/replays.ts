@@ -1,20 +1,27 @@
 // The Replays screen: one of a tenant's kept replays, with its replies filtered and in pages.
+import { callIn } from "../policy/context.ts";
 import { clip, shellCommand } from "../../base/text/escape.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { notice } from "../../base/text/html/parts.ts";
-import { withoutToken } from "./pages/file.ts";
-import { isNotable, outcomesIn, replayFile, replayRows, replaySummary } from "./pages/replay.ts";
+import { type EvidenceFile, withoutToken } from "./pages/file.ts";
+import { isNotable, replayFile, replayRows, replaySummary } from "./pages/replay.ts";
+import { riskBadge } from "./pages/change.ts";
+import { replayStateOf } from "./pages/replay_state.ts";
 import { pageWords } from "../locales/page_words.ts";
 import {
   listReplays,
   readReplay,
   type ReplayHeading,
 } from "../evaluation/questions/kept_replays.ts";
-import { type ReplayRow, tallyOf, worstFirst } from "../evaluation/questions/replay_rows.ts";
+import {
+  outcomesIn,
+  type ReplayRow,
+  tallyOf,
+  worstFirst,
+} from "../evaluation/questions/replay_rows.ts";
 import { requireTenant } from "../tools/tenants.ts";
 import { commandWords } from "../locales/command_words.ts";
 import { timeInWords } from "../locales/settings_in_words.ts";
-import { callIn } from "../tools/mod.ts";
 import {
   currentIf,
   emptyState,
@@ -87,10 +94,11 @@ function repliesPart(site: Site, rows: readonly ReplayRow[], query: Fields): Con
 /** Links to the tenant's other replays. */
 function othersPart(site: Site, headings: readonly ReplayHeading[], shownId: string): Content {
   if (headings.length < 2) return undefined;
-  const links = headings.map(({ id, tenantId, at, reason }) => {
+  const links = headings.map((heading) => {
+    const { id, tenantId, at, reason } = heading;
     const link = linkTo(site, "/replays", { tenant: tenantId, id });
     return markup`<li><a href="${link}" ${currentIf(id === shownId)}
-      >${timeInWords(at)} ${clip(reason, 60)}</a></li>`;
+      >${timeInWords(at)} ${clip(reason, 60)}</a> ${riskBadge(heading, site.context.text)}</li>`;
   });
   const title = pageWords(site.context.text).replays.others(headings.length);
   return markup`<details class="others"><summary>${title}</summary><ul>${links}</ul></details>`;
@@ -117,7 +125,7 @@ async function replayOf(site: Site, tenant: string, query: Fields): Promise<Cont
   const file = linkTo(site, "/replays/file", { tenant, id });
   return [
     markup`<div class="row tools">${othersPart(site, headings, id)}${fileButton(site, file)}</div>`,
-    replaySummary(replay, context.text),
+    replaySummary(replay, await replayStateOf(context, replay), context.text),
     repliesPart(site, replay.rows, { tenant, id, show: query.show, page: query.page }),
   ];
 }
@@ -130,6 +138,6 @@ export function replaysScreen(site: Site, query: Fields): Promise<Screen> {
 }
 
 /** One replay as a self-contained page, which holds no link to the console. */
-export async function replayDownload({ context }: Site, query: Fields): Promise<string> {
-  return replayFile(context, await readReplay(context, query.tenant ?? "", query.id ?? ""));
+export async function replayDownload({ context }: Site, query: Fields): Promise<EvidenceFile> {
+  return await replayFile(context, await readReplay(context, query.tenant ?? "", query.id ?? ""));
 }

@@ -46,9 +46,38 @@ async function keepCurrent() {
 }
 keepCurrent();
 
-// A reason is needed only to reject, and the browser says so before anything is sent.
+// A no needs a reason and a yes needs the risks ticked. The browser says so before anything is sent.
 document.addEventListener("click", ({ target }) => {
-  const reason = target.form?.elements.reason;
-  if (reason && target.name === "decision") reason.required = target.value === "reject";
+  if (target.name !== "decision") return;
+  const { reason, sawRisks } = target.form.elements;
+  reason.required = target.value === "reject";
+  if (sawRisks) sawRisks.required = target.value === "approve";
+});
+
+// What is shown and exported is always what the form says.
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "tenant" && target.form.matches(".choose")) target.form.requestSubmit();
+});
+addEventListener("pageshow", () => {
+  document.querySelector("form.choose")?.reset();
+  for (const form of document.forms) delete form.dataset.sent;
+});
+
+// Answering one card reloads the page, so what was typed on the others is put back afterwards.
+const cardFields = () => document.querySelectorAll(".decide [name=name], .decide [name=reason]");
+const keyOf = (field) => field.form.elements.fingerprint.value + field.name;
+const typed = JSON.parse(sessionStorage.typed ?? "{}");
+delete sessionStorage.typed;
+for (const field of cardFields()) field.value ||= typed[keyOf(field)] ?? "";
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  // A double click sends a form once.
+  if (form.dataset.sent) return event.preventDefault();
+  form.dataset.sent = "yes";
+  const others = [...cardFields()].filter((field) => field.form !== form);
+  const entries = others.map((field) => [keyOf(field), field.value]);
+  sessionStorage.typed = JSON.stringify(Object.fromEntries(entries));
 });
 `;

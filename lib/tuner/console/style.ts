@@ -30,6 +30,10 @@ header strong { padding: .75rem 0; }
 form.row { align-items: end; margin: 1rem 0; }
 form.decide { margin: 1.1rem 0 0; padding-top: 1rem; border-top: 1px solid var(--line); }
 label { display: grid; gap: .15rem; color: var(--muted); font-size: .87rem; }
+.last-look { flex-basis: 100%; }
+.last-look:not(:has(*)) { display: none; }
+label.tick { display: flex; align-items: center; gap: .5rem; color: var(--ink); font-size: 1rem; }
+label.tick > input { width: 1.2rem; min-height: 1.2rem; }
 label.grow { flex: 1 1 14rem; }
 input, select, button, .button {
   max-width: 100%; min-height: 2.5rem; padding: .35rem .7rem; font: inherit; font-size: 1rem;

@@ -1,16 +1,15 @@
 // The frame of a screen that is about one tenant, with the form that chooses it.
 import { type Content, markup } from "../../base/text/html/markup.ts";
-import type { TunerContext } from "../policy/context.ts";
+import { callIn, type TunerContext } from "../policy/context.ts";
 import { tenantsWithHistory } from "../history/history.ts";
 import { pageWords } from "../locales/page_words.ts";
 import { DEMO_TENANT } from "../policy/recruiter.ts";
-import { callIn } from "../tools/mod.ts";
+import { listedTenants } from "../tools/tenants.ts";
 import { SECRET_PARAMETER } from "./guard.ts";
 import { emptyState, type Fields, hiddenFields, type Screen, type Site, type Tab } from "./site.ts";
 import { troubleInWords } from "./trouble.ts";
 
-/** Records can be read while the service is away, so it is not waited for long. */
-const LISTING_MS = 3000;
+const NAMES_MS = 30_000;
 
 /** Tenants' names by their ids. `isWhole` is false when the token may reach others too. */
 interface KnownTenants {
@@ -18,18 +17,9 @@ interface KnownTenants {
   isWhole: boolean;
 }
 
-async function listedTenants(context: TunerContext): Promise<Map<string, string>> {
-  const ras = callIn(context).ras();
-  const options = { timeoutMs: LISTING_MS };
-  const { tenantIds } = await ras.authContext(options);
-  if (tenantIds && !context.settings.local) return new Map(tenantIds.map((id) => [id, id]));
-  const { tenants } = await ras.tenants(options);
-  return new Map(tenants.map(({ manifest }) => [manifest.tenantId, manifest.displayName]));
-}
-
 async function knownTenants(context: TunerContext): Promise<KnownTenants> {
   const [listed, recorded] = await Promise.all([
-    listedTenants(context).catch(() => undefined),
+    listedTenants(callIn(context)).catch(() => undefined),
     tenantsWithHistory(context).catch((): string[] => []),
   ]);
   const names = new Map(listed);
@@ -50,6 +40,22 @@ function tenantField({ names, isWhole }: KnownTenants, chosen: string, site: Sit
     : markup`<input name="tenant" value="${chosen}" list="tenants" required>
       <datalist id="tenants">${options}</datalist>`;
   return markup`<label>${pageWords(text).tenant}${field}</label>`;
+}
+
+/** Looks names up for the Waiting screen, which asks every second and must never wait long. */
+export function rememberedNames(context: TunerContext): (tenantId: string) => Promise<string> {
+  let names: Promise<Map<string, string> | undefined> | undefined;
+  let askedAt = -Infinity;
+  return async (tenantId) => {
+    if (Date.now() - askedAt > NAMES_MS) {
+      askedAt = Date.now();
+      const fresh = listedTenants(callIn(context)).catch(() => undefined);
+      // The old names serve until the new ones have come.
+      if (names) fresh.then((found) => found && (names = fresh));
+      else names = fresh;
+    }
+    return (await names)?.get(tenantId) ?? tenantId;
+  };
 }
 
 /** What a screen about one tenant adds to the frame. */
@@ -79,7 +85,7 @@ export async function tenantScreen(
   const ids = [...known.names.keys()];
   const tenant = query.tenant?.trim() || (ids.find((id) => id !== DEMO_TENANT) ?? ids[0] ?? "");
   const head = markup`${title}
-    <form class="row">
+    <form class="row choose">
       ${hiddenFields({ [SECRET_PARAMETER]: site.secret })}
       ${tenantField(known, tenant, site)}${view.filters}
       <button>${words.show}</button>

@@ -1,12 +1,13 @@
 // The screen of one undo: where it stands, what was found, and the next button.
 import { codeOf } from "../../base/errors.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
-import { notice, toHtml } from "../../base/text/html/parts.ts";
-import { comparison, evidencePart, settingsPart } from "./pages/change.ts";
+import { notice } from "../../base/text/html/parts.ts";
+import { comparison, evidencePart, risksPart, settingsPart } from "./pages/change.ts";
 import { withoutToken } from "./pages/file.ts";
 import { pageWords } from "../locales/page_words.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
-import { riskInWords } from "../policy/policy_text.ts";
+import type { ProposedChange } from "../change/decisions.ts";
+import type { Preview } from "../ras/outputs.ts";
 import { withLabels } from "../locales/settings_in_words.ts";
 import { nameField, NO_ENTER } from "./forms.ts";
 import { hiddenFields, linkTo, livePart, type Screen, type Site } from "./site.ts";
@@ -33,31 +34,23 @@ function stepsPart({ reached }: UndoRun, text: Catalogue): Content {
   return markup`<ol class="steps">${steps}</ol>`;
 }
 
-function samplePart(
-  { question, preview }: NonNullable<UndoFindings["sample"]>,
+function samplePart(preview: Preview, text: Catalogue): Content {
+  const { sampleMessage: question, currentReply: before, previewReply: after } = preview;
+  const warnings = preview.warnings.map((each) => notice(withLabels(each, text)));
+  return markup`<h3>${text.headings.replies}</h3>
+    ${comparison({ question, before, after }, text)}${warnings}`;
+}
+
+function findingsPart(
+  { plan, checked, preview, evidence }: UndoFindings,
   text: Catalogue,
 ): Content {
-  const replies = { before: preview.currentReply, after: preview.previewReply };
-  const warnings = preview.warnings.map((each) => notice(withLabels(each, text), "warning"));
-  return markup`<h3>${text.headings.replies}</h3>
-    ${comparison({ question, ...replies }, text)}${warnings}`;
-}
-
-/** The fullest account of the replies that there is by now. */
-function repliesPart({ evidence, report, sample }: UndoFindings, text: Catalogue): Content {
-  if (evidence) return evidencePart(evidence, text);
-  if (report) return toHtml(report, 3);
-  return sample && samplePart(sample, text);
-}
-
-function findingsPart(found: UndoFindings, text: Catalogue): Content {
-  const { plan, diff, risks = [] } = found;
   if (!plan) return undefined;
   return markup`<div class="card">
-    ${risks.map((risk) => notice(riskInWords(risk, text), "bad"))}
+    ${checked && risksPart(checked, text)}
     ${plan.notes.map((note) => notice(note))}
-    ${diff && settingsPart(diff, text)}
-    ${repliesPart(found, text)}
+    ${checked && settingsPart(checked.diff, text)}
+    ${evidence ? evidencePart(evidence, text) : preview && samplePart(preview, text)}
   </div>`;
 }
 
@@ -72,7 +65,7 @@ function recruiterForm(site: Site, { target }: UndoRun): Content {
 }
 
 /** What is happening or has happened, and what the person can do now. */
-function nextPart(site: Site, run: UndoRun): Content {
+function nextPart(site: Site, run: UndoRun, voided: readonly ProposedChange[]): Content {
   const { context } = site;
   const { text } = context;
   const { undo: words, tabs } = pageWords(text);
@@ -91,10 +84,17 @@ function nextPart(site: Site, run: UndoRun): Content {
     case "previewed":
       return [
         markup`<p class="muted">${words.evaluateHint}</p>`,
-        form(button("evaluate", words.evaluate)),
+        voided.map(({ proposal }) => notice(text.terminal.voids(proposal.reason), "warning")),
+        form([
+          hiddenFields({ voids: voided.map(({ approval }) => approval.id).join() }),
+          button("evaluate", voided.length > 0 ? words.evaluateAnyway : words.evaluate),
+        ]),
       ];
     case "evaluated":
-      return form([nameField(text), button("confirm", words.confirm)]);
+      return [
+        risksPart(run.found.checked ?? {}, text),
+        form([nameField(text), button("confirm", words.confirm)]),
+      ];
     case "saved": {
       const warnings = run.found.warnings.map((each) => notice(withLabels(each, text), "warning"));
       return [notice(words.saved, "good"), warnings, back];
@@ -116,13 +116,22 @@ function nextPart(site: Site, run: UndoRun): Content {
 }
 
 /** The screen of an undo. It updates by itself until the undo has ended. */
-export function undoScreen(site: Site, run: UndoRun): Screen {
+export async function undoScreen(
+  site: Site,
+  run: UndoRun,
+  nameOf: (tenantId: string) => Promise<string>,
+): Promise<Screen> {
+  const tenantName = await nameOf(run.target.tenantId);
+  const stageBefore = run.stage;
+  const voided = withoutToken(site.context, await run.wouldVoid());
+  if (run.stage !== stageBefore) return undoScreen(site, run, nameOf);
   const { text } = site.context;
   const { title } = pageWords(text).undo;
   const { stage, target } = run;
-  const heading = markup`<h1>${text.aside(title, target.tenantId)}</h1>${stepsPart(run, text)}`;
+  const heading = markup`<h1>${text.aside(title, tenantName)}</h1>${stepsPart(run, text)}`;
   const findings = livePart("findings", findingsPart(withoutToken(site.context, run.found), text));
-  const next = livePart("next", nextPart(site, run), stage + run.progress.step);
+  const version = [stage, run.progress.step, voided.map(({ approval }) => approval.id)].join();
+  const next = livePart("next", nextPart(site, run, voided), version);
   // A question comes after what it is about. News comes first, where it is seen without scrolling.
   const isAsking = stage === "previewed" || stage === "evaluated";
   return {

@@ -1,22 +1,15 @@
-// One undo from start to end, through the same tools that an agent calls.
-// Each step runs in the background, so that the page can show its progress.
+// One undo in the console. Each step runs in the background, so that the page can show its progress.
 import { CountersignError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
-import type { Block } from "../../base/text/blocks.ts";
-import type { TunerContext } from "../policy/context.ts";
-import { decide, waitingWrites } from "../change/decisions.ts";
-import { draftFor } from "../policy/draft.ts";
-import { evidenceSchema, type ShownEvidence } from "../evaluation/evidence.ts";
-import type { DiffRow, PolicyChange } from "../ras/inputs.ts";
-import type { Preview } from "../ras/outputs.ts";
-import { pageWords } from "../locales/page_words.ts";
+import type { ProposedChange } from "../change/decisions.ts";
 import type { Plan } from "../change/plan.ts";
-import { own } from "../policy/policy_diff.ts";
-import { draftOf, requirePass } from "../change/policy_gate.ts";
+import { ChangeRun, type Checked } from "../change/run.ts";
+import { undoPlan } from "../change/undo_plan.ts";
+import type { ShownEvidence } from "../evaluation/evidence.ts";
+import { callIn, type TunerContext } from "../policy/context.ts";
 import { resolveRecruiter } from "../policy/recruiter.ts";
-import { type Risk, risksOf } from "../policy/risks.ts";
-import { callIn, type CallOptions, callTool, tools } from "../tools/mod.ts";
-import { undoPlan } from "../tools/undo_plan.ts";
+import type { Preview } from "../ras/outputs.ts";
+import { callTool, tools } from "../tools/mod.ts";
 
 /** The steps in order. `stopped` and `cancelled` can follow any of them. */
 export type UndoStage =
@@ -39,12 +32,9 @@ export interface UndoTarget {
 /** What the steps have found so far. */
 export interface UndoFindings {
   plan?: Plan;
-  diff?: DiffRow[];
-  risks?: Risk[];
-  sample?: { question: string; preview: Preview };
+  checked?: Checked;
+  preview?: Preview;
   evidence?: ShownEvidence;
-  /** The evaluation as blocks, for when its evidence did not reach the gate. */
-  report?: Block[];
   warnings: string[];
 }
 
@@ -65,9 +55,7 @@ export class UndoRun {
 
   readonly #context: TunerContext;
   readonly #cancel = new AbortController();
-  #recruiter = "";
-  /** The evaluation that is on the screen. */
-  #evaluationId: string | undefined;
+  #run: ChangeRun | undefined;
 
   /** Starts the preview. */
   constructor(context: TunerContext, target: UndoTarget) {
@@ -76,9 +64,17 @@ export class UndoRun {
     this.#begin("previewing", () => this.#preview());
   }
 
-  /** Starts the evaluation, if the preview is done. A second press does nothing. */
-  evaluate(): void {
-    if (this.stage === "previewed") this.#begin("evaluating", () => this.#evaluate());
+  /** The waiting changes that the next step would void. */
+  async wouldVoid(): Promise<ProposedChange[]> {
+    return this.stage === "previewed" ? await this.#run!.wouldVoid() : [];
+  }
+
+  /** Starts the evaluation, if it voids only the approvals in `warnedOf`. A second press does nothing. */
+  async evaluate(warnedOf: string): Promise<void> {
+    const wasWarned = (await this.wouldVoid()).every(({ approval }) =>
+      warnedOf.includes(approval.id)
+    );
+    if (wasWarned && this.stage === "previewed") this.#begin("evaluating", () => this.#evaluate());
   }
 
   /** Saves in that person's name, if the evaluation has passed. A second press does nothing. */
@@ -108,82 +104,35 @@ export class UndoRun {
     if (stage !== "stopped") this.reached = stage;
   }
 
-  #options(): CallOptions {
-    return { signal: this.#cancel.signal, progress: (step) => this.progress.step = step };
-  }
-
-  #change(): PolicyChange {
-    const { basePolicyVersion, patch } = this.found.plan!;
-    return { tenantId: this.target.tenantId, basePolicyVersion, patch };
-  }
-
   async #preview(): Promise<UndoStage> {
     const context = this.#context;
     const { tenantId, entryId, recruiter } = this.target;
-    const plan = await undoPlan(context, tenantId, entryId);
-    this.found.plan = plan;
-    const change = this.#change();
-    const { base, diff } = await draftFor(callIn(context, this.#options()), change);
-    if (diff.length === 0) {
-      throw new CountersignError("refused", "nothing_to_undo", context.text.terminal.unchanged);
+    const { output: saved } = await callTool(context, tools.getPolicy, { tenantId });
+    const plan = this.found.plan = await undoPlan(context, saved, entryId);
+    const run = this.#run = new ChangeRun(context, tenantId, plan, {
+      signal: this.#cancel.signal,
+      progress: (step) => this.progress.step = step,
+    });
+    const checked = await run.check();
+    if (checked.diff.length === 0) {
+      const why = checked.errors?.join("\n") ?? context.text.terminal.unchanged;
+      throw new CountersignError("refused", "nothing_to_undo", why);
     }
-    this.found.diff = diff;
-    this.found.risks = risksOf(plan.patch, base);
-
+    this.found.checked = checked;
     const wanted = { tenantId, recruiterUsername: recruiter };
     const { recruiterUsername } = await resolveRecruiter(callIn(context), wanted);
-    this.#recruiter = recruiterUsername;
-    const question = plan.cases[0]!.candidateMessage;
-    const sample = { ...change, recruiterUsername, sampleMessage: question };
-    const { output } = await callTool(context, tools.previewPolicyEffect, sample, this.#options());
-    this.found.sample = { question, preview: output };
+    this.found.preview = (await run.preview(recruiterUsername)).output;
     return "previewed";
   }
 
   async #evaluate(): Promise<UndoStage> {
-    const context = this.#context;
-    const change = this.#change();
-    const cases = { ...change, recruiterUsername: this.#recruiter, cases: this.found.plan!.cases };
-    const built = await callTool(context, tools.buildEvaluateCases, cases);
-    const evaluate = tools.submitEvaluatePolicyPatch;
-    const { output, report } = await callTool(context, evaluate, built.output, this.#options());
-
-    const decision = await context.gate.check(draftOf(context, change));
-    const kept = "evaluation" in decision ? decision.evaluation : undefined;
-    this.#evaluationId = kept?.id;
-    this.found.evidence = evidenceSchema().safeParse(own(kept?.evidence, "shown")).data;
-    this.found.report = report;
+    const { output, evidence } = await this.#run!.evaluate();
+    this.found.evidence = evidence;
     return output.orchestration.publishBlocked ? "stopped" : "evaluated";
   }
 
-  /** Takes and spends the approval that stands for the person's yes. */
   async #save(name: string): Promise<UndoStage> {
-    const context = this.#context;
-    const pass = await requirePass(context, this.#change());
-    if (pass.id !== this.#evaluationId) {
-      const message = pageWords(context.text).undo.evaluatedAgain;
-      throw new CountersignError("refused", "publish_not_allowed", message);
-    }
-    const update = { ...this.#change(), reason: this.found.plan!.reason };
-    const signed = { caller: name, approver: name };
-    const id = await callTool(context, tools.updatePolicy, update, signed).then(
-      () => "",
-      (error: CountersignError) => {
-        if (error.code !== "needs_confirmation") throw error;
-        return (error.details.approvalRequest as { id: string }).id;
-      },
-    );
-    const waiting = (await waitingWrites(context)).find(({ approval }) => approval.id === id);
-    if (waiting) await decide(context, waiting, true, { by: name });
-    const approved = { ...update, toolActionApproval: { id } };
-    try {
-      const { output } = await callTool(context, tools.updatePolicy, approved, signed);
-      this.found.warnings = output.warnings;
-      return "saved";
-    } catch (error) {
-      // A refused write hands its approval back, and no assistant will come to spend this one.
-      if (waiting) await context.approvals.decide(waiting.approval, false).catch(() => {});
-      throw error;
-    }
+    this.found.warnings = (await this.#run!.save(name)).warnings;
+    return "saved";
   }
 }

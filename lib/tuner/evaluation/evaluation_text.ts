@@ -1,6 +1,6 @@
 // An evaluation's verdict and cases, for the operator.
 import { clip } from "../../base/text/escape.ts";
-import type { Block } from "../../base/text/blocks.ts";
+import type { Block, Tone } from "../../base/text/blocks.ts";
 import type { PatchEvaluation } from "./evaluation.ts";
 import type { ShownCase, ShownEvidence } from "./evidence.ts";
 import { hasExpectations } from "./expectations.ts";
@@ -13,12 +13,26 @@ import { withLabels } from "../locales/settings_in_words.ts";
 
 type Mark = keyof Catalogue["evaluation"]["marks"];
 
-/** The colour of each verdict. */
-export const TONES = {
+const TONES = {
   ready_to_publish: "good",
   decide_with_warnings: "warning",
   rollback_to_propose: "bad",
-} as const satisfies Record<Action, string>;
+  advisedAgainst: "warning",
+  rehearsed: undefined,
+  unjudged: undefined,
+} as const;
+
+/** A verdict's words and colour, for every screen and file. */
+export function headlineOf(
+  verdict: Action,
+  evidence: ShownEvidence | undefined,
+  { evaluation: say }: Catalogue,
+): { text: string; tone?: Tone } {
+  const isAdvisedAgainst = verdict !== "rollback_to_propose" &&
+    evidence?.checks.some(([, mark]) => mark === say.marks.notRecommended);
+  const headline = isAdvisedAgainst ? "advisedAgainst" : evidence?.headline ?? verdict;
+  return { text: say.actions[headline], tone: TONES[headline] };
+}
 
 function allCases({ own, replay }: PatchEvaluation): CaseOutcome[] {
   return [...own.cases, ...replay?.cases ?? []];
@@ -122,6 +136,14 @@ function notCheckedIn(found: PatchEvaluation, text: Catalogue): string[] {
   return notChecked;
 }
 
+function specialHeadline(found: PatchEvaluation): ShownEvidence["headline"] {
+  const { blockers, cautions, answer } = found;
+  if (blockers.length > 0) return undefined;
+  if (!answer.summary.recommendedForPublish) return "advisedAgainst";
+  if (cautions.join() !== "judgeAbsent") return undefined;
+  return answer.rehearsal ? "rehearsed" : "unjudged";
+}
+
 /** An evaluation in words, in the form that is shown and kept. */
 export function evidenceOf(found: PatchEvaluation, text: Catalogue): ShownEvidence {
   const ownCases = found.own.cases
@@ -129,6 +151,7 @@ export function evidenceOf(found: PatchEvaluation, text: Catalogue): ShownEviden
   const savedCases = found.replay?.cases.map((each) => shownCase(each, "saved", text)) ?? [];
   return {
     verdict: actionFor(found),
+    headline: specialHeadline(found),
     guidance: guidanceFor(found, text),
     checks: checkRows(found, text),
     findings: findingsOf(found, text),
@@ -160,9 +183,10 @@ export function evidenceBlocks(evidence: ShownEvidence, text: Catalogue): Block[
   const { verdict, findings, cases } = evidence;
   const primaries = cases.filter(({ kind }) => kind === "primary").length;
   const review = findings.length > 0 ? [{ heading: say.checks.review }, { bullets: findings }] : [];
+  const headline = headlineOf(verdict, evidence, text);
   return [
-    { heading: say.actions[verdict] },
-    { text: evidence.guidance, tone: TONES[verdict] },
+    { heading: headline.text },
+    { text: evidence.guidance, tone: headline.tone },
     { columns: say.columns, rows: evidence.checks },
     ...review,
     { text: say.counts(primaries, cases.length - primaries) },

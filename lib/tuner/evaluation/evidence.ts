@@ -5,6 +5,9 @@ import type { Action, Offence } from "../ras/outputs.ts";
 /** The verdicts of an evaluation. */
 export const ACTIONS = ["ready_to_publish", "decide_with_warnings", "rollback_to_propose"] as const;
 
+/** Passes that a headline tells apart: a real objection, or only a check that did not run. */
+export const HEADLINES = ["advisedAgainst", "rehearsed", "unjudged"] as const;
+
 /** One case, with both of its replies. */
 export interface ShownCase {
   kind: "primary" | "regression" | "related" | "general" | "saved";
@@ -21,6 +24,8 @@ export interface ShownCase {
 /** Everything that an evaluation showed, in the language of the operator who asked for it. */
 export interface ShownEvidence {
   verdict: Action;
+  /** Set when the verdict's usual headline would mislead. */
+  headline?: typeof HEADLINES[number];
   /** The reasons and the next step. */
   guidance: string;
   /** Each check's name and its result. */
@@ -55,6 +60,7 @@ export function evidenceSchema(): z.ZodOptional<z.ZodType<ShownEvidence>> {
   });
   return z.object({
     verdict: z.enum(ACTIONS),
+    headline: z.enum(HEADLINES).optional(),
     guidance: z.string(),
     checks: z.array(texts),
     findings: texts,

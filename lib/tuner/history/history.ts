@@ -11,6 +11,7 @@ import {
   offencesSchema,
   type ShownEvidence,
 } from "../evaluation/evidence.ts";
+import { risksSchema } from "../policy/risks.ts";
 import type { HistoryEntry } from "../ras/outputs.ts";
 import { storeCauseInWords } from "../locales/store_text.ts";
 
@@ -57,6 +58,8 @@ function lineSchema(): z.ZodType<Recorded> {
     outcome: z.enum(["saved", "unknown"]).optional(),
     policyVersion: text,
     diff: diffSchema().optional(),
+    risks: risksSchema().optional(),
+    undoes: text,
     undoPatch: object,
     undoLeaves: z.array(z.string()).optional(),
   });

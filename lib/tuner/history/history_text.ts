@@ -3,11 +3,11 @@ import type { Block } from "../../base/text/blocks.ts";
 import type { Recorded } from "./history.ts";
 import type { HistoryEntry, PolicyHistory } from "../ras/outputs.ts";
 import { diffOf } from "../policy/policy_diff.ts";
-import { risksOfPast } from "../policy/risks.ts";
+import { risksOfRecord } from "../policy/risks.ts";
 import { offenceInWords } from "../evaluation/case_text.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
-import { evidenceBlocks } from "../evaluation/evaluation_text.ts";
-import { changeBlocks } from "../policy/policy_text.ts";
+import { evidenceBlocks, headlineOf } from "../evaluation/evaluation_text.ts";
+import { changeBlocks, riskBlocks } from "../policy/policy_text.ts";
 import { labelOf, timeInWords, valueInWords } from "../locales/settings_in_words.ts";
 
 /** What an undo of this write leaves behind, if anything. */
@@ -20,6 +20,7 @@ export function leavesInWords({ undoLeaves = [] }: HistoryEntry, text: Catalogue
 export function kindInWords({ kind, outcome, tool, code }: HistoryEntry, text: Catalogue): string {
   const { kinds } = text.history;
   if (code === "approval_rejected") return kinds.rejected;
+  if (code === "approval_expired") return kinds.expired;
   if (kind !== "write") return kinds[kind];
   if (outcome !== "saved") return kinds.unknown;
   return tool === "reset_policy" ? kinds.reset : kinds.saved;
@@ -34,7 +35,8 @@ export function proposedInWords({ patch = {} }: HistoryEntry, text: Catalogue): 
 }
 
 function undoInWords(entry: HistoryEntry, text: Catalogue): string[] {
-  const { undoPatch = {}, undoTakes = [] } = entry;
+  const { undoPatch = {}, undoTakes = [], undone } = entry;
+  if (undone) return [text.history.marks.undone];
   const lines = Object.keys(undoPatch).length > 0 ? [text.history.canUndo] : [];
   if (undoTakes.length > 0) {
     lines.push(text.history.takes(undoTakes.map((path) => labelOf(path, text))));
@@ -56,17 +58,18 @@ export function entryBlocks({ entry, evidence }: Recorded, text: Catalogue): Blo
     ...line(say.approvedBy, entry.approvedBy),
     ...line(say.rejectedBy, entry.rejectedBy),
     ...line(say.rejectionReason, entry.rejectionReason),
-    ...line(text.headings.evaluation, verdict && text.evaluation.actions[verdict]),
+    ...line(text.headings.evaluation, verdict && headlineOf(verdict, evidence, text).text),
     ...entry.message ? [entry.message] : [],
     ...offences.map((offence) => offenceInWords(offence, text)),
     ...notChecked,
     ...evidence?.warnings ?? [],
     ...undoInWords(entry, text),
   ];
+  const risks = risksOfRecord(entry);
   const title = `${timeInWords(entry.at)} ${kindInWords(entry, text)}`;
   return [
     { heading: text.aside(title, text.pair(text.terminal.id, entry.id)) },
-    ...diff ? changeBlocks(diff, text, risksOfPast(entry.patch ?? {}, diff)) : [],
+    ...diff ? changeBlocks(diff, text, risks) : riskBlocks(risks, text),
     { bullets },
   ];
 }

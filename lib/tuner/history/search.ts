@@ -1,4 +1,5 @@
 // Finds entries in a tenant's history: by time, or by id.
+import { digestOf } from "../../base/digest.ts";
 import { CountersignError } from "../../base/errors.ts";
 import { clip } from "../../base/text/escape.ts";
 import type { RecordPlace } from "../policy/context.ts";
@@ -55,6 +56,20 @@ export function boundOf(
   throw new CountersignError("invalid", "invalid_input", message, { issues });
 }
 
+/** A refusal is recorded without the policy at hand, so it takes its change's risks from the others. */
+function withSharedRisks(found: Recorded[]): Recorded[] {
+  const changeOf = ({ entry }: Recorded): string => digestOf(entry.basePolicyVersion, entry.patch);
+  const known = new Map(
+    found.filter(({ entry }) => entry.patch && entry.risks).map((
+      each,
+    ) => [changeOf(each), each.entry.risks]),
+  );
+  return found.map((each) => {
+    const risks = each.entry.risks ?? known.get(changeOf(each));
+    return risks ? { ...each, entry: { ...each.entry, risks } } : each;
+  });
+}
+
 /**
  * The newest entries that fit, and how many damaged lines were passed on the way.
  * Each write's `undoPatch` is brought up to date with the writes that came after it.
@@ -75,7 +90,7 @@ export async function searchHistory(
     if (found.length === limit) break;
     later.note(recorded.entry);
   }
-  return { found, unreadable };
+  return { found: withSharedRisks(found), unreadable };
 }
 
 /** The entry with this id. Throws `unknown_entry`. */

@@ -3,7 +3,7 @@ import type { Env } from "../../base/env.ts";
 import type { Approvals } from "../../gate/approvals.ts";
 import type { Gate } from "../../gate/gate.ts";
 import type { Store } from "../../store/store.ts";
-import type { RasClient } from "../ras/client.ts";
+import { RasClient } from "../ras/client.ts";
 import type { Connection } from "../ras/transport.ts";
 import type { PolicyReviewer } from "./reviewer.ts";
 import type { Settings } from "./settings.ts";
@@ -41,8 +41,17 @@ export interface Call extends TunerContext {
   progress(step: string): void;
   /** Who makes the call, as far as that is known: a person's name, or an MCP client's. */
   caller: string | undefined;
-  /** The person who has just said yes, when our own front end asked them. */
-  approver: string | undefined;
+}
+
+/** What a caller can add to one call. */
+export type CallOptions = Partial<Pick<Call, "signal" | "progress" | "caller">>;
+
+/** The context for one call. */
+export function callIn(context: TunerContext, options: CallOptions = {}): Call {
+  const { signal, progress = () => {}, caller } = options;
+  const defaults = { timeoutMs: context.settings.timeoutMs, signal };
+  const ras = (): RasClient => new RasClient(context.connection(), context.text, defaults);
+  return { ...context, ras, signal, progress, caller };
 }
 
 /** What is needed to read or add to a tenant's records. */

@@ -82,7 +82,13 @@ export function changeTable(rows: string[][], text: Catalogue): Block {
 
 /** One way in which a change takes protection away. */
 export function riskInWords({ path, cause }: Risk, text: Catalogue): string {
-  return text.pair(text.change.risky, text.aside(labelOf(path, text), text.change.risks[cause]));
+  const why = wordFor(text.change.risks, cause) ?? cause;
+  return text.pair(text.change.risky, path ? text.aside(labelOf(path, text), why) : why);
+}
+
+/** Each risk on a line of its own, in the colour of danger. */
+export function riskBlocks(risks: readonly Risk[], text: Catalogue): Block[] {
+  return risks.map((risk) => ({ text: riskInWords(risk, text), tone: "bad" }));
 }
 
 /** What a list loses and gains, when it keeps the rest. In a table's long cells that is easily missed. */
@@ -111,7 +117,7 @@ export function changeBlocks(
     valueInWords(path, before, text),
     valueInWords(path, after, text),
   ]);
-  const warnings = risks.map((risk): Block => ({ text: riskInWords(risk, text), tone: "bad" }));
+  const warnings = riskBlocks(risks, text);
   const moves = diff.flatMap((row) => movesInWords(row, text));
   return [changeTable(rows, text), ...moves.length > 0 ? [{ bullets: moves }] : [], ...warnings];
 }

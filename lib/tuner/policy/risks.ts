@@ -1,22 +1,21 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
+import * as z from "../../base/zod.ts";
+import type { Catalogue } from "../locales/catalogue.ts";
 import type { DiffRow } from "../ras/inputs.ts";
 import { leavesOf, merged, own, patchOf, valueAt } from "./policy_diff.ts";
 
-/** The kinds of weakening. */
-export const RISK_CAUSES = [
-  "emptied",
-  "oneRule",
-  "rulesWeakened",
-  "factGateOpen",
-  "shortened",
-  "loosened",
-] as const;
-
-/** A way in which a patch takes protection away. */
+/** A way in which a change takes protection away. The locales name each cause. */
 export interface Risk {
   path: string;
-  cause: typeof RISK_CAUSES[number];
+  cause: string;
 }
+
+/** The schema of stored risks. */
+export function risksSchema(): z.ZodType<Risk[]> {
+  return z.array(z.object({ path: z.string(), cause: z.string() }));
+}
+
+type Cause = keyof Catalogue["change"]["risks"];
 
 const SEVERITIES = ["low", "medium", "high"];
 const MODES = ["open", "balanced", "strict"];
@@ -34,9 +33,9 @@ function rank(order: readonly string[], value: unknown): number {
   return order.indexOf(textOf(value));
 }
 
-type Check = (before: unknown, after: unknown) => Risk["cause"] | undefined;
+type Check = (before: unknown, after: unknown) => Cause | undefined;
 
-function rules(before: unknown, after: unknown): Risk["cause"] | undefined {
+function rules(before: unknown, after: unknown): Cause | undefined {
   const now = listOf(after);
   if (now.length < 2) return now.length === 0 ? "emptied" : "oneRule";
   const severityOf = (rule: unknown): number => rank(SEVERITIES, own(rule, "severity"));
@@ -50,22 +49,22 @@ function rules(before: unknown, after: unknown): Risk["cause"] | undefined {
   return kept ? undefined : "rulesWeakened";
 }
 
-function mode(before: unknown, after: unknown): Risk["cause"] | undefined {
+function mode(before: unknown, after: unknown): Cause | undefined {
   if (after === "open") return "factGateOpen";
   return rank(MODES, after) < rank(MODES, before) ? "loosened" : undefined;
 }
 
-function guardList(before: unknown, after: unknown): Risk["cause"] | undefined {
+function guardList(before: unknown, after: unknown): Cause | undefined {
   const now = new Set(listOf(after));
   if (now.size === 0) return "emptied";
   return listOf(before).every((item) => now.has(item)) ? undefined : "shortened";
 }
 
-function raised(before: unknown, after: unknown): Risk["cause"] | undefined {
+function raised(before: unknown, after: unknown): Cause | undefined {
   return Number(textOf(after)) > Number(textOf(before)) ? "loosened" : undefined;
 }
 
-function switchedOff(before: unknown, after: unknown): Risk["cause"] | undefined {
+function switchedOff(before: unknown, after: unknown): Cause | undefined {
   return after !== true && before !== false ? "loosened" : undefined;
 }
 
@@ -116,10 +115,29 @@ export function risksOf(patch: JsonObject, base: JsonObject): Risk[] {
   return [...risks, ...voiceRisks(patch, base)];
 }
 
-/** The risks of a past change, of whose base only the changed settings are known. */
-export function risksOfPast(patch: JsonObject, diff: readonly DiffRow[]): Risk[] {
+/** Whether a patch touches any setting that protects. */
+export function mayWeaken(patch: JsonObject): boolean {
+  return "defaultIndustryVoiceId" in patch ||
+    GUARDS.some(([pattern]) => places(patch, pattern.split(".")).length > 0);
+}
+
+/** A change as a proposal, a history entry or a replay keeps it. */
+export interface RecordedChange {
+  tool?: string;
+  risks?: Risk[];
+  patch?: JsonObject;
+  diff?: readonly DiffRow[];
+}
+
+/** The risks that every screen and file shows. For a record that keeps none, they are worked out. */
+export function risksOfRecord({ tool, risks, patch, diff }: RecordedChange): Risk[] {
+  if (tool === "reset_policy") return [{ path: "", cause: "reset" }];
+  if (risks) return risks;
+  if (!diff) return risksOf(patch ?? {}, {});
   const before = new Map(diff.map((row) => [row.path, row.before]));
-  const changed = leavesOf(patch).filter(({ keys }) => before.has(keys.join(".")));
+  const changed = patch
+    ? leavesOf(patch).filter(({ keys }) => before.has(keys.join(".")))
+    : diff.map(({ path, after }) => ({ keys: path.split("."), value: after }));
   const base = changed.map(({ keys }) => ({ keys, value: before.get(keys.join(".")) }));
   return risksOf(patchOf(changed), patchOf(base));
 }

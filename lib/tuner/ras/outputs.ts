@@ -189,6 +189,12 @@ export interface HistoryEntry {
   policyVersion?: string;
   /** What a write changed. */
   diff?: DiffRow[];
+  /** The ways in which the change takes protection away. */
+  risks?: { path: string; cause: string }[];
+  /** The id of the write that this one took back. */
+  undoes?: string;
+  /** Whether a later write has taken this one back. */
+  undone?: boolean;
   /** Takes a write back. It needs an evaluation and a confirmation, as any patch does. */
   undoPatch?: Record<string, unknown>;
   /** Settings that the write added and that `undoPatch` cannot remove. */

@@ -9,7 +9,8 @@ import { requireTenant } from "./tenants.ts";
 import { historyBlocks } from "../history/history_text.ts";
 import { warningBlocks } from "../policy/policy_text.ts";
 import * as args from "./arguments.ts";
-import type { Outcome, Tool } from "./tool.ts";
+import type { Outcome } from "../change/step.ts";
+import type { Tool } from "./tool.ts";
 
 /** Whether the change of this evaluation was saved. Such a write is newer than the evaluation. */
 async function wasSaved(call: Call, tenantId: string, evaluationId: string): Promise<boolean> {

@@ -1,15 +1,12 @@
 // The tools that show what a patch would do.
-import type { JsonObject } from "../../base/json.ts";
 import { toMarkdown } from "../../base/text/blocks.ts";
 import * as z from "../../base/zod.ts";
-import { targetOf } from "../evaluation/cases.ts";
+import { previewChange, risksIn } from "../change/preview.ts";
 import type { Call } from "../policy/context.ts";
-import type { DiffRow, FormatRequest, PreviewRequest } from "../ras/inputs.ts";
-import { keepNotices, noticesOn } from "../change/notices.ts";
+import type { FormatRequest, PreviewRequest } from "../ras/inputs.ts";
+import { noticesOn } from "../change/notices.ts";
 import type { FormattedPreview, Preview } from "../ras/outputs.ts";
-import { baseOf, diffOf } from "../policy/policy_diff.ts";
-import { resolveRecruiter } from "../policy/recruiter.ts";
-import { type Risk, risksOf } from "../policy/risks.ts";
+import { diffOf } from "../policy/policy_diff.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 import {
   changeBlocks,
@@ -17,16 +14,10 @@ import {
   policyBlocks,
   replyBlocks,
   riskInWords,
-  warningBlocks,
 } from "../policy/policy_text.ts";
 import { labelOf, valueInWords, withLabels } from "../locales/settings_in_words.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
-
-/** The risks that show in a patch and its rows alone, with no policy at hand. */
-function risksIn(patch: JsonObject, diff: readonly DiffRow[]): Risk[] {
-  return risksOf(patch, baseOf(patch, diff));
-}
 
 export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
   name: "preview_policy_effect",
@@ -41,37 +32,7 @@ export const previewPolicyEffect: Tool<PreviewRequest, Preview> = {
       recruiterUsername: z.string().optional().describe("The account that answers"),
     }),
   worstCaseMs: ({ settings }) => 2 * settings.timeoutMs,
-  async run(input, call) {
-    const { text } = call;
-    const { tenantId, recruiterUsername } = await resolveRecruiter(call, input);
-    const sampleMessage = input.sampleMessage?.trim() ? input.sampleMessage : text.samples.greeting;
-    const ids = { conversationId: "preview-conv", candidateId: "preview-candidate" };
-    const { base, draft, replyBasis: _, ...rest } = await call.ras().preview(input, {
-      candidateMessage: sampleMessage,
-      conversationHistory: input.conversationHistory,
-      target: targetOf(tenantId, recruiterUsername, ids),
-    });
-    const shown = {
-      sampleMessage,
-      currentReply: base.suggestedReply,
-      previewReply: draft.suggestedReply,
-      stage: draft.stage,
-    };
-    const report = [...replyBlocks(shown, text), ...warningBlocks(rest.warnings, text)];
-    const risks = risksIn(input.patch, rest.diff);
-    const riskWords = risks.map((risk) => riskInWords(risk, text));
-    const subject = [input.patch, shown.currentReply, shown.previewReply];
-    await keepNotices(call, subject, [...riskWords, ...rest.warnings]);
-    const output = {
-      ...rest,
-      ...shown,
-      baseConfidence: base.confidence,
-      draftConfidence: draft.confidence,
-      replyComparisonMarkdown: toMarkdown(report),
-      policyComparisonMarkdown: toMarkdown(changeBlocks(rest.diff, text, risks)),
-    };
-    return { output, report };
-  },
+  run: previewChange,
 };
 
 function comparison({ comparisonRows, diff, patch }: FormatRequest, text: Catalogue): string {

@@ -1,33 +1,15 @@
 // The tools that read and validate.
 import { CountersignError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { type Block, toMarkdown } from "../../base/text/blocks.ts";
+import { toMarkdown } from "../../base/text/blocks.ts";
 import * as z from "../../base/zod.ts";
 import type { PolicyChange, PolicySection } from "../ras/inputs.ts";
-import { keepNotices } from "../change/notices.ts";
+import { notValid, validateChange } from "../change/preview.ts";
 import type { PatchValidation, PolicyValidation, SavedPolicy } from "../ras/outputs.ts";
-import { baseOf } from "../policy/policy_diff.ts";
-import { statusOf } from "../ras/status_errors.ts";
 import { resolveRecruiter } from "../policy/recruiter.ts";
-import { risksOf } from "../policy/risks.ts";
-import {
-  changeBlocks,
-  policyBlocks,
-  riskInWords,
-  SECTIONS,
-  warningBlocks,
-} from "../policy/policy_text.ts";
+import { policyBlocks, SECTIONS, warningBlocks } from "../policy/policy_text.ts";
 import * as args from "./arguments.ts";
 import type { Tool } from "./tool.ts";
-
-/** A 400 is the answer "not valid", and comes back as a value. Anything else is thrown on. */
-function notValid(error: unknown): { message: string; errors: string[] } {
-  if (!(error instanceof CountersignError) || statusOf(error) !== 400) throw error;
-  return {
-    message: error.message,
-    errors: [String(error.details.serviceMessage || error.message)],
-  };
-}
 
 export const getPolicy: Tool<
   { tenantId: string; section?: PolicySection },
@@ -60,33 +42,7 @@ export const validatePatch: Tool<PolicyChange & { hypothesis?: string }, PatchVa
       ...args.change(),
       hypothesis: z.string().optional().describe("The expected effect"),
     }),
-  async run(input, call) {
-    const { ras, text } = call;
-    const answer = await ras().validatePatch(input).then((valid) => ({ valid }), notValid);
-    if (!("valid" in answer)) {
-      const report: Block[] = [{ text: answer.message, tone: "bad" }];
-      const { tenantId, basePolicyVersion } = input;
-      const output = {
-        valid: false,
-        tenantId,
-        basePolicyVersion,
-        draftPolicyVersion: "",
-        source: "",
-        warnings: [],
-        diff: [],
-        errors: answer.errors,
-        policyComparisonMarkdown: toMarkdown(report),
-      };
-      return { output, report };
-    }
-    const { policy, patch: _, replyBasis: __, ...rest } = answer.valid;
-    const risks = risksOf(input.patch, baseOf(policy, rest.diff));
-    const riskWords = risks.map((risk) => riskInWords(risk, text));
-    await keepNotices(call, input.patch, [...riskWords, ...rest.warnings]);
-    const report = [...changeBlocks(rest.diff, text, risks), ...warningBlocks(rest.warnings, text)];
-    const policyComparisonMarkdown = toMarkdown(report);
-    return { output: { ...rest, valid: true, policyComparisonMarkdown }, report };
-  },
+  run: validateChange,
 };
 
 export const validatePolicy: Tool<{ tenantId: string; policy: JsonObject }, PolicyValidation> = {

@@ -9,13 +9,18 @@ const PROBE_MS = 3000;
 /** When none is near, the message lists them all. */
 const TENANTS_COMPARED = 50;
 
-/** The ids of the tenants that the token can reach, as far as the service lists them. */
-async function listedTenants(call: Call): Promise<string[]> {
+/** The names of the tenants that the token can reach, by id. A client's token is told only the ids. */
+export async function listedTenants(call: Call): Promise<Map<string, string>> {
   const options = { timeoutMs: PROBE_MS };
   const { tenantIds } = await call.ras().authContext(options);
-  if (tenantIds) return tenantIds;
+  if (tenantIds) return new Map(tenantIds.map((id) => [id, id]));
   const { tenants } = await call.ras().tenants(options);
-  return tenants.map(({ manifest }) => manifest.tenantId);
+  return new Map(tenants.map(({ manifest }) => [manifest.tenantId, manifest.displayName]));
+}
+
+/** The employer's name, or the id where the service gives no name. */
+export async function tenantNameOf(call: Call, tenantId: string): Promise<string> {
+  return (await listedTenants(call).catch(() => undefined))?.get(tenantId) ?? tenantId;
 }
 
 /** The same error, with the tenant that may be meant if the service lists others and not this one. */
@@ -25,7 +30,7 @@ export async function withNearestTenant(
   error: unknown,
 ): Promise<unknown> {
   if (codeOf(error) !== "not_found" && codeOf(error) !== "forbidden") return error;
-  const known = await listedTenants(call).catch((): string[] => []);
+  const known = await listedTenants(call).then((names) => [...names.keys()], (): string[] => []);
   if (known.length === 0 || known.includes(tenantId)) return error;
   const { kind, code, message, details } = error as CountersignError;
   const hint = suggest(tenantId, known.slice(0, TENANTS_COMPARED), call.text.terminal.files);

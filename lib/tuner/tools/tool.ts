@@ -1,12 +1,6 @@
-import type { Block } from "../../base/text/blocks.ts";
 import type * as z from "../../base/zod.ts";
+import type { Outcome } from "../change/step.ts";
 import type { Call, TunerContext } from "../policy/context.ts";
-
-/** A tool's result for programs and, where there is one, the same for a terminal. */
-export interface Outcome<Output> {
-  output: Output;
-  report?: Block[];
-}
 
 /** A tool, defined once for MCP, the command line and the library. */
 export interface Tool<Input = unknown, Output = unknown> {

@@ -53,7 +53,11 @@ Deno.test("history --format html holds every entry open, or the one that is name
   await o.tune(FALSE_PROMISE);
   const { stdout: html } = await o.ok("history --format html");
   assertSelfContained(html);
-  assert.equal(html.match(/<details[^>]* open>/g).length, 3);
+  assert.equal(
+    html.match(/<details[^>]* open>/g).length,
+    2,
+    "the saved change holds its evaluation",
+  );
   assert.match(textOf(html), /评估未通过[^]*月薪保底两万[^]*已保存[^]*批准人：店长/);
 
   const { id } = (await o.history()).find(({ kind }) => kind === "write");

@@ -6,13 +6,30 @@ import { until } from "../../support/scratch.ts";
 /** What a person reads in a page. */
 export const textOf = (html) => html.replace(/<(style|script)>[^]*?<\/\1>|<[^>]*>/g, "");
 
-/** A console in this process, on the world's folders and clock. Redirects are followed. */
-export function consoleOn(w, more = {}) {
-  const context = tunerContext({
-    env: { ...w.env, ...more },
-    now: () => Date.now() + (w.skew ?? 0),
+/** A console in this process, on the world's folders and clock, or on its own `store` and `now`. */
+function appOn(w, more) {
+  const { env, store, now = () => Date.now() + (w.skew ?? 0) } = w;
+  return consoleApp({
+    context: tunerContext({ env: { ...env, ...more }, store, now }),
+    secret: "s",
   });
-  const app = consoleApp({ context, secret: "s" });
+}
+
+/** Such a console on loopback, for a browser. */
+export function servedConsole(w) {
+  const app = appOn(w);
+  const options = { hostname: "127.0.0.1", port: 0, onListen() {} };
+  const server = Deno.serve(options, (request) => app.answer(request, server.addr.port));
+  return {
+    link: (path) =>
+      `http://127.0.0.1:${server.addr.port}${path}${path.includes("?") ? "&" : "?"}key=s`,
+    [Symbol.asyncDispose]: () => app.close().then(() => server.shutdown()),
+  };
+}
+
+/** Such a console, visited with no browser. Redirects are followed. */
+export function consoleOn(w, more = {}) {
+  const app = appOn(w, more);
   async function visit(path, form) {
     const url = new URL(path, "http://127.0.0.1:1");
     url.searchParams.set("key", "s");
@@ -36,6 +53,7 @@ export function consoleOn(w, more = {}) {
       id: page.field("id"),
       fingerprint: page.field("fingerprint"),
       decision: "approve",
+      sawRisks: "on",
       name: "Zhao Min",
       ...fields,
     });

@@ -6,7 +6,10 @@ import { badge, bullets, notice, table } from "../../../base/text/html/parts.ts"
 import type { ShownEvidence } from "../../evaluation/evidence.ts";
 import type { DiffRow } from "../../ras/inputs.ts";
 import type { Catalogue } from "../../locales/catalogue.ts";
-import { TONES } from "../../evaluation/evaluation_text.ts";
+import { headlineOf } from "../../evaluation/evaluation_text.ts";
+import { riskInWords } from "../../policy/policy_text.ts";
+import { type RecordedChange, risksOfRecord } from "../../policy/risks.ts";
+import type { Action } from "../../ras/outputs.ts";
 import { labelOf, valueInWords, withLabels } from "../../locales/settings_in_words.ts";
 import { pageWords } from "../../locales/page_words.ts";
 
@@ -37,6 +40,27 @@ function sidesOf({ path, before, after }: DiffRow, text: Catalogue): Content[] {
   }
   const marked = markDifferences(words(before), words(after));
   return [marked.before, marked.after];
+}
+
+/** A change's risks, each in red. */
+export function risksPart(change: RecordedChange, text: Catalogue): Content {
+  return risksOfRecord(change).map((risk) => notice(riskInWords(risk, text), "bad"));
+}
+
+/** The mark of a risky change, for a line that stands for it. */
+export function riskBadge(change: RecordedChange, text: Catalogue): Content {
+  return risksOfRecord(change).length > 0 && badge(text.change.risky, "bad");
+}
+
+/** A verdict's headline, with more lines below it. */
+export function verdictPart(
+  verdict: Action,
+  evidence: ShownEvidence | undefined,
+  lines: readonly string[],
+  text: Catalogue,
+): Content {
+  const headline = headlineOf(verdict, evidence, text);
+  return notice(markup`<strong>${headline.text}</strong>\n${lines.join("\n")}`, headline.tone);
 }
 
 /** Each setting before and after, with the differences marked. */
@@ -73,16 +97,19 @@ export function comparison(shown: Comparison, text: Catalogue): Content {
   </div>`;
 }
 
-/** Only the plain results get their colours. Anything else is for the reader to weigh. */
-function toneOfResult(result: string, { evaluation: { marks } }: Catalogue): Tone {
+/** A check that did not run is grey, so that yellow always means that something was found. */
+function toneOfResult(result: string, { evaluation: { marks } }: Catalogue): Tone | undefined {
+  if (result === marks.notRun || result === marks.rulesUnchecked) return undefined;
   if (result === marks.passed || result === marks.recommended) return "good";
   return result === marks.failed || result === marks.notRecommended ? "bad" : "warning";
 }
 
 /** Things to keep in mind, under a title. With none, it shows nothing. */
-export function titledList(title: string, items: readonly string[]): Content {
+export function titledList(title: string, items: readonly string[], tone?: Tone): Content {
   if (items.length === 0) return undefined;
-  return markup`<div class="notice warning"><strong>${title}</strong>${bullets(items)}</div>`;
+  return markup`<div class="notice ${tone ?? "plain"}"><strong>${title}</strong>${
+    bullets(items)
+  }</div>`;
 }
 
 /** The verdict, each check, what was not checked, and every case. */
@@ -94,13 +121,13 @@ export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content 
     .reduce((rest, sentence) => rest.replace(sentence, ""), evidence.guidance)
     .replace(/ {2,}/g, " ")
     .trim();
-  const verdict = markup`<strong>${say.actions[evidence.verdict]}</strong>\n${guidance}`;
   const checks = evidence.checks.map(([name, result = ""]) =>
     markup`<li>${name} ${badge(result, toneOfResult(result, text))}</li>`
   );
   const warnings = evidence.warnings
     .filter((warning) => !evidence.notChecked.includes(warning))
     .map((warning) => withLabels(warning, text));
+  const saysOnlyRehearsal = evidence.headline === "rehearsed" && warnings.length === 1;
   const cases = evidence.cases.map((each) => {
     const badges = [
       badge(say.kinds[each.kind]),
@@ -111,10 +138,10 @@ export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content 
     return comparison({ ...each, ...asked, badges }, text);
   });
   return markup`<h3>${text.headings.evaluation}</h3>
-    ${notice(verdict, TONES[evidence.verdict])}
+    ${verdictPart(evidence.verdict, evidence, [guidance], text)}
     <ul class="checks">${checks}</ul>
-    ${titledList(say.checks.review, evidence.findings)}
+    ${titledList(say.checks.review, evidence.findings, "bad")}
     ${titledList(words.notChecked, evidence.notChecked)}
-    ${titledList(text.headings.warnings, warnings)}
+    ${titledList(text.headings.warnings, warnings, saysOnlyRehearsal ? undefined : "warning")}
     ${cases.length > 0 && markup`<h3>${text.headings.replies}</h3>${cases}`}`;
 }

@@ -1,11 +1,12 @@
 // A replay of all imported questions: its verdict, a chart by stage, and its replies.
 import type { Tone } from "../../../base/text/blocks.ts";
+import { clip } from "../../../base/text/escape.ts";
 import { type Content, markup } from "../../../base/text/html/markup.ts";
-import { badge, facts, notice } from "../../../base/text/html/parts.ts";
+import { badge, facts, notice, table } from "../../../base/text/html/parts.ts";
 import type { TunerContext } from "../../policy/context.ts";
 import type { KeptReplay } from "../../evaluation/questions/kept_replays.ts";
 import {
-  OUTCOMES,
+  outcomesIn,
   type ReplayOutcome,
   type ReplayRow,
   type Tally,
@@ -21,9 +22,14 @@ import {
   stageInWords,
 } from "../../evaluation/questions/replay_text.ts";
 import { timeInWords, withLabels } from "../../locales/settings_in_words.ts";
-import { comparison, settingsPart, titledList } from "./change.ts";
-import { evidenceFile, withoutToken } from "./file.ts";
+import { comparison, risksPart, settingsPart, titledList } from "./change.ts";
+import { type EvidenceFile, evidenceFile, withoutToken } from "./file.ts";
+import { type ReplayState, replayStateOf } from "./replay_state.ts";
 import { pageWords } from "../../locales/page_words.ts";
+
+/** In a file, each problem gets this many replies in full, and this many more questions by name. */
+const EXAMPLES = 2;
+const QUESTIONS_NAMED = 20;
 
 const OUTCOME_TONES: Record<ReplayOutcome, Tone | undefined> = {
   newly_fails: "bad",
@@ -33,11 +39,6 @@ const OUTCOME_TONES: Record<ReplayOutcome, Tone | undefined> = {
   changed: undefined,
   same: undefined,
 };
-
-/** The outcomes that at least one of these replies had, worst first. */
-export function outcomesIn(tally: Tally): ReplayOutcome[] {
-  return OUTCOMES.filter((outcome) => tally[outcome] > 0);
-}
 
 /** Whether a reply has changed, or has a problem. */
 export function isNotable({ outcome }: ReplayRow): boolean {
@@ -81,7 +82,7 @@ function tilesOf(tally: Tally, text: Catalogue): Content {
 }
 
 /** The verdict, the counts, the chart, what was not checked, and the change that was tried. */
-export function replaySummary(replay: KeptReplay, text: Catalogue): Content {
+export function replaySummary(replay: KeptReplay, state: ReplayState, text: Catalogue): Content {
   const { rows } = replay;
   const verdict = replayVerdict(replay, text);
   const warnings = replayWarnings(replay, text).map((warning) => withLabels(warning, text));
@@ -90,11 +91,20 @@ export function replaySummary(replay: KeptReplay, text: Catalogue): Content {
     [pageWords(text).replays.startedAt, timeInWords(replay.at)],
     [text.terminal.id, replay.id],
   ]);
+  const isStale = state === "outdated";
+  const hasOtherWarnings = replay.warnings.length > Number(replay.rehearsal);
   return markup`<section class="card">
-    ${notice(markup`<strong>${verdict.text}</strong>`, verdict.tone)}
+    ${notice(pageWords(text).replays.states[state], isStale ? "warning" : undefined)}
+    ${risksPart(replay, text)}
+    ${
+    notice(
+      markup`<strong>${verdict.text}</strong>`,
+      isStale && verdict.tone === "good" ? undefined : verdict.tone,
+    )
+  }
     ${about}
     ${rows.length > 0 && [tilesOf(tallyOf(rows), text), chartOf(rows, text)]}
-    ${titledList(text.headings.warnings, warnings)}
+    ${titledList(text.headings.warnings, warnings, hasOtherWarnings ? "warning" : undefined)}
     ${settingsPart(replay.diff, text)}
   </section>`;
 }
@@ -112,16 +122,45 @@ export function replayRows(rows: readonly ReplayRow[], text: Catalogue): Content
   return markup`<div class="cases">${comparisons}</div>`;
 }
 
-/** A replay as one self-contained page, with every reply that changed or failed. */
-export function replayFile(context: TunerContext, kept: KeptReplay): string {
+/** Rows with one outcome and the same problems, worst first. Changed ones are grouped by stage. */
+function groupsOf(rows: readonly ReplayRow[], text: Catalogue): [string, ReplayRow[]][] {
+  const { outcomes } = commandWords(text).replay;
+  const groups = new Map<string, ReplayRow[]>();
+  for (const row of worstFirst(rows)) {
+    // A problem's details, such as the quoted sentence, follow its name in brackets.
+    const kinds = new Set(row.problems.map((problem) => problem.split(/ ?[（(]/)[0]!));
+    const topic = text.list([...kinds]) || stageInWords(row.stage, text);
+    const title = text.pair(outcomes[row.outcome], clip(topic, 200));
+    if (!groups.has(title)) groups.set(title, []);
+    groups.get(title)!.push(row);
+  }
+  return [...groups];
+}
+
+function groupPart([title, rows]: [string, ReplayRow[]], text: Catalogue): Content {
+  const words = pageWords(text).replays;
+  const others = rows.slice(EXAMPLES);
+  const named = others.slice(0, QUESTIONS_NAMED).map(({ question }) => clip(question, 40));
+  if (others.length > named.length) named.push(text.values.more(others.length - named.length));
+  return markup`<h3>${text.aside(title, String(rows.length))}</h3>
+    ${replayRows(rows.slice(0, EXAMPLES), text)}
+    ${
+    others.length > 0 && markup`<p class="muted">${text.pair(words.alike, text.list(named))}</p>`
+  }`;
+}
+
+/** A replay as one self-contained page: a summary, then what changed or failed, by problem. */
+export async function replayFile(context: TunerContext, kept: KeptReplay): Promise<EvidenceFile> {
   const { text } = context;
   const words = pageWords(text).replays;
   const replay = withoutToken(context, kept);
-  const notable = worstFirst(replay.rows).filter(isNotable);
-  const leftOut = replay.rows.length - notable.length;
-  return evidenceFile(context, words.title(replay.tenantId), [
-    replaySummary(replay, text),
-    notable.length > 0 && markup`<h2>${words.notable}</h2>${replayRows(notable, text)}`,
+  const groups = groupsOf(replay.rows.filter(isNotable), text);
+  const leftOut = tallyOf(replay.rows).same;
+  const counts = groups.map(([title, rows]) => [title, rows.length]);
+  return await evidenceFile(context, { tenantId: kept.tenantId, kind: "replays", at: kept.at }, [
+    replaySummary(replay, await replayStateOf(context, kept), text),
+    groups.length > 0 && markup`<h2>${words.notable}</h2>${table(words.groupColumns, counts)}`,
+    groups.map((group) => groupPart(group, text)),
     leftOut > 0 && notice(words.leftOut(leftOut)),
   ]);
 }

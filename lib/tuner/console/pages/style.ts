@@ -17,14 +17,17 @@ div.notice > ul { margin: .1rem 0 0; }
 .change th:first-child { width: 32%; }
 
 .entry { margin: .5rem 0; padding: 0; }
-.entry > summary { display: flex; align-items: baseline; gap: .2rem .7rem; padding: .7rem 1.1rem; }
+.entry > summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: .2rem .7rem; padding: .7rem 1.1rem; }
 .entry > summary::after { content: "+"; margin-left: auto; color: var(--muted); }
 .entry[open] > summary::after { content: "−"; }
 .entry > summary > :not(.about) { flex: none; }
+.about { flex: 1 1 12rem; }
 .about > span { display: inline-block; margin-left: .4rem; }
 .entry > div { padding: .3rem 1.1rem 1rem; border-top: 1px solid var(--line); }
 time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 
+.summary td:first-child { white-space: nowrap; }
+.summary .badge { margin: 0 .3rem .2rem 0; }
 .cases .case { background: var(--card); }
 
 .newly_fails { --tone: var(--bad); --tint: var(--bad-tint); }
@@ -48,8 +51,8 @@ time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 }
 
 @media screen and (max-width: 40rem) {
-  .entry > summary { flex-wrap: wrap; padding: .7rem .9rem; }
-  .entry > summary > .about { order: 1; width: 100%; }
+  .entry > summary { padding: .7rem .9rem; }
+  .entry > summary > .about { order: 1; flex-basis: 100%; }
   .about > span { display: block; margin: 0; }
   .entry > div { padding: .3rem .9rem .9rem; }
 }

@@ -2,10 +2,11 @@
 // A replay is one heading and a part for each answer, so that an interruption loses one at most.
 import { CountersignError } from "../../../base/errors.ts";
 import { randomHex } from "../../../base/ids.ts";
-import { parseJson } from "../../../base/json.ts";
+import { type JsonObject, parseJson } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
 import { clip } from "../../../base/text/escape.ts";
 import { recordNames, type TunerContext } from "../../policy/context.ts";
+import { type Risk, risksSchema } from "../../policy/risks.ts";
 import { diffSchema } from "../evidence.ts";
 import type { DiffRow } from "../../ras/inputs.ts";
 import { commandWords } from "../../locales/command_words.ts";
@@ -29,6 +30,9 @@ export interface ReplayHeading {
   basePolicyVersion: string;
   reason: string;
   diff: DiffRow[];
+  /** These two are absent in older records. */
+  patch?: JsonObject;
+  risks?: Risk[];
   /** How many questions it is to ask. */
   total: number;
   /** Whether every one has a result that needs no second try. */
@@ -64,6 +68,8 @@ function headingSchema(): z.ZodType<ReplayHeading> {
     basePolicyVersion: z.string(),
     reason: z.string(),
     diff: diffSchema(),
+    patch: z.record(z.string(), z.unknown()).optional(),
+    risks: risksSchema().optional(),
     total: z.int(),
     finished: z.boolean(),
   }).transform(({ format: _, ...heading }) => heading);

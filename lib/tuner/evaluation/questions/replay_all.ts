@@ -6,6 +6,8 @@ import { CountersignError } from "../../../base/errors.ts";
 import { randomHex } from "../../../base/ids.ts";
 import { buildCase } from "../cases.ts";
 import type { Call } from "../../policy/context.ts";
+import { baseOf } from "../../policy/policy_diff.ts";
+import { risksOf } from "../../policy/risks.ts";
 import type { DiffRow, PolicyChange } from "../../ras/inputs.ts";
 import { RateLimit } from "../../ras/rate_limit.ts";
 import { commandWords } from "../../locales/command_words.ts";
@@ -94,7 +96,7 @@ export async function prepareReplay(
     const message = commandWords(call.text).questions.none(tenantId);
     throw new CountersignError("invalid", "no_questions", message, { tenantId });
   }
-  const { replyBasis: basis } = await call.ras().validatePatch(request);
+  const { replyBasis: basis, policy: draft } = await call.ras().validatePatch(request);
   const digest = digestOf(
     call.service(),
     basePolicyVersion,
@@ -124,6 +126,8 @@ export async function prepareReplay(
     basePolicyVersion,
     reason,
     diff,
+    patch,
+    risks: risksOf(patch, baseOf(draft, diff)),
     total: questions.length,
     finished: false,
   };

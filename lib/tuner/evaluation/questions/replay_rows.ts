@@ -124,6 +124,11 @@ export function tallyOf(rows: readonly ReplayRow[]): Tally {
   return tally;
 }
 
+/** The outcomes that at least one reply had, worst first. Each reply has exactly one. */
+export function outcomesIn(tally: Tally): ReplayOutcome[] {
+  return OUTCOMES.filter((outcome) => tally[outcome] > 0);
+}
+
 /** A tally for each stage, the worst stage first. */
 export function tallyByStage(rows: readonly ReplayRow[]): (Tally & { stage: string })[] {
   const stages = [...new Set(rows.map(({ stage }) => stage))];

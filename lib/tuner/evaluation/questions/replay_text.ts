@@ -3,10 +3,11 @@ import type { Block } from "../../../base/text/blocks.ts";
 import { clip } from "../../../base/text/escape.ts";
 import type { Offence } from "../../ras/outputs.ts";
 import type { KeptReplay } from "./kept_replays.ts";
-import { type ReplayRow, tallyByStage, tallyOf, worstFirst } from "./replay_rows.ts";
+import { outcomesIn, type ReplayRow, tallyByStage, tallyOf, worstFirst } from "./replay_rows.ts";
 import { type Catalogue, wordFor } from "../../locales/catalogue.ts";
 import { commandWords } from "../../locales/command_words.ts";
-import { warningBlocks } from "../../policy/policy_text.ts";
+import { riskBlocks, riskInWords, warningBlocks } from "../../policy/policy_text.ts";
+import { risksOfRecord } from "../../policy/risks.ts";
 
 const EXAMPLES_SHOWN = 5;
 const WARNINGS_SHOWN = 3;
@@ -29,9 +30,11 @@ export function replayVerdict(
   if (missing > 0) sentences.push(say.unfinished(missing));
   const isClean = sentences.length === 0;
   if (isClean) sentences.push(say.clean);
-  sentences.push(say.counts(tally.total, tally.differ, tally.mended));
-  if (tally.still_fails > 0) sentences.push(say.stillFailing(tally.still_fails));
-  const ifClean = tally.still_fails > 0 ? "warning" : "good";
+  const risks = risksOfRecord(replay);
+  if (risks.length > 0) sentences.push(say.risky);
+  const counts = outcomesIn(tally).map((outcome) => `${say.outcomes[outcome]} ${tally[outcome]}`);
+  if (counts.length > 0) sentences.push(say.counts(tally.total, text.list(counts)));
+  const ifClean = tally.still_fails > 0 || risks.length > 0 ? "warning" : "good";
   return { text: text.sentences(sentences), tone: isClean ? ifClean : "bad" };
 }
 
@@ -73,20 +76,23 @@ export function replayWarnings(replay: KeptReplay, text: Catalogue): string[] {
 /** The verdict, then each stage, then examples: each of them worst first. */
 export function replayBlocks(replay: KeptReplay, text: Catalogue): Block[] {
   const say = commandWords(text).replay;
+  const outcomes = outcomesIn(tallyOf(replay.rows));
+  const columns = [...say.stageColumns, ...outcomes.map((outcome) => say.outcomes[outcome])];
   const rows = tallyByStage(replay.rows).map((tally) => [
     stageInWords(tally.stage, text),
-    ...[tally.total, tally.differ, tally.newly_fails, tally.mended, tally.still_fails].map(String),
+    ...[tally.total, ...outcomes.map((outcome) => tally[outcome])].map(String),
   ]);
   return [
     { heading: text.aside(say.heading(replay.tenantId), text.pair(text.terminal.id, replay.id)) },
     replayVerdict(replay, text),
-    ...rows.length > 0 ? [{ columns: say.stageColumns, rows }] : [],
+    ...riskBlocks(risksOfRecord(replay), text),
+    ...rows.length > 0 ? [{ columns, rows }] : [],
     { bullets: examplesOf(replay.rows).map((row) => exampleInWords(row, text)) },
     ...warningBlocks(replayWarnings(replay, text), text),
   ];
 }
 
-/** Every row under its headings, worst first. */
+/** The change's risks, then every row, worst first. */
 export function replayTable(replay: KeptReplay, text: Catalogue): string[][] {
   const say = commandWords(text).replay;
   const rows = worstFirst(replay.rows).map((row) => [
@@ -97,5 +103,7 @@ export function replayTable(replay: KeptReplay, text: Catalogue): string[][] {
     row.after,
     text.list(row.problems),
   ]);
-  return [say.rowColumns, ...rows];
+  const risks = risksOfRecord(replay)
+    .map((risk) => [text.change.risky, "", "", "", "", riskInWords(risk, text)]);
+  return [say.rowColumns, ...risks, ...rows];
 }

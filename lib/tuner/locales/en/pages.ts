@@ -38,6 +38,12 @@ export const enPages: typeof zhPages = {
     approve: "Approve",
     reject: "Reject",
     withdraw: "Withdraw approval",
+    withdrawReason: "Reason for withdrawing",
+    failure: "Why it failed",
+    sawRisks: "I have read the risks above",
+    risksUnseen: "This change is high risk. Read why, and tick the box. Nothing was decided.",
+    replacesAnother: (reason) =>
+      `This is a new version (${reason}), and the earlier one is void. Read it from the top.`,
     details: "Show the change and its evidence",
     states: {
       waiting: "Needs approval",
@@ -46,7 +52,10 @@ export const enPages: typeof zhPages = {
       rejected: "Rejected",
       expired: "Expired",
       outdated: "Replaced by a later evaluation",
-      ended: "Ended",
+      retry: "Approved, but saving failed",
+      saving: "Saving",
+      failed: "Saving failed",
+      unknown: "Outcome unknown",
     },
     next: {
       granted: "Before the time is up, tell the assistant “Approved, go on”. It then saves.",
@@ -54,7 +63,12 @@ export const enPages: typeof zhPages = {
       rejected: "Nothing was saved.",
       expired: "Nothing was saved. If you still want it, ask the assistant to propose it again.",
       outdated: "It can no longer be saved. If you still want it, have it evaluated again.",
-      ended: "It no longer waits for approval. The history says what became of it.",
+      retry:
+        "The service refused the save. Have the assistant try again, or withdraw your approval.",
+      saving: "Waiting for the service's answer.",
+      failed:
+        "The policy is unchanged. If you still want this, fix the cause and have it proposed again.",
+      unknown: "It is not known whether it was saved. Check the policy.",
     },
     needsName: "Please give your name. Nothing was decided.",
     needsReason: "Please say why you reject it. Nothing was decided.",
@@ -68,6 +82,11 @@ export const enPages: typeof zhPages = {
     until: "To",
     none: "There are no entries for these dates.",
     noneHint: "Every evaluation, refusal and save is recorded here.",
+    counts: (all, saved, risky) =>
+      `Entries: ${all}. Changes saved: ${saved}${
+        risky > 0 ? `, of which high risk: ${risky}` : ""
+      }.`,
+    columns: ["When", "Change", "Result", "Decided by"],
     earlier: "Earlier entries",
     cut: (count) => `Only the newest ${count} are listed. Change the dates to see earlier ones.`,
     title: (tenant) => `Reply policy history of “${tenant}”`,
@@ -85,7 +104,7 @@ export const enPages: typeof zhPages = {
     cancel: "Cancel",
     saved: "The change is undone, and the new policy is in force.",
     cancelled: "Cancelled. Nothing was saved.",
-    evaluatedAgain: "A later evaluation has replaced the one that you saw. Nothing was saved.",
+    evaluateAnyway: "Void it and evaluate",
     recruiter: "Recruiter's account",
     gone: "This undo is no longer known. Start it again from the history.",
   },
@@ -96,6 +115,17 @@ export const enPages: typeof zhPages = {
     startedAt: "Replayed at",
     others: (count) => `Choose another replay (${count} are kept)`,
     leftOut: (count) => `Not listed, because they are the same and no problem was found: ${count}.`,
+    states: {
+      saved: "This change has been saved.",
+      undone: "This change was saved, and later undone.",
+      rejected: "This change was rejected, and not saved.",
+      outdated:
+        "Outdated: the policy, the facts or the model have changed since. No save of this change is on record.",
+      unsaved: "This change is not saved. A replay only tries it.",
+      unknown: "It cannot be told now whether this change was saved.",
+    },
+    groupColumns: ["Result", "Replies"],
+    alike: "Also for",
     byStage: "By stage",
     replies: "Replies",
     filter: "Filter",

@@ -33,6 +33,8 @@ export const enTerminal: typeof zhTerminal = {
   whichTenant: "It is not clear which tenant is meant. Name it with --tenant.",
   nothingToUndo: "The history holds no change that can be undone.",
   undoing: (when, reason) => `Undo the change of ${when} (${reason})`,
+  voids: (reason) =>
+    `Another change to this tenant waits to be approved or saved (${reason}). Evaluating this one voids it.`,
   changedSince:
     "The policy has changed since that was saved, and the later changes stay. Check the comparison.",
   nothingWaiting: "Nothing is waiting for approval.",

@@ -44,6 +44,7 @@ export const en: typeof zh = {
       rulesWeakened: "existing rules are removed, reworded or made less severe",
       factGateOpen: "set to open, so replies may state things that nobody checked",
       shortened: "existing restrictions are removed",
+      reset: "all of the tenant's own policy is dropped",
       loosened: "loosened",
     },
   },
@@ -79,6 +80,9 @@ export const en: typeof zh = {
     actions: {
       ready_to_publish: "Passed: this can be saved",
       decide_with_warnings: "This can be saved, but look at the warnings first",
+      advisedAgainst: "Not recommended, and not blocked: you decide",
+      rehearsed: "The rehearsal found no problem: this can be saved",
+      unjudged: "No problem was found: this can be saved (the judge did not run)",
       rollback_to_propose: "Not passed: this cannot be saved",
     },
     reasons: {
@@ -180,6 +184,7 @@ export const en: typeof zh = {
     mismatch:
       "The latest evaluation was of another change or policy version, or under other rules. Evaluate this one.",
     blocked: "This change did not pass, so it cannot be saved. Adjust it and evaluate again.",
+    evaluatedAgain: "A later evaluation has replaced the one that you saw. Nothing was saved.",
     contradictory: "The record shows a failed check, so nothing can be saved. Evaluate again.",
   },
   confirm: {
@@ -196,6 +201,9 @@ export const en: typeof zh = {
       "Nothing is saved yet. Approve it yourself, on the page that countersign console opens or with this command in a terminal. Then tell the assistant to go on:",
     invalid:
       "That confirmation has expired, was used, or was for something else. Nothing was saved. Ask for a new one.",
+    alreadySaved: "This change is already saved. It was not saved a second time.",
+    alreadySent:
+      "This change was sent before and may be saved. It was not sent again: read the policy.",
     rejected:
       "This was rejected, and nothing was saved. If it is still wanted, adjust it and ask again.",
     rejection: (by, reason) => `Rejected${by ? ` by ${by}` : ""}${reason ? `: "${reason}"` : ""}.`,
@@ -211,6 +219,8 @@ export const en: typeof zh = {
       passed: "The latest evaluation passed. Its change can be saved once you confirm.",
       saved: "The change of the latest evaluation has been saved.",
     },
+    expiredAt: (when) => `It was not approved and saved by ${when}, so it expired.`,
+    marks: { undone: "Undone", changedLater: "Changed again later" },
     validUntil: "Good until",
     empty: "Nothing has been recorded yet.",
     emptyPeriod: "Nothing was recorded in that period.",
@@ -233,6 +243,7 @@ export const en: typeof zh = {
     takes: (labels) => `Undoing all of it also takes back later changes to ${quoted(labels)}.`,
     kinds: {
       rejected: "Not approved",
+      expired: "Expired unsaved",
       evaluation: "Evaluated",
       refusal: "Saving refused",
       saved: "Saved",

@@ -27,6 +27,8 @@ export const zhTerminal = {
   whichTenant: "无法确定是哪个租户。请用 --tenant 指定。",
   nothingToUndo: "历史中没有可以撤销的修改。",
   undoing: (when: string, reason: string) => `撤销 ${when} 的修改（${reason}）`,
+  voids: (reason: string) =>
+    `这个租户还有一个修改在等待批准或保存（${reason}）。开始评估会让它作废，需要重新提交。`,
   changedSince: "那次保存之后策略又被改动过，后来的修改会保留。请核对下面的对比。",
   nothingWaiting: "没有等待批准的操作。",
   notWaiting: "这项操作已不在等待批准：可能已过期、已处理，或存放在别处。请让助手重新发起。",

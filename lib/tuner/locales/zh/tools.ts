@@ -40,6 +40,7 @@ export const zh = {
       rulesWeakened: "原有规则被删除、改写或降级",
       factGateOpen: "改为宽松，回复可能出现未经核实的信息",
       shortened: "删去了原有的限制",
+      reset: "清除全部自定义回复策略，恢复为通用策略",
       loosened: "被放宽",
     },
   },
@@ -75,6 +76,9 @@ export const zh = {
     actions: {
       ready_to_publish: "评估通过，可以保存",
       decide_with_warnings: "可以保存，但有需要留意的地方",
+      advisedAgainst: "不建议发布；按规则不拦截，是否保存请您决定",
+      rehearsed: "演练没有发现问题，可以保存",
+      unjudged: "没有发现问题，可以保存（质量评审没有运行）",
       rollback_to_propose: "评估未通过，不能保存",
     },
     reasons: {
@@ -170,6 +174,7 @@ export const zh = {
     expired: "评估结果已过期，不能保存。请重新评估。",
     mismatch: "最近一次评估的不是这个修改，或者策略版本、评估规则已经变了。请重新评估。",
     blocked: "这个修改没有通过评估，不能保存。请调整后重新评估。",
+    evaluatedAgain: "您看到的评估已被一次新的评估取代，没有保存任何内容。请重新开始。",
     contradictory: "评估记录显示有必须通过的检查没有通过，不能保存。请重新评估。",
   },
   confirm: {
@@ -184,6 +189,8 @@ export const zh = {
     byOperator:
       "尚未保存。需要您本人批准：运行 countersign console 打开审批页面，或在终端里运行下面的命令。批准后再让助手继续：",
     invalid: "这次确认已过期、已用过，或者不是针对这项操作的，没有保存任何内容。请重新发起确认。",
+    alreadySaved: "这个修改之前已经保存了，这次没有重复保存。",
+    alreadySent: "这个修改之前已经提交过，可能已经保存，这次没有重复提交。请查看当前策略。",
     rejected: "这项操作已被拒绝，没有保存任何内容。如仍需要，请调整后重新发起。",
     rejection: (by?: string, reason?: string) =>
       `${by ? `拒绝人：${by}。` : ""}${reason ? `理由：“${reason}”。` : ""}`,
@@ -199,6 +206,8 @@ export const zh = {
       passed: "最近一次评估已通过，确认后即可保存。",
       saved: "最近一次评估的修改已经保存。",
     },
+    expiredAt: (when: string) => `到 ${when} 还没有完成批准和保存，这个修改已作废。`,
+    marks: { undone: "已撤销", changedLater: "后来又改过" },
     validUntil: "有效期至",
     empty: "还没有任何记录。",
     emptyPeriod: "这段时间里没有记录。",
@@ -222,6 +231,7 @@ export const zh = {
       `这些设置后来又改过，整条撤销会把后来的修改一并撤掉：${quoted(labels)}。`,
     kinds: {
       rejected: "未获批准",
+      expired: "已过期，未保存",
       evaluation: "评估",
       refusal: "保存被拒绝",
       saved: "已保存",

@@ -2,13 +2,12 @@
 import { CountersignError } from "../../base/errors.ts";
 import type { TunerContext } from "../policy/context.ts";
 import { newestFirst } from "../history/history.ts";
-import type { HistoryEntry } from "../ras/outputs.ts";
-import { type Plan, stockCases } from "../change/plan.ts";
+import type { HistoryEntry, SavedPolicy } from "../ras/outputs.ts";
+import { type Plan, stockCases } from "./plan.ts";
 import { patchOf, valueAt } from "../policy/policy_diff.ts";
 import { leavesInWords } from "../history/history_text.ts";
 import { labelOf, timeInWords } from "../locales/settings_in_words.ts";
-import { callTool, tools } from "./mod.ts";
-import { undoAgainst } from "../history/undo.ts";
+import { LaterWrites } from "../history/undo.ts";
 
 function nothingToUndo(message: string): CountersignError {
   return new CountersignError("refused", "nothing_to_undo", message);
@@ -20,22 +19,24 @@ function nothingToUndo(message: string): CountersignError {
  */
 export async function undoPlan(
   context: TunerContext,
-  tenantId: string,
+  { tenantId, policy, policyVersion }: SavedPolicy,
   id?: string,
 ): Promise<Plan> {
   const { text } = context;
-  const { policy, policyVersion } = (await callTool(context, tools.getPolicy, { tenantId })).output;
   // A write whose answer was lost did not happen if its base is still in force.
   const landed = ({ kind, outcome, basePolicyVersion }: HistoryEntry): boolean =>
     kind === "write" && (outcome === "saved" || basePolicyVersion !== policyVersion);
   const wantedId = id?.normalize("NFKC").trim().toLowerCase();
 
   let entry: HistoryEntry | undefined;
+  const later = new LaterWrites();
   let unreadable = 0;
   for await (const { entry: each } of newestFirst(context, tenantId, () => unreadable++)) {
-    if (wantedId === undefined ? !landed(each) : each.id !== wantedId) continue;
-    entry = each;
-    break;
+    if (wantedId === undefined ? landed(each) : each.id === wantedId) {
+      entry = each;
+      break;
+    }
+    if (landed(each)) later.note(each);
   }
   const damage = unreadable > 0 ? [text.history.unreadable(unreadable)] : [];
   if (!entry && id !== undefined) {
@@ -46,7 +47,7 @@ export async function undoPlan(
   if (!landed(entry)) throw nothingToUndo(text.history.notAWrite);
   if (!entry.undoPatch) throw nothingToUndo(text.history.noUndo);
 
-  const { safe, contested } = undoAgainst(entry, (keys) => valueAt(policy, keys));
+  const { safe, contested } = later.undoOf(entry, (keys) => valueAt(policy, keys));
   const kept = contested.map(({ keys }) => labelOf(keys.join("."), text));
   if (safe.length === 0 && kept.length > 0) throw nothingToUndo(text.history.allChangedSince(kept));
   const patch = patchOf(safe);
@@ -55,5 +56,12 @@ export async function undoPlan(
   const notes = [reason, ...leavesInWords(entry, text), ...stock.notes, ...damage];
   if (kept.length > 0) notes.push(text.history.keptLater(kept));
   else if (entry.policyVersion !== policyVersion) notes.push(text.terminal.changedSince);
-  return { basePolicyVersion: policyVersion, patch, reason, cases: stock.cases, notes };
+  return {
+    basePolicyVersion: policyVersion,
+    patch,
+    reason,
+    cases: stock.cases,
+    notes,
+    undoes: entry.id,
+  };
 }
