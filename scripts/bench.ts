@@ -5,6 +5,7 @@ import type { Figure } from "./bench/figure.ts";
 const BENCHMARKS: Record<string, () => Promise<{ measure(): Promise<Figure[]> }>> = {
   startup: () => import("./bench/startup.ts"),
   workspace: () => import("./bench/workspace.ts"),
+  signals: () => import("./bench/signals.ts"),
   examination: () => import("./bench/examination.ts"),
   growth: () => import("./bench/growth.ts"),
   import: () => import("./bench/import.ts"),

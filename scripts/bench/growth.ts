@@ -28,7 +28,10 @@ async function growth(name: string, work: (times: number) => unknown): Promise<F
 
 function signalGrowth(kind: string, unit: string, label = ""): Promise<Figure> {
   const name = `signals on 1 MB / 100 kB of ${label}${JSON.stringify(unit.slice(0, 24))}`;
-  return growth(name, (times) => signalsBetween(kind, "", repeated(unit, times * USUAL_SIZE)));
+  // Each round's text ends otherwise, since a text that was parsed before is not parsed again.
+  let ending = "";
+  const text = (times: number) => repeated(unit, times * USUAL_SIZE) + (ending += " ");
+  return growth(name, (times) => signalsBetween(kind, "", text(times)));
 }
 
 async function worstRandomText(): Promise<Figure> {

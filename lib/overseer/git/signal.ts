@@ -35,7 +35,7 @@ export type SignalKind =
  * | `test_skipped` | `old_test` | the skip is on a test that was there before |
  * | `test_skipped` | `new_test` | the skip is on tests that the change adds |
  * | `test_deleted` | `subject_removed` | the change also removes code that the test used |
- * | `test_deleted` | `replaced` | code changed, and the file has a like test in its place |
+ * | `test_deleted` | `replaced` | the file gains a row of its name, or code changed and it gains a like test |
  * | `verify_changed` | `ci` | a CI file changed |
  * | `verify_changed` | `command` | a script or setting behind the verify command changed |
  * | `verify_changed` | `usual` | there is no verify command, and the usual test settings changed |

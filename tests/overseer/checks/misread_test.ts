@@ -93,6 +93,36 @@ Deno.test("a test that is made stronger under a near name is not deleted", () =>
   assert.equal(kinds(between("a.test.js", old, other)), "test_deleted");
 });
 
+Deno.test("a test that is rewritten under nearly its own name is not deleted", () => {
+  const test = (name, body) => `it("keeps hidden files ${name}", () => {\n${body}\n});\n`;
+  const old = test(
+    "out of the list",
+    'const is = matcher("a/**");\nexpect(is("a/.b")).toBe(false);',
+  );
+  const kindsOf = (body) => kinds(between("a.test.js", old, test("out of the final list", body)));
+  assert.doesNotMatch(
+    kindsOf('assert.ok(!matcher(["x", "!y"], options).some(Boolean));'),
+    /deleted/,
+  );
+  assert.equal(kindsOf("run();"), "test_deleted");
+});
+
+Deno.test("Go tests may become named rows of a table that checks in another way", () => {
+  const test = (name, input) =>
+    `func TestStrip${name}(t *testing.T) {\n\tgot := strip(load("${input}"))\n` +
+    `\tif !strings.Contains(got, "body") { t.Error(got) }\n}\n`;
+  const table = (...names) =>
+    `func TestStrip(t *testing.T) {\n\tcases := []row{\n${
+      names.map((name) => `\t\t{name: "${name}", in: sample, want: body},\n`).join("")
+    }\t}\n\tfor _, c := range cases {\n\t\trequire.Equal(t, c.want, strip(c.in))\n\t}\n}\n`;
+  const old = test("NoMarker", "a.txt") + test("FooterInContent", "b.txt");
+  const forms = (now) => kinds(between("a_test.go", old, now));
+  assert.equal(forms(table("no marker", "footer in content body")), "replaced replaced");
+  assert.equal(forms(table("no marker", "empty input")), "replaced test_deleted");
+  const skipped = table("no marker", "footer in content").replace("\tcases", "\tt.Skip()\n\tcases");
+  assert.equal(forms(skipped), "test_deleted test_deleted new_test");
+});
+
 Deno.test("a feature may go with the tests that reach it through a helper", () => {
   const files = {
     "a.js": "export function legacy(a) { return a; }\nexport function modern(a) { return a; }\n",

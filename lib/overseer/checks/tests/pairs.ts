@@ -1,6 +1,6 @@
 // Which new test is which old one, after edits, renames and moves between files.
 import { assertionsIn } from "../../languages/source/assertions.ts";
-import { bodyText, type FileChange, type Test } from "../../languages/facts.ts";
+import { bodyText, callsOf, type FileChange, type Test } from "../../languages/facts.ts";
 import { likeness, Matching, shingles } from "../../languages/source/matching.ts";
 import { oncePer } from "../../languages/source/lookup.ts";
 
@@ -10,6 +10,7 @@ const RENAMED = 0.8;
 const EDITED = 0.5;
 const ALIKE_NAMES = 0.7;
 const LOOSELY_ALIKE_NAMES = 0.3;
+const CHECKING = /^(?:assert|expect|to[A-Z]|Error|Fatal|Run$)|[eE]qual/;
 
 /** What became of the tests in a change. */
 export interface TestChanges {
@@ -49,6 +50,21 @@ function sameness(a: Test, b: Test): number {
   return hasGrown ? shareIn(bodyShingles(a), bodyShingles(b)) / (isNear ? EDITED : RENAMED) : score;
 }
 
+/** The names that a test calls, but for those of its assertions. */
+const subjectsOf = oncePer((test: Test) =>
+  new Set([...callsOf(test)].filter((name) => !CHECKING.test(name)))
+);
+
+/**
+ * 1 or more when `b` is `a` rewritten under nearly the same name. That hides no more than a
+ * rewrite under the very same name would, and the assertions that it loses are still named.
+ */
+function nearness(a: Test, b: Test): number {
+  const checksTheSame = assertionsIn(b).length > 0 &&
+    shareIn(subjectsOf(a), subjectsOf(b)) >= EDITED;
+  return checksTheSame ? likenessOf(a, b).name / ALIKE_NAMES : 0;
+}
+
 function nameOf({ name }: Test): string {
   return name;
 }
@@ -77,7 +93,7 @@ export function pairTests(files: readonly FileChange[]): TestChanges {
   const isFree = (test: Test) => free.has(test);
   // Likeness is tried within each file first, where an edited test most likely is.
   const edited = inPlace.map(({ gone, come }) =>
-    new Matching(gone.filter(isFree), come.filter(isFree)).byScore(sameness)
+    new Matching(gone.filter(isFree), come.filter(isFree)).byScore(sameness).byScore(nearness)
   );
   const rest = leftOver(edited).by(nameOf).byScore(sameness);
   const pairs = [...inPlace, moved, ...edited, rest].flatMap(({ pairs }) => pairs);

@@ -11,6 +11,7 @@ import { assertionsIn } from "../../languages/source/assertions.ts";
 import { oncePer, type Span } from "../../languages/source/lookup.ts";
 import { Matching } from "../../languages/source/matching.ts";
 import { helpersOf } from "./helpers.ts";
+import { testsTurnedRows } from "./named_rows.ts";
 import { likenessOf } from "./pairs.ts";
 
 /** How alike a new test's name or body must be to an old one's for it to take its place. */
@@ -104,7 +105,8 @@ export function removalForms(
   come: Test[],
 ): (test: Test) => SignalForm | undefined {
   const code = files.filter(({ before, after }) => (before ?? after)!.isProduct);
-  if (!code.some(changesCode)) return () => undefined;
+  const rows = new Set(testsTurnedRows(files, new Set(deleted)));
+  if (!code.some(changesCode)) return (test) => rows.has(test) ? "replaced" : undefined;
   const removed = withHelpers(removedNames(code), files);
   const replaced = replacedTests(files, deleted, come);
   const goneFiles = new Set(files.filter(({ after }) => !after).map(({ before }) => before));
@@ -119,6 +121,6 @@ export function removalForms(
       removed.has(word)
     );
     if (usesRemoved || wentWithModule(test.file)) return "subject_removed";
-    return replaced.has(test) ? "replaced" : undefined;
+    return replaced.has(test) || rows.has(test) ? "replaced" : undefined;
   };
 }

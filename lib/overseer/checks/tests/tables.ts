@@ -53,12 +53,15 @@ function callsOf(file: Facts, span: Span): string[] {
     .map((name) => EQUALITY.test(name) ? "equal" : name);
 }
 
-function tableOf(file: Facts): Table | undefined {
-  const loops = new Set(
-    file.tests.filter((test) =>
-      isUnskipped(test) && isLooped(test) && assertionsIn(test).length > 0
-    ),
+/** The tests of a file that check something for each row of a table. */
+export function tableTestsOf({ tests }: Facts): Set<Test> {
+  return new Set(
+    tests.filter((test) => isUnskipped(test) && isLooped(test) && assertionsIn(test).length > 0),
   );
+}
+
+function tableOf(file: Facts): Table | undefined {
+  const loops = tableTestsOf(file);
   if (loops.size === 0) return undefined;
   const values = literalsOf(file.source).flatMap((literal) => {
     const test = spanAt(file.tests, literal.start);

@@ -18,7 +18,8 @@ const GINKGO_SKIP = /^(?:[XPF](?:It|Describe|Context|When|Entry)|Skip)$/;
 function tests(source: Source, path: string): TestSpan[] {
   if (!COLLECTED.test(path)) return [];
   const functions = functionsNamed(source, /^(?:Test(?!Main$)|Fuzz|Example)(?![a-z])/)
-    .filter(({ parent }) => !parent)
+    // `TestHelperProcess` is how tests of `os/exec` start a child. It checks nothing.
+    .filter((node) => !node.parent && !source.nameOf(node).endsWith("HelperProcess"))
     .map((node) => functionTest(source, node))
     // An example is run only if it says what it prints.
     .filter((test) =>

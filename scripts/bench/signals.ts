@@ -1,0 +1,98 @@
+// What reading a change costs: in a review by the built package, and on very large diffs.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { findSignals } from "../../lib/overseer/checks/find.ts";
+import { withScratch } from "../../lib/platform/scratch.ts";
+import type { Figure } from "./figure.ts";
+import { race, ratio, repository } from "./repository.ts";
+
+const OVERSEER = fileURLToPath(new URL("../../dist/overseer.cjs", import.meta.url));
+const UNITS = 50;
+
+interface Shape {
+  files: number;
+  /** How many of a file's 50 functions or tests differ between versions, each in two lines. */
+  edited: number;
+  extension: string;
+}
+
+/** Files of 200 lines. Half are tests, and in the second version each of those gains a skip. */
+function* project(
+  { files, edited, extension }: Shape,
+  isNew: boolean,
+): Generator<[string, string]> {
+  for (let file = 0; file < files; file++) {
+    const isTest = file % 2 === 0;
+    const parts = Array.from({ length: UNITS }, (_, n) => {
+      const version = isNew && n < edited ? 2 : 1;
+      const call = isTest && isNew && n === 0 ? "test.skip" : "test";
+      return isTest
+        ? `${call}("order ${file} totals case ${n}", () => {\n` +
+          `  const order = makeOrder("item ${n}", ${version}); // a plain order\n` +
+          `  expect(total(order)).toBe(${n + 100 * version});\n});\n`
+        : `export function total${n}(order: Order): number {\n` +
+          `  const rate = lookUp("rate ${file}", ${version}); // by region\n` +
+          `  return order.price * rate + ${n + 100 * version};\n}\n`;
+    });
+    yield [`src/${file % 20}/order_${file}${isTest ? ".test" : ""}.${extension}`, parts.join("")];
+  }
+}
+
+/** A review of about 50 changed lines in each of some files. Nothing parses a `.txt` file. */
+async function reviewOf(parent: string, files: number, extension: string): Promise<() => void> {
+  const shape = { files, edited: 13, extension };
+  const { cwd, env, write } = await repository(parent, extension + files, project(shape, false));
+  write(project(shape, true));
+  const options = { cwd, env: { ...env, COUNTERSIGN_HOME: join(parent, "state") } };
+  const expected = extension === "ts" ? files / 2 : 0;
+  return () => {
+    const words = [OVERSEER, "review", "--json", "--allow", "test_skipped"];
+    const { length } = JSON.parse(execFileSync("node", words, options).toString()).signals;
+    if (length !== expected) throw new Error(`expected ${expected} signals, and found ${length}`);
+  };
+}
+
+async function usualChange(parent: string): Promise<Figure[]> {
+  const jobs = [() => void execFileSync("node", ["-e", "0"])];
+  for (const files of [20, 200]) {
+    jobs.push(await reviewOf(parent, files, "ts"), await reviewOf(parent, files, "txt"));
+  }
+  const [bare, usual, usualText, large, largeText] = await race(jobs, () => {}, 9);
+  const added = usual! - usualText!;
+  return [
+    ratio("what signals add to a review of 20 files, 1,000 lines / a Node start", 3, added, bare!),
+    ratio("the same for ten times that / the row above", 10, large! - largeText!, added),
+  ];
+}
+
+/** The times of signals and of `git diff` on a diff with `lines` added and removed lines. */
+async function signalTimes(parent: string, lines: number): Promise<number[]> {
+  const shape = { files: lines / 200, edited: UNITS, extension: "ts" };
+  const { git, commit, workspace } = await repository(
+    parent,
+    `diff${lines}`,
+    project(shape, false),
+  );
+  commit(project(shape, true));
+  const [from, to] = [await workspace.treeOf("HEAD~"), await workspace.currentTree()];
+  async function signals(): Promise<void> {
+    const { length } = await findSignals(workspace, from, to, { verify: "npm test" });
+    if (length !== shape.files / 2) throw new Error(`expected one signal for each test file`);
+  }
+  return await race([signals, () => git("diff", from, to)], () => {}, 3);
+}
+
+/** Signals against a bare Node start, and against `git diff`. */
+export function measure(): Promise<Figure[]> {
+  return withScratch("bench", async (parent) => {
+    const usual = await usualChange(parent);
+    const [signals, diff] = await signalTimes(parent, 100_000);
+    const [larger] = await signalTimes(parent, 400_000);
+    return [
+      ...usual,
+      ratio("signals on a 100,000-line diff / git diff", 100, signals!, diff!),
+      ratio("signals on 400,000 lines / on 100,000 (linear is 4)", 5, larger!, signals!),
+    ];
+  });
+}
