@@ -54,7 +54,7 @@ async function reviewOf(parent: string, files: number, extension: string): Promi
 }
 
 async function usualChange(parent: string): Promise<Figure[]> {
-  const jobs = [() => void execFileSync("node", ["-e", "0"])];
+  const jobs: (() => unknown)[] = [() => execFileSync("node", ["-e", "0"])];
   for (const files of [20, 200]) {
     jobs.push(await reviewOf(parent, files, "ts"), await reviewOf(parent, files, "txt"));
   }

@@ -10,7 +10,7 @@ import { readFacts } from "../languages/facts.ts";
 import type { TestResult } from "../runners/results.ts";
 import type { VerifyResult } from "../verify/run.ts";
 import type { RunPlace } from "./examination.ts";
-import { isTestPath } from "./file_kinds.ts";
+import { isTestPath } from "../languages/test_paths.ts";
 import { TreeRunner } from "./tree_runner.ts";
 
 /** What running a new test showed. */
