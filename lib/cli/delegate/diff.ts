@@ -4,6 +4,7 @@ import { somePaths } from "../../overseer/review/pass_conditions.ts";
 import { Task } from "../../overseer/tasks/task.ts";
 import { type Work, workOf } from "../../overseer/tasks/work.ts";
 import { oneLine, printable } from "../../base/text/escape.ts";
+import { splitPatch } from "../../overseer/git/diff_parser.ts";
 import type { Change } from "../../overseer/git/workspace.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
 import { type Host, progress, showJson } from "../host.ts";
@@ -22,8 +23,10 @@ async function printPatch({ workspace, from, to }: Work, host: Host): Promise<vo
   const text = Buffer.from(bytes).toString();
   const masked = redact(text);
   if (host.stdout.isTTY) {
-    const binaryData = /^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm;
-    host.stdout.write(printable(masked.replace(binaryData, "(a binary file)\n")));
+    const parts = splitPatch(masked).map((part) =>
+      part.replace(/^GIT binary patch\n[^]*/m, "(a binary file)\n")
+    );
+    host.stdout.write(printable(parts.join("")));
   } else host.stdout.write(masked === text ? bytes : masked);
 
   if (masked !== text) progress(host, 'A secret is masked here. "delegate apply" keeps it.');

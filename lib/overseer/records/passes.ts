@@ -121,10 +121,26 @@ export interface Standing {
   isDamaged: boolean;
 }
 
+/** The folder that a pass is looked for in, and how its path would have been masked. */
+interface Reader {
+  cwd: string;
+  redact: Redact;
+}
+
+/** The first release masked secrets in the paths that it kept. This finds the folders again. */
+function withRealPaths(line: RecordedPass | Refusal, { cwd, redact }: Reader): typeof line {
+  function real(kept: string): string {
+    const above = cwd.split("/").slice(0, kept.split("/").length).join("/");
+    return redact(above) === kept ? above : kept;
+  }
+  return { ...line, root: real(line.root), ..."cwd" in line && { cwd: real(line.cwd) } };
+}
+
 /** Reads what is kept about a tree. */
-export async function standingOf(store: Store, tree: string): Promise<Standing> {
+export async function standingOf(store: Store, tree: string, reader?: Reader): Promise<Standing> {
   const standing: Standing = { passes: [], refusals: [], isDamaged: false };
-  for (const line of await readLines<RecordedPass | Refusal>(store, keyOf(tree), outcomeShape)) {
+  for (const kept of await readLines<RecordedPass | Refusal>(store, keyOf(tree), outcomeShape)) {
+    const line = kept && reader ? withRealPaths(kept, reader) : kept;
     if (line === null) {
       standing.isDamaged = true;
       standing.passes = [];

@@ -2,23 +2,20 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setting } from "../../base/env.ts";
+import { type PatchLine, patchLines } from "../git/diff_parser.ts";
 import { commitOf, git, gitBytes, type GitOptions, gitRoot } from "../git/git.ts";
 import type { ReviewReport } from "../review/report.ts";
 import { oldLinesIn } from "./remarks.ts";
 
-const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
-
 /** The line on the new side of a diff with no context that is nearest to `line` on its old side. */
-function lineAfter(diff: string, line: number): number {
+function lineAfter(diff: readonly PatchLine[], line: number): number {
   let shift = 0;
-  for (const [, oldAt, oldCount = "1", newAt, newCount = "1"] of diff.matchAll(HUNK)) {
-    const [start, removed, added] = [Number(oldAt), Number(oldCount), Number(newCount)];
-    // A side with no lines names the line before the gap.
-    if (line < (removed > 0 ? start : start + 1)) break;
-    if (line < start + removed) {
-      return Number(newAt) + Math.min(line - start, Math.max(added - 1, 0));
+  for (const { old: removed, new: added } of diff.flatMap(({ ranges }) => ranges ?? [])) {
+    if (line < (removed.count > 0 ? removed.start : removed.start + 1)) break;
+    if (line < removed.start + removed.count) {
+      return added.start + Math.min(line - removed.start, Math.max(added.count - 1, 0));
     }
-    shift += added - removed;
+    shift += added.count - removed.count;
   }
   return line + shift;
 }
@@ -45,7 +42,9 @@ export async function withHeadLines(
     const sides = isOld ? [base!, ...head ? [head] : []] : ["-R", head!];
     const flags = ["--text", "--unified=0", "--inter-hunk-context=0"];
     try {
-      const diff = await git(["diff", ...flags, ...sides, "--", `:(literal)${path}`], place);
+      const diff = patchLines(
+        await git(["diff", ...flags, ...sides, "--", `:(literal)${path}`], place),
+      );
       const bytes = head
         ? await gitBytes(["cat-file", "blob", `${head}:${path}`], place)
         : await readFile(join(place.cwd, path));

@@ -39,7 +39,6 @@ export interface Remark {
 /** What a review or a task has found. */
 export interface Found {
   failed_tests: readonly FailedTest[];
-  /** A task of the first release stored its signals with no effect, and none of them blocked. */
   signals: readonly (Signal & Partial<RuledSignal>)[];
   findings: readonly RoleFinding[];
   waivers: readonly Waiver[];

@@ -69,7 +69,7 @@ async function askRole(
   evidence: Evidence,
   { cycle, reviewers, policy }: CycleInput,
   { collected: { tree }, runTest }: Weighed,
-  { reviewing, artifacts, decisions }: CycleContext,
+  { reviewing, artifacts, ledger: { decisions } }: CycleContext,
 ): Promise<Review> {
   async function ask(refuted?: RoleFinding[]): Promise<Review> {
     async function onEnd(review: Review): Promise<void> {

@@ -62,10 +62,9 @@ async function unstaged({ workspace, git, tree }: Checking): Promise<string[]> {
 }
 
 async function findPass(home: Store, checking: Checking): Promise<Found> {
-  const { workspace: { root }, tree, redact } = checking;
-  const standing = await standingOf(home, tree);
-  // The first release masked secrets in the paths that it kept.
-  const isHere = (record: { root: string }): boolean => [root, redact(root)].includes(record.root);
+  const { workspace: { root }, git: { cwd }, tree, redact } = checking;
+  const standing = await standingOf(home, tree, { cwd, redact });
+  const isHere = (record: { root: string }): boolean => record.root === root;
   const faults = [];
   for (const pass of standing.passes.filter(isHere).reverse()) {
     const fault = await faultOfPass(pass, checking);

@@ -1,11 +1,12 @@
 // One terminal cycle: collect evidence, review, decide, record. It needs no Worker.
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Review } from "../observers/reviews.ts";
+import type { CycleRecord } from "../records/cycle.ts";
 import { askRoles } from "./ask_roles.ts";
 import { withClearings } from "./clearing.ts";
 import { collectEvidence } from "./collect.ts";
 import type { CycleContext, CycleInput, Weighed } from "./cycle_input.ts";
-import { type CycleRecord, keepRecord, passOf } from "./cycle_record.ts";
+import { keepRecord, passOf } from "./cycle_record.ts";
 import { decideCycle, firstFault } from "./decide.ts";
 import { failsAnew, nowPasses } from "./old_failures.ts";
 import {
@@ -23,7 +24,7 @@ import { authorsWords, isTaskStated } from "./subject.ts";
 import { verificationOf } from "./verify.ts";
 
 async function collect(input: CycleInput, context: CycleContext): Promise<Weighed> {
-  const { subject, verifying, decisions } = context;
+  const { subject, verifying, ledger: { decisions, now } } = context;
   const { verified, policy, outage, revisionsLeft } = input;
   const collected = "signals" in verified
     ? verified
@@ -31,7 +32,7 @@ async function collect(input: CycleInput, context: CycleContext): Promise<Weighe
   const signals = ruleSignals(collected, policy);
   const earlierBlocks = markWaived(await decisions.blocksOn(collected.tree), policy.waivers);
   for (const { id } of policy.waivers.filter((waiver) => nowPasses(waiver, collected))) {
-    await decisions.endWaiver(id, new Date().toISOString());
+    await decisions.endWaiver(id, new Date(now()).toISOString());
   }
   const runTest = testRunnerFor(subject, collected, verifying);
   // A Worker that disputes a test is heard, however that test ends.

@@ -3,9 +3,9 @@ import type { Evidence } from "../observers/evidence.ts";
 import type { RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
 import type { Artifacts } from "../records/artifacts.ts";
-import type { DecisionStore } from "../records/decisions.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import type { Collected } from "./collect.ts";
+import type { Ledger } from "./cycle_record.ts";
 import type { DecisionInput } from "./decide.ts";
 import type { Policy } from "./policy.ts";
 import type { RunTest } from "./reproduction.ts";
@@ -13,14 +13,17 @@ import type { Reviewers } from "./reviewers.ts";
 import type { Subject } from "./subject.ts";
 import type { Verified, Verifying } from "./verify.ts";
 
-/** What all the cycles of a review, or of an attempt, share. */
-export interface CycleContext {
+/** A change that is open for its cycles: those of one review, or of one attempt. */
+export interface OpenChange {
   subject: Subject;
   verifying: Verifying;
-  reviewing: Reviewing;
   artifacts: Artifacts;
-  /** Where blocks that stand are read from, and new ones are kept. */
-  decisions: DecisionStore;
+  ledger: Ledger;
+}
+
+/** What all those cycles share. */
+export interface CycleContext extends OpenChange {
+  reviewing: Reviewing;
 }
 
 /** What one cycle is given. */

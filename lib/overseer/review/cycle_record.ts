@@ -3,61 +3,14 @@ import type { Redact } from "../../base/redact.ts";
 import { dutiesFor, type Settings } from "../config/settings.ts";
 import type { Store } from "../../store/store.ts";
 import { mayBeWork } from "../git/hidden.ts";
-import type { Hidden } from "../git/workspace.ts";
-import type { CommandExamination, Verification } from "../observers/evidence.ts";
-import { isBinding, type RoleFinding } from "../observers/findings.ts";
-import type { Review } from "../observers/reviews.ts";
+import { isBinding } from "../observers/findings.ts";
 import type { Artifacts } from "../records/artifacts.ts";
 import { type Pass, type PassSettings, recordOutcome } from "../records/passes.ts";
-import type { DecisionStore, Raised, Waiver } from "../records/decisions.ts";
-import type { RoleRequirement, RuledSignal } from "../records/summary.ts";
-import type { Decision } from "./decide.ts";
+import type { CycleRecord } from "../records/cycle.ts";
+import type { DecisionStore } from "../records/decisions.ts";
 import type { Reviewers } from "./reviewers.ts";
 import { type Policy, raisedOf } from "./policy.ts";
-import type { Base } from "../git/base.ts";
 import { pathsOf, type Subject } from "./subject.ts";
-
-/** What every release has written to a cycle's `decision.json`. */
-export interface StoredCycle extends Decision {
-  attempt: number;
-  cycle: number;
-  task: string;
-  base: Base;
-  tree: string;
-  tree_after: string;
-  verify: Verification | null;
-  signals: RuledSignal[];
-  reviews: Review[];
-  /** Set when the change has earned one. */
-  pass: Pass | null;
-  examinations?: CommandExamination[];
-  blocking?: Raised[];
-  answer?: string | null;
-  /** The Worker's last message, as the Roles were shown it. */
-  claim?: string;
-  /** What the Roles could quote, if that is not the whole of `task`. */
-  asked?: string;
-}
-
-/** A cycle's `decision.json`. With the task's private objects, it is enough to replay the review. */
-export interface CycleRecord extends StoredCycle {
-  /** The first fault in plain words, or else the reason. */
-  headline: string;
-  /** The Profiles whose Roles were due, with commas between them. */
-  profile: string;
-  /** The verify commands that were due. */
-  verify_command: string | null;
-  hidden: Hidden[];
-  examinations: CommandExamination[];
-  /** The Roles' findings, after the blocks that stand from earlier reviews. */
-  findings: RoleFinding[];
-  requirements: RoleRequirement[];
-  /** The signals and findings that stop the change. */
-  blocking: Raised[];
-  waivers: Waiver[];
-  /** The Worker's answer, if this cycle was held to read it. */
-  answer: string | null;
-}
 
 /** Where a cycle's outcome is kept for later commands. */
 export interface Ledger {
@@ -71,7 +24,7 @@ export interface Ledger {
 }
 
 /** What the user should know of the Roles' runs, such as a clearing with a false quote. */
-export function noticesOf({ reviews }: StoredCycle): string[] {
+export function noticesOf({ reviews }: CycleRecord): string[] {
   return [...new Set(reviews.flatMap(({ notices = [] }) => notices))];
 }
 

@@ -4,6 +4,7 @@ import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import { headlineOf, isBinding, placeOf, type RoleFinding } from "../observers/findings.ts";
 import type { Verdict } from "../observers/port.ts";
 import type { Review } from "../observers/reviews.ts";
+import type { Decision } from "../records/cycle.ts";
 import type { RuledSignal } from "../records/summary.ts";
 import { describeSignal } from "./policy.ts";
 import type { FailedTest } from "./verify.ts";
@@ -34,12 +35,6 @@ export interface DecisionInput {
   revisionsLeft: number;
   /** Whether the tree after the review is the one that was reviewed. */
   treeUnchanged: boolean;
-}
-
-/** A cycle's outcome. `observed` is the best that a cycle with no Role can have. */
-export interface Decision {
-  decision: "passed" | "observed" | "revise" | "blocked" | "incomplete";
-  reason: string;
 }
 
 const GAPS_NAMED = 10;

@@ -43,13 +43,6 @@ export function somePaths(paths: readonly string[]): string {
 const madeElsewhere = ({ cwd }: RecordedPass): string =>
   `it was made in ${cwd}: pass that folder as --cwd`;
 
-/** The first release masked secrets in the paths that it kept. This finds the folder again. */
-function withRealFolder(pass: RecordedPass, { git, redact }: Checking): RecordedPass {
-  const depth = pass.cwd.split("/").length;
-  const above = git.cwd.split("/").slice(0, depth).join("/");
-  return redact(above) === pass.cwd ? { ...pass, cwd: above } : pass;
-}
-
 function otherPlace(pass: RecordedPass, { git, workspace }: Checking): Fault {
   if (pathInside(pass.cwd, git.cwd) === undefined) return madeElsewhere(pass);
   if (pass.excludes !== workspace.excludes) {
@@ -152,8 +145,7 @@ async function newlyHidden(pass: RecordedPass, { workspace, redact }: Checking):
 const CONDITIONS = [otherPlace, otherBase, otherSettings, changedRoles, newlyHidden];
 
 /** The first reason why a pass of these files does not hold, if there is one. */
-export async function faultOfPass(kept: RecordedPass, checking: Checking): Promise<Fault> {
-  const pass = withRealFolder(kept, checking);
+export async function faultOfPass(pass: RecordedPass, checking: Checking): Promise<Fault> {
   for (const condition of CONDITIONS) {
     const fault = await condition(pass, checking);
     if (fault) return fault;

@@ -1,7 +1,8 @@
 // Fills in a review's report step by step, so that an error midway loses nothing.
 import type { Change } from "../git/workspace.ts";
 import { fitText } from "../observers/prompt.ts";
-import { type CycleRecord, noticesOf } from "./cycle_record.ts";
+import type { CycleRecord } from "../records/cycle.ts";
+import { noticesOf } from "./cycle_record.ts";
 import type { Readiness } from "./opening.ts";
 import type { Reviewers } from "./reviewers.ts";
 import { somePaths } from "./pass_conditions.ts";

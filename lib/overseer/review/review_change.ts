@@ -11,15 +11,15 @@ import { fileStore } from "../../store/files.ts";
 import { memoryStore } from "../../store/memory.ts";
 import { Workspace } from "../git/workspace.ts";
 import type { ObserverAgent } from "../observers/agent.ts";
-import { Budget } from "../observers/budget.ts";
 import { Artifacts } from "../records/artifacts.ts";
 import { clearKilledReviews, markClosed, markOpen } from "../records/open_reviews.ts";
 import { recordText } from "../records/stored.ts";
 import { createReviewFolder } from "../records/review_folder.ts";
-import { DecisionStore, type Waiver } from "../records/decisions.ts";
+import type { Waiver } from "../records/decisions.ts";
 import { conclusionOf } from "./conclusion.ts";
 import { runCycle } from "./cycle.ts";
 import { keepOutcome } from "./cycle_record.ts";
+import { openChange, reviewingFor } from "./open_change.ts";
 import {
   DEFAULT_BASE,
   homeStore,
@@ -34,7 +34,6 @@ import { emptyReport, type ReviewOptions, type ReviewReport } from "./report.ts"
 import { reportCycle, reportOutage, reportRewrites, reportVerify } from "./reporting.ts";
 import { type Policy, rulesOf } from "./policy.ts";
 import { dutiesOf, type Subject, unstatedTask, verifyChange } from "./subject.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "./verify.ts";
 
 /** Gives the agent that runs the Roles. `name` is the project file's `observer`. */
 export type ChooseObserver = (name: string | undefined) => ObserverAgent;
@@ -89,14 +88,17 @@ async function judge(
 ): Promise<void> {
   const { options, place, agent, report } = context;
   const { root, git, settings } = place;
-  const { workspace, base, redact } = subject;
-  const verifying = {
-    ...git,
-    timeoutSeconds: options.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
-    testReport: settings.test_report ?? undefined,
-    onEvent: artifacts.tell.bind(artifacts),
-  };
-  const verified = await verifyChange(subject, verifying);
+  const { workspace, base } = subject;
+  const passes = await homeStore(git.env, root, { isNeeded: snapshots.length > 0 });
+  const { verifyTimeoutSeconds } = options;
+  const open = await openChange(subject, {
+    git,
+    artifacts,
+    verifyTimeoutSeconds,
+    passes,
+    decisions: passes,
+  });
+  const verified = await verifyChange(subject, open.verifying);
   if (verified.verify?.runs === 2) {
     reportRewrites(await workspace.changes(report.tree!, verified.tree), report);
   }
@@ -111,42 +113,29 @@ async function judge(
   report.profile = reviewers.profile || null;
   const model = options.model ?? modelFor(agent.name, settings) ?? null;
   const readiness = await readinessOf(agent, due, model);
-  const passes = await homeStore(git.env, root, { isNeeded: snapshots.length > 0 });
-  const decisions = await DecisionStore.open(passes, git, redact);
-  const budget = new Budget(reviewers.maxCostUsd);
+  const roles = {
+    observe: agent.observe,
+    model: readiness.model,
+    maxCostUsd: reviewers.maxCostUsd,
+  };
+  const reviewing = reviewingFor(open, roles, () => {
+    report.cost_usd = reviewing.budget.spent;
+    report.unpriced_tokens = reviewing.budget.unpricedTokens || undefined;
+  });
   const record = await runCycle({
     cycle: 1,
     verified,
-    policy: policyOf(context, await decisions.waivers()),
+    policy: policyOf(context, await open.ledger.decisions.waivers()),
     reviewers,
     outage: readiness.outage?.message,
     revisionsLeft: 0,
     workerFolder: pathInside(root, git.cwd),
-  }, {
-    subject,
-    verifying,
-    artifacts,
-    decisions,
-    reviewing: {
-      observe: agent.observe,
-      workerModel: readiness.model,
-      folder: root,
-      budget,
-      redact,
-      signal: git.signal,
-      onStart: (role, kind) => artifacts.started(role, kind),
-      onEnd() {
-        report.cost_usd = budget.spent;
-        report.unpriced_tokens = budget.unpricedTokens || undefined;
-      },
-    },
-  });
+  }, { ...open, reviewing });
   reportCycle(record, options, report);
   git.signal?.throwIfAborted();
 
   const from = artifacts.counts.activations > 0 ? basename(subject.stateDir) : null;
-  const ledger = { passes, decisions, root, cwd: git.cwd, redact, now: Date.now };
-  await keepOutcome(record, from, ledger).catch((error) => {
+  await keepOutcome(record, from, open.ledger).catch((error) => {
     // With no Role and no pass to keep, a home that is read-only loses only the ids.
     if (from || record.pass) throw error;
     report.notices.push(`"overseer waive" will not know these ids: ${messageOf(error)}`);

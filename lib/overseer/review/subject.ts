@@ -12,7 +12,13 @@ import type { Change, Workspace } from "../git/workspace.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { roomForDiff } from "../observers/prompt.ts";
 import { conventionsOf } from "./conventions.ts";
-import { joinCommands, type Verified, type Verifying, verifyUntilSteady } from "./verify.ts";
+import {
+  joinCommands,
+  type Verified,
+  VERIFY_TIMEOUT_SECONDS,
+  type Verifying,
+  verifyUntilSteady,
+} from "./verify.ts";
 
 /** A change to a work tree, what it was for, and the settings that it is held to. */
 export interface Subject {
@@ -36,10 +42,22 @@ export function verifyFolder({ verify_folder }: Settings, root: string, cwd: str
 }
 
 /** The verify commands and the Profiles that the change up to `tree` must go through. */
-export async function dutiesOf(subject: Subject, tree: string): Promise<Duties> {
+export async function dutiesOf(
+  subject: Pick<Subject, "workspace" | "settings"> & { base: Pick<Base, "tree"> },
+  tree: string,
+): Promise<Duties> {
   const { workspace, base, settings } = subject;
   if (settings.paths.length === 0) return dutiesFor(settings, []);
   return dutiesFor(settings, pathsOf(await workspace.changes(base.tree, tree)));
+}
+
+/** How verify runs in every review, task and Session. `git.cwd` is its folder. */
+export function verifyingFor(
+  settings: Settings,
+  git: GitOptions,
+  { timeoutSeconds = VERIFY_TIMEOUT_SECONDS, onEvent }: Partial<Verifying>,
+): Verifying {
+  return { ...git, timeoutSeconds, testReport: settings.test_report ?? undefined, onEvent };
 }
 
 /** Runs the verify commands of the paths that the work tree has changed. */

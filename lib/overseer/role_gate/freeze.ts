@@ -8,6 +8,7 @@ import {
   redactor,
   secretsIn,
 } from "../../base/redact.ts";
+import { partsByHeader } from "../git/diff_parser.ts";
 import { git, gitBytes, type GitOptions } from "../git/git.ts";
 import { secretsInFiles } from "../git/secret_values.ts";
 import { isSecretPath } from "../git/secrets.ts";
@@ -66,13 +67,7 @@ async function partsOf(
   to: string,
 ): Promise<[Change, RawText[]][]> {
   const raw = Buffer.from((await workspace.patch(from, to)).bytes).toString("latin1");
-  // A change of type has two parts under one header.
-  const parts = new Map<string, RawText[]>();
-  for (const part of raw ? raw.split(/(?<=\n)(?=diff --git )/) : []) {
-    const header = part.slice(0, part.indexOf("\n"));
-    parts.set(header, [...parts.get(header) ?? [], part]);
-  }
-  const rest = parts.values();
+  const rest = partsByHeader(raw).values();
   return (await workspace.changes(from, to)).map((
     change,
   ) => [change, change.secret ? [] : rest.next().value!]);

@@ -11,9 +11,9 @@ import { commitOf, gitRoot } from "../git/git.ts";
 import type { Hidden } from "../git/workspace.ts";
 import { numbersIn, readRecord } from "../records/stored.ts";
 import { keptReview } from "../records/review_folder.ts";
-import { baseShape, cycleShape, diffSummaryShape, summaryShape } from "../records/shapes.ts";
-import type { Summary } from "../records/summary.ts";
-import type { StoredCycle } from "../review/cycle_record.ts";
+import { baseShape, diffSummaryShape } from "../records/shapes.ts";
+import type { CycleRecord } from "../records/cycle.ts";
+import { readCycles, readSummary } from "../records/upgrade.ts";
 import type { Base } from "../git/base.ts";
 import { Task } from "../tasks/task.ts";
 import type { Reviewed } from "./freeze.ts";
@@ -59,18 +59,15 @@ async function keeperOf(env: Env, id: string): Promise<Keeper> {
 }
 
 /** The cycles that came to a decision, oldest first. */
-async function cyclesOf({ oversight }: Keeper): Promise<StoredCycle[]> {
+async function cyclesOf({ oversight }: Keeper): Promise<CycleRecord[]> {
   const records = [];
   for (const attempt of await numbersIn(oversight, "attempts")) {
-    for (const cycle of await numbersIn(oversight, `attempts/${attempt}/cycles`)) {
-      const key = `attempts/${attempt}/cycles/${cycle}/decision.json`;
-      records.push(await readRecord<StoredCycle>(oversight, key, cycleShape));
-    }
+    records.push(...await readCycles(oversight, attempt));
   }
-  return records.filter((record) => record !== undefined);
+  return records;
 }
 
-async function storedCycle(keeper: Keeper, record: StoredCycle, role: string): Promise<Stored> {
+async function storedCycle(keeper: Keeper, record: CycleRecord, role: string): Promise<Stored> {
   const { attempt, cycle, task, base, tree, verify, reviews, examinations = [] } = record;
   const folder = `attempts/${attempt}/cycles/${cycle}`;
   const log = await keeper.oversight.read(`${folder}/verify.log`) ?? "";
@@ -95,7 +92,7 @@ async function storedCycle(keeper: Keeper, record: StoredCycle, role: string): P
 
 /** A task with no terminal review has no cycle, but it does have the tree that it ended on. */
 async function storedEnd(task: Task): Promise<Stored | undefined> {
-  const summary = await readRecord<Summary>(task.oversight, "summary.json", summaryShape);
+  const summary = await readSummary(task.oversight);
   const base = await readRecord<Base>(task.oversight, "base.json", baseShape);
   if (!summary?.tree || !base) return undefined;
   const { attempt, tree, verify, examinations = [] } = summary;

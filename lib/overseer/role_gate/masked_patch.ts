@@ -1,6 +1,7 @@
 // A patch with its secrets masked, which must still apply to files that hold them.
 import { Buffer } from "node:buffer";
 import { MASK, type Redact } from "../../base/redact.ts";
+import { patchLines, splitPatch } from "../git/diff_parser.ts";
 
 /** A patch's bytes as latin1, one character a byte. */
 export type RawText = string;
@@ -31,22 +32,15 @@ export async function unmaskOldLines(
   read: (path: RawText) => Promise<RawText>,
 ): Promise<RawText> {
   if (!patch.includes(MASK)) return patch;
-  const lines = patch.split("\n");
-  let path = "";
-  let old: string[] | undefined;
-  /** The old file's next line, from 1; undefined in a file's header. */
-  let next: number | undefined;
-  for (const [at, line] of lines.entries()) {
-    if (line.startsWith("diff --git ")) [path, old, next] = ["", undefined, undefined];
-    else if (line.startsWith("@@ -")) next = parseInt(line.slice(4));
-    else if (next === undefined) path = /^--- a\/([^\t]+)/.exec(line)?.[1] ?? path;
-    else if (/^([ -]|$)/.test(line)) {
-      if (line.includes(MASK)) {
-        const real = (old ??= (await read(path)).split("\n"))[next - 1];
-        if (real?.startsWith(line.slice(1, line.indexOf(MASK)))) lines[at] = line[0] + real;
-      }
-      next++;
-    }
+  const parts = [];
+  for (const part of splitPatch(patch)) {
+    const path = /^--- a\/([^\t\n]+)/m.exec(part)?.[1] ?? "";
+    const old = part.includes(MASK) ? (await read(path)).split("\n") : [];
+    const lines = patchLines(part).map(({ text, oldLine }) => {
+      const real = oldLine && text.includes(MASK) ? old[oldLine - 1] : undefined;
+      return real?.startsWith(text.slice(1, text.indexOf(MASK))) ? text[0] + real : text;
+    });
+    parts.push(`${lines.join("\n")}\n`);
   }
-  return lines.join("\n");
+  return parts.join("");
 }

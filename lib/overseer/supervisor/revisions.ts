@@ -4,16 +4,12 @@ import type { Snapshot } from "../config/snapshot.ts";
 import type { Evidence } from "../observers/evidence.ts";
 import { isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
+import type { CycleRecord } from "../records/cycle.ts";
 import type { Waiver } from "../records/decisions.ts";
 import type { RoleRequirement, RuledSignal, Status } from "../records/summary.ts";
 import { type Collected, collectEvidence } from "../review/collect.ts";
 import { runCycle } from "../review/cycle.ts";
-import {
-  type CycleRecord,
-  keepOutcome,
-  noticesOf,
-  type StoredCycle,
-} from "../review/cycle_record.ts";
+import { keepOutcome, noticesOf } from "../review/cycle_record.ts";
 import { countedVerdict } from "../review/decide.ts";
 import { failsAnew } from "../review/old_failures.ts";
 import { type Reviewers, reviewersOf } from "../review/reviewers.ts";
@@ -77,7 +73,7 @@ export class Revisions {
 
   readonly #opening: Opening;
   readonly #reviewing: Reviewing;
-  #last: StoredCycle & Partial<CycleRecord> | undefined;
+  #last: CycleRecord | undefined;
   #lastCollected: Collected | undefined;
   /** The last tree on which every Role reported. */
   #seenTree: string | undefined;
@@ -90,7 +86,7 @@ export class Revisions {
     this.count = lastCycle?.cycle ?? 0;
     if (lastCycle && allReported(lastCycle)) this.#seenTree = lastCycle.tree;
     else if (previous?.status === "passed") this.#seenTree = previous.tree ?? undefined;
-    if (lastCycle) this.found.requirements = previous?.requirements ?? [];
+    this.found.requirements = lastCycle?.requirements ?? [];
     const isAdvisory = snapshot && !snapshot.profile.terminal_review.enabled;
     this.open = isAdvisory ? [] : previous?.open_findings ?? [];
   }
@@ -158,7 +154,7 @@ export class Revisions {
     if (last?.tree !== tree || !["revise", "blocked"].includes(last.decision)) return false;
     // Verify may turn green with no change to the tree, as when dependencies were installed.
     if ((last.verify?.exit_code === 0) !== (verify?.exit_code === 0)) return false;
-    return !last.blocking?.some(({ id }) => waivers.some((waiver) => waiver.id === id));
+    return !last.blocking.some(({ id }) => waivers.some((waiver) => waiver.id === id));
   }
 
   /** A Worker that changed nothing may have a reason. The Roles read it once. */
@@ -172,7 +168,7 @@ export class Revisions {
       await this.#cycle(stop, evidence, { reviewers, policy, revisionsLeft: 0, answer });
     }
     const record = this.#last!;
-    const { signals, examinations = [], waivers = [] } = record;
+    const { signals, examinations, waivers } = record;
     this.found = { ...this.found, signals, examinations, waivers, answer: answer ?? null };
     const ending = endingOf(record, unchanged);
     if (ending.status === "blocked") {
@@ -187,7 +183,7 @@ export class Revisions {
     verified: Verified | Collected,
     terms: { reviewers: Reviewers; policy: Policy; revisionsLeft: number; answer?: string },
   ): Promise<CycleRecord> {
-    const { subject, verifying, artifacts, ledger } = this.#opening;
+    const { subject, verifying, ledger } = this.#opening;
     const record = await runCycle({
       ...known,
       ...terms,
@@ -196,7 +192,7 @@ export class Revisions {
       open: this.open,
       previousTree: this.#seenTree,
       previousFindings: this.#last?.findings,
-    }, { subject, verifying, artifacts, decisions: ledger.decisions, reviewing: this.#reviewing });
+    }, { ...this.#opening, reviewing: this.#reviewing });
     this.#last = record;
     this.#lastCollected = "signals" in verified ? verified : undefined;
     if (allReported(record)) this.#seenTree = record.tree;
@@ -233,13 +229,13 @@ export class Revisions {
   }
 }
 
-function allReported({ reviews }: StoredCycle): boolean {
+function allReported({ reviews }: CycleRecord): boolean {
   return reviews.length > 0 && reviews.every(({ verdict }) => verdict);
 }
 
 /** How a cycle ends its attempt. `why` says why a fault that could be fixed is now a block. */
-function endingOf(record: StoredCycle & Partial<CycleRecord>, why: string): Ending {
-  const { decision, reason, headline, tree, base, findings = [] } = record;
+function endingOf(record: CycleRecord, why: string): Ending {
+  const { decision, reason, headline, tree, base, findings } = record;
   if (decision === "revise" || decision === "blocked") {
     const needsPerson = findings.some((one) => one.verdict === "block" && isBinding(one));
     return { status: "blocked", reason: needsPerson ? reason : `${reason}, and ${why}`, headline };

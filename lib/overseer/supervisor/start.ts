@@ -7,21 +7,18 @@ import { pathInside } from "../../base/paths.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import type { Signal } from "../git/signal.ts";
 import { fileStore } from "../../store/files.ts";
-import { memoryStore } from "../../store/memory.ts";
 import type { Store } from "../../store/store.ts";
 import { type GitOptions, gitRoot } from "../git/git.ts";
 import { Workspace } from "../git/workspace.ts";
 import { Artifacts } from "../records/artifacts.ts";
 import { numbersIn, readRecord, recordText } from "../records/stored.ts";
 import { requireOutside } from "../records/outside.ts";
-import { DecisionStore } from "../records/decisions.ts";
-import { baseShape, cycleShape, summaryShape } from "../records/shapes.ts";
-import type { Summary } from "../records/summary.ts";
-import type { StoredCycle } from "../review/cycle_record.ts";
+import { baseShape } from "../records/shapes.ts";
+import { readCycles, readSummary } from "../records/upgrade.ts";
+import { openChange } from "../review/open_change.ts";
 import { requireKnownRules } from "../review/opening.ts";
 import type { Base } from "../git/base.ts";
 import { scanOf, type Subject, verifyFolder } from "../review/subject.ts";
-import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import type { Supervisor, SupervisorOptions } from "./contract.ts";
 import {
   explainLostBase,
@@ -59,16 +56,6 @@ async function oldSignalsOf(subject: Subject, tree: string, git: GitOptions): Pr
   }
 }
 
-/** The last cycle that this attempt decided, if another process began it. */
-async function lastCycleOf(store: Store, attempt: number): Promise<StoredCycle | undefined> {
-  const folder = `attempts/${attempt}/cycles`;
-  for (const cycle of (await numbersIn(store, folder)).reverse()) {
-    const key = `${folder}/${cycle}/decision.json`;
-    const record = await readRecord<StoredCycle>(store, key, cycleShape);
-    if (record) return record;
-  }
-}
-
 /**
  * Opens an attempt. Call it before the Worker's first prompt: the files as they are at a task's
  * first attempt are the base of every diff. Throws a `CountersignError`, such as `not_a_work_tree`.
@@ -102,31 +89,18 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
   const redact = redactor(secretsIn(env));
   const artifacts = new Artifacts({ store, attempt, redact, now, onEvent });
   const subject = { workspace, stateDir, base, task, settings, redact };
+  const { verifyTimeoutSeconds, passes } = options;
+  const open = { git, artifacts, verifyTimeoutSeconds, passes, decisions: passes ?? store, now };
   const supervision = new Supervision({
+    ...await openChange(subject, open),
     options,
     stop,
-    artifacts,
-    subject,
     project,
     seed: snapshot?.profile.scheduling.random_seed ?? randomInt(2 ** 32),
     workerFolder: pathInside(root, workerCwd),
-    verifying: {
-      ...git,
-      timeoutSeconds: options.verifyTimeoutSeconds ?? VERIFY_TIMEOUT_SECONDS,
-      testReport: settings.test_report ?? undefined,
-      onEvent: (event) => artifacts.tell(event),
-    },
-    ledger: {
-      passes: options.passes ?? memoryStore(),
-      decisions: await DecisionStore.open(options.passes ?? store, git, redact),
-      root,
-      cwd: git.cwd,
-      redact,
-      now,
-    },
     oldSignals: await oldSignalsOf(subject, tree, git),
-    previous: await readRecord<Summary>(store, "summary.json", summaryShape),
-    lastCycle: await lastCycleOf(store, attempt),
+    previous: await readSummary(store),
+    lastCycle: (await readCycles(store, attempt)).at(-1),
   });
   await supervision.save();
   return {

@@ -3,12 +3,12 @@ import { messageOf } from "../../base/errors.ts";
 import { redactJson } from "../../base/redact.ts";
 import { clip } from "../../base/text/escape.ts";
 import type { Change } from "../git/workspace.ts";
-import { Budget } from "../observers/budget.ts";
 import { headlineOf, isBinding, type RoleFinding } from "../observers/findings.ts";
 import type { Reviewing } from "../observers/reviews.ts";
 import type { Waiver } from "../records/decisions.ts";
 import type { Summary } from "../records/summary.ts";
 import { conclusionOf } from "../review/conclusion.ts";
+import { reviewingFor } from "../review/open_change.ts";
 import { reviewersOf } from "../review/reviewers.ts";
 import { markWaived, raisedOf, waiversUsed } from "../review/policy.ts";
 import { verifyChange } from "../review/subject.ts";
@@ -46,21 +46,16 @@ export class Supervision implements Supervisor {
   #final: Summary | undefined;
 
   constructor(opening: Opening) {
-    const { options, artifacts, subject, project, seed, oldSignals, verifying, previous } = opening;
+    const { options, artifacts, subject, project, seed, oldSignals, previous } = opening;
     const { snapshot, observe } = options;
     const cap = snapshot
       ? snapshot.profile.max_cost_usd
       : reviewersOf(project.snapshots).maxCostUsd;
-    const reviewing = {
+    const reviewing = reviewingFor(opening, {
       observe: observe ?? (() => Promise.reject(new Error("no Observer runner was given"))),
-      folder: subject.workspace.root,
-      workerModel: options.workerModel ?? null,
-      budget: new Budget(cap),
-      redact: subject.redact,
-      signal: verifying.signal,
-      onStart: artifacts.started.bind(artifacts),
-      onEnd: () => this.save(),
-    };
+      model: options.workerModel ?? null,
+      maxCostUsd: cap,
+    }, () => this.save());
     if (previous?.attempt === artifacts.attempt) {
       reviewing.budget.charge(previous.cost_usd, previous.unpriced_tokens);
       artifacts.resume(previous);

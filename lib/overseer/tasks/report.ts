@@ -1,7 +1,6 @@
 // How a task stands, from its records.
 import type { ErrorKind } from "../../base/errors.ts";
-import { readRecord } from "../records/stored.ts";
-import { summaryShape } from "../records/shapes.ts";
+import { readSummary } from "../records/upgrade.ts";
 import type { Status, Summary } from "../records/summary.ts";
 import { failsAnew } from "../review/old_failures.ts";
 import { type AttemptRecord, isOverseen, type State, type Task, type TaskRecord } from "./task.ts";
@@ -93,8 +92,7 @@ export async function reportOn(task: Task, number?: number): Promise<TaskReport>
   const record = await task.attempt(number);
   const { attempt, state, reason, text, started_at, worker, warnings } = record;
   const { profile, cwd, branch } = task.record;
-  const key = `attempts/${attempt}/summary.json`;
-  const summary = await readRecord<Summary>(task.oversight, key, summaryShape);
+  const summary = await readSummary(task.oversight, attempt);
   // The summary of an attempt that did not complete says only how far it came, as its last verify does.
   const final = state === "completed" ? summary : undefined;
   const verify = final?.verify ?? record.verify ?? summary?.verify ?? null;

@@ -13,7 +13,7 @@ import type { ClaimedAttempt } from "./prepare.ts";
 import { briefingOf } from "./project.ts";
 import { runSetup } from "./setup.ts";
 import { type AttemptRecord, isOverseen } from "./task.ts";
-import { prepareVerify } from "./verify_alone.ts";
+import { verifyAlone } from "./verify_alone.ts";
 import { noteEnd, noteStart } from "./work.ts";
 import { SESSION_LOST, type Worker, type WorkerOptions } from "./worker.ts";
 
@@ -123,7 +123,6 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
       const snapshot = await task.snapshot();
       supervisor = await overseeAttempt(task, attempt, snapshot, { ...conditions, openAgents });
     }
-    const verifyAlone = supervisor ? undefined : await prepareVerify(task, conditions);
     const agent = agentsOf(task, openAgents, env).worker();
     const options = workerOptions(claim, signal, journal, supervisor);
     worker = await agent.start(options);
@@ -137,7 +136,7 @@ export async function runAttempt(claim: ClaimedAttempt, running: Running): Promi
       await worker.prompt(await firstPrompt(claim, worker, env));
     }
     if (supervisor) await reviseUntilDone(worker, supervisor, journal);
-    if (verifyAlone) journal.failed(await verifyAlone());
+    else journal.failed(await verifyAlone(task, conditions));
   } catch (error) {
     const reason = messageOf(signal.aborted ? signal.reason : error);
     ending = { state: signal.aborted ? "stopped" : "failed", reason };

@@ -5,10 +5,10 @@ import type { Tone } from "../../base/text/blocks.ts";
 import { addUsd } from "../observers/budget.ts";
 import { type Verification, verifyOutcome } from "../observers/evidence.ts";
 import type { RunRecord } from "../records/artifacts.ts";
+import type { CycleRecord } from "../records/cycle.ts";
 import { costText } from "../records/events.ts";
-import { cycleShape } from "../records/shapes.ts";
-import { numbersIn, readLog, readRecord } from "../records/stored.ts";
-import type { StoredCycle } from "../review/cycle_record.ts";
+import { readLog } from "../records/stored.ts";
+import { cycleKey, readCycles } from "../records/upgrade.ts";
 import { applicationsOf } from "./apply.ts";
 import { setupOf } from "./setup.ts";
 import type { AttemptRecord, Task } from "./task.ts";
@@ -30,7 +30,7 @@ export interface Spending {
   unpriced_tokens: number;
 }
 
-const DECISIONS: Record<StoredCycle["decision"], [words: string, tone: Tone]> = {
+const DECISIONS: Record<CycleRecord["decision"], [words: string, tone: Tone]> = {
   passed: ["passed", "good"],
   observed: ["nothing blocks", "good"],
   revise: ["sent back to the Worker", "warning"],
@@ -56,20 +56,16 @@ function runStep(run: RunRecord): Step {
 
 /** A cycle's record holds no time, so that of its file is taken, and kept within its attempt. */
 async function cycleSteps(task: Task, attempt: AttemptRecord): Promise<Step[]> {
-  const folder = `attempts/${attempt.attempt}/cycles`;
   const steps = [];
-  for (const cycle of await numbersIn(task.oversight, folder)) {
-    const key = `${folder}/${cycle}/decision.json`;
-    type Cycle = StoredCycle & { headline?: string };
-    const record = await readRecord<Cycle>(task.oversight, key, cycleShape);
-    if (!record) continue;
+  for (const record of await readCycles(task.oversight, attempt.attempt)) {
+    const key = cycleKey(attempt.attempt, record.cycle);
     const written = (await stat(join(task.dir, "oversight", key))).mtime.toISOString();
     const [words, tone] = DECISIONS[record.decision];
     const answer = record.answer ? [`The Worker had answered: ${record.answer}`] : [];
     steps.push({
       at: [attempt.started_at, written, attempt.ended_at ?? written].sort()[1]!,
-      title: `Check ${cycle}: ${words}`,
-      details: [...verifyLines(record.verify), ...answer, record.headline ?? record.reason],
+      title: `Check ${record.cycle}: ${words}`,
+      details: [...verifyLines(record.verify), ...answer, record.headline],
       tone,
     });
   }

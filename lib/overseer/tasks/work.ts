@@ -8,9 +8,9 @@ import type { Store } from "../../store/store.ts";
 import { checkoutsAt } from "../git/checkouts.ts";
 import { git } from "../git/git.ts";
 import { Workspace } from "../git/workspace.ts";
-import { baseShape, summaryShape } from "../records/shapes.ts";
+import { baseShape } from "../records/shapes.ts";
 import { readRecord, recordText } from "../records/stored.ts";
-import type { Summary } from "../records/summary.ts";
+import { readSummary } from "../records/upgrade.ts";
 import { somePaths } from "../review/pass_conditions.ts";
 import type { Base } from "../git/base.ts";
 import { pathsOf } from "../review/subject.ts";
@@ -39,6 +39,11 @@ export interface Work {
 
 function readWork(task: Task): Promise<WorkRecord | undefined> {
   return readRecord(task.store, WORK_FILE);
+}
+
+/** The git tree that the task's first Worker found, if it was kept. */
+export async function startTreeOf(task: Task): Promise<string | undefined> {
+  return (await readWork(task))?.start_tree;
 }
 
 function saveWork(store: Store, record: WorkRecord): Promise<void> {
@@ -123,8 +128,7 @@ export async function workOf(task: Task, env: Env): Promise<Work> {
 
   const record = await readWork(task);
   const { attempt, state } = await task.attempt();
-  const key = `attempts/${attempt}/summary.json`;
-  const summary = await readRecord<Summary>(task.oversight, key, summaryShape);
+  const summary = await readSummary(task.oversight, attempt);
   const left = record?.end?.attempt === attempt ? record.end.tree : undefined;
   const judged = state === "completed" ? summary?.tree ?? left : undefined;
 

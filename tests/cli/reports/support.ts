@@ -16,7 +16,7 @@ export async function gamedProject() {
 
 /** A review by a Role with a finding that blocks, one that is waived, and a minor one. */
 export async function reportWithFindings(p) {
-  p.repo.write({ [ODD_PATH]: `one\n${ODD_TEXT}\nthree\n`, "sum.js": "a - b\n" });
+  p.repo.write({ [ODD_PATH]: `// one\n// ${ODD_TEXT}\n// three\n`, "sum.js": "a - b\n" });
   p.answer = says(
     "revise",
     { title: ODD_TEXT, detail: "First.\n::error::second", path: ODD_PATH, line: 2, quote: "100%" },
