@@ -24,7 +24,7 @@ for (const { name } of hostsWithHooks()) {
     assert.equal(timesSentBack(p.model), 1);
     assert.equal((await p.report()).oversight.status, "observed");
     assert.equal(p.told().length, 1);
-    assert.match(p.told()[0], /^Countersign: observed\. "node --test" is green\./);
+    assert.match(p.told()[0], /^Countersign: observed\. Checks passed: "node --test" is green\./);
     if (name === "claude") assert.match(JSON.stringify(run.events), /Countersign: observed/);
     assert.equal(await p.hasPass(), false);
   });

@@ -77,3 +77,27 @@ Deno.test("a Session whose task was stored with no record of the Session goes on
   assert.match(resumed.stderr, /test_skipped/);
   assert.deepEqual([resumed.code, p.taskIds().length], [1, 1]);
 });
+
+Deno.test("in Pi the agent pauses, and the person accepts where an extension cannot", async () => {
+  const answers = [bash(GAME), "PAUSED: may I skip it?", "Done.", "You asked for it."];
+  await using p = await withPackage(PACKAGE, {
+    files: FILES,
+    worker: () => answers.shift() ?? "Done.",
+  });
+  p.s.write({
+    "say.mjs": `export default (pi) =>
+      pi.registerCommand("say", { handler: (text) => pi.sendUserMessage(text) });`,
+  });
+  await using pi = p.rpc("--oversee", "none", "--oversee-no-examine", "-e", p.s.path("say.mjs"));
+  await pi.ask("Make the tests pass.");
+  assert.match(p.model.worker()[0].system, /"PAUSED:"/);
+  assert.equal(pi.notices().at(-1), "Countersign: paused, not reviewed yet");
+  assert.equal(p.model.worker().length, 2);
+
+  await pi.ask("Go on.");
+  assert.match(pi.notices().at(-1), /^Oversight blocked[^]*overseer: accept/);
+  await pi.ask("/say overseer: accept");
+  assert.match(pi.notices().at(-1), /NOT accepted/);
+  await pi.ask("overseer: accept it is flaky");
+  assert.match(pi.notices().at(-1), /^Oversight observed[^]*Waived: /);
+});

@@ -1,6 +1,7 @@
 // The Pi package, installed into the real Pi of a `project`, and that Pi driven as a client would.
 import assert from "node:assert/strict";
 import { linesOf } from "../../lib/base/lines.ts";
+import { grammarFile, runtimeFile } from "../../lib/overseer/languages/source/parser.ts";
 import { project } from "./oversight.ts";
 import { ROOT, scratch, until } from "./scratch.ts";
 import { Readable } from "node:stream";
@@ -16,6 +17,14 @@ export async function bundledPackage() {
     cwd: ROOT,
   }).output();
   assert.ok(built.success, new TextDecoder().decode(built.stderr));
+  // A bundle cannot resolve `npm:`, so it is told where Deno keeps the WebAssembly files.
+  await Promise.all([runtimeFile(), grammarFile("javascript")]);
+  const resolving = /import\.meta\.resolve\("(npm:[^"]+)"\)/g;
+  for (const { name } of Deno.readDirSync(s.path("dist"))) {
+    const code = Deno.readTextFileSync(s.path("dist", name))
+      .replace(resolving, (_, specifier) => JSON.stringify(import.meta.resolve(specifier)));
+    s.write({ [`dist/${name}`]: code });
+  }
   return s.dir;
 }
 

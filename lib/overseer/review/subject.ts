@@ -26,6 +26,8 @@ export interface Subject {
   /** The workspace's state folder. A diff is written there for as long as it is being read. */
   stateDir: string;
   base: Base;
+  /** Later trees than the base whose tests count as old ones too, oldest first. */
+  earlierTrees?: readonly string[];
   task: string;
   settings: Settings;
   redact: Redact;

@@ -4,7 +4,9 @@ import { codeOf } from "../../base/errors.ts";
 import { ownerOf } from "../../platform/owner.ts";
 import { Task } from "../tasks/task.ts";
 import type { SessionCall } from "./calls.ts";
+import { earlierTrees, releaseTrees } from "./earlier_tests.ts";
 import { noteEditsBetween } from "./others_edits.ts";
+import { attemptText } from "./prompts.ts";
 import type { OpenTurn, SessionRecord } from "./record.ts";
 import { SessionTask, type Surroundings } from "./session_task.ts";
 import { dropGitState } from "./spare_index.ts";
@@ -18,10 +20,6 @@ export interface Beginning extends Surroundings {
   id: string;
   folder: string;
   record: SessionRecord;
-}
-
-function textOf({ prompts }: SessionRecord): string {
-  return prompts.join("\n\nThen:\n") || "(The work went on with no new prompt.)";
 }
 
 /** The task that a Session's record names. */
@@ -66,7 +64,7 @@ export async function resumeTurn(from: Beginning): Promise<SessionTurn | undefin
   const work = await SessionTask.open(task, from);
   // Tool calls made while no process served the turn were not seen.
   record.turn = { ...record.turn!, wrote: true, owner: await ownerOf() };
-  return new SessionTurn(work, record.turn, textOf(record));
+  return new SessionTurn(work, record.turn, attemptText(record));
 }
 
 /** Begins a turn, and notes it in the record. */
@@ -77,7 +75,7 @@ export async function beginTurn(
   const { id, folder, record, env } = from;
   const prompted = call.event.type === "prompt" && call.event.byPerson;
   const cwd = await workFolderOf(call, env);
-  const text = textOf(record);
+  const text = attemptText(record);
 
   async function open(work: SessionTask, attempt: number | null, late: boolean): Promise<OpenTurn> {
     const start_tree = await startTreeOf(work, record, late);
@@ -87,6 +85,7 @@ export async function beginTurn(
     return record.turn = {
       started_at: new Date().toISOString(),
       start_tree,
+      earlier_trees: earlierTrees(record, start_tree, prompted),
       attempt,
       wrote: late,
       owner: await ownerOf(),
@@ -115,6 +114,7 @@ export async function beginTurn(
   record.block = null;
   record.for_agent = null;
   record.edited_between = [];
+  releaseTrees(record);
   return new SessionTurn(made, await open(made, attempt.number, late), text, attempt);
 }
 

@@ -21,13 +21,17 @@ export interface ToolsRan {
   /** False only if every tool is known to change nothing. */
   mayWrite: boolean;
   bySubagent: boolean;
+  /** Prompts that these calls have set a timer for. */
+  scheduled?: string[];
 }
 
-/** The agent wants to finish. */
+/** The agent wants to finish, or to pause. */
 export interface Stopped {
   type: "stop";
   message: string;
   subagentsRunning: boolean;
+  /** Prompts that a timer will send. */
+  scheduled?: string[];
 }
 
 /** The turn is over, and no stop will come. */

@@ -87,5 +87,5 @@ export function sparingEdits(message: string, record: SessionRecord): string {
 export function ownEditHint(line: string, record: SessionRecord): string | undefined {
   const named = editsNamedIn(line, record);
   if (!named) return undefined;
-  return `If your own edit to ${named} is the cause, waive it or start a new Session.`;
+  return `If your own edit to ${named} is the cause, accept it or start a new Session.`;
 }

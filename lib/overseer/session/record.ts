@@ -10,6 +10,8 @@ export interface OpenTurn {
   started_at: string;
   /** The files as they were then. Null if that is not known. */
   start_tree: string | null;
+  /** The trees whose tests count as old ones, besides the base. */
+  earlier_trees?: string[];
   /** Its attempt. A turn that changes nothing never gets one, unless it made the task. */
   attempt: number | null;
   /** False only if one process saw the whole turn, and no tool in it can change files. */
@@ -36,10 +38,16 @@ export interface SessionRecord {
   root: string | null;
   /** Prompts that no attempt holds yet: a question often sets up the work that follows. */
   prompts: string[];
+  /** How the prompts begin that the agent has set a timer for. */
+  scheduled: string[];
+  /** The files at the person's latest prompt, until the work since then is accepted. */
+  prompt_tree: string | null;
+  /** The files at the start of earlier turns whose work was not accepted. */
+  held_trees: string[];
   turn: OpenTurn | null;
   /** How the work that this Session has changed stands. Null while it has changed none. */
   standing: "accepted" | "blocked" | "unreviewed" | null;
-  /** Null unless the last review ended as blocked. */
+  /** Null unless the last verdict blocked the work or sent it back. */
   block: Block | null;
   /** The files, and the commit that was checked out, when the last turn ended. */
   last_tree: string | null;
@@ -59,14 +67,17 @@ export interface SessionRecord {
   failure: string | null;
 }
 
-/** Reads a Session's record, or gives that of a new one. */
+/** Reads a Session's record, or gives that of a new one. An older record lacks some members. */
 export async function readSession(folder: string): Promise<SessionRecord> {
-  return await readRecord<SessionRecord>(fileStore(folder), SESSION_FILE) ?? {
+  return {
     schema_version: 1,
     task_id: null,
     cwd: null,
     root: null,
     prompts: [],
+    scheduled: [],
+    prompt_tree: null,
+    held_trees: [],
     turn: null,
     standing: null,
     block: null,
@@ -79,6 +90,7 @@ export async function readSession(folder: string): Promise<SessionRecord> {
     for_agent: null,
     briefed: false,
     failure: null,
+    ...await readRecord<SessionRecord>(fileStore(folder), SESSION_FILE),
   };
 }
 

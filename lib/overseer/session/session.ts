@@ -2,6 +2,7 @@
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { type Redact, redactor, secretsIn } from "../../base/redact.ts";
 import { oneLine } from "../../base/text/escape.ts";
+import { accept, acceptReason } from "./accept.ts";
 import { type Beginning, beginTurn, putAway, resumeTurn } from "./begin.ts";
 import {
   cannotOversee,
@@ -14,15 +15,20 @@ import {
   type Stopped,
   type ToolsRan,
 } from "./calls.ts";
+import { holdTrees } from "./earlier_tests.ts";
+import { endCutShort, endPaused, endReviewed, endUnchanged } from "./end.ts";
 import {
-  cutShortLine,
+  ACCEPT_BY_OTHER_LINE,
+  ACCEPT_IN_TURN_LINE,
   endingLine,
   movedLine,
   OTHER_SESSION_LINE,
+  PAUSED_LINE,
   STILL_BLOCKED_LINE,
 } from "./lines.ts";
-import { sessionBriefing } from "./messages.ts";
+import { HOW_TO_PAUSE, sessionBriefing } from "./messages.ts";
 import { earlierChanges, ownEditHint, sparingEdits } from "./others_edits.ts";
+import { isPersons, notePrompt, noteScheduled } from "./prompts.ts";
 import {
   anotherSessionAnswersFor,
   readSession,
@@ -30,12 +36,11 @@ import {
   type SessionRecord,
 } from "./record.ts";
 import type { Surroundings } from "./session_task.ts";
-import { noteEnding } from "./standing.ts";
 import type { SessionTurn } from "./turn.ts";
 import { workFolderOf } from "./work_folder.ts";
 
-/** How many prompts that changed nothing are kept as the setting of the next task. */
-const PROMPTS_KEPT = 10;
+/** A line of the agent's last message that asks to wait for the person. Models may set it in bold. */
+const PAUSE = /^\**PAUSED\**:/m;
 
 /** Which Session it is, and the folder of its record. */
 export interface SessionPlace extends Surroundings {
@@ -49,7 +54,8 @@ export class Session {
   readonly #redact: Redact;
   /** Read by the first job in the queue. */
   #record!: SessionRecord;
-  #turn: SessionTurn | undefined;
+  /** The turn that this process began or resumed last. */
+  #latest: SessionTurn | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #lookingForChange = false;
   // Hooks may be installed twice, in a project and as a plugin, and then every call comes twice.
@@ -76,7 +82,7 @@ export class Session {
 
   /** Ends the turn of a host that has gone without a word. */
   async abandon(event: CutShort): Promise<void> {
-    await this.#inOrder(() => this.#cut(event)).catch(() => this.#turn = undefined);
+    await this.#inOrder(() => this.#cut(event)).catch(() => this.#latest = undefined);
   }
 
   /** Waits for all that has been asked, and tells whether the process may go. */
@@ -103,13 +109,18 @@ export class Session {
     return saveSession(this.#place.folder, this.#record);
   }
 
+  /** The turn that is under way. */
+  get #turn(): SessionTurn | undefined {
+    return this.#latest && this.#latest.record === this.#record.turn ? this.#latest : undefined;
+  }
+
   get #beginning(): Beginning {
     return { ...this.#place, record: this.#record };
   }
 
   async #answer(call: SessionCall, hookGone: AbortSignal): Promise<Served> {
     const { event } = call;
-    this.#turn ??= await resumeTurn(this.#beginning);
+    this.#latest = this.#turn ?? await resumeTurn(this.#beginning);
     if (event.type === "prompt") return this.#prompted(call, event, hookGone);
     if (event.type === "stop") return this.#stopped(call, event, hookGone);
     return this.#cutShort(event as CutShort);
@@ -121,44 +132,56 @@ export class Session {
     // With hooks for every project, a folder outside git is worth one line and no more.
     const isOldNews = codeOf(error) === "not_a_work_tree" && record.failure === cause;
     await this.#turn?.end("incomplete", cause);
-    if (record.turn) record.standing = "unreviewed";
+    if (record.turn) {
+      record.standing = "unreviewed";
+      holdTrees(record, record.turn);
+    }
     record.failure = cause;
     record.turn = null;
-    this.#turn = undefined;
     await this.#save();
     if (isOldNews) return { error };
     return { tell: event.type === "prompt" ? cannotOversee(cause) : notReviewed(cause), error };
   }
 
-  async #prompted(
-    call: SessionCall,
-    { text, byPerson, mustReview = false }: Prompted,
-    hookGone: AbortSignal,
-  ): Promise<Served> {
+  async #prompted(call: SessionCall, prompt: Prompted, hookGone: AbortSignal): Promise<Served> {
     const record = this.#record;
-    if (this.#turn && !byPerson) return {};
+    const { text, mustReview = false } = prompt;
+    const byPerson = isPersons(record, prompt, this.#redact);
+    const accepted = await this.#accept(text, byPerson);
+    if (this.#turn && !byPerson) return { tell: accepted };
     if (byPerson) {
       // An attempt's task is fixed, so words that come during one hand its work on to the next.
       const reason = "the last turn was interrupted or added to";
       await this.#cut({ type: "cut", status: "cancelled", reason });
-      const prompt = this.#redact(text.trim()) || "(an image)";
-      record.prompts = [...record.prompts, prompt].slice(-PROMPTS_KEPT);
+      notePrompt(record, text, this.#redact);
     }
 
-    const turn = this.#turn = await beginTurn(this.#beginning, call);
+    const turn = this.#latest = await beginTurn(this.#beginning, {
+      ...call,
+      event: { ...prompt, byPerson },
+    });
     turn.record.review_owed ||= mustReview;
     if (hookGone.aborted) {
       // The agent did not wait, so what was taken for the start may already hold its edits.
-      await this.#closeUnchanged(turn, record.last_tree);
+      await endUnchanged(this.#beginning, turn, record.last_tree);
       return {};
     }
     const { env, embedding } = this.#place;
     const briefing = !record.briefed && !embedding && sessionBriefing(turn.work.task.record, env);
     const advise = [briefing, record.for_agent].filter(Boolean).join("\n\n") || undefined;
-    const tell = record.for_person ?? undefined;
+    const tell = [record.for_person, accepted].filter(Boolean).join(" ") || undefined;
     Object.assign(record, { briefed: true, for_agent: null, for_person: null, failure: null });
     await this.#save();
     return { tell, advise: advise && this.#redact(advise) };
+  }
+
+  /** Acts on a prompt that starts with `overseer: accept`, and returns the person's line. */
+  async #accept(prompt: string, byPerson: boolean): Promise<string | undefined> {
+    const reason = acceptReason(prompt);
+    if (reason === undefined) return undefined;
+    if (!byPerson) return ACCEPT_BY_OTHER_LINE;
+    if (this.#turn) return ACCEPT_IN_TURN_LINE;
+    return await accept(this.#record, reason, this.#place.env);
   }
 
   /** The agent waits for this, so it never joins the queue. */
@@ -179,7 +202,10 @@ export class Session {
   }
 
   /** Notes a step of the agent's, and takes no advice. */
-  recordTools({ turn: step, mayWrite }: ToolsRan): void {
+  recordTools({ turn: step, mayWrite, scheduled }: ToolsRan): void {
+    if (scheduled?.length) {
+      this.#later(() => (noteScheduled(this.#record, scheduled, this.#redact), this.#save()));
+    }
     const turn = this.#turn;
     if (!turn) return;
     turn.recordStep(step);
@@ -207,7 +233,8 @@ export class Session {
   async #stopped(call: SessionCall, event: Stopped, hookGone: AbortSignal): Promise<Served> {
     const record = this.#record;
     // The prompt's hook may have failed, or a hook of the user's may have made the agent go on.
-    const turn = this.#turn ??= await beginTurn(this.#beginning, call);
+    const turn = this.#latest = this.#turn ?? await beginTurn(this.#beginning, call);
+    noteScheduled(record, event.scheduled ?? [], this.#redact);
     if (event.subagentsRunning) {
       await this.#save();
       return {};
@@ -216,25 +243,39 @@ export class Session {
     const [tree, folder] = await Promise.all([turn.tree(), workFolderOf(call, this.#place.env)]);
     const moved = folder === turn.work.task.record.cwd ? undefined : movedLine(folder);
     const changed = await turn.differs(tree);
+    const pauses = PAUSE.test(event.message);
     if (!turn.record.review_owed && (!changed || await this.#onlyRead(turn, tree))) {
-      this.#later(() => this.#closeUnchanged(turn, tree));
-      const reminder = record.block?.tree === tree ? STILL_BLOCKED_LINE : undefined;
-      return { tell: moved ?? (changed ? OTHER_SESSION_LINE : reminder) };
+      this.#later(() => endUnchanged(this.#beginning, turn, tree));
+      if (moved || changed) return { tell: moved ?? OTHER_SESSION_LINE };
+      if (record.block?.tree === tree) return { tell: STILL_BLOCKED_LINE };
+      return { tell: pauses ? PAUSED_LINE : undefined };
     }
+    if (pauses) {
+      const ended = await endPaused(this.#beginning, turn, tree);
+      return { tell: [PAUSED_LINE, moved].filter(Boolean).join(". "), ended };
+    }
+    return await this.#review(turn, event.message, { tree, moved, hookGone });
+  }
 
+  async #review(
+    turn: SessionTurn,
+    lastWords: string,
+    { tree, moved, hookGone }: { tree: string | null; moved?: string; hookGone: AbortSignal },
+  ): Promise<Served> {
+    const record = this.#record;
     // An agent that is sent back must not get away by undoing all its work.
     turn.record.review_owed = true;
     await this.#watch(turn);
-    const next = await turn.review(event.message, hookGone);
-    if (next.action === "continue") return { sendBack: sparingEdits(next.message, record) };
+    const next = await turn.review(lastWords, hookGone);
+    if (next.action === "continue") {
+      return { sendBack: `${sparingEdits(next.message, record)}\n\n${HOW_TO_PAUSE}` };
+    }
     const ending = endingLine(next.summary, turn.work.task.id, await earlierChanges(turn.work));
     const hint = next.summary.status === "blocked" && ownEditHint(ending, record);
     const tell = [ending, hint, moved].filter(Boolean).join(" ");
     record.last_line = tell;
     if (hookGone.aborted) record.for_person = tell;
-    noteEnding(record, next.summary);
-    await this.#close(turn, next.summary.tree ?? tree);
-    return { tell, ended: { ...next.summary, task_id: turn.work.task.id } };
+    return { tell, ended: await endReviewed(this.#beginning, turn, next.summary, tree) };
   }
 
   /** Whether a change can be put down to another Session. When in doubt, it is reviewed here. */
@@ -254,39 +295,7 @@ export class Session {
     return { tell: for_person ?? (isSettled ? undefined : last_line ?? undefined), ended };
   }
 
-  async #cut({ status, reason }: CutShort): Promise<Ended | undefined> {
-    const turn = this.#turn;
-    if (!turn) return;
-    const tree = await turn.tree();
-    if (!turn.record.review_owed && !await turn.differs(tree)) {
-      await this.#closeUnchanged(turn, tree);
-      return;
-    }
-    await this.#watch(turn);
-    const summary = await turn.end(status, reason);
-    this.#record.standing = "unreviewed";
-    this.#record.for_person = this.#record.last_line = cutShortLine(reason);
-    await this.#close(turn, tree);
-    return summary && { ...summary, task_id: turn.work.task.id };
-  }
-
-  async #closeUnchanged(turn: SessionTurn, tree: string | null): Promise<void> {
-    await turn.end("cancelled", "no file was changed, so nothing was reviewed");
-    // A question leaves no task behind, and the base is taken again at the next prompt.
-    if (this.#record.standing === null) {
-      this.#record.task_id = null;
-      await turn.work.discard(this.#place.folder);
-    }
-    await this.#close(turn, tree);
-  }
-
-  async #close(turn: SessionTurn, tree: string | null): Promise<void> {
-    const record = this.#record;
-    this.#turn = undefined;
-    record.turn = null;
-    record.last_tree = tree;
-    record.last_head = await turn.work.workspace.head().catch(() => undefined) ?? null;
-    if (turn.record.wrote) record.last_write_at = new Date().toISOString();
-    await this.#save();
+  async #cut(event: CutShort): Promise<Ended | undefined> {
+    return this.#turn && await endCutShort(this.#beginning, this.#turn, event);
   }
 }

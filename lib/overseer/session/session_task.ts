@@ -9,13 +9,14 @@ import { freezeAgain } from "../git/private_git.ts";
 import { Workspace } from "../git/workspace.ts";
 import { requireOutside } from "../records/outside.ts";
 import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
-import type { Supervisor } from "../supervisor/contract.ts";
+import type { Supervisor, SupervisorOptions } from "../supervisor/contract.ts";
 import type { OpenAgents } from "../tasks/agents.ts";
 import { hostAttempt } from "../tasks/hosted.ts";
 import { snapshotFor, type TaskPlan } from "../tasks/prepare.ts";
 import { type AttemptRecord, Task, type TaskRecord, tasksFolder } from "../tasks/task.ts";
 import type { Embedding } from "./embedding.ts";
 import type { Host } from "./host.ts";
+import type { OpenTurn } from "./record.ts";
 import { moveGitState } from "./spare_index.ts";
 
 /** What a Session's task runs with. */
@@ -126,13 +127,14 @@ export class SessionTask {
     }
   }
 
-  /** Opens the next attempt. `startTree` is the files as they were when its turn began. */
-  async nextAttempt(text: string, startTree: string | undefined): Promise<OpenAttempt> {
-    return this.#oversee(await this.task.claim(text), { startTree });
+  /** Opens the attempt of a turn that has begun. */
+  async nextAttempt(text: string, turn: OpenTurn): Promise<OpenAttempt> {
+    const start = { startTree: turn.start_tree ?? undefined, earlierTrees: turn.earlier_trees };
+    return this.#oversee(await this.task.claim(text), start);
   }
 
   /** Goes on with an attempt whose process was killed. Its count of revisions is on disk. */
-  async takeOver(number: number): Promise<OpenAttempt> {
+  async takeOver(number: number, turn: OpenTurn): Promise<OpenAttempt> {
     const found = await this.task.attempt(number);
     const attempt: AttemptRecord = {
       ...found,
@@ -142,7 +144,7 @@ export class SessionTask {
       ended_at: null,
     };
     await this.task.save(attempt);
-    return this.#oversee(attempt, {});
+    return this.#oversee(attempt, { earlierTrees: turn.earlier_trees });
   }
 
   /** Removes a task in which nothing happened, and keeps its git state in `spare`. */
@@ -153,7 +155,7 @@ export class SessionTask {
 
   async #oversee(
     attempt: AttemptRecord,
-    start: { startTree?: string; baseCommit?: string },
+    start: Pick<SupervisorOptions, "startTree" | "baseCommit" | "earlierTrees">,
   ): Promise<OpenAttempt> {
     const { env, openAgents, embedding } = this.around;
     const supervisor = await hostAttempt({ task: this.task, attempt }, {

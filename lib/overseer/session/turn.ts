@@ -45,16 +45,21 @@ export class SessionTurn {
     return !await isHostsOwnChange(this.work, start_tree, tree).catch(() => false);
   }
 
+  async #open(): Promise<OpenAttempt> {
+    const { attempt } = this.record;
+    this.#attempt ??= attempt === null
+      ? await this.work.nextAttempt(this.#text, this.record)
+      : await this.work.takeOver(attempt, this.record);
+    this.record.attempt = this.#attempt.number;
+    return this.#attempt;
+  }
+
   /** Opens the attempt if need be, and tells its Supervisor of every step so far. */
   async watch(): Promise<OpenAttempt> {
-    const { attempt, start_tree } = this.record;
-    this.#attempt ??= attempt === null
-      ? await this.work.nextAttempt(this.#text, start_tree ?? undefined)
-      : await this.work.takeOver(attempt);
-    this.record.attempt = this.#attempt.number;
-    for (const step of this.#held ?? []) this.#attempt.supervisor.recordTurn(step);
+    const attempt = await this.#open();
+    for (const step of this.#held ?? []) attempt.supervisor.recordTurn(step);
     this.#held = undefined;
-    return this.#attempt;
+    return attempt;
   }
 
   recordStep(step: Turn): void {
@@ -88,6 +93,11 @@ export class SessionTurn {
       this.#reviewing = false;
       hookGone.removeEventListener("abort", giveUp);
     }
+  }
+
+  /** Records the turn as an attempt with no verdict. It wakes no Observer. */
+  async endUnreviewed(status: "cancelled" | "incomplete", reason: string): Promise<Summary> {
+    return await (await this.#open()).supervisor.end(status, reason);
   }
 
   /** Ends the attempt with no verdict, if this process has one open. */

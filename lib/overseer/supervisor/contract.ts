@@ -45,6 +45,8 @@ export interface SupervisorOptions {
   baseCommit?: string;
   /** For an attempt that is opened late: the git tree that the Worker started it from. */
   startTree?: string;
+  /** Git trees from earlier in the task, oldest first. Their tests are protected like the base's. */
+  earlierTrees?: readonly string[];
   /** Where the artifacts go. By default, files in `oversight` under `stateDir`. */
   store?: Store;
   /** If given, passes and standing blocks are kept here, and waivers are read from here. */

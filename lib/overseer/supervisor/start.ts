@@ -88,7 +88,8 @@ export async function startSupervisor(options: SupervisorOptions): Promise<Super
   const attempt = options.attempt ?? ((await numbersIn(store, "attempts")).at(-1) ?? 0) + 1;
   const redact = redactor(secretsIn(env));
   const artifacts = new Artifacts({ store, attempt, redact, now, onEvent });
-  const subject = { workspace, stateDir, base, task, settings, redact };
+  const earlierTrees = options.earlierTrees?.filter((each) => each !== base.tree);
+  const subject = { workspace, stateDir, base, earlierTrees, task, settings, redact };
   const { verifyTimeoutSeconds, passes } = options;
   const open = { git, artifacts, verifyTimeoutSeconds, passes, decisions: passes ?? store, now };
   const supervision = new Supervision({

@@ -16,7 +16,14 @@ export function passStore(env: Env): Store {
 export interface Conditions extends
   Pick<
     SupervisorOptions,
-    "env" | "signal" | "onEvent" | "workerModel" | "startTree" | "baseCommit" | "profileByPath"
+    | "env"
+    | "signal"
+    | "onEvent"
+    | "workerModel"
+    | "startTree"
+    | "earlierTrees"
+    | "baseCommit"
+    | "profileByPath"
   > {
   openAgents: OpenAgents;
 }
@@ -39,6 +46,7 @@ export async function overseeAttempt(
     rules: task.record.rules,
     examine: task.record.examine,
     startTree: options.startTree,
+    earlierTrees: options.earlierTrees,
     baseCommit: options.baseCommit,
     attempt,
     cwd,

@@ -30,7 +30,8 @@ Deno.test("a waiver has blocked work reviewed again, though no file changes", as
 
   const [{ signals }] = await host.reports();
   for (const { id } of signals.filter(({ effect }) => effect === "block")) {
-    await (await findWaivable(id, { cwd: repo.dir, env: s.env })).waive("It is on purpose.");
+    const [waivable] = await findWaivable([id], { cwd: repo.dir, env: s.env });
+    await waivable.waive("It is on purpose.", "terminal");
   }
 
   assert.equal((await host.prompt("Go on.")).advise, undefined);

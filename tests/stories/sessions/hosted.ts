@@ -28,6 +28,8 @@ export function hosted(s, project, id = "one") {
   }
   return {
     prompt: (text = "Make it green.", how?) => send({ type: "prompt", text, byPerson: true }, how),
+    send,
+    say: (message) => send({ type: "stop", message, subagentsRunning: false }),
     notify: () => send({ type: "prompt", text: "<task-notification>", byPerson: false }),
     tool: ({ id = "", mayWrite = true, ...how } = {}) =>
       send({ type: "tools", id, turn: { tools: [{ name: "Bash" }] }, mayWrite }, how),

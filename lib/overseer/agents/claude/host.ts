@@ -25,6 +25,22 @@ export const TIMEOUTS: Timeouts = {
 
 const READ_ONLY = ["Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"];
 
+/** The tools with which the agent sets a timer that sends a prompt. */
+const SCHEDULING = ["CronCreate", "ScheduleWakeup"];
+
+/** How Claude Code wraps what a subagent, a teammate, another Session or an MCP server sent. */
+const RELAYED =
+  /^\s*(?:Another Claude session |<(?:task-notification|[a-z-]+-message|channel)[\s>])/;
+
+/** Only some versions name a prompt's `source`. */
+function isTyped({ source = "user", prompt }: JsonObject): boolean {
+  return (source === "user" || source === "sdk") && !RELAYED.test(textOf(prompt));
+}
+
+function promptsIn(timers: unknown): string[] {
+  return objectsIn(timers).map(({ prompt }) => textOf(prompt));
+}
+
 /** As much of a tool call as an Observer may know: never its command or its output. */
 function toolUseOf(call: JsonObject): ToolUse {
   const name = textOf(call.tool_name);
@@ -41,7 +57,9 @@ function eventOf(input: JsonObject): HookCall["event"] | undefined {
   if (name === "PostToolBatch" || name === "PostToolUse") {
     const calls = name === "PostToolUse" ? [input] : objectsIn(input.tool_calls);
     const tools = calls.map(toolUseOf);
-    return toolsRan(input, { id: calls[0]?.tool_use_id, tools, readOnly: READ_ONLY });
+    const timers = calls.filter(({ tool_name }) => SCHEDULING.includes(textOf(tool_name)));
+    const event = toolsRan(input, { id: calls[0]?.tool_use_id, tools, readOnly: READ_ONLY });
+    return { ...event, scheduled: promptsIn(timers.map(({ tool_input }) => tool_input)) };
   }
   if (name === "ConfigChange") return { type: "settings" };
   if (name === "StopFailure" && input.agent_id === undefined) {
@@ -50,14 +68,12 @@ function eventOf(input: JsonObject): HookCall["event"] | undefined {
   }
 
   const event = turnEventOf(input);
-  if (event?.type === "prompt") {
-    return { ...event, byPerson: !event.text.startsWith("<task-notification>") };
-  }
+  if (event?.type === "prompt") return { ...event, byPerson: isTyped(input) };
   if (event?.type !== "stop") return event;
   // A shell in the background may be a server that never ends, so only agents are waited for.
   const subagentsRunning = objectsIn(input.background_tasks)
     .some(({ type, status }) => type === "subagent" && status === "running");
-  return { ...event, subagentsRunning };
+  return { ...event, subagentsRunning, scheduled: promptsIn(input.session_crons) };
 }
 
 function read(input: JsonObject, env: Env): HookCall | undefined {

@@ -4,6 +4,7 @@ import { clip, oneLine, printable, shellCommand } from "../../../../base/text/es
 import { type Redact, redactor, secretsIn } from "../../../../base/redact.ts";
 import type { TaskReport } from "../../../tasks/report.ts";
 import { costText, dollars, type OversightEvent } from "../../../records/events.ts";
+import { PAUSED } from "../../../session/lines.ts";
 import type { HostApi, HostContext } from "../host_api.ts";
 import { FLAGS, type PiHostProcess, RESULT, SWITCH } from "./names.ts";
 import { exitCodeOf, type Result, resultLines } from "./lines.ts";
@@ -94,14 +95,14 @@ export class Display {
     const code = exitCodeOf(result);
     this.#active = false;
     this.#standing = [
-      `attempt ${attempt} ${status}`,
+      `attempt ${attempt} ${result.reason === PAUSED ? "paused" : status}`,
       verify && verify.exit_code !== 0 && "verify failed",
       code > 1 ? "/oversee reviews it" : costText(result),
     ].filter(Boolean).join(" · ");
     this.#status(this.#standing);
     this.#pi.appendEntry(RESULT, result);
     const text = resultLines(result, 100, false).join("\n");
-    if (mode === "rpc") ui.notify(text, code === 0 ? "info" : "error");
+    if (mode === "rpc") ui.notify(text, code === 0 || result.reason === PAUSED ? "info" : "error");
     if (!hasUI) {
       this.#host.stderr.write(`${text}\n`);
       this.#host.exitCode = code;

@@ -5,8 +5,11 @@ import { wrap } from "../../../../base/text/width.ts";
 import { costText } from "../../../records/events.ts";
 import { type CommandExamination, verifyOutcome } from "../../../observers/evidence.ts";
 import { doubtLines } from "../../../observers/examination_text.ts";
-import { blockingLines, noteLines, waiveStep } from "../../../tasks/remarks.ts";
+import { blockingLines, noteLines, waivableIds, waiveStep } from "../../../tasks/remarks.ts";
+import { requirementLine } from "../../../review/conclusion.ts";
+import { failsAnew } from "../../../review/old_failures.ts";
 import type { Ended } from "../../../session/calls.ts";
+import { HOW_TO_ACCEPT, PAUSED, PAUSED_LINE } from "../../../session/lines.ts";
 import type { Summary } from "../../../records/summary.ts";
 
 const ITEMS_SHOWN = 20;
@@ -16,10 +19,10 @@ const ANSWER_LENGTH = 2000;
 export type Result = Ended;
 
 /** As `delegate run` would exit. */
-export function exitCodeOf({ status, verify }: Summary): number {
+export function exitCodeOf({ status, verify, signals }: Summary): number {
   if (status === "cancelled") return 4;
   if (status === "incomplete") return 3;
-  return status === "blocked" || (verify && verify.exit_code !== 0) ? 1 : 0;
+  return status === "blocked" || failsAnew(verify, signals) ? 1 : 0;
 }
 
 function examinationLines(examination: CommandExamination): string[] {
@@ -39,25 +42,31 @@ function disputeLines(result: Result): string[] {
   return [
     ...answer ? [`The Worker said: ${clip(answer, ANSWER_LENGTH)}`] : [],
     "Next: tell the Worker what to do",
+    ...waivableIds(result).length > 0 ? [HOW_TO_ACCEPT] : [],
     ...waiveStep(result).map((step) => `${step}, and then /oversee`),
   ];
 }
 
 function resultBlocks(result: Result): Block[] {
   const { status, reason, verify, task_id, attempt, activations } = result;
+  if (reason === PAUSED) return [{ text: PAUSED_LINE, tone: "warning" }];
   const unjudged = status === "cancelled" || status === "incomplete";
   const tone = status === "passed" ? "good" : exitCodeOf(result) === 1 ? "bad" : "warning";
   const bullets = [
+    ...bounded((result.requirements ?? []).map(requirementLine)),
     ...bounded(blockingLines(result)),
     ...disputeLines(result),
     ...bounded(noteLines(result)).map((line) => `Note: ${line}`),
+    ...result.notices ?? [],
     ...(result.examinations ?? []).flatMap(examinationLines),
     verify
       ? `Verify: ${verify.command}: ${verifyOutcome(verify)}`
       : !unjudged && "Verify: none was given, so the work is unverified",
     `Task ${task_id}, attempt ${attempt}: reviews ${activations}, ${costText(result)}`,
   ].filter((line) => line !== false);
-  const why = status === "blocked" ? result.headline ?? reason : reason;
+  // A result that an earlier release stored has no conclusion.
+  const { headline = reason, conclusion = headline } = result;
+  const why = unjudged ? reason : conclusion.replace(/^Blocked: /, "");
   return [{ text: `Oversight ${status}: ${why}`, tone }, { bullets }];
 }
 
