@@ -3,10 +3,11 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { tunerContext } from "../../lib/app/tuner_context.ts";
 import { localName, namesOfService } from "../../lib/app/served_addresses.ts";
-import { readReplay } from "../../lib/tuner/evaluation/questions/kept_replays.ts";
+import { proposedChanges } from "../../lib/tuner/change/decisions.ts";
+import { listReplays, readReplay } from "../../lib/tuner/evaluation/questions/kept_replays.ts";
 import { keptQuestions } from "../../lib/tuner/evaluation/questions/questions.ts";
 import { savedCases } from "../../lib/tuner/evaluation/saved_cases.ts";
-import { createTuner } from "../../mod.ts";
+import { createTuner, fileStore } from "../../mod.ts";
 import { ROOT, scratch } from "../support/scratch.ts";
 import { FORMAL, tunerWorld } from "../support/tuner.ts";
 
@@ -78,4 +79,27 @@ Deno.test("questions, replays, cases with phrases and entries with names open wh
 
   const served = { ...env, REPLY_AUTHORITY_BEARER_TOKEN: "fixture" };
   assert.equal(namesOfService(served, "http://127.0.0.1:8787/")[0], localName(env));
+});
+
+Deno.test("cards, answers, and entries and replays with risks open whole", async () => {
+  using s = scratch();
+  cpSync(join(ROOT, "tests/fixtures/stored/tuner_records/v2"), s.path("kept"), { recursive: true });
+  const options = {
+    env: { REPLY_AUTHORITY_URL: SERVICE },
+    store: fileStore(s.path("kept")),
+    now: () => Date.parse("2026-12-30T12:01:00Z"),
+  };
+  const context = tunerContext(options);
+  const cards = await proposedChanges(context);
+  assert.deepEqual(cards.map(({ state, decision }) => [state, decision.by]), [
+    ["saved", "lin"],
+    ["saved", "lin"],
+    ["rejected", "zhao"],
+  ]);
+  const { entries } = await createTuner(options).getPolicyHistory({ tenantId: "demo" });
+  const [undo, undone] = entries.filter(({ kind }) => kind === "write");
+  assert.deepEqual([undo.undoes, undone.undone], [undone.id, true]);
+  const risks = [{ path: "factGate.mode", cause: "factGateOpen" }];
+  const [replay] = await listReplays(context, "demo");
+  assert.deepEqual([entries[0].risks, replay.risks], [risks, risks]);
 });

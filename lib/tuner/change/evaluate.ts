@@ -28,11 +28,14 @@ export interface Evaluated extends Required<Outcome<EvaluationResult>> {
 }
 
 /** The risks for the history. Only a patch that touches a safeguard costs a request. */
-async function riskyPartOf(call: Call, change: PolicyChange): Promise<Pick<HistoryEntry, "risks">> {
+async function riskyPartOf(
+  call: Call,
+  change: PolicyChange,
+): Promise<Pick<HistoryEntry, "risks" | "diff">> {
   if (!mayWeaken(change.patch)) return {};
   const briefly = callIn(call, { signal: AbortSignal.timeout(RISKS_MS) });
   return await draftFor(briefly, change)
-    .then(({ base }) => ({ risks: risksOf(change.patch, base) }), () => ({}));
+    .then(({ base, diff }) => ({ diff, risks: risksOf(change.patch, base) }), () => ({}));
 }
 
 /** Remembers the caller's cases that blocked the patch. A failure comes back as a warning. */

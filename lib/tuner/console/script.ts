@@ -56,7 +56,10 @@ document.addEventListener("click", ({ target }) => {
 
 // What is shown and exported is always what the form says.
 document.addEventListener("change", ({ target }) => {
-  if (target.name === "tenant" && target.form.matches(".choose")) target.form.requestSubmit();
+  if (!target.form?.matches(".choose")) return;
+  if (target.name === "tenant") return target.form.requestSubmit();
+  const file = document.querySelector("a.end");
+  if (file) file.search = new URLSearchParams(new FormData(target.form));
 });
 addEventListener("pageshow", () => {
   document.querySelector("form.choose")?.reset();

@@ -36,7 +36,8 @@ function stepsPart({ reached }: UndoRun, text: Catalogue): Content {
 
 function samplePart(preview: Preview, text: Catalogue): Content {
   const { sampleMessage: question, currentReply: before, previewReply: after } = preview;
-  const warnings = preview.warnings.map((each) => notice(withLabels(each, text)));
+  const tone = preview.warnings.length > ("rehearsal" in preview ? 1 : 0) ? "warning" : undefined;
+  const warnings = preview.warnings.map((each) => notice(withLabels(each, text), tone));
   return markup`<h3>${text.headings.replies}</h3>
     ${comparison({ question, before, after }, text)}${warnings}`;
 }

@@ -112,6 +112,13 @@ export function titledList(title: string, items: readonly string[], tone?: Tone)
   }</div>`;
 }
 
+/** What an evaluation did not check. A clean rehearsal's one warning only says that it was one. */
+export function limitsOf({ headline, notChecked, warnings }: ShownEvidence): string[] {
+  return headline === "rehearsed" && warnings.length === 1
+    ? [...notChecked, ...warnings]
+    : notChecked;
+}
+
 /** The verdict, each check, what was not checked, and every case. */
 export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content {
   const say = text.evaluation;
@@ -124,10 +131,10 @@ export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content 
   const checks = evidence.checks.map(([name, result = ""]) =>
     markup`<li>${name} ${badge(result, toneOfResult(result, text))}</li>`
   );
+  const limits = limitsOf(evidence);
   const warnings = evidence.warnings
-    .filter((warning) => !evidence.notChecked.includes(warning))
+    .filter((warning) => !limits.includes(warning))
     .map((warning) => withLabels(warning, text));
-  const saysOnlyRehearsal = evidence.headline === "rehearsed" && warnings.length === 1;
   const cases = evidence.cases.map((each) => {
     const badges = [
       badge(say.kinds[each.kind]),
@@ -141,7 +148,7 @@ export function evidencePart(evidence: ShownEvidence, text: Catalogue): Content 
     ${verdictPart(evidence.verdict, evidence, [guidance], text)}
     <ul class="checks">${checks}</ul>
     ${titledList(say.checks.review, evidence.findings, "bad")}
-    ${titledList(words.notChecked, evidence.notChecked)}
-    ${titledList(text.headings.warnings, warnings, saysOnlyRehearsal ? undefined : "warning")}
+    ${titledList(words.notChecked, limits)}
+    ${titledList(text.headings.warnings, warnings, "warning")}
     ${cases.length > 0 && markup`<h3>${text.headings.replies}</h3>${cases}`}`;
 }

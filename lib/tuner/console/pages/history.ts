@@ -11,15 +11,18 @@ import type { HistoryEntry } from "../../ras/outputs.ts";
 import { diffOf } from "../../policy/policy_diff.ts";
 import { offenceInWords } from "../../evaluation/case_text.ts";
 import type { Catalogue } from "../../locales/catalogue.ts";
+import type { ShownEvidence } from "../../evaluation/evidence.ts";
 import { headlineOf } from "../../evaluation/evaluation_text.ts";
 import { kindInWords, leavesInWords, proposedInWords } from "../../history/history_text.ts";
 import { labelOf, timeInWords } from "../../locales/settings_in_words.ts";
 import {
   comparison,
   evidencePart,
+  limitsOf,
   riskBadge,
   risksPart,
   settingsTable,
+  titledList,
   verdictPart,
 } from "./change.ts";
 import { type EvidenceFile, evidenceFile, withoutToken } from "./file.ts";
@@ -93,6 +96,18 @@ function olderEvidence({ verdict, replies = [] }: HistoryEntry, text: Catalogue)
   return [verdict && verdictPart(verdict, undefined, [], text), cases];
 }
 
+/** Evidence without the replies that did not change, and the limits that the summary gives once. */
+function briefly(evidence: ShownEvidence): ShownEvidence {
+  const limits = limitsOf(evidence);
+  return {
+    ...evidence,
+    guidance: limits.reduce((rest, limit) => rest.replace(limit, ""), evidence.guidance),
+    notChecked: [],
+    warnings: evidence.warnings.filter((warning) => !limits.includes(warning)),
+    cases: evidence.cases.filter(({ before, after, blocks }) => blocks || before !== after),
+  };
+}
+
 function entryPart(recorded: Recorded, view: HistoryView, text: Catalogue): Content {
   const { entry, evidence } = recorded;
   const say = text.history;
@@ -107,6 +122,7 @@ function entryPart(recorded: Recorded, view: HistoryView, text: Catalogue): Cont
   // An evaluation's message is its guidance, which the evidence holds too.
   const repeatsEvidence = evidence && entry.kind === "evaluation";
   const message = entry.message && !repeatsEvidence && notice(entry.message, toneOf(entry));
+  const shown = evidence && view.summarised ? briefly(evidence) : evidence;
   const offences = entry.offences?.map((each) => notice(offenceInWords(each, text), "bad"));
   return markup`<details class="card entry" id="entry-${entry.id}" ${view.open && markup`open`}>
     <summary>${headline(recorded, text)}</summary>
@@ -115,7 +131,7 @@ function entryPart(recorded: Recorded, view: HistoryView, text: Catalogue): Cont
       ${changePart(entry, text)}
       ${bullets(leavesInWords(entry, text))}
       ${view.controls?.(entry)}
-      ${evidence ? evidencePart(evidence, text) : olderEvidence(entry, text)}
+      ${shown ? evidencePart(shown, text) : olderEvidence(entry, text)}
     </div>
   </details>`;
 }
@@ -147,13 +163,16 @@ function summaryOf(found: readonly Recorded[], text: Catalogue): Content {
   const rows = found.map((recorded) => [
     timeInWords(recorded.entry.at),
     topicOf(recorded.entry, text),
-    badgesOf(recorded, text),
+    [badgesOf(recorded, text), recorded.entry.kind === "evaluation" && badge(words.onlyEvaluated)],
     deciderOf(recorded.entry, text),
   ]);
+  const limits = found.flatMap(({ evidence }) => evidence ? limitsOf(evidence) : []);
   const counts = words.counts(found.length, saved.length, risky);
   return markup`<section class="card summary">
     ${notice(markup`<strong>${counts}</strong>`, risky > 0 ? "warning" : undefined)}
     ${table(words.columns, rows)}
+    ${titledList(words.limits, [...new Set(limits)])}
+    <p class="muted">${words.sameLeftOut}</p>
   </section>`;
 }
 

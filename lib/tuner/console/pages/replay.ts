@@ -127,8 +127,8 @@ function groupsOf(rows: readonly ReplayRow[], text: Catalogue): [string, ReplayR
   const { outcomes } = commandWords(text).replay;
   const groups = new Map<string, ReplayRow[]>();
   for (const row of worstFirst(rows)) {
-    // A problem's details, such as the quoted sentence, follow its name in brackets.
-    const kinds = new Set(row.problems.map((problem) => problem.split(/ ?[（(]/)[0]!));
+    // A problem's details, such as the quoted sentence, follow its name after a mark.
+    const kinds = new Set(row.problems.map((problem) => problem.split(/ ?[（(;；]/)[0]!));
     const topic = text.list([...kinds]) || stageInWords(row.stage, text);
     const title = text.pair(outcomes[row.outcome], clip(topic, 200));
     if (!groups.has(title)) groups.set(title, []);

@@ -87,6 +87,9 @@ export const enPages: typeof zhPages = {
         risky > 0 ? `, of which high risk: ${risky}` : ""
       }.`,
     columns: ["When", "Change", "Result", "Decided by"],
+    onlyEvaluated: "Only evaluated",
+    limits: "What some of these evaluations did not check",
+    sameLeftOut: "Each entry follows in detail, without the replies that did not change.",
     earlier: "Earlier entries",
     cut: (count) => `Only the newest ${count} are listed. Change the dates to see earlier ones.`,
     title: (tenant) => `Reply policy history of “${tenant}”`,

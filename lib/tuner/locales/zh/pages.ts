@@ -81,6 +81,9 @@ export const zhPages = {
     counts: (all: number, saved: number, risky: number) =>
       `共 ${all} 条记录，其中 ${saved} 个修改已保存${risky > 0 ? `，${risky} 个有高风险` : ""}。`,
     columns: ["时间", "修改", "结果", "决定人"],
+    onlyEvaluated: "仅评估",
+    limits: "这些评估里有没检查到的内容",
+    sameLeftOut: "下面是每条记录的详情。没有变化的回复没有列出。",
     earlier: "更早的记录",
     cut: (count: number) => `只列出了最新的 ${count} 条。要看更早的，请调整日期。`,
     title: (tenant: string) => `租户“${tenant}”的回复策略历史`,
