@@ -33,6 +33,11 @@ export function namesFor(job: keyof Ports): string[] {
   return AGENTS.filter(({ jobs }) => jobs.includes(job)).map(({ name }) => name);
 }
 
+/** The same names for a line of help, as in "a, b or c". */
+export function choicesFor(job: keyof Ports): string {
+  return namesFor(job).join(", ").replace(/, (?!.*, )/, " or ");
+}
+
 /** The agent that a typed name stands for. Throws a usage error unless it can do the job. */
 export function agentFor(job: keyof Ports, typed: string = AGENTS[0]!.name): Agent {
   const name = typed.trim().toLowerCase();

@@ -15,7 +15,7 @@ export const FLAGS = {
   "oversee-verify": "With --oversee: a shell command that must succeed",
   "oversee-verify-timeout": "With --oversee-verify: its limit in seconds (600)",
   "oversee-rules": "With --oversee: which signals send the Worker back, balanced or strict",
-  "oversee-observer": "With --oversee: what runs the Roles: pi, claude, codex or api",
+  "oversee-observer": "With --oversee: the agent that runs the Roles (default: this Pi)",
   "oversee-no-examine": "With --oversee: do not run verify in scratch copies",
 };
 /** The one flag that takes no value. */
