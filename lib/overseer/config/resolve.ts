@@ -80,8 +80,8 @@ function unknown(what: "Role" | "Profile", id: string, catalogs: Catalogs): stri
   const entries: Entry<unknown>[] = what === "Role" ? catalogs.roles : catalogs.profiles;
   const known = [...new Set(entries.map((entry) => entry.id))].sort();
   const place = catalogs.folders.length > 0 ? ` in ${catalogs.folders.join(" or ")}` : "";
-  const mend = known.length > 0 ? suggest(id, known) : '"overseer init" writes some to start from';
-  return oneLine(`there is no ${what} "${clip(id, 100)}"${place}: ${mend}`);
+  const fix = known.length > 0 ? suggest(id, known) : '"overseer init" writes some to start from';
+  return oneLine(`there is no ${what} "${clip(id, 100)}"${place}: ${fix}`);
 }
 
 /** What is wrong with the Roles that a Profile names, each at the line that names it. */
@@ -102,7 +102,7 @@ function referenceProblems(
       ? unknown("Role", id, catalogs)
       : role.definition
       ? `the Role "${id}" is disabled: remove it here, or set "enabled: true" in ${role.path}`
-      : `the Role "${id}" is invalid: mend ${role.path}`;
+      : `the Role "${id}" is invalid: fix ${role.path}`;
     return [{ path, line, message }];
   });
 }
