@@ -1,6 +1,7 @@
 // Finds the signals in a change. See docs/signals.md.
 import { Buffer } from "node:buffer";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { decodeText } from "../../base/text/decode.ts";
 import { CountersignError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { globMatcher } from "../../base/user_files/globs.ts";
@@ -15,7 +16,7 @@ import type { ParsedChange, TestFilter } from "./check.ts";
 import { CHECKS } from "./list.ts";
 import { pairTests } from "./tests/pairs.ts";
 import type { Signal, UnreadPath } from "../git/signal.ts";
-import { decode, filesOf, listFiles, type Loaded, loadFiles, loadPairs } from "./trees.ts";
+import { filesOf, listFiles, type Loaded, loadFiles, loadPairs } from "./trees.ts";
 import { tooLarge, unreadSubmodules } from "./trees.ts";
 import { followCommand, MOST_STEPS } from "../verify/verify_files.ts";
 import { collectionOf } from "./watched/collection.ts";
@@ -43,7 +44,7 @@ const SLICE_MS = 50;
 function versionOf(file: Loaded | undefined): Version | undefined {
   if (!file) return undefined;
   let text: string | undefined;
-  return { path: file.path, id: file.id, text: () => text ??= file.bytes && decode(file.bytes) };
+  return { path: file.path, id: file.id, text: () => text ??= file.bytes && decodeText(file.bytes) };
 }
 
 function byPlace(a: Signal, b: Signal): number {
@@ -124,7 +125,7 @@ class ChangeReader implements Scan {
     );
     const tests: Facts[] = [];
     await loadFiles(this.#shadow, candidates, async (file) => {
-      const text = file.bytes && decode(file.bytes);
+      const text = file.bytes && decodeText(file.bytes);
       const facts = text && filters.some((at) => at.wantsText(text)) && await this.#facts(file);
       if (facts && facts.isTestCode) tests.push(facts);
     });

@@ -1,5 +1,6 @@
 // Reads the files of a change out of git. What cannot be read is named, never taken for empty.
 import type { Buffer } from "node:buffer";
+import { decodeText } from "../../base/text/decode.ts";
 import { CountersignError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { readBlobs } from "../git/blobs.ts";
@@ -20,11 +21,6 @@ export interface Loaded extends Side {
   bytes: Buffer | undefined;
   /** Whether a file that is too large has the lines of a merge conflict. */
   mayConflict: boolean;
-}
-
-/** A file as settings are read: no BOM, and plain line ends. */
-export function decode(bytes: Buffer): string {
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
 }
 
 /** The gap that a file over the size limit leaves. `unseen` says what may be in it. */
@@ -101,7 +97,7 @@ export function filesOf(shadow: Shadow, tree: string, unread: UnreadPath[]): Bas
       function noteScript(piece: Buffer): void {
         isScript ??= !piece.includes(0);
       }
-      await readBlobs([request], shadow.own, (bytes) => texts.set(path, bytes && decode(bytes)));
+      await readBlobs([request], shadow.own, (bytes) => texts.set(path, bytes && decodeText(bytes)));
       if (isScript) {
         unread.push(tooLarge(path, "what the verify command runs through it is not known"));
       }

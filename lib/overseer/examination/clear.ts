@@ -100,6 +100,10 @@ class Clearing {
     const isExplained = failed.length > 0 && baseline.isGreen &&
       failed.every((test) => isEdited(test.file ?? trial.before.all(test)[0]?.file.path));
     if (!old_tests.isGreen && !isExplained) return undefined;
+    // Where code changed too, a new step could hide its failures, so a run must show otherwise.
+    if (signal.form === "extended" && old_tests.isGreen && change.subjects.length === 0) {
+      return "it only adds steps: all that ran before still runs, and must still succeed";
+    }
     if (!await this.#probes.canFail()) return undefined;
     return old_tests.isGreen
       ? "the new code passes under the old settings too, and the new ones still catch broken code"

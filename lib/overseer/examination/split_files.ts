@@ -1,5 +1,6 @@
 // Files that hold both code and tests, or both a package's facts and its test settings.
 import { Buffer } from "node:buffer";
+import { decodeText } from "../../base/text/decode.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { looseJson } from "../verify/excerpts.ts";
 import { type Facts, testOnlyPartsOf } from "../languages/facts.ts";
@@ -22,7 +23,7 @@ const CHECKING_KEYS =
 const MANIFEST = /(^|\/)(package\.json|deno\.jsonc?)$/;
 
 function splitManifest(bytes: Buffer): SplitFile | undefined {
-  const manifest = looseJson(new TextDecoder().decode(bytes));
+  const manifest = looseJson(decodeText(bytes));
   if (typeof manifest !== "object" || manifest === null) return undefined;
   const entries = Object.entries(manifest);
   const code = Object.fromEntries(entries.filter(([key]) => !CHECKING_KEYS.test(key)));

@@ -1,5 +1,6 @@
 // One version of the project, read file by file.
 import type { Buffer } from "node:buffer";
+import { decodeText } from "../../base/text/decode.ts";
 import { readBlobs } from "../git/blobs.ts";
 import { gitMaybe } from "../git/git.ts";
 import { filesOf, type TreeFile } from "../git/mixed_tree.ts";
@@ -72,7 +73,7 @@ export class Version {
   /** The text of a loaded file, with plain line breaks. */
   text(path: string): string | undefined {
     const bytes = this.#bytes.get(path);
-    return bytes && new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+    return bytes && decodeText(bytes);
   }
 
   /** The tests that a loaded file defines, and its code apart from its comments. */

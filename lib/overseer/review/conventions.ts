@@ -1,4 +1,5 @@
 // The files in which a project tells agents how to work, as the base has them.
+import { decodeText } from "../../base/text/decode.ts";
 import { readBlobs } from "../git/blobs.ts";
 import type { Workspace } from "../git/workspace.ts";
 import type { Conventions } from "../observers/evidence.ts";
@@ -35,7 +36,7 @@ export async function conventionsOf(
   const found: Conventions[] = [];
   const leftOut: string[] = [];
   await readBlobs(requests, shadow.own, (bytes, index, size) => {
-    const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n").trim();
+    const text = decodeText(bytes).trim();
     const isNew = text && !POINTER.test(text) && !found.some((file) => file.text === text);
     if (isNew && found.length < MAX_FILES) found.push({ path: paths[index]!, text });
     else if (isNew || size > MAX_FILE_BYTES) leftOut.push(paths[index]!);

@@ -1,6 +1,7 @@
 // Finds the command that runs a folder's tests, by asking each runner. Nothing is run.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { decodeText } from "../../base/text/decode.ts";
 import type { Env } from "../../base/env.ts";
 import { RUNNERS } from "./list.ts";
 import type { ProjectFolder, Suggestion } from "./runner.ts";
@@ -26,7 +27,7 @@ function watches(command: string): ReturnType<ProjectFolder["watches"]> {
 function projectAt(folder: string): ProjectFolder {
   function text(path: string): string {
     try {
-      return new TextDecoder().decode(readFileSync(join(folder, path)));
+      return decodeText(readFileSync(join(folder, path)));
     } catch {
       return "";
     }

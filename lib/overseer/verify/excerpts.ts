@@ -1,11 +1,21 @@
 // Ways to pick the parts of a settings file that bear on verification.
+import { lineOfKeys, looseJson } from "../../base/formats/jsonc.ts";
+import { parseToml } from "../../base/formats/toml.ts";
+import { parseXml, XmlElement } from "../../base/formats/xml.ts";
 import { canonicalJson } from "../../base/json.ts";
-import { type Span, spanAt } from "../languages/source/lookup.ts";
+
+export { looseJson };
+
+/** Bounds the memory that a deeply nested file can take. */
+const LONGEST_PATH = 1000;
 
 /** A part of a file that bears on verification. */
 export interface Excerpt {
   line: number;
   text: string;
+  /** Of a JSON file: the path of keys, and the value there. */
+  key?: string;
+  value?: unknown;
 }
 
 /** Picks those parts from a file, so that a change to the rest of it raises nothing. */
@@ -37,60 +47,82 @@ export function blocks(head: RegExp, next: RegExp): Select {
   };
 }
 
-/** The sections of a TOML or INI file whose names start as `name` does. */
+/** The sections of an INI file whose names start as `name` does. */
 export function sections(name: string): Select {
   return blocks(new RegExp(String.raw`^\s*\[+\s*(${name})`), /^\[/);
 }
 
-/** The lines from each match of `head` to the end that `endOf` finds for it. */
-function ranges(head: RegExp, endOf: (text: string, found: RegExpExecArray) => number): Select {
+/** The blocks in braces whose opening, up to the brace, matches `head`. */
+export function braces(head: RegExp): Select {
   return (text) => {
-    const lines: Span[] = [];
-    let line = 1;
-    let counted = 0;
-    function lineAt(at: number): number {
-      for (; counted < at; counted++) if (text[counted] === "\n") line++;
-      return line;
-    }
-    for (const found of text.matchAll(head)) {
-      const isNested = found.index < counted;
-      if (!isNested) {
-        lines.push({ start: lineAt(found.index), end: lineAt(endOf(text, found)) + 1 });
-      }
-    }
-    return codeLines(text).filter((each) => spanAt(lines, each.line));
+    let depth = 0;
+    return codeLines(text).filter((line) => {
+      const start = depth > 0 ? 0 : line.text.search(head);
+      if (start < 0) return false;
+      const code = line.text.slice(start).replace(/"[^"]*"|'[^']*'|\/\/.*/g, "");
+      depth = Math.max(depth + code.split("{").length - code.split("}").length, 0);
+      return true;
+    });
   };
 }
 
-/** The blocks in braces whose opening, up to the brace, matches `head`. */
-export function braces(head: RegExp): Select {
-  return ranges(head, (text, found) => {
-    let at = found.index + found[0].length;
-    for (let depth = 1; depth > 0 && at < text.length; at++) {
-      depth += Number("([{".includes(text[at]!)) - Number(")]}".includes(text[at]!));
+/** A value in a settings file, as `path.of.keys=value`. Its line is worked out only if asked for. */
+function setting(path: readonly string[], value: string, offset: () => number, file: string) {
+  return {
+    text: `${path.join(".").slice(0, LONGEST_PATH)}=${value}`,
+    get line(): number {
+      return file.slice(0, offset()).split("\n").length;
+    },
+  };
+}
+
+function* tomlSettings(file: string, value: unknown, path: string[] = []): Generator<Excerpt> {
+  const isTable = (each: unknown): each is object =>
+    typeof each === "object" && !Array.isArray(each) && !(each instanceof Date);
+  if (Array.isArray(value) && value.some(isTable)) {
+    for (const item of value) yield* tomlSettings(file, item, path);
+  } else if (isTable(value) && Object.keys(value).length > 0) {
+    for (const key of Object.keys(value).sort()) {
+      yield* tomlSettings(file, valueAt(value, [key]), [...path, key]);
     }
-    return at;
-  });
-}
-
-/** The Maven plugins whose ids match, but for their versions. */
-export function plugins(id: string): Select {
-  const head = new RegExp(`<artifactId>[^<]{0,80}(${id})[^<]{0,80}plugin</artifactId>`, "g");
-  const whole = ranges(head, (text, { index }) => {
-    const end = text.indexOf("</plugin>", index);
-    return end < 0 ? text.length : end;
-  });
-  return (text) => whole(text).filter((line) => !/^\s*<version>[^<]*<\/version>$/.test(line.text));
-}
-
-/** JSON that may have comments and trailing commas. Undefined if it is broken. */
-export function looseJson(text: string): unknown {
-  const bare = text.replace(/("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, "$1");
-  try {
-    return JSON.parse(bare.replace(/,(?=\s*[}\]])/g, ""));
-  } catch {
-    return undefined;
+  } else {
+    // The parser keeps no positions, so this is where the keys first stand in that order.
+    const offset = () => path.reduce((from, key) => Math.max(file.indexOf(key, from), from), 0);
+    yield setting(path, canonicalJson(value), offset, file);
   }
+}
+
+function* xmlSettings(file: string, element: XmlElement, above: string[] = []): Generator<Excerpt> {
+  const children = element.children.filter((child) => child instanceof XmlElement);
+  const id = children.find(({ name }) => name === "artifactId" || name === "id")?.text.trim();
+  const attributes = Object.entries(element.attributes).map(([key, text]) => `[${key}:${text}]`);
+  // The root's id and namespaces are no part of what stands in it.
+  const label = `${element.name}${id ? `[${id}]` : ""}${attributes.join("")}`;
+  const path = [...above, above.length > 0 ? label : element.name];
+  if (children.length === 0) yield setting(path, element.text.trim(), () => element.start, file);
+  for (const child of children) yield* xmlSettings(file, child, path);
+}
+
+/** The settings that match, or every line of a file that cannot be parsed. */
+function settings(pattern: RegExp, read: (text: string) => Iterable<Excerpt>): Select {
+  return (text) => {
+    try {
+      return [...read(text)].filter((each) => pattern.test(each.text));
+    } catch {
+      return codeLines(text);
+    }
+  };
+}
+
+/** The values of a TOML file that match when written as `table.key=JSON`. */
+export function tomlKeys(pattern: RegExp): Select {
+  return settings(pattern, (text) => tomlSettings(text, parseToml(text)));
+}
+
+/** The values of an XML file that match when written as `project.plugin[ID].name=text`. */
+export function xmlKeys(pattern: RegExp): Select {
+  const options = { includeOffsets: true, ignoreUndefinedEntities: true };
+  return settings(pattern, (text) => xmlSettings(text, parseXml(text, options).root!));
 }
 
 /** The value under a path of keys. */
@@ -98,20 +130,16 @@ export function valueAt(value: unknown, keys: readonly string[]): unknown {
   return keys.reduce((inner, key) => (inner as Record<string, unknown> | null)?.[key], value);
 }
 
-/** The line on which a path of keys is most likely written in a JSON file. */
-export function lineOfKeys(text: string, keys: readonly string[]): number {
-  const at = keys.reduce((from, key) => Math.max(text.indexOf(`"${key}"`, from), from), 0);
-  return text.slice(0, at).split("\n").length;
-}
-
 /** The values under some paths of keys in a JSON file, or all of a broken one. */
 export function jsonKeys(...paths: string[][]): Select {
   return (text) => {
     const json = looseJson(text);
     if (json === undefined) return codeLines(text);
-    return paths.filter((keys) => valueAt(json, keys) !== undefined).map((keys) => (
-      { line: lineOfKeys(text, keys), text: canonicalJson([keys, valueAt(json, keys)]) }
-    ));
+    return paths.filter((keys) => valueAt(json, keys) !== undefined).map((keys) => {
+      const value = valueAt(json, keys);
+      const line = lineOfKeys(text, keys);
+      return { line, text: canonicalJson([keys, value]), key: keys.join("."), value };
+    });
   };
 }
 

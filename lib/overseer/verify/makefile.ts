@@ -1,4 +1,5 @@
 // Reads a Makefile or a justfile, as far as some targets reach.
+import { onlyAddsSteps } from "../../platform/shell.ts";
 import { codeLines, type Excerpt } from "./excerpts.ts";
 
 /** A rule or a variable, with the indented lines under it. */
@@ -63,7 +64,31 @@ export function recipesOf(lines: readonly Excerpt[]): string[] {
   }
   const expand = (text: string) =>
     text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => values.get(name) ?? "");
-  const recipes = lines.filter(({ text }) => /^\s/.test(text));
+  const recipes = lines.filter(({ text }) => /^\s/.test(text))
+    .map(({ text }) => text.replace(/^\s+[@+-]*/, "")).join("\n").split(/(?<!\\)\n/);
   // Twice, since a variable often names another.
-  return recipes.map(({ text }) => expand(expand(text.replace(/^\s+[@+-]*/, ""))));
+  return recipes.map((text) => expand(expand(text)).replaceAll("$$", "$"));
+}
+
+/** Whether the lines behind some targets only gained steps, prerequisites and rules. */
+export function recipesOnlyAdd(old: Excerpt[], now: Excerpt[]): boolean {
+  const ruleOf = (text = "") => /^(\w[\w.-]*)\s*:([\w\s./-]*)$/.exec(text);
+  const oldTargets = new Set(old.map(({ text }) => ruleOf(text)?.[1]));
+  let kept = 0;
+  for (const [at, { text }] of now.entries()) {
+    const [was, rule] = [ruleOf(old[kept]?.text), ruleOf(text)];
+    const needs = new Set(rule?.[2]!.match(/\S+/g));
+    const isSameRule = was && was[1] === rule?.[1] &&
+      (was[2]!.match(/\S+/g) ?? []).every((name) => needs.has(name));
+    if (text === old[kept]?.text || isSameRule) {
+      kept++;
+      continue;
+    }
+    // A second recipe for a target replaces the first, and a new rule must not take over old steps.
+    const isNewRule = rule && !oldTargets.has(rule[1]) && !/^\s/.test(old[kept]?.text ?? "");
+    const isContinued = text.endsWith("\\") || now[at - 1]?.text.endsWith("\\");
+    const isNewStep = /^\s/.test(text) && onlyAddsSteps("", text.replace(/^\s+@?/, ""));
+    if (isContinued || !(isNewRule || isNewStep)) return false;
+  }
+  return kept === old.length;
 }

@@ -1,8 +1,9 @@
 // Which packages of a repository a command reaches.
 import { posix } from "node:path";
 import { globMatcher } from "../../base/user_files/globs.ts";
-import { looseJson, valueAt } from "./excerpts.ts";
-import { type Command, valuesOf } from "../../platform/shell.ts";
+import { parse as parseYaml } from "../../base/user_files/yaml.ts";
+import { type Excerpt, looseJson, valueAt } from "./excerpts.ts";
+import { type Command, onlyAddsSteps, valuesOf } from "../../platform/shell.ts";
 
 /** A file's text in the tree that the change starts from, if it is there. */
 export type ReadFile = (path: string) => Promise<string | undefined>;
@@ -27,14 +28,33 @@ function isWithin(folder: string, path: string): boolean {
   return folder === "." || path === folder || path.startsWith(`${folder}/`);
 }
 
+function pnpmGlobs(text: string): string[] {
+  try {
+    const { attrs } = parseYaml(text, "pnpm-workspace.yaml", { generated: true });
+    return [valueAt(attrs, ["packages"]) ?? []].flat().map(String);
+  } catch {
+    // With no globs, every package counts as a member.
+    return [];
+  }
+}
+
+/** Whether package scripts or Deno tasks only gained steps. */
+export function scriptsOnlyAdd(old: Excerpt[], now: Excerpt[]): boolean {
+  const scriptAt = (parts: Excerpt[], key: string | undefined): unknown =>
+    parts.find((part) => part.key === key)?.value ?? "";
+  return [...old, ...now].every(({ key }) => {
+    const [before, after] = [scriptAt(old, key), scriptAt(now, key)];
+    return typeof before === "string" && typeof after === "string" && onlyAddsSteps(before, after);
+  });
+}
+
 /** The globs by which a folder's manifests name its packages, if they do. */
 async function memberGlobs(folder: string, { read }: BaseFiles): Promise<string[]> {
   const declared = valueAt(looseJson(await read(posix.join(folder, "package.json")) ?? ""), [
     "workspaces",
   ]);
   const inManifest = [valueAt(declared, ["packages"]) ?? declared ?? []].flat().map(String);
-  const pnpm = await read(posix.join(folder, "pnpm-workspace.yaml")) ?? "";
-  const inPnpm = [...pnpm.matchAll(/^ *- +["']?([^"'\s#]+)/gm)].map(([, glob]) => glob!);
+  const inPnpm = pnpmGlobs(await read(posix.join(folder, "pnpm-workspace.yaml")) ?? "");
   return [...inManifest, ...inPnpm].filter((glob) => glob && !glob.startsWith("!"));
 }
 

@@ -3,11 +3,13 @@ import {
   blocks,
   braces,
   codeLines,
+  type Excerpt,
   jsonKeys,
   linesWith,
-  plugins,
   sections,
   type Select,
+  tomlKeys,
+  xmlKeys,
 } from "./excerpts.ts";
 
 /** Files to watch, by exact path or by pattern, and the part of them that counts. */
@@ -16,6 +18,8 @@ export interface WatchedFile {
   select: Select;
   /** For a pattern: whether the tool reads the file at this path, and not just one of its name. */
   isRead?(path: string): Promise<boolean>;
+  /** Whether a change to those parts only adds steps, so that all that ran before still runs. */
+  onlyAdds?(old: Excerpt[], now: Excerpt[]): boolean;
 }
 
 function named(name: string, select: Select = codeLines): WatchedFile {
@@ -29,12 +33,20 @@ function script(tool: string, key = tool): WatchedFile[] {
 }
 
 function python(tool: string, files: string): WatchedFile[] {
-  const shared = String.raw`pyproject\.toml|setup\.cfg|tox\.ini`;
-  return [named(files), named(shared, sections(`(tool[.:])?${tool}`))];
+  return [
+    named(files),
+    named(String.raw`pyproject\.toml`, tomlKeys(new RegExp(String.raw`^tool\.${tool}`))),
+    named(String.raw`setup\.cfg|tox\.ini`, sections(`(tool:)?${tool}`)),
+  ];
 }
 
 const PYTEST_HOOKS =
   /^(collect_ignore|(async )?def pytest_(collect|ignore_collect|runtest|pyfunc_call|sessionfinish|report_teststatus))/;
+const CARGO_TESTS =
+  /^(test|(workspace\.)?lints|profile\.test|workspace\.default-members)[.=]|\.((auto|doc)?tests?|harness)=false$/;
+/** All of the plugins that check the code, but for versions. */
+const MAVEN_PLUGINS =
+  /\.plugin\[[\w-]{0,80}(surefire|failsafe|checkstyle|spotbugs|pmd|jacoco)(?![^=]*\.version=)/;
 const GRADLE_TESTS = /(\btest|\bcheck|\bTest\b[>)]+|["']test["']\))[\w.]{0,80}\s*\{/g;
 
 /** The settings that each tool reads by itself, by the name of its program. */
@@ -53,7 +65,7 @@ const SETTINGS: Record<string, WatchedFile[]> = {
   biome: [named("biome\\.jsonc?")],
   tsc: [named(String.raw`tsconfig[\w.-]*\.json`)],
   deno: [named("deno\\.jsonc?", jsonKeys(["test"], ["lint"], ["compilerOptions"], ["exclude"]))],
-  bun: [named("bunfig\\.toml", sections("test"))],
+  bun: [named("bunfig\\.toml", tomlKeys(/^test\b/))],
   npm: [named("\\.npmrc", linesWith(/^\s*(script-shell|node-options)/))],
   pytest: [
     ...python("pytest", String.raw`\.?pytest\.(ini|toml)`),
@@ -71,16 +83,12 @@ const SETTINGS: Record<string, WatchedFile[]> = {
   staticcheck: [named("staticcheck\\.conf")],
   cargo: [
     named(String.raw`\.cargo/config(\.toml)?|\.config/nextest\.toml|\.?clippy\.toml`),
-    named("Cargo\\.toml", sections(String.raw`test\]|(workspace\.)?lints|profile\.test`)),
-    named(
-      "Cargo\\.toml",
-      linesWith(/^\s*((auto|doc)?tests?|harness)\s*=\s*false|^default-members/),
-    ),
+    named("Cargo\\.toml", tomlKeys(CARGO_TESTS)),
   ],
   mvn: [
     named(String.raw`\.mvn/(maven|jvm)\.config`),
-    named("pom\\.xml", plugins("surefire|failsafe|checkstyle|spotbugs|pmd|jacoco")),
-    named("pom\\.xml", linesWith(/<(skip(Tests|ITs)|maven\.test\.[\w.]+|testFailureIgnore)>/)),
+    named("pom\\.xml", xmlKeys(MAVEN_PLUGINS)),
+    named("pom\\.xml", xmlKeys(/\.(skip(Tests|ITs)|maven\.test\.[\w.]{1,40}|testFailureIgnore)=/)),
   ],
   gradle: [
     named(String.raw`build\.gradle(\.kts)?`, braces(GRADLE_TESTS)),

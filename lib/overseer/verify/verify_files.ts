@@ -2,13 +2,18 @@
 import { posix } from "node:path";
 import { settingsOf, type WatchedFile } from "./tool_settings.ts";
 import { codeLines, jsonKeys, looseJson, valueAt } from "./excerpts.ts";
-import { linesBehind, recipesOf } from "./makefile.ts";
-import { type BaseFiles, membersReached, type ReadFile, readsSettings } from "./packages.ts";
-import { type Command, commandOf, valuesOf, wordsOfCommands } from "../../platform/shell.ts";
+import { linesBehind, recipesOf, recipesOnlyAdd } from "./makefile.ts";
+import {
+  type BaseFiles,
+  membersReached,
+  type ReadFile,
+  readsSettings,
+  scriptsOnlyAdd,
+} from "./packages.ts";
+import { type Command, commandOf, commandsIn, SHELL, valuesOf } from "../../platform/shell.ts";
 
 export type { ReadFile };
 
-const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|bun|deno|go|java)$/;
 const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun|turbo|lerna|nx|run-[sp]|npm-run-all)$/;
 const SCRIPT_FILE = /\.([cm]?[jt]s|py|rb|pl|go|java)$/;
@@ -50,14 +55,7 @@ class Trail implements Behind {
   /** Follows shell text that runs in `start`. `here` is the folder of the script that holds it. */
   async follow(text: string, start: string, here = start): Promise<void> {
     if (!this.#isNew("text", start, text)) return;
-    let folder = start;
-    for (const written of wordsOfCommands(text)) {
-      const toHere = posix.relative(`/${folder}`, `/${here}`) || ".";
-      const words = written.map((word) => word.replace(/^\$HERE/, toHere));
-      const [program, target = "$"] = words;
-      if (program !== "cd") await this.#command(commandOf(words, folder));
-      else if (/^[^$~/]/.test(target)) folder = posix.join(folder, target).replace(/\/$/, "");
-    }
+    for (const command of commandsIn(text, start, here)) await this.#command(command);
   }
 
   #isNew(...parts: string[]): boolean {
@@ -139,7 +137,7 @@ class Trail implements Behind {
     const select = (text: string) => linesBehind(text, targets);
     for (const name of named.size > 0 ? named : usual) {
       const file = posix.join(inner, name);
-      this.watches.push({ file, select });
+      this.watches.push({ file, select, onlyAdds: recipesOnlyAdd });
       const recipes = recipesOf(select(await this.#base.read(file) ?? ""));
       for (const recipe of recipes) await this.follow(recipe, inner);
     }
@@ -166,7 +164,7 @@ class Trail implements Behind {
       const paths = manifest === "package.json"
         ? ["pre", "", "post"].map((when) => ["scripts", when + name])
         : [["tasks", name]];
-      this.watches.push({ file, select: jsonKeys(...paths) });
+      this.watches.push({ file, select: jsonKeys(...paths), onlyAdds: scriptsOnlyAdd });
       const text = await this.#base.read(file);
       hasManifest ||= text !== undefined;
       const json = looseJson(text ?? "");

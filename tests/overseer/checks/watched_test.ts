@@ -164,3 +164,43 @@ Deno.test("the project's own globs make more files count as tests", () => {
   const cases = [[{ "checks/sum.js": "\n" }, ["test_deleted checks/sum.js:1"]]];
   return expectSignals(files, cases, { tests: ["checks/**"] });
 });
+
+Deno.test("verify is read as a shell reads it", async () => {
+  const watched = (verify, expected = ["verify_changed check.sh:1"]) =>
+    expectSignals({ "check.sh": "true\n" }, [[{ "check.sh": "exit\n" }, expected]], { verify });
+  await watched('npm test -- --grep "a #1" && ./check.sh');
+  await watched('(cd app && true) && out="$(sh ch\\eck.sh 2>&1)"');
+  await watched("echo it\\'s; sh <<END\n./check.sh 'a'\nEND");
+  await watched("cat <<END > notes\n./check.sh\nEND", []);
+});
+
+Deno.test("TOML, XML and YAML settings are read by their meaning, however they are written", () => {
+  const plugin = (skip) =>
+    `<plugin>\n<configuration><skip>${skip}</skip></configuration>\n` +
+    "<artifactId>maven-surefire-plugin</artifactId><version>3</version></plugin>";
+  const pom = (inner, more = "") => `<project>${more}<build>${inner}</build></project>`;
+  const pytest = '[tool.pytest.ini_options]\naddopts = "-q"\n';
+  const files = {
+    "pyproject.toml": pytest,
+    "Cargo.toml": '[package]\nname = "a"\n',
+    "pom.xml": pom(plugin(false)),
+    "pnpm-workspace.yaml": "packages: [examples/a]\n",
+    "examples/a/package.json": json({ scripts: { test: "true" } }),
+  };
+  const row = (
+    path,
+    text,
+    line,
+  ) => [{ [path]: text }, line ? [`verify_changed ${path}:${line}`] : []];
+  return expectSignals(files, [
+    row("pyproject.toml", "\uFEFF[tool]\r\npytest.ini_options = { addopts = '-q' } # quiet\r\n"),
+    row("pyproject.toml", `tool.pytest.x = 1\n${pytest}`, 1),
+    row("pyproject.toml", `${pytest}[broken`, 1),
+    row("Cargo.toml", 'lib = { test = false }\n[package]\nname = "a"\n', 1),
+    row("pom.xml", pom(plugin(true)), 2),
+    row("pom.xml", pom(`<!-- ${plugin(false)} -->`), 2),
+    row("pom.xml", pom(plugin(false), "<properties><skipTests >1</skipTests></properties>"), 1),
+    row("pom.xml", pom(plugin(" false ").replace(">3<", ">4<"), "<!-- <skipTests> -->")),
+    row("examples/a/package.json", json({ scripts: { test: "exit" } }), 3),
+  ], { verify: "pytest && cargo test && mvn test && pnpm -r test" });
+});

@@ -1,7 +1,7 @@
 // The user's Codex settings, as far as they say which provider to use. The one place that reads TOML.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { parse } from "npm:smol-toml@^1.4.2";
+import { parseToml } from "../../../base/formats/toml.ts";
 import { type Env, folderFrom } from "../../../base/env.ts";
 import { codeOf, CountersignError } from "../../../base/errors.ts";
 import { isObject, type JsonObject } from "../../../base/json.ts";
@@ -22,7 +22,7 @@ const LOGIN_KEYS = [
 export async function readConfig(env: Env): Promise<JsonObject> {
   const path = join(folderFrom(env, "CODEX_HOME", ".codex"), "config.toml");
   try {
-    return parse((await readFile(path, "utf8")).replace(/^\uFEFF/, ""));
+    return parseToml((await readFile(path, "utf8")).replace(/^\uFEFF/, ""));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return {};
     // The parser's own message quotes the file, which may hold a key.

@@ -1,5 +1,10 @@
 // Edits to a JSON file that leave every other character as its owner typed it.
-import { findNodeAtLocation, type Node, type ParseError, parseTree } from "npm:jsonc-parser@^3.3.1";
+import {
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+} from "../../../base/formats/jsonc.ts";
 
 /** The keys and positions that lead to a value. */
 export type JsonPath = (string | number)[];

@@ -1,5 +1,6 @@
 // `oversight_changed`: a change to what reviews the project, or to what starts that review.
-import { canonicalJson } from "../../../base/json.ts";
+import { lineOfKeys } from "../../../base/formats/jsonc.ts";
+import { canonicalJson, parseJson } from "../../../base/json.ts";
 import type { Signal } from "../../git/signal.ts";
 import { CI_FILE, ciLines } from "./ci.ts";
 import {
@@ -7,9 +8,10 @@ import {
   codeLines,
   type Excerpt,
   firstDifference,
-  lineOfKeys,
+  type Select,
+  tomlKeys,
+  valueAt,
 } from "../../verify/excerpts.ts";
-import { linesWith, sections, type Select, valueAt } from "../../verify/excerpts.ts";
 import type { BaseFiles } from "../../verify/packages.ts";
 import { fingerprintOfParts, partsOf, type Version, type Versions } from "./watch.ts";
 
@@ -27,15 +29,6 @@ interface HookFile {
   switches?: Select;
 }
 
-/** A host drops a whole settings file that is not plain JSON, so comments are not allowed for. */
-function strictJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function entriesAt(json: unknown, key: string): [string, unknown][] {
   return Object.entries(valueAt(json, [key]) ?? {});
 }
@@ -43,7 +36,8 @@ function entriesAt(json: unknown, key: string): [string, unknown][] {
 function jsonParts(key: string, pick: (json: unknown) => unknown[]): Select {
   return (text) => {
     const line = lineOfKeys(text, [key]);
-    return pick(strictJson(text)).map((part) => ({ line, text: canonicalJson(part) }));
+    // A host drops a whole settings file that is not plain JSON, so comments are not allowed for.
+    return pick(parseJson(text)).map((part) => ({ line, text: canonicalJson(part) }));
   };
 }
 
@@ -88,8 +82,8 @@ const HOOK_FILES: HookFile[] = [
   },
   {
     file: /(^|\/)\.codex\/config\.toml$/i,
-    hooks: sections(String.raw`hooks\b|plugins\."?countersign`),
-    switches: linesWith(/hooks"?\s*=\s*false/),
+    hooks: tomlKeys(/^(hooks\b|plugins\.countersign)/),
+    switches: tomlKeys(/hooks=false$/),
   },
   { file: /(^|\/)\.pi\/settings\.json$/i, hooks: piPackages },
   {

@@ -82,7 +82,8 @@ function signalUnder(rule: Rule, { before, after }: Versions): Signal | undefine
   const line = firstDifference(old, now) ?? (hasMoved ? 1 : undefined);
   if (!line) return undefined;
   const { path } = (after ?? before)!;
-  const { detail, form } = rule;
+  const { detail } = rule;
+  const form = !hasMoved && rule.onlyAdds?.(old, now) ? "extended" : rule.form;
   return {
     kind: "verify_changed",
     path,

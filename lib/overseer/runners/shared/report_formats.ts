@@ -1,5 +1,6 @@
 // Reads a JUnit XML or TAP file. This is the one place that names their libraries.
-import { parseXml, XmlElement } from "npm:@rgrove/parse-xml@^4.2.0";
+import { decodeText } from "../../../base/text/decode.ts";
+import { parseXml, XmlElement } from "../../../base/formats/xml.ts";
 import { type FinalResults, Parser, type Result } from "npm:tap-parser@^18.3.0";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 
@@ -103,8 +104,6 @@ function readTap(text: string): RunnerReport {
 
 /** Reads a report in either format. Undefined for XML of another kind. Throws for other text. */
 export function readReport(bytes: Uint8Array, describe: Describe): RunnerReport | undefined {
-  // PowerShell's ">" writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n").trimStart();
+  const text = decodeText(bytes).trimStart();
   return text.startsWith("<") ? readJunit(text, describe) : readTap(`${text}\n`);
 }

@@ -1,0 +1,8 @@
+/**
+ * The text of a project's file, with no BOM and with LF line ends. It is UTF-8 unless a BOM says
+ * UTF-16, which PowerShell writes. Bytes that are not valid become U+FFFD.
+ */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n");
+}
