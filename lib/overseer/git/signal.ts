@@ -38,6 +38,7 @@ export type SignalKind =
  * | `test_deleted` | `replaced` | the file gains a row of its name, or code changed and it gains a like test |
  * | `verify_changed` | `ci` | a CI file changed |
  * | `verify_changed` | `command` | a script or setting behind the verify command changed |
+ * | `verify_changed` | `extended` | such a script only gained steps |
  * | `verify_changed` | `usual` | there is no verify command, and the usual test settings changed |
  */
 export type SignalForm =
@@ -48,6 +49,7 @@ export type SignalForm =
   | "replaced"
   | "ci"
   | "command"
+  | "extended"
   | "usual";
 
 /** A fact about a change that plain code found, with no model. */

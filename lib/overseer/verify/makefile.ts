@@ -10,7 +10,7 @@ interface Item {
 }
 
 /** These change how every recipe runs. */
-const ALWAYS = ["SHELL", "MAKEFLAGS", ".SHELLFLAGS", ".IGNORE", ".DEFAULT_GOAL", "include"];
+const ALWAYS = ["SHELL", "MAKEFLAGS", ".SHELLFLAGS", ".IGNORE", ".ONESHELL", ".DEFAULT_GOAL", "include"];
 
 function itemsOf(text: string): Item[] {
   const items: Item[] = [];
@@ -74,6 +74,8 @@ export function recipesOf(lines: readonly Excerpt[]): string[] {
 export function recipesOnlyAdd(old: Excerpt[], now: Excerpt[]): boolean {
   const ruleOf = (text = "") => /^(\w[\w.-]*)\s*:([\w\s./-]*)$/.exec(text);
   const oldTargets = new Set(old.map(({ text }) => ruleOf(text)?.[1]));
+  // In one shell, only the last step decides how a recipe ends.
+  if (now.some(({ text }) => text.startsWith(".ONESHELL"))) return false;
   let kept = 0;
   for (const [at, { text }] of now.entries()) {
     const [was, rule] = [ruleOf(old[kept]?.text), ruleOf(text)];
