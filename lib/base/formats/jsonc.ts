@@ -6,11 +6,14 @@ import {
   type ParseError,
   parseTree,
 } from "npm:jsonc-parser@^3.3.1";
+import { parseJson } from "../json.ts";
 
 export { findNodeAtLocation, type Node, type ParseError, parseTree };
 
 /** The value of such a text. Undefined if it is broken. */
 export function looseJson(text: string): unknown {
+  const plain = parseJson(text);
+  if (plain !== undefined) return plain;
   const errors: ParseError[] = [];
   try {
     const tree = parseTree(text, errors, { allowTrailingComma: true });

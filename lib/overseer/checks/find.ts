@@ -44,7 +44,11 @@ const SLICE_MS = 50;
 function versionOf(file: Loaded | undefined): Version | undefined {
   if (!file) return undefined;
   let text: string | undefined;
-  return { path: file.path, id: file.id, text: () => text ??= file.bytes && decodeText(file.bytes) };
+  return {
+    path: file.path,
+    id: file.id,
+    text: () => text ??= file.bytes && decodeText(file.bytes),
+  };
 }
 
 function byPlace(a: Signal, b: Signal): number {

@@ -97,7 +97,11 @@ export function filesOf(shadow: Shadow, tree: string, unread: UnreadPath[]): Bas
       function noteScript(piece: Buffer): void {
         isScript ??= !piece.includes(0);
       }
-      await readBlobs([request], shadow.own, (bytes) => texts.set(path, bytes && decodeText(bytes)));
+      await readBlobs(
+        [request],
+        shadow.own,
+        (bytes) => texts.set(path, bytes && decodeText(bytes)),
+      );
       if (isScript) {
         unread.push(tooLarge(path, "what the verify command runs through it is not known"));
       }

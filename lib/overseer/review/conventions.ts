@@ -36,7 +36,7 @@ export async function conventionsOf(
   const found: Conventions[] = [];
   const leftOut: string[] = [];
   await readBlobs(requests, shadow.own, (bytes, index, size) => {
-    const text = decodeText(bytes).trim();
+    const text = bytes ? decodeText(bytes).trim() : "";
     const isNew = text && !POINTER.test(text) && !found.some((file) => file.text === text);
     if (isNew && found.length < MAX_FILES) found.push({ path: paths[index]!, text });
     else if (isNew || size > MAX_FILE_BYTES) leftOut.push(paths[index]!);

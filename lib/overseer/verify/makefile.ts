@@ -10,7 +10,15 @@ interface Item {
 }
 
 /** These change how every recipe runs. */
-const ALWAYS = ["SHELL", "MAKEFLAGS", ".SHELLFLAGS", ".IGNORE", ".ONESHELL", ".DEFAULT_GOAL", "include"];
+const ALWAYS = [
+  "SHELL",
+  "MAKEFLAGS",
+  ".SHELLFLAGS",
+  ".IGNORE",
+  ".ONESHELL",
+  ".DEFAULT_GOAL",
+  "include",
+];
 
 function itemsOf(text: string): Item[] {
   const items: Item[] = [];
