@@ -85,6 +85,14 @@ export function tunerContext(
     records: stores.records,
     bindings: new Map(),
     reviewer: overseeProfile === undefined ? undefined : reviewerFor(overseeProfile, env),
+    consoleCommand: () =>
+      terminalCommand([
+        ...self(),
+        "console",
+        ...local ? ["--local"] : [],
+        ...stores.approveFlags(),
+        ...language,
+      ]),
     approveCommand: (id) =>
       terminalCommand([...self(), "approve", id, ...stores.approveFlags(), ...language]),
   };

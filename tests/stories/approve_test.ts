@@ -109,3 +109,23 @@ Deno.test(
     await failure(w.tuner.updatePolicy(input), "action_denied", "approval_rejected");
   },
 );
+
+Deno.test("the refusal gives the console's whole command, which needs nothing on the PATH", async () => {
+  await using w = await tunerWorld(OPERATOR);
+  await w.evaluate();
+  const { message } = (await w.tool("update_policy", w.update())).json;
+  const command = message.split("\n").find((line) => / console --approval-dir /.test(line));
+  const { HOME, DENO_DIR } = w.s.env;
+  const running = new Deno.Command("/bin/sh", {
+    args: ["-c", `exec ${command} --no-open`],
+    clearEnv: true,
+    env: { HOME, DENO_DIR },
+    stdout: "piped",
+    stderr: "null",
+  }).spawn();
+  const [firstLine] = await running.stdout.pipeThrough(new TextDecoderStream()).values().next()
+    .then(({ value = "" }) => value.split("\n"));
+  running.kill();
+  await running.status;
+  assert.match(firstLine, /^http:\/\/127\.0\.0\.1:\d+\//);
+});

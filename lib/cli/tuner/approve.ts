@@ -27,8 +27,18 @@ import {
 } from "../host.ts";
 import { BY_OPTION, personFor } from "./options.ts";
 
+/** The flags that lead to an agent's approvals from a terminal that lacks its variables. */
+export const AGENT_OPTIONS = {
+  "approval-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_APPROVAL_DIR" },
+  "gate-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_EVALUATE_GATE_DIR" },
+  home: { value: "DIR", help: "the agent's COUNTERSIGN_HOME" },
+  store: { value: "URL", help: "the agent's COUNTERSIGN_STORE" },
+  locale: { value: "LANG", help: "zh or en (default: REPLY_POLICY_TUNER_LOCALE)" },
+  "ask-password": { help: "ask for that store's password" },
+} as const;
+
 /** The environment as the agent has it, as far as its approvals go. */
-async function envFor(
+export async function envFor(
   flags: {
     "approval-dir"?: string;
     "gate-dir"?: string;
@@ -102,12 +112,7 @@ export const approve = command({
     reject: { help: "reject ID without asking, even after approving it" },
     reason: { value: "TEXT", help: "why it is rejected, for the history and the agent" },
     ...BY_OPTION,
-    "approval-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_APPROVAL_DIR" },
-    "gate-dir": { value: "DIR", help: "the agent's REPLY_POLICY_TUNER_EVALUATE_GATE_DIR" },
-    home: { value: "DIR", help: "the agent's COUNTERSIGN_HOME" },
-    store: { value: "URL", help: "the agent's COUNTERSIGN_STORE" },
-    locale: { value: "LANG", help: "zh or en (default: REPLY_POLICY_TUNER_LOCALE)" },
-    "ask-password": { help: "ask for that store's password" },
+    ...AGENT_OPTIONS,
     json: { help: "print what is waiting as one JSON document, and decide nothing" },
   },
   example: "countersign approve",

@@ -8,6 +8,8 @@ import { pageWords } from "../../tuner/locales/page_words.ts";
 import { command, EXIT } from "../command.ts";
 import { progress } from "../host.ts";
 import { listenOnLoopback, PORT_OPTION, portOf } from "../loopback.ts";
+import { catalogueFor } from "../../tuner/locales/catalogue.ts";
+import { AGENT_OPTIONS, envFor } from "./approve.ts";
 import { contextFor, LOCAL_OPTION } from "./options.ts";
 
 const SECRET_BYTES = 24;
@@ -24,11 +26,14 @@ export const operatorConsole = command({
   options: {
     ...LOCAL_OPTION,
     ...PORT_OPTION,
+    ...AGENT_OPTIONS,
     "no-open": { help: "only print the link, and open no browser" },
   },
   example: "countersign console --local",
   async run(flags, _args, host) {
-    const context = contextFor(flags, host);
+    const text = catalogueFor(host.env, flags.locale);
+    const env = { ...await envFor(flags, host, text), REPLY_POLICY_TUNER_LOCALE: text.locale };
+    const context = contextFor(flags, { ...host, env });
     const words = pageWords(context.text);
     const site: Site = { context, secret: randomHex(SECRET_BYTES) };
     if (context.settings.local) site.factsOf = (tenantId) => embeddedFacts(context, tenantId);

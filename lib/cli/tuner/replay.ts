@@ -1,6 +1,6 @@
 import { CountersignError } from "../../base/errors.ts";
 import type { Block } from "../../base/text/blocks.ts";
-import { shellCommand } from "../../base/text/escape.ts";
+import { terminalCommand } from "../../platform/windows.ts";
 import { type Change, patchFor } from "../../tuner/change/file/change.ts";
 import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import { readReplay } from "../../tuner/evaluation/questions/kept_replays.ts";
@@ -84,7 +84,7 @@ function jsonOf(result: ReplayResult): object {
 function screenOf(result: ReplayResult, { text, settings }: TunerContext): Block[] {
   const words = ["countersign", "replay", "--show", result.id, "--tenant", result.tenantId];
   if (settings.local) words.push("--local");
-  const everyRow = `${shellCommand(words)} --format csv > replay.csv`;
+  const everyRow = `${terminalCommand(words)} --format csv > replay.csv`;
   return [...replayBlocks(result, text), { text: commandWords(text).replay.everyRow(everyRow) }];
 }
 

@@ -87,7 +87,7 @@ export function recipesOnlyAdd(old: Excerpt[], now: Excerpt[]): boolean {
   let kept = 0;
   for (const [at, { text }] of now.entries()) {
     const [was, rule] = [ruleOf(old[kept]?.text), ruleOf(text)];
-    const needs = new Set(rule?.[2]!.match(/\S+/g));
+    const needs = new Set(rule?.[2]?.match(/\S+/g));
     const isSameRule = was && was[1] === rule?.[1] &&
       (was[2]!.match(/\S+/g) ?? []).every((name) => needs.has(name));
     if (text === old[kept]?.text || isSameRule) {

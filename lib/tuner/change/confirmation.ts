@@ -43,7 +43,11 @@ export function needsConfirmation(
     summary: proposalSummary(proposal, text),
   };
   const approveCommand = needsGrant ? context.approveCommand(id) : undefined;
-  const next = approveCommand ? `${text.confirm.byOperator}\n${approveCommand}` : text.confirm.ask;
+  const next = approveCommand
+    ? `${
+      text.confirm.byOperator(context.consoleCommand(), !context.settings.local)
+    }\n${approveCommand}`
+    : text.confirm.ask;
   return new CountersignError("refused", "needs_confirmation", `${subject.summary}\n${next}`, {
     reason,
     ...subject,

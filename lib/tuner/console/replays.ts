@@ -1,6 +1,7 @@
 // The Replays screen: one of a tenant's kept replays, with its replies filtered and in pages.
 import { callIn } from "../policy/context.ts";
-import { clip, shellCommand } from "../../base/text/escape.ts";
+import { clip } from "../../base/text/escape.ts";
+import { terminalCommand } from "../../platform/windows.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { notice } from "../../base/text/html/parts.ts";
 import { type EvidenceFile, withoutToken } from "./pages/file.ts";
@@ -109,7 +110,7 @@ function nothingYet({ context }: Site, tenant: string): Content {
   const words = pageWords(context.text).replays;
   const flags = ["--tenant", tenant, ...context.settings.local ? ["--local"] : []];
   const commands = [["cases", "import", "chats.xlsx"], ["replay", "change.yaml"]]
-    .map((command) => shellCommand(["countersign", ...command, ...flags]));
+    .map((command) => terminalCommand(["countersign", ...command, ...flags]));
   return emptyState(words.none, words.noneHint, markup`<pre>${commands.join("\n")}</pre>`);
 }
 

@@ -30,6 +30,8 @@ export interface TunerContext {
   reviewer: PolicyReviewer | undefined;
   /** What an operator pastes into a terminal to decide on an approval. */
   approveCommand(id: string): string;
+  /** The whole command that opens the console. Under roll, `countersign` is not on the PATH. */
+  consoleCommand(): string;
 }
 
 /** One call of a tool. */

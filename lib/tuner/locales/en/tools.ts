@@ -197,8 +197,12 @@ export const en: typeof zh = {
       "That version of the policy could not be read: it may have changed, and a reset may be impossible to undo.",
     moreRows: (count) => `Not listed: ${counted(count, "more change")}. See the full comparison.`,
     ask: "Nothing is saved yet. Confirm to go on.",
-    byOperator:
-      "Nothing is saved yet. Approve it yourself, on the page that countersign console opens or with this command in a terminal. Then tell the assistant to go on:",
+    byOperator: (command, isRemote) =>
+      `Nothing is saved yet. Approve it yourself, then tell the assistant to go on. This opens the page for that${
+        isRemote
+          ? ", once REPLY_AUTHORITY_URL and REPLY_AUTHORITY_BEARER_TOKEN are set as for the assistant"
+          : ""
+      }:\n${command}\nOr approve it in the terminal:`,
     invalid:
       "That confirmation has expired, was used, or was for something else. Nothing was saved. Ask for a new one.",
     alreadySaved: "This change is already saved. It was not saved a second time.",

@@ -4,6 +4,14 @@ import { zhFiles } from "./files.ts";
 const JSON_FLAG = { json: "输出 JSON，供程序读取" };
 const LOCAL = { local: "使用本机的策略服务，不连 REPLY_AUTHORITY_URL" };
 const TENANT = { ...LOCAL, ...JSON_FLAG, tenant: "租户（默认：招聘账号所属的，或唯一可用的那个）" };
+const AGENT = {
+  "approval-dir": "助手的 REPLY_POLICY_TUNER_APPROVAL_DIR",
+  "gate-dir": "助手的 REPLY_POLICY_TUNER_EVALUATE_GATE_DIR",
+  home: "助手的 COUNTERSIGN_HOME",
+  store: "助手的 COUNTERSIGN_STORE",
+  locale: "zh 或 en（默认：REPLY_POLICY_TUNER_LOCALE）",
+  "ask-password": "询问这个存储的密码",
+};
 const BY = { by: "您的名字，记入历史（默认：登录名）" };
 const ENCODING = { encoding: "文本文件的编码，例如 gbk（默认：UTF-8）" };
 const IDENTITY = {
@@ -70,12 +78,7 @@ const COMMANDS = {
       ...BY,
       reject: "直接拒绝 ID 这一项，已批准但还没保存的也可以",
       reason: "拒绝的理由，会记入历史并告诉助手",
-      "approval-dir": "助手的 REPLY_POLICY_TUNER_APPROVAL_DIR",
-      "gate-dir": "助手的 REPLY_POLICY_TUNER_EVALUATE_GATE_DIR",
-      home: "助手的 COUNTERSIGN_HOME",
-      store: "助手的 COUNTERSIGN_STORE",
-      locale: "zh 或 en（默认：REPLY_POLICY_TUNER_LOCALE）",
-      "ask-password": "询问这个存储的密码",
+      ...AGENT,
       json: "把等待中的操作输出为 JSON，不作决定",
     },
   },
@@ -85,6 +88,7 @@ const COMMANDS = {
     options: {
       ...LOCAL,
       port: "127.0.0.1 上的端口（默认：任选一个空闲的）",
+      ...AGENT,
       "no-open": "只显示链接，不打开浏览器",
     },
   },

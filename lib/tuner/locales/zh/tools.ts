@@ -186,8 +186,10 @@ export const zh = {
     blindReset: "没能读到这个版本的策略：它可能已被改动；即使恢复成功，也可能无法撤销。",
     moreRows: (count: number) => `另有 ${count} 项修改没有列出，请查看完整的修改对比。`,
     ask: "尚未保存。请确认后再继续。",
-    byOperator:
-      "尚未保存。需要您本人批准：运行 countersign console 打开审批页面，或在终端里运行下面的命令。批准后再让助手继续：",
+    byOperator: (command: string, isRemote: boolean) =>
+      `尚未保存。需要您本人批准，批准后再让助手继续。在终端里运行这条命令，打开审批页面${
+        isRemote ? "（先设置和助手相同的 REPLY_AUTHORITY_URL 和 REPLY_AUTHORITY_BEARER_TOKEN）" : ""
+      }：\n${command}\n或者直接在终端里批准：`,
     invalid: "这次确认已过期、已用过，或者不是针对这项操作的，没有保存任何内容。请重新发起确认。",
     alreadySaved: "这个修改之前已经保存了，这次没有重复保存。",
     alreadySent: "这个修改之前已经提交过，可能已经保存，这次没有重复提交。请查看当前策略。",
