@@ -1,6 +1,7 @@
 // What reading a change costs: in a review by the built package, and on very large diffs.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { findSignals } from "../../lib/overseer/checks/find.ts";
 import { withScratch } from "../../lib/platform/scratch.ts";
@@ -54,7 +55,8 @@ async function reviewOf(parent: string, files: number, extension: string): Promi
 }
 
 async function usualChange(parent: string): Promise<Figure[]> {
-  const jobs: (() => unknown)[] = [() => execFileSync("node", ["-e", "0"])];
+  const env = { PATH: process.env.PATH };
+  const jobs: (() => unknown)[] = [() => execFileSync("node", ["-e", "0"], { env })];
   for (const files of [20, 200]) {
     jobs.push(await reviewOf(parent, files, "ts"), await reviewOf(parent, files, "txt"));
   }

@@ -57,6 +57,11 @@ async function supervisedTask(s, run) {
   s.write({ "project/hello.txt": "hello again\n" });
   await run("overseer", "review", "--profile", "quality", "--pi", pi);
   await run("overseer", "check", "--profile", "quality");
+
+  // The grammars are files of their own, which each way to install must find.
+  s.write({ "project/a.py": "def refund():\n    pass\n" });
+  const { signals } = (await run("overseer", "review", "--json")).json;
+  assert.deepEqual(signals.map(({ kind }) => kind), ["stub_added"]);
 }
 
 function project() {
@@ -87,7 +92,9 @@ Deno.test("the tarball brings at most 5 packages, no install script, and the bun
   assert.ok(installed.length <= 5, Object.keys(packages).join());
   assert.deepEqual(installed.filter(([, { hasInstallScript }]) => hasInstallScript), []);
   const licences = readFileSync(join(packageIn(prefix), "dist/THIRD_PARTY_LICENSES.md"), "utf8");
-  for (const name of ["hono", "undici", "zod", "yaml"]) {
+  for (
+    const name of ["hono", "web-tree-sitter", "@vscode/tree-sitter-wasm", "undici", "zod", "yaml"]
+  ) {
     assert.ok(licences.includes(`## ${name} `), name);
   }
 });
