@@ -29,6 +29,7 @@ const NORMAL_END =
   /^(stop|tool_calls|function_call|end_turn|tool_use|stop_sequence|eos|eos_token)$/i;
 const BUSY_STATUSES = [429, 503];
 const BAD_REQUEST_STATUSES = [400, 422];
+const TOO_LONG = /context.(size|length|window)|prompt is too long/i;
 const MAX_SHOWN_LENGTH = 300;
 
 type Pause = (ms: number, signal: AbortSignal) => Promise<unknown>;
@@ -106,6 +107,9 @@ export class ModelClient {
       }
       refusals.push(result);
       const isBadRequest = BAD_REQUEST_STATUSES.includes(result.status);
+      if (isBadRequest && TOO_LONG.test(result.said)) {
+        throw new ModelError({ kind: "too_long", said: this.#shown(result.said) });
+      }
       const next = isBadRequest ? nextDialect(dialect, request, result.said) : undefined;
       if (!next) {
         // When every rewording was refused, the first refusal is the one about what was asked.

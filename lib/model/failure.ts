@@ -3,10 +3,12 @@ export type ModelFault =
   | { kind: "unset"; variable: string }
   | { kind: "bad_url" }
   | { kind: "bad_key" }
-  /** `cause` is the network's own word. `proxy` names a proxy that was in the way, and the mend. */
+  /** `cause` is the network's own word. `proxy` names a proxy that was in the way, and the fix. */
   | { kind: "unreachable"; cause: string; proxy: string | undefined }
   /** `said` is the start of the server's message, with the key masked. */
   | { kind: "refused"; status: number; said: string }
+  /** The server refused the prompt as too long for the model, with the words `said`. */
+  | { kind: "too_long"; said: string }
   /** The answer stopped early. `reason` is the server's finish reason or its error. */
   | { kind: "unfinished"; reason: string }
   /** The server read only part of the prompt. Both figures are tokens. */
@@ -25,6 +27,8 @@ function inEnglish(fault: ModelFault): string {
       return `the model cannot be reached (${fault.cause}): check COUNTERSIGN_MODEL_URL`;
     case "refused":
       return `the model's server answered with status ${fault.status}: ${fault.said}`;
+    case "too_long":
+      return `the prompt is too long: give the model a larger context window (${fault.said})`;
     case "unfinished":
       return `the model's answer stopped before its end (${fault.reason})`;
     case "prompt_cut":

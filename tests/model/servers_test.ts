@@ -123,6 +123,17 @@ Deno.test("a gateway's refusal shows the cause that its provider gave", async ()
   assert.equal((await faultOf(model.chat())).said, "Provider returned error: signature is missing");
 });
 
+Deno.test("a prompt that is too long for the window is told from other refusals", async () => {
+  const sayings = [
+    "request (25260 tokens) exceeds the available context size (4096 tokens), try increasing it",
+    "This model's maximum context length is 8192 tokens.",
+  ];
+  for (const said of sayings) {
+    await using model = served(() => refusal(400, said));
+    assert.deepEqual(await faultOf(model.chat()), { kind: "too_long", said });
+  }
+});
+
 Deno.test("a busy or failing server is asked again after longer and longer pauses", async () => {
   for (const status of [408, 409, 429, 500, 502, 503, 504, 529]) {
     await using model = served(() => refusal(status, "Overloaded"));

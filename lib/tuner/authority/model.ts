@@ -35,6 +35,7 @@ function wordingOf(fault: ModelFault, text: Text): string {
       return text.modelStatus(fault.status);
     case "unfinished":
       return text.modelUnfinished;
+    case "too_long":
     case "prompt_cut":
       return text.modelPromptCut;
     case "unreadable":

@@ -20,6 +20,10 @@ const MOST_BAD_REPORTS = 3;
 /** For a server that does not count tokens. It errs high, so that a cap still holds. */
 const CHARACTERS_PER_TOKEN = 3;
 
+/** llama.cpp silently leaves the tools out when the model's template has no place for them. */
+const NO_TOOL_CALL = "it gave no report, even after a reminder. It called no tool at all: " +
+  "check that the model and its server support tool calls";
+
 function settingsFor(env: Env, model: string | null | undefined): ModelSettings {
   let fix = "set COUNTERSIGN_MODEL_URL, COUNTERSIGN_MODEL and COUNTERSIGN_MODEL_KEY";
   try {
@@ -93,7 +97,8 @@ async function review(
       messages.push({ role: "tool", tool_call_id: call.id, content });
     }
     if (answer.toolCalls.length > 0) continue;
-    if (reminded) throw noReport();
+    const usedTools = messages.some(({ role }) => role === "tool");
+    if (reminded) throw usedTools ? noReport() : noReport(NO_TOOL_CALL);
     reminded = true;
     messages.push({ role: "user", content: REMINDER });
   }
