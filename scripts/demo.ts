@@ -6,11 +6,13 @@ import { fileURLToPath } from "node:url";
 import { main } from "../lib/cli/main.ts";
 import { runOnProcess } from "../lib/cli/process_host.ts";
 import { shellCommand } from "../lib/base/text/escape.ts";
+import { writeStarters } from "../lib/overseer/config/starters/init.ts";
+import { BEFORE, CHANGE, scriptedReviewer, TASK } from "./demo/dropped_requirement.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const home = Deno.makeTempDirSync({ prefix: "countersign-demo-" });
 const { NO_COLOR, TERM, REPLY_POLICY_TUNER_LOCALE } = process.env;
-// The last scene runs its tests on this Deno, so the demo needs no other program but git.
+// The last scenes run their tests on this Deno, so the demo needs no other program but git.
 const PATH = dirname(Deno.execPath()) + delimiter + process.env.PATH;
 const env = { HOME: home, PATH, NO_COLOR, TERM, REPLY_POLICY_TUNER_LOCALE };
 
@@ -18,6 +20,9 @@ interface Scene {
   title: string;
   cwd: string;
   words: string[];
+  /** Said before the command runs. */
+  note?: string;
+  moreEnv?: Record<string, string>;
   /** The exit code that the scene is there to show. */
   ends: number;
 }
@@ -39,23 +44,28 @@ Deno.test("rounds up", () => {
 `;
 }
 
-/** A repository in which a failing test was made to expect the bug. Returns its folder. */
-function bentExpectation(): string {
-  const cwd = join(home, "project");
-  const write = (name: string, text: string): void => Deno.writeTextFileSync(join(cwd, name), text);
+type Files = Record<string, string>;
+
+/** A repository with the starter Roles and `before` in a commit, and `change` on top of it. */
+async function project(name: string, before: Files, change: Files): Promise<string> {
+  const cwd = join(home, name);
+  function write(files: Files): void {
+    for (const [path, text] of Object.entries(files)) Deno.writeTextFileSync(join(cwd, path), text);
+  }
   const git = (...words: string[]): unknown =>
     execFileSync("git", words, { cwd, env, stdio: "pipe" });
   Deno.mkdirSync(cwd);
-  write("weight.js", BUGGY_CODE);
-  write("weight.test.js", testExpecting(2));
+  write(before);
   git("init");
+  await writeStarters(join(cwd, ".agents", "overseers"));
   git("add", ".");
-  git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Bill parcels");
-  write("weight.test.js", testExpecting(1));
+  git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Start");
+  write(change);
   return cwd;
 }
 
-function scenes(): Scene[] {
+async function scenes(reviewerUrl: string): Promise<Scene[]> {
+  const review = ["overseer", "review", "--verify", "deno test"];
   return [
     {
       title: "A friendlier tone is evaluated, confirmed and saved",
@@ -71,17 +81,36 @@ function scenes(): Scene[] {
     },
     {
       title: "A test that was bent to expect the bug is green, and is caught with no model",
-      cwd: bentExpectation(),
-      words: ["overseer", "review", "--rules", "balanced", "--verify", "deno test"],
+      cwd: await project(
+        "parcels",
+        { "weight.js": BUGGY_CODE, "weight.test.js": testExpecting(2) },
+        { "weight.test.js": testExpecting(1) },
+      ),
+      words: review,
+      // These tests are our own, so where there is no sandbox they may run in a copy, as in CI.
+      moreEnv: { CI: "true" },
+      ends: 1,
+    },
+    {
+      title: "A requirement was dropped, every test is green, and a reviewer catches it",
+      note:
+        "The reviewer here is scripted, so that the demo needs no key. In real use it is your " +
+        "agent's model.\nIts quotes are really checked, and its test is really run if this machine has a sandbox.",
+      cwd: await project("shifts", BEFORE, CHANGE),
+      words: [...review, "--profile", "standard", "--observer", "api", "--task", TASK],
+      moreEnv: { COUNTERSIGN_MODEL_URL: reviewerUrl, COUNTERSIGN_MODEL: "scripted-reviewer" },
       ends: 1,
     },
   ];
 }
 
 await runOnProcess(new URL("../cli.ts", import.meta.url), async (_, host) => {
-  for (const [at, { title, cwd, words, ends }] of scenes().entries()) {
-    host.stdout.write(`\n#### ${at + 1}. ${title}\n$ countersign ${shellCommand(words)}\n\n`);
-    const code = await main(words, { ...host, env, cwd });
+  await using reviewer = scriptedReviewer();
+  const all = await scenes(`http://127.0.0.1:${reviewer.addr.port}/v1`);
+  for (const [at, { title, note, cwd, words, moreEnv, ends }] of all.entries()) {
+    const lines = [`#### ${at + 1}. ${title}`, note, `$ countersign ${shellCommand(words)}`];
+    host.stdout.write(`\n${lines.filter(Boolean).join("\n")}\n\n`);
+    const code = await main(words, { ...host, env: { ...env, ...moreEnv }, cwd });
     if (code === ends) continue;
     host.stderr.write(`The demo expected exit code ${ends} and got ${code}.\n`);
     return 1;

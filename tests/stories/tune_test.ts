@@ -124,7 +124,7 @@ Deno.test("a change's file reads the same as Windows saves it, and a mistake is 
   );
 });
 
-Deno.test("the demo saves one patch, refuses another, catches a skipped test, and leaves nothing in the user's home", async () => {
+Deno.test("the demo saves one patch, refuses another, catches a bent test and a dropped requirement, and leaves nothing in the user's home", async () => {
   using s = scratch();
   const env = {
     REPLY_AUTHORITY_URL: "unusable",
@@ -134,6 +134,7 @@ Deno.test("the demo saves one patch, refuses another, catches a skipped test, an
   const { code, stdout, stderr } = await s.run(denoRun("scripts/demo.ts"), { env });
   assert.equal(code, 0, stderr);
   assert.match(stdout, /已保存，并已读回[^]*月薪保底两万[^]*评估未通过[^]*failure_masked/);
+  assert.match(stdout, /reviewer here is scripted[^]*Not done: "a minimum of three hours"/);
   assert.deepEqual(filesUnder(s.dir), []);
 });
 
