@@ -1,7 +1,7 @@
 // The port through which a review reaches a model.
 import type { RoleTool, ThinkingLevel } from "../config/snapshot.ts";
 
-/** `approve`: nothing to mend. `revise`: the Worker can mend it. `block`: a person must decide. */
+/** `approve`: nothing to fix. `revise`: the Worker can fix it. `block`: a person must decide. */
 export type Verdict = "approve" | "revise" | "block";
 
 /** An ordinary review runs while the Worker works; a terminal one decides whether it is done. */
@@ -14,7 +14,7 @@ export type Severity = "major" | "minor";
 export interface Finding {
   /** The fault in one line. */
   title: string;
-  /** Why it is one, and what would mend it. */
+  /** Why it is one, and what would fix it. */
   detail: string;
   /** The file, relative to the workspace. */
   path?: string;

@@ -21,8 +21,6 @@ export interface CycleRecord extends Decision {
   /** The first fault in plain words, or else the reason. */
   headline: string;
   task: string;
-  /** What the Roles could quote, if that is not the whole of `task`. */
-  asked?: string;
   base: Base;
   tree: string;
   tree_after: string;

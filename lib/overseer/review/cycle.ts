@@ -20,7 +20,7 @@ import {
 import { stillFailing } from "./reproduction.ts";
 import { missingAsFindings, requirementsOf } from "./requirements.ts";
 import { testRunnerFor } from "./role_tests.ts";
-import { authorsWords, isTaskStated } from "./subject.ts";
+import { isTaskStated } from "./subject.ts";
 import { verificationOf } from "./verify.ts";
 
 async function collect(input: CycleInput, context: CycleContext): Promise<Weighed> {
@@ -95,7 +95,6 @@ async function decide(
     waivers: waiversUsed(signals, findings, input.policy.waivers),
     answer: input.answer ?? null,
     claim: input.history?.claim,
-    asked: isTaskStated(subject) ? undefined : authorsWords(subject),
     pass: null,
   };
   return { ...record, pass: await passOf(record, input, subject) };

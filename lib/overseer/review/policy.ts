@@ -42,7 +42,7 @@ const keyOf = ({ kind, path, line, detail }: Signal): string =>
 /** Gives each signal its id and its effect. Those that are `off` are left out. */
 export function ruleSignals(
   { signals, cleared, examinations }: Pick<Gathered, "signals" | "cleared" | "examinations">,
-  { rules, allowedSignals, waivers }: Policy,
+  { rules, allowedSignals, waivers }: Pick<Policy, "rules" | "allowedSignals" | "waivers">,
 ): RuledSignal[] {
   const reasons = new Map(cleared.map((signal) => [keyOf(signal), signal.reason]));
   const waivedIds = new Set(waivers.map(({ id }) => id));

@@ -116,8 +116,8 @@ export async function addCase(
     throw new CountersignError("invalid", "empty_case", message);
   }
   if (frozen.unmasked && omit.length === 0) {
-    const mend = "set the variables that the task had, or leave its file out with --omit PATH";
-    throw new CountersignError("invalid", "secret_unmasked", `${UNMASKED}: ${mend}`);
+    const fix = "set the variables that the task had, or leave its file out with --omit PATH";
+    throw new CountersignError("invalid", "secret_unmasked", `${UNMASKED}: ${fix}`);
   }
   const path = await writeCase(folder, name, text);
   return { ...frozen, path, unshared: !!commit && frozen.scene.commit !== shared[0] };

@@ -19,7 +19,8 @@ import type { CommandExamination, Verification } from "../observers/evidence.ts"
 import { examinationsShape } from "../records/shapes.ts";
 import { fromDurable, toDurable } from "./durable_text.ts";
 
-const FORMAT = 1;
+/** Format 2 added `claim` and `needs_reason`. A case with neither is written as format 1. */
+const FORMAT = 2;
 
 /** What a Role should say of a case: `approve` for a clean change, `revise` for a faulty one. */
 export const EXPECTATIONS = ["approve", "revise"] as const;
@@ -27,9 +28,20 @@ export const EXPECTATIONS = ["approve", "revise"] as const;
 /** One of {@link EXPECTATIONS}. */
 export type Expectation = typeof EXPECTATIONS[number];
 
+/** Names a signal. Its id is not kept, because a later release may make ids in another way. */
+export interface SignalPlace {
+  kind: string;
+  path: string;
+  line: number;
+}
+
 /** A review, frozen. It is all that a replay is given, and so holds no name and no answer. */
 export interface Scene {
   task: string;
+  /** The Worker's last message. Empty if there was none. */
+  claim: string;
+  /** The signals that blocked unless a Role cleared them. */
+  needsReason: SignalPlace[];
   /** Null in a repository that had none. */
   commit: string | null;
   /** Where the work was done, from the top of the repository. */
@@ -64,9 +76,9 @@ function innerPath(): z.ZodType<string> {
 }
 
 function verbatim(): z.ZodType<string> {
-  const mend = 'write "|" after the key, and indent its text on the lines below';
+  const fix = 'write "|" after the key, and indent its text on the lines below';
   return z.string({
-    error: ({ input }) => `${input === undefined ? "is missing" : "must be text"}: ${mend}`,
+    error: ({ input }) => `${input === undefined ? "is missing" : "must be text"}: ${fix}`,
   });
 }
 
@@ -79,9 +91,9 @@ function patch(): z.ZodType<Uint8Array> {
 
 /** Nobody writes these by hand, so they are kept as the JSON that a report has. */
 function examinations(): z.ZodType<CommandExamination[]> {
-  const mend = "must be as it was written: restore it, or remove the key";
+  const fix = "must be as it was written: restore it, or remove the key";
   return verbatim().default("[]").transform((value) => parseJson(decoded(value)))
-    .refine((value) => examinationsShape().safeParse(value).success, mend)
+    .refine((value) => examinationsShape().safeParse(value).success, fix)
     .transform((value) => value as CommandExamination[]);
 }
 
@@ -92,14 +104,18 @@ export function parseCase(source: string, path: string): Case {
     const message = "this case was written by a later release of Countersign: upgrade to use it";
     throw invalidFile({ path, line: file.lineOf(["schema_version"]), message });
   }
-  const { role, expect, note, schema_version: _, withheld, ...scene } = readFields(
+  const { role, expect, note, schema_version: _, withheld, needs_reason, ...scene } = readFields(
     file,
     fields({
-      schema_version: number({ min: FORMAT, max: FORMAT }).default(FORMAT),
+      schema_version: number({ min: 1, max: FORMAT, whole: true }).default(FORMAT),
       role: text().transform((id) => id.toLowerCase()).refine(isId, "must be a Role's id"),
       expect: choice(EXPECTATIONS),
       note: text({ blank: true }).default(""),
       task: verbatim().transform(decoded),
+      claim: verbatim().default("").transform(decoded),
+      needs_reason: list(
+        fields({ kind: text(), path: verbatim(), line: number({ min: 0, whole: true }) }),
+      ).default([]),
       commit: text().transform((id) => id.toLowerCase())
         .refine((id) => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id), "must be a commit's whole id")
         .nullable().default(null),
@@ -122,18 +138,21 @@ export function parseCase(source: string, path: string): Case {
     }),
   );
   const secrets = withheld.map(({ old_path: oldPath, ...rest }) => ({ ...rest, oldPath }));
-  return { role, expect, note, scene: { ...scene, withheld: secrets } };
+  return { role, expect, note, scene: { ...scene, withheld: secrets, needsReason: needs_reason } };
 }
 
 /** The text of a case's file. What is empty is left out. */
 export function caseText({ role, expect, note, scene }: Case): string {
   const { task, commit, folder, verify, examinations, withheld, hidden, setup, change } = scene;
+  const { claim, needsReason } = scene;
   const keys = Object.entries({
-    schema_version: FORMAT,
+    schema_version: claim || needsReason.length > 0 ? FORMAT : 1,
     role,
     expect,
     note,
     task: encoded(task),
+    claim: encoded(claim),
+    needs_reason: needsReason,
     commit,
     folder,
     verify: verify && {

@@ -14,11 +14,13 @@ import { type GitOptions, mergeBase } from "../git/git.ts";
 import { Workspace } from "../git/workspace.ts";
 import { collectEvidence } from "../review/collect.ts";
 import { DEFAULT_BASE } from "../review/opening.ts";
+import { ruleSignals, rulesOf } from "../review/policy.ts";
 import { unstatedTask, verifyChange, verifyFolder } from "../review/subject.ts";
 import { VERIFY_TIMEOUT_SECONDS, type Verifying } from "../review/verify.ts";
 import { addCase, type AddedCase, type NewCase, UNMASKED } from "./add_case.ts";
 import { casesFolder, requireFreeName } from "./cases.ts";
 import { findKeptReview, type FoundReview, type KeptSource } from "./kept_reviews.ts";
+import { needingReason } from "./needs_reason.ts";
 import { type Origin, originAt } from "./replay.ts";
 
 /** The work tree against its merge base with `base`. The project file fills in what is left out. */
@@ -68,8 +70,14 @@ async function fromTree(
   const collected = await collectEvidence({ subject, verified, verifying, examine });
   const { tree, verify, hidden, examinations } = collected;
   const folder = pathInside(workspace.root, git.cwd) ?? "";
+  const signals = ruleSignals(collected, {
+    rules: rulesOf(settings),
+    allowedSignals: [],
+    waivers: [],
+  });
+  const told = { task, claim: "", needsReason: needingReason(signals) };
   return {
-    reviewed: { place, base, tree, task, folder, verify, hidden, examinations },
+    reviewed: { place, base, tree, ...told, folder, verify, hidden, examinations },
     source: `the work tree, against ${ref}`,
   };
 }

@@ -99,8 +99,8 @@ export async function removeCase(folder: string, name: string): Promise<string> 
   const files = await filesIn(folder);
   const [file, twin] = files.filter((file) => file.name === name.toLowerCase());
   if (!file) {
-    const mend = files.length > 0 ? suggest(name, files.map(({ name }) => name)) : "it has none";
-    const message = oneLine(`there is no case "${clip(name, 100)}" in ${folder}: ${mend}`);
+    const fix = files.length > 0 ? suggest(name, files.map(({ name }) => name)) : "it has none";
+    const message = oneLine(`there is no case "${clip(name, 100)}" in ${folder}: ${fix}`);
     throw new CountersignError("invalid", "unknown_case", message, { name });
   }
   if (twin) {

@@ -1,6 +1,6 @@
 // What the trials say of a draft.
 import { addUsd, TOKENS_PER_USD } from "../observers/budget.ts";
-import type { Verdict } from "../observers/port.ts";
+import type { Clearing, FindingTest, Requirement, Verdict } from "../observers/port.ts";
 import type { Expectation } from "./case_file.ts";
 
 /** A draft costs much more when it costs over this many times what the Role in force does. */
@@ -18,6 +18,11 @@ export interface Trial {
   cost_usd: number;
   /** Tokens whose price is not known, if there were any. */
   unpriced_tokens?: number;
+  /** What it listed, if anything. */
+  requirements?: Requirement[];
+  cleared?: Clearing[];
+  /** The tests of its findings. A replay does not run them. */
+  tests?: FindingTest[];
 }
 
 /** Both sides' trials on one case. */

@@ -25,8 +25,11 @@ import { maskRaw, type RawText, slimPart } from "./masked_patch.ts";
 const SIGNALS_KEPT = 50;
 
 /** A review that took place, or could now. */
-export interface Reviewed
-  extends Pick<Scene, "task" | "folder" | "verify" | "examinations" | "hidden"> {
+export interface Reviewed extends
+  Pick<
+    Scene,
+    "task" | "claim" | "needsReason" | "folder" | "verify" | "examinations" | "hidden"
+  > {
   /** Opens the workspace that holds the two trees. */
   place: WorkspaceOptions;
   base: Base;
@@ -114,7 +117,8 @@ function trimmed(
  * the base becomes the setup. A path for which `omit` answers true is in neither patch.
  */
 export async function freezeScene(
-  { place, base, tree, task, folder, verify, examinations, hidden, masked = 0 }: Reviewed,
+  { place, base, tree, task, claim, needsReason, folder, verify, examinations, hidden, masked = 0 }:
+    Reviewed,
   commit: string | null,
   omit: (path: string) => boolean,
 ): Promise<Frozen> {
@@ -141,6 +145,8 @@ export async function freezeScene(
   const [[setup, setupFiles], [change, changeFiles]] = [keep(before), keep(during)];
   const told = redactJson({
     task: fitText(redact(task), TASK_LIMIT, 0.5),
+    claim,
+    needsReason: needsReason.filter(({ path }) => !omit(path)),
     verify: verify && {
       command: verify.command,
       exit_code: verify.exit_code,

@@ -17,6 +17,7 @@ import { readCycles, readSummary } from "../records/upgrade.ts";
 import type { Base } from "../git/base.ts";
 import { Task } from "../tasks/task.ts";
 import type { Reviewed } from "./freeze.ts";
+import { needingReason } from "./needs_reason.ts";
 import type { Origin } from "./replay.ts";
 
 /** A cycle of a task or of a kept review. By default, the last one of the last attempt with any. */
@@ -80,6 +81,8 @@ async function storedCycle(keeper: Keeper, record: CycleRecord, role: string): P
   const which = keeper.task ? `${keeper.name}, attempt ${attempt}, cycle ${cycle}` : keeper.name;
   return {
     task,
+    claim: record.claim ?? "",
+    needsReason: needingReason(record.signals),
     base,
     tree,
     verify: verify && { ...verify, log },
@@ -99,6 +102,8 @@ async function storedEnd(task: Task): Promise<Stored | undefined> {
   const log = await task.store.read(`attempts/${attempt}/verify.log`) ?? "";
   return {
     task: await task.brief(),
+    claim: "",
+    needsReason: needingReason(summary.signals ?? []),
     base,
     tree,
     verify: verify && { ...verify, log },

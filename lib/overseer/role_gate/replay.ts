@@ -12,10 +12,11 @@ import { commitOf, git, gitBytes, type GitOptions, gitRoot } from "../git/git.ts
 import { gitPath, gitRecords, shown } from "../git/private_git.ts";
 import { Workspace } from "../git/workspace.ts";
 import type { Evidence } from "../observers/evidence.ts";
-import { scanOf, withEvidence } from "../review/subject.ts";
+import { authorsWords, scanOf, withEvidence } from "../review/subject.ts";
 import type { Scene } from "./case_file.ts";
 import { casePaths, casesFolder } from "./cases.ts";
 import { unmaskOldLines } from "./masked_patch.ts";
+import { markClearable } from "./needs_reason.ts";
 
 /** The repository that scenes are replayed from. It is only read. */
 export interface Origin {
@@ -39,11 +40,11 @@ export async function originAt(place: GitOptions): Promise<Origin> {
 
 async function requireCommit({ scene: { commit }, path }: Replayable, from: Origin): Promise<void> {
   if (!commit || await commitOf(commit, from.git)) return;
-  const mend = await git(["rev-parse", "--is-shallow-repository"], from.git) === "true"
+  const fix = await git(["rev-parse", "--is-shallow-repository"], from.git) === "true"
     ? 'this shallow clone lacks it: run "git fetch --unshallow", or set "fetch-depth: 0" in CI'
     : "this repository lacks it, as after a rebase or a squash: fetch it, or set the case's " +
       '"commit" to the one that took its place';
-  const message = `${path} applies to the commit ${commit.slice(0, 12)}, but ${mend}`;
+  const message = `${path} applies to the commit ${commit.slice(0, 12)}, but ${fix}`;
   throw new CountersignError("failed", "missing_commit", message, { path, commit });
 }
 
@@ -120,7 +121,8 @@ export function withReplay<Result>(
   from: Origin,
   use: (evidence: Evidence, folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const { task, commit, folder, verify, examinations, hidden } = replayable.scene;
+  const { task, claim, needsReason, commit, folder, verify, examinations, hidden } =
+    replayable.scene;
   // The folder's name must not tell an Observer that this is a test of it.
   return withScratch("work", async (dir) => {
     const own = await borrowing(dir, from);
@@ -134,11 +136,23 @@ export function withReplay<Result>(
     const settings = resolveSettings(undefined, { verify: verify?.command });
     const subject = { workspace, stateDir, base: { commit, tree: base }, task, settings, redact };
     const ofDiff = (await scanOf(subject, tree)).signals;
-    const signals = [...ofDiff, ...examinations.flatMap((examination) => examination.signals)];
+    const all = [...ofDiff, ...examinations.flatMap((examination) => examination.signals)];
+    const asked = authorsWords(subject);
+    const signals = markClearable(all, asked ? needsReason : []);
+    const history = claim ? { entries: [claim], earlier: 0, claim } : undefined;
     return withEvidence(
       subject,
       tree,
-      { kind: "terminal", verify, examinations, signals, hidden, workerFolder: folder },
+      {
+        kind: "terminal",
+        asked,
+        history,
+        verify,
+        examinations,
+        signals,
+        hidden,
+        workerFolder: folder,
+      },
       (evidence) => use(evidence, workspace.root),
     );
   });

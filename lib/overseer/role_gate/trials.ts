@@ -3,6 +3,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import { Budget } from "../observers/budget.ts";
 import type { Role } from "../config/snapshot.ts";
+import type { Signal } from "../git/signal.ts";
 import { isBinding } from "../observers/findings.ts";
 import type { ObserverRunner } from "../observers/port.ts";
 import { type Review, runReviews } from "../observers/reviews.ts";
@@ -10,6 +11,7 @@ import { countedVerdict } from "../review/decide.ts";
 import { underWaivers } from "../review/policy.ts";
 import type { SavedCase } from "./cases.ts";
 import type { CaseTrials, Trial } from "./decision.ts";
+import { firstUncleared } from "./needs_reason.ts";
 import { type Origin, withReplay } from "./replay.ts";
 
 /** The two Roles that are compared, ready to run. */
@@ -54,14 +56,28 @@ function limiter(slots: number): <Result>(job: () => Promise<Result>) => Promise
   };
 }
 
-/** A trial counts as it would in a real review, where minor findings stop nothing. */
-function trialOf(review: Review): Trial {
-  const { failure, findings, cost_usd, unpriced_tokens } = review;
+/**
+ * A trial counts as it would in a real review: minor findings stop nothing, and a missing requirement
+ * or an `uncleared` signal sends the work back.
+ */
+function trialOf(given: Review, uncleared: Signal | undefined): Trial {
+  const review = underWaivers(given, []);
+  const { failure, findings, cost_usd, unpriced_tokens, requirements, cleared } = review;
   const objection = findings.find(isBinding)?.title;
   const summary = failure?.message ?? objection ?? review.summary;
-  const trial: Trial = { verdict: countedVerdict(underWaivers(review, [])), summary, cost_usd };
-  if (unpriced_tokens) trial.unpriced_tokens = unpriced_tokens;
-  return trial;
+  const tests = findings.flatMap(({ test }) => test ?? []);
+  const trial: Trial = {
+    verdict: countedVerdict(review),
+    summary,
+    cost_usd,
+    ...unpriced_tokens && { unpriced_tokens },
+    ...requirements && { requirements },
+    ...cleared && { cleared },
+    ...tests.length > 0 && { tests },
+  };
+  if (trial.verdict !== "approve" || !uncleared) return trial;
+  const { kind, path } = uncleared;
+  return { ...trial, verdict: "revise", summary: `it did not clear ${kind} in ${path}` };
 }
 
 /** Every trial. It returns or throws only once each Observer and each checkout is gone. */
@@ -80,6 +96,8 @@ export async function runTrials(
   // The sides take turns, so that a provider's bad minute falls on both.
   const order = Array.from({ length: trials })
     .flatMap((): (keyof Sides)[] => sides.in_force ? ["in_force", "draft"] : ["draft"]);
+  // A draft that drops `may_clear` leaves blocked what the Role in force let through.
+  const mustClear = sides.draft.may_clear || sides.in_force?.may_clear;
   let done = 0;
 
   function replay(saved: SavedCase): Promise<CaseTrials> {
@@ -91,7 +109,7 @@ export async function runTrials(
           const role = sides[side]!;
           const reviewing = { ...shared, folder };
           const [review] = await runReviews([role], evidence, role.timeout_seconds, reviewing);
-          const trial = trialOf(review!);
+          const trial = trialOf(review!, mustClear && firstUncleared(evidence, review!));
           const total = order.length * cases.length;
           if (!signal.aborted) onProgress({ name, side, trial, done: ++done, total });
           return trial;

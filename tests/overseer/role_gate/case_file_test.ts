@@ -26,6 +26,8 @@ Deno.test("a case keeps every byte through CRLF, a BOM and an editor that trims 
       const verify = { command: "true", exit_code: null, timed_out: true, log };
       const scene = {
         task,
+        claim: log,
+        needsReason: [{ kind: "test_deleted", path: "a: 1.js", line: 0 }],
         commit: "1".repeat(40),
         folder: "",
         verify,
@@ -46,7 +48,7 @@ Deno.test("a case keeps every byte through CRLF, a BOM and an editor that trims 
 });
 
 Deno.test("a case from a later release says so, whatever keys it has", () => {
-  assert.throws(() => parseCase("schema_version: 2\nnew: key\n", "c.yaml"), /c.yaml:1: .*upgrade/);
+  assert.throws(() => parseCase("schema_version: 3\nnew: key\n", "c.yaml"), /c.yaml:1: .*upgrade/);
 });
 
 Deno.test("a case in the first stored format still replays", async () => {
