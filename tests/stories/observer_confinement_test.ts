@@ -127,6 +127,6 @@ Deno.test("the Worker's reasoning, commands and tool results, and the user's pro
   }
   assert.match(
     p.model.observers("judge")[0].prompts[0],
-    /said: Looking\.\n {2}ran bash: exit 3\nTurn 2\n {2}ran read on data\.txt: ok[^]*said: Finished/,
+    /said: Looking\.\n {2}ran bash: exit 3\nTurn 2\n {2}ran read on data\.txt: ok[^]*name="claim">\nFinished/,
   );
 });
