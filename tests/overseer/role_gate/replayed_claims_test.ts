@@ -53,10 +53,10 @@ Deno.test("a replay of a stored case counts a Role's answer as a real review doe
     [{}, () => ({}), { verdict: "revise" }, role("judge", powers)],
   ];
   for (const [keys, answer, expected, in_force = null] of rows) {
-    function observe({ prompt }) {
+    const observe = ({ prompt }) => {
       assert.match(prompt, /name="claim">\nI skipped it\./);
       return { ...says("approve"), ...answer(/\[id (\w+)\]/.exec(prompt)?.[1]) };
-    }
+    };
     const options = { observe, trials: 1, parallel: 1, maxCostUsd: 1, onProgress() {} };
     const [{ draft }] = await runTrials(
       cases,
