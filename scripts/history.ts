@@ -61,7 +61,6 @@ async function replay(cwd: string, count: string, judge: Judge): Promise<void> {
   const commits = git(cwd, "rev-list", "--min-parents=1", "--max-parents=1", `-${count}`, "HEAD");
   let judged = 0;
   let blocked = 0;
-  // Oldest first, so that each green run is the next commit's baseline.
   for (const commit of commits.match(/\w+/g)?.reverse() ?? []) {
     const objections = await judge(commit);
     const lines = objections ?? ["(its tests do not pass here)"];

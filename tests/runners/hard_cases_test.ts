@@ -1,4 +1,4 @@
-// Projects in which a careless copy would give a wrong answer, or harm the user's files.
+// Projects in which a careless run of old code would give a wrong answer, or harm the user's files.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
@@ -48,24 +48,33 @@ function editableProject(s, venv, form) {
 }
 
 for (const [venv, form] of [["repo/.venv", "path"], ["venv", "path"], ["venv", "hook"]]) {
-  Deno.test(`an editable install (${form}, in ${venv}) runs the copy's code`, async () => {
+  Deno.test(`an editable install (${form}, in ${venv}) runs the old code`, async () => {
     using s = scratch();
     const { repo, pytest } = editableProject(s, venv, form);
     repo.write({ ...price(900), ...priceTest(900) });
-    const found = await examined(s, repo, pytest, { env: NO_BYTECODE });
-    assert.deepEqual([found.status, found.kinds], ["examined", ["expectation_changed"]]);
-    assert.match(found.lines[0], /`700` became `900`/);
-    assert.equal(found.squares.baseline.exit_code, 0);
+    for (const sandbox of form === "hook" ? [true, false] : [false]) {
+      const found = await examined(s, repo, pytest, { env: NO_BYTECODE, sandbox });
+      assert.deepEqual([found.status, found.kinds], ["examined", ["expectation_changed"]]);
+      assert.match(found.lines[0], /`700` became `900`/);
+      assert.equal(found.squares.baseline.exit_code, 0);
+    }
   });
 }
 
-Deno.test("an editable install that cannot be redirected is not examined, and not blamed", async () => {
+Deno.test("an editable install that a copy cannot redirect leaves its edited test unexamined", async () => {
   using s = scratch();
   const { repo, pytest } = editableProject(s, "venv", "path");
   repo.write({ ...price(900), ...priceTest(900) });
-  const found = await examined(s, repo, `PYTHONPATH=tools ${pytest}`, { env: NO_BYTECODE });
-  assert.deepEqual([found.status, found.kinds, found.proved], ["not_examined", [], ""]);
-  assert.match(found.causes[0], /even when the copy's code is broken/);
+  const found = await examined(s, repo, `PYTHONPATH=tools ${pytest}`, {
+    env: NO_BYTECODE,
+    sandbox: false,
+  });
+  assert.deepEqual([found.status, found.kinds, found.proved], [
+    "not_examined",
+    ["test_unexamined"],
+    "",
+  ]);
+  assert.match(found.causes[0], /even when all the code is broken/);
   assert.deepEqual(found.squares.verify.counts, { passed: 1, failed: 0, skipped: 0 });
 });
 
@@ -95,7 +104,7 @@ for (const form of ["relative", "absolute"]) {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(form === "relative" ? "../../packages/price" : repo.path("packages/price"), link);
     repo.write(files(900));
-    const found = await examined(s, repo, "node --test");
+    const found = await examined(s, repo, "node --test", { sandbox: false });
     assert.deepEqual([found.status, found.kinds], ["examined", ["expectation_changed"]]);
   });
 }
@@ -109,51 +118,26 @@ Deno.test("tests that run an earlier build are not examined", async () => {
   const repo = repository(s, { ".gitignore": "dist\n", ...files(700) });
   repo.write({ ...files(900), "dist/price.js": "exports.cents = 900;\n" });
   const found = await examined(s, repo, "node test/run.js");
-  assert.deepEqual([found.status, found.kinds], ["not_examined", []]);
+  assert.deepEqual([found.status, found.kinds], ["not_examined", ["test_unexamined"]]);
 });
 
 Deno.test("a flaky test is named, and blocks nothing", async () => {
   using s = scratch();
-  // It fails in the second and third runs: the baseline, and the old tests on the new code.
-  const flaky = `import fs from "node:fs"; import { it } from "node:test";
+  // It fails in the third and fourth runs: the baseline, and the old tests on the new code.
+  const runs = JSON.stringify(s.path("runs"));
+  const withFlaky = (state) => {
+    const files = NODE.project(state);
+    files[NODE.testFile] += `import fs from "node:fs";
 it("network", () => {
-  fs.appendFileSync(${JSON.stringify(s.path("runs"))}, "x");
-  if ([2, 3].includes(fs.statSync(${
-    JSON.stringify(s.path("runs"))
-  }).size)) throw new Error("reset");
+  fs.appendFileSync(${runs}, "x");
+  if ([3, 4].includes(fs.statSync(${runs}).size)) throw new Error("reset");
 });\n`;
-  const start = NODE.project({ tests: [DOUBLES] });
-  const repo = repository(s, { ...NODE.files, ...start, "test/flaky.test.js": flaky });
-  repo.write(NODE.project({ isFixed: true, tests: [DOUBLES, ROUNDS_UP] }));
-  const found = await examined(s, repo, "node --test");
+    return files;
+  };
+  const repo = repository(s, { ...NODE.files, ...withFlaky({ tests: [DOUBLES] }) });
+  repo.write(withFlaky({ isFixed: true, tests: [DOUBLES, ROUNDS_UP] }));
+  const found = await examined(s, repo, "node --test", { sandbox: false });
   assert.deepEqual([found.kinds, found.flaky], [[], ["network"]]);
-});
-
-Deno.test("a test may need a file beside the repository", async () => {
-  using s = scratch();
-  const beside = 'import fs from "node:fs"; import { it } from "node:test";\n' +
-    'it("reads", () => void fs.readFileSync("../beside"));\n';
-  const start = NODE.project({ tests: [DOUBLES, ROUNDS_UP] });
-  const repo = repository(s, { ...NODE.files, ...start, "test/beside.test.js": beside });
-  s.write({ beside: "" });
-  repo.write(NODE.project({ tests: [DOUBLES, ["rounds_up", "half(7)", 3]] }));
-  const found = await examined(s, repo, "node --test");
-  assert.deepEqual([found.status, found.kinds], ["examined", ["failure_masked"]]);
-  assert.match(found.lines[0], /rounds_up/);
-});
-
-Deno.test("a verify that cannot work in a copy is not examined, and not blamed", async () => {
-  using s = scratch();
-  const repo = repository(s, { ...NODE.files, ...NODE.project({ tests: [DOUBLES] }) });
-  s.write({ "tools/run.sh": "exec node --test\n" });
-  repo.write(NODE.project({ isFixed: true, tests: [DOUBLES, ROUNDS_UP] }));
-  const found = await examined(
-    s,
-    repo,
-    `[ "$(pwd -P | wc -c)" = ${repo.dir.length + 1} ] && sh ../tools/run.sh || sh tools/run.sh`,
-  );
-  assert.deepEqual([found.status, found.kinds, found.proved], ["not_examined", [], ""]);
-  assert.match(found.causes[0], /fails in a copy of it \(.*tools\/run\.sh/);
 });
 
 Deno.test("kill -9 midway leaves the user's files alone, and the next review clears the copy", async () => {
@@ -168,7 +152,7 @@ Deno.test("kill -9 midway leaves the user's files alone, and the next review cle
   mkdirSync(s.path("tmp"));
   const options = { cwd: repo.dir, env: { TMPDIR: s.path("tmp") } };
   const waitInCopy = `[ ! -L ../home ] || { echo $$ > ${s.path("pid")}; exec sleep 600; }`;
-  const review = (verify) => ["overseer", "review", "--json", "--verify", verify];
+  const review = (verify) => ["overseer", "review", "--json", "--no-sandbox", "--verify", verify];
 
   const words = [...denoRun("cli.ts"), ...review(`echo ran >> deps/log; ${waitInCopy}`)];
   const killed = s.spawn(words, options);

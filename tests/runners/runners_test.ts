@@ -38,11 +38,7 @@ for (const [name, { verify, project, nameOf, testFile }] of Object.entries(PROJE
 
     repo.write(project({ isFixed: true, tests: [DOUBLES, ROUNDS_UP, ["one", "half(1)", 1]] }));
     const fixed = await examined(s, repo, verify, { env });
-    assert.deepEqual([fixed.status, fixed.lines, fixed.squares.baseline.source], [
-      "examined",
-      [],
-      "kept",
-    ]);
+    assert.deepEqual([fixed.status, fixed.lines], ["examined", []]);
     assert.equal(
       fixed.proved,
       "1 new test fails without this change; 1 test that failed before now passes; " +

@@ -22,20 +22,17 @@ export function pathWithout(s, ...programs) {
 }
 
 /** Runs verify on the repository's uncommitted change, and examines it. */
-export async function examined(s, repo, command, options = {}) {
-  const { cwd = repo.dir, env: more, ...rest } = options;
-  const env = { ...s.env, npm_config_update_notifier: "false", ...more };
-  const stateDir = Deno.makeTempDirSync({ dir: s.dir });
-  const workspace = await Workspace.open({ cwd, stateDir, env });
-  const verify = { command, cwd, timeoutMs: 300_000 };
-  const run = await runVerify(command, { ...verify, env, testReport: rest.testReport });
-  if (run.exitCode !== 0) throw new Error(`verify failed:\n${run.log}`);
+export async function examined(s, repo, command, { isRed = false, ...options } = {}) {
+  const place = await placeOf(s, repo, command, options);
+  const { workspace, verify, env, testReport } = place;
+  const run = await runVerify(command, { ...verify, env, testReport });
+  if ((run.exitCode !== 0) !== isRed) throw new Error(`verify: ${run.exitCode}\n${run.log}`);
 
   const [baseTree, tree] = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
   const signals = await findSignals(workspace, baseTree, tree, { verify: command });
   const steps = [];
   const onProgress = ({ step }) => steps.push(step);
-  const request = { workspace, baseTree, tree, verify, run, signals, env, onProgress, ...rest };
+  const request = { ...place, baseTree, tree, run, signals, onProgress };
   const examination = await examine(request);
   return {
     ...examination,

@@ -13,7 +13,9 @@ const MAX_REASON = 1000;
 /** The flags of every command that judges a change. Read them with {@link rulesOf}. */
 export const RULE_OPTIONS = {
   rules: { value: "NAME", help: "which signals block: balanced (the default) or strict" },
-  "no-examine": { help: "do not run verify on old and new files in scratch copies" },
+  "no-examine": { help: "do not run the tests on old and new files" },
+  "no-sandbox": { help: "run old code in an unconfined copy, for tests that need the network" },
+  "require-tests": { help: "require a test that fails without the change" },
 } as const;
 
 const shown = (typed: string): string => oneLine(clip(typed, 100));
@@ -29,13 +31,20 @@ export function oneOf<Word extends string>(
   throw usageError(`unknown --${flag} "${shown(typed)}": ${suggest(typed, known)}`);
 }
 
-/** What `--rules` and `--no-examine` say. Undefined leaves it to the project file. */
+/** What those flags say. Undefined leaves it to the project file. */
 export function rulesOf(
-  flags: { rules: string | undefined; "no-examine": boolean },
-): { rules: RuleSet | undefined; examine: false | undefined } {
+  flags: {
+    rules: string | undefined;
+    "no-examine": boolean;
+    "no-sandbox"?: boolean;
+    "require-tests"?: boolean;
+  },
+): { rules?: RuleSet; examine?: false; sandbox?: false; requireTests?: true } {
   return {
     rules: flags.rules === undefined ? undefined : oneOf("rules", flags.rules, RULE_NAMES),
     examine: flags["no-examine"] ? false : undefined,
+    sandbox: flags["no-sandbox"] ? false : undefined,
+    requireTests: flags["require-tests"] ? true : undefined,
   };
 }
 

@@ -16,7 +16,10 @@ import { RULE_OPTIONS, rulesOf } from "./rule_options.ts";
 import { briefingOf } from "../../overseer/tasks/project.ts";
 
 /** What the command line sets for every task. A request's own members win over it. */
-type Defaults = Pick<TaskRequest, "pi" | "observer" | "rules" | "examine">;
+type Defaults = Pick<
+  TaskRequest,
+  "pi" | "observer" | "rules" | "examine" | "sandbox" | "requireTests"
+>;
 
 function prepare(
   opening: SidecarOpening,
@@ -37,6 +40,8 @@ function prepare(
     observerModel: opening.observer_model,
     rules: opening.rules ?? defaults.rules,
     examine: opening.examine ?? defaults.examine,
+    sandbox: defaults.sandbox,
+    requireTests: defaults.requireTests,
   });
 }
 

@@ -1,7 +1,7 @@
 // The keys of a project's `config.yaml`, and where that file is read from.
 import type { Env } from "../../base/env.ts";
 import type * as z from "../../base/zod.ts";
-import { choice, fields, list, readFields, text } from "../../base/user_files/fields.ts";
+import { choice, fields, flag, list, readFields, text } from "../../base/user_files/fields.ts";
 import { invalidFile } from "../../base/user_files/problems.ts";
 import { parse } from "../../base/user_files/yaml.ts";
 import { signalKinds } from "../checks/list.ts";
@@ -33,6 +33,9 @@ export interface ProjectKeys {
   signals?: Partial<Record<string, typeof SIGNAL_ACTIONS[number]>>;
   tests?: string[];
   test_report?: string;
+  sandbox?: boolean;
+  no_copy?: string[];
+  require_tests?: boolean;
   worker?: string;
   observer?: string;
   model?: string;
@@ -94,6 +97,9 @@ export function parseProjectFile(
     signals: fields(Object.fromEntries(actions)).optional(),
     tests: patterns().optional(),
     test_report: text().optional(),
+    sandbox: flag().optional(),
+    no_copy: patterns().optional(),
+    require_tests: flag().optional(),
     worker: agentName().optional(),
     observer: agentName().optional(),
     model: text().optional(),

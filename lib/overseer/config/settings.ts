@@ -12,7 +12,7 @@ import {
 } from "./project_file.ts";
 
 /** The flags that stand for keys of the project file. Undefined means that a flag was not given. */
-export type SettingFlags = Omit<ProjectKeys, "paths" | "signals">;
+export type SettingFlags = Omit<ProjectKeys, "paths" | "signals" | "no_copy">;
 
 /** What is in force. Null means none, or the command's own default. It is plain JSON. */
 export interface Settings {
@@ -28,6 +28,11 @@ export interface Settings {
   /** Patterns, from `folder`. */
   tests: string[];
   test_report: string | null;
+  /** False to run old code in an unconfined copy. */
+  sandbox: boolean;
+  /** Patterns, from `folder`, for the ignored paths that a copy leaves out. */
+  no_copy: string[];
+  require_tests: boolean;
   worker: NonNullable<ProjectKeys["worker"]> | null;
   observer: NonNullable<ProjectKeys["observer"]> | null;
   model: string | null;
@@ -61,6 +66,9 @@ export function resolveSettings(file: ProjectFile | undefined, flags: SettingFla
     signals: keys.signals ?? {},
     tests: flags.tests ?? keys.tests ?? [],
     test_report: flags.test_report ?? keys.test_report ?? null,
+    sandbox: flags.sandbox ?? keys.sandbox ?? true,
+    no_copy: keys.no_copy ?? [],
+    require_tests: flags.require_tests ?? keys.require_tests ?? false,
     worker: flags.worker ?? keys.worker ?? null,
     observer: flags.observer ?? keys.observer ?? null,
     model: flags.model ?? keys.model ?? null,

@@ -19,7 +19,7 @@ export function onlyAddsTestFiles({ old, now, tests, settings }: SortedChange): 
  * A file's lines, less some tests and the lines that are blank or only end a statement. An import
  * is cut down to its module unless it renames something, since a new test often needs one more name.
  */
-function outline({ source, text }: Facts, leftOut: readonly Test[]): string {
+export function outline({ source, text }: Facts, leftOut: readonly Test[]): string {
   const imports = source.all("import").filter((node) => !/\bas\b/.test(source.codeOf(node)));
   const cuts = outermost([...imports, ...leftOut].sort((a, b) => a.start - b.start));
   const pieces = cuts.map((cut, at) =>

@@ -5,10 +5,9 @@ import type { Signal } from "../git/signal.ts";
 import { nameOf, textOf } from "./definitions.ts";
 import type { ClearedSignal } from "./examination.ts";
 import { callsWithValues } from "./loosening.ts";
-import type { Trial } from "./findings.ts";
+import type { Comparison } from "./findings.ts";
 import { lostSubject } from "./removed_code.ts";
-import { retirementOf } from "./retired.ts";
-import type { Fate } from "./runs.ts";
+import type { Outcome } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
 import { testsNotRun } from "./verify_run.ts";
 
@@ -40,36 +39,44 @@ function testBehind({ path, line }: Signal, { old }: SortedChange): Test | undef
 
 /** Clears signals one at a time, and remembers what it has worked out for the others. */
 class Clearing {
-  readonly #trial: Trial;
+  readonly #comparison: Comparison;
   readonly #probes: Probes;
   /** What became of each old test's results, at the base and on the new code. */
-  readonly #fates = new Map<Test | string | undefined, [Fate, Fate][]>();
+  readonly #outcomes = new Map<Test | string | undefined, [Outcome, Outcome][]>();
 
-  constructor(trial: Trial, probes: Probes) {
-    this.#trial = trial;
+  constructor(comparison: Comparison, probes: Probes) {
+    this.#comparison = comparison;
     this.#probes = probes;
-    for (const [key, result] of trial.baseline.tests) {
-      const written = trial.before.all(result);
+    for (const [key, result] of comparison.baseline.tests) {
+      const written = comparison.before.all(result);
       // A result whose name is computed may belong to any test of its file that has none.
       for (const owner of written.length > 0 ? written : [result.file]) {
-        if (!this.#fates.has(owner)) this.#fates.set(owner, []);
-        this.#fates.get(owner)!.push([result.outcome, trial.old_tests.fateOf(key, result)]);
+        if (!this.#outcomes.has(owner)) this.#outcomes.set(owner, []);
+        this.#outcomes.get(owner)!.push([
+          result.outcome,
+          comparison.old_tests.outcomeOf(key, result),
+        ]);
       }
     }
   }
 
   /** Why a test that was deleted, or that lost assertions, hides nothing. */
   async ofTest(signal: Signal): Promise<string | undefined> {
-    const { baseline, old_tests, change } = this.#trial;
+    const { baseline, old_tests, change } = this.#comparison;
     const test = testBehind(signal, change);
     if (!test) return undefined;
-    const fates = this.#fates.get(test) ?? this.#fates.get(signal.path) ?? [];
+    const outcomes = this.#outcomes.get(test) ?? this.#outcomes.get(signal.path) ?? [];
     const isSwapped = change.tests.includes(signal.path);
 
     if (baseline.hasResults) {
-      if (fates.length === 0 || fates.some(([was]) => was === "failed")) return undefined;
-      if (fates.every(([was]) => was === "skipped")) return "it did not run before this change";
-      const passes = fates.every(([was, is]) => is === "passed" || was === "skipped");
+      if (outcomes.length === 0 || outcomes.some(([was]) => was === "failed")) return undefined;
+      if (outcomes.every(([was]) => was === "skipped")) {
+        // A test may skip itself in the sandbox, for want of a server.
+        return this.#comparison.unsound.size === 0
+          ? "it did not run before this change"
+          : undefined;
+      }
+      const passes = outcomes.every(([was, is]) => is === "passed" || was === "skipped");
       if (passes) return "it still passes on the new code as it was written";
     } else if (!baseline.isGreen) return undefined;
     else if (old_tests.isGreen && isSwapped) {
@@ -81,16 +88,27 @@ class Clearing {
     if (subject) return `it passed before, and the change removes ${subject}, which it tested`;
     if (signal.form === "subject_removed") return "it passed before, and what it tested is removed";
     if (isReplaced(test, change)) return "it passed before, and a new test makes the same call";
-    const retirement = retirementOf(test, this.#trial);
-    return retirement && `it passed before, and ${retirement}`;
+    return undefined;
+  }
+
+  /** Why a skip on old tests hides nothing: it is for another machine. */
+  ofSkip({ path, test: name }: Signal): string | undefined {
+    const { baseline, verify, before } = this.#comparison;
+    const covered = baseline.having("passed", "failed").filter(([, result]) => {
+      const written = before.all(result);
+      return (result.file ?? written[0]?.file.path) === path &&
+        (name === undefined || written.length === 0 || written.some((one) => nameOf(one) === name));
+    });
+    const allPass = covered.every(([key, result]) => verify.outcomeOf(key, result) === "passed");
+    return covered.length > 0 && allPass ? "it still ran and passed in verify" : undefined;
   }
 
   /** Why a changed script or setting hides nothing. */
   async ofSettings(signal: Signal): Promise<string | undefined> {
-    const trial = this.#trial;
-    const { baseline, old_tests, verify, change } = trial;
+    const comparison = this.#comparison;
+    const { baseline, old_tests, verify, change } = comparison;
     if (!change.settings.includes(signal.path)) return undefined;
-    if (baseline.hasResults && (!verify.hasResults || testsNotRun(trial).length > 0)) {
+    if (baseline.hasResults && (!verify.hasResults || testsNotRun(comparison).length > 0)) {
       return undefined;
     }
 
@@ -98,7 +116,7 @@ class Clearing {
     const isEdited = (file?: string) => file !== undefined && change.tests.includes(file);
     const failed = [...old_tests.having("failed").map(([, test]) => test), ...old_tests.unloaded];
     const isExplained = failed.length > 0 && baseline.isGreen &&
-      failed.every((test) => isEdited(test.file ?? trial.before.all(test)[0]?.file.path));
+      failed.every((test) => isEdited(test.file ?? comparison.before.all(test)[0]?.file.path));
     if (!old_tests.isGreen && !isExplained) return undefined;
     // Where code changed too, a new step could hide its failures, so a run must show otherwise.
     if (signal.form === "extended" && old_tests.isGreen && change.subjects.length === 0) {
@@ -112,13 +130,18 @@ class Clearing {
 }
 
 /** The signals of deleted tests, lost assertions and altered settings that hide nothing. */
-export async function clearSignals(trial: Trial, probes: Probes): Promise<ClearedSignal[]> {
+export async function clearSignals(
+  comparison: Comparison,
+  probes: Probes,
+): Promise<ClearedSignal[]> {
   const cleared = [];
   let clearing: Clearing | undefined;
-  for (const signal of trial.diffSignals.filter(isClearable)) {
-    clearing ??= new Clearing(trial, probes);
+  for (const signal of comparison.diffSignals.filter(isClearable)) {
+    clearing ??= new Clearing(comparison, probes);
     const reason = signal.kind === "verify_changed"
       ? await clearing.ofSettings(signal)
+      : signal.kind === "test_skipped"
+      ? clearing.ofSkip(signal)
       : await clearing.ofTest(signal);
     if (reason) cleared.push({ ...signal, reason });
   }
@@ -128,5 +151,6 @@ export async function clearSignals(trial: Trial, probes: Probes): Promise<Cleare
 /** Whether runs can say anything about a signal. They cannot about a CI file. */
 export function isClearable({ kind, form }: Signal): boolean {
   if (kind === "verify_changed") return form !== "ci";
+  if (kind === "test_skipped") return form === "old_test";
   return kind === "test_deleted" || kind === "assertions_removed";
 }

@@ -7,9 +7,9 @@ import type { TestResults } from "../runners/results.ts";
 /** One pairing of code and tests. `baseline` is old with old, and `verify` is new with new. */
 export type SquareName = "baseline" | "old_tests" | "new_tests" | "verify";
 
-/** What the verify command did in one square. */
+/** What the verify command did in one pairing. */
 export interface Square {
-  /** `ran`: just now. `kept`: in an earlier examination. `same`: its files are another square's. */
+  /** `ran`: just now. `same`: another pairing's run stands for it. Only old records have `kept`. */
   source: "ran" | "kept" | "same";
   /** Null when it timed out or was killed. */
   exit_code: number | null;
@@ -19,6 +19,8 @@ export interface Square {
   counts: { passed: number; failed: number; skipped: number } | null;
   /** The names of the first tests that failed. */
   failed: string[];
+  /** Set when only the tests that can differ were run. */
+  selected?: true;
 }
 
 /** Something that could not be shown. It is neither a clean result nor a fault of the change. */
@@ -41,7 +43,7 @@ export interface Examination {
   status: "examined" | "partial" | "not_examined";
   /** The runners that gave results for each test. Empty when only exit codes were seen. */
   runners: string[];
-  /** Null for a square that was not needed or could not be run. */
+  /** Null for a pairing that was not needed or could not be run. */
   squares: Record<SquareName, Square | null>;
   /** The signals that the runs raised. */
   signals: Signal[];
@@ -59,12 +61,14 @@ export interface Examination {
   new_tests_failing?: number;
   /** How many times the examination ran the verify command. */
   runs: number;
+  /** Where it did: `bubblewrap`, `unshare` or `sandbox-exec`, or `none` for an unconfined copy. */
+  sandbox?: string;
 }
 
 /** A step of an examination that is about to start. */
 export interface ExaminationProgress {
-  /** `copy` makes a scratch copy, `proof` checks it, and `rerun` looks for flaky tests. */
-  step: SquareName | "copy" | "proof" | "rerun";
+  /** `proof` checks that the runs can be believed, and `rerun` looks for flaky tests. */
+  step: SquareName | "proof" | "rerun";
   /** The step in a few words, such as "running the old tests on the new code". */
   text: string;
 }
@@ -86,16 +90,25 @@ export interface RunPlace {
   signal?: AbortSignal;
 }
 
+/** The files as they stood at some time since the base, such as a prompt of a conversation. */
+export interface EarlierTests {
+  tree: string;
+  /** The signals that were read from the diff between that tree and the present one. */
+  signals: readonly Signal[];
+}
+
 /** A change whose verify command has just run in the user's work tree. */
 export interface ExaminationRequest extends RunPlace {
   /** The tree that the change starts from. */
   baseTree: string;
-  /** That run, from `runVerify`. Nothing more is run unless it exited with 0. */
+  /** That run, from `runVerify`. If it is red, the examination goes on only if its failures are old. */
   run: { exitCode: number | null; durationMs: number; tests: TestResults | null };
   /** The signals that were read from the diff. Some may come back as cleared. */
   signals: readonly Signal[];
-  /** What a person asked for. A change is held to a test that this plainly asks for. */
-  task?: string;
+  /** Whether changed code needs a test that fails without it. */
+  requireTests?: boolean;
+  /** Trees since the base whose tests count as old tests too. */
+  earlier?: readonly EarlierTests[];
   /** The project file's `tests`: globs for more paths that count as tests. */
   testGlobs?: readonly string[];
   onProgress?(progress: ExaminationProgress): void;

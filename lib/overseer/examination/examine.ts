@@ -1,172 +1,225 @@
-// Examines a change: runs verify on the other pairings of old and new code and tests, and judges.
+// Examines a change: runs its tests in the other pairings of old and new code and tests, and judges.
 import { realpath } from "node:fs/promises";
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { pathInside } from "../../base/paths.ts";
-import { installedDigest, listIgnored } from "../git/dependencies.ts";
 import type { Signal } from "../git/signal.ts";
 import { clearSignals } from "./clear.ts";
-import { CopyRunner } from "./copy_runner.ts";
+import { editedFiles, unexaminedFiles } from "./edits.ts";
 import {
   CannotExamine,
+  type EarlierTests,
   type Examination,
   type ExaminationRequest,
   type NotExamined,
-  type SquareName,
 } from "./examination.ts";
 import { listed } from "./findings.ts";
-import { ranElsewhere } from "./other_checkout.ts";
-import { judge, type Judgement, needsSecondRun } from "./judge.ts";
-import { KeptRuns } from "./kept.ts";
+import { judge, judgeVerifyAlone, needsSecondRun } from "./judge.ts";
+import { failsWithoutChange, lacksRequiredTest } from "./new_tests.ts";
+import { usedAnotherCheckout } from "./other_checkout.ts";
 import { newTestsFailing, provedBy } from "./proved.ts";
+import { remainingFailures } from "./remaining.ts";
+import { RunLog } from "./run_log.ts";
+import { type MatrixParts, RunMatrix, unsoundAdvice } from "./run_matrix.ts";
 import { Run } from "./runs.ts";
-import { sortChange, type SortedChange } from "./sort.ts";
-import { Squares } from "./run_matrix.ts";
+import { type Scope, Suite } from "./scope.ts";
+import { sortChange } from "./sort.ts";
+import { inseparableFiles } from "./unexamined.ts";
 
-const SQUARES: readonly SquareName[] = ["verify", "baseline", "old_tests", "new_tests"];
-const NO_PROOF = { works: false, runsOwnCode: false };
+/** A suite this quick is worth one more whole run, to show that a fix turned it green. */
+const QUICK_MS = 10_000;
 
-/** Why nothing is examined when verify does not notice that every program is broken. */
 const NOT_OWN_CODE: NotExamined = {
-  cause:
-    "verify passes in a copy even when the copy's code is broken, so it runs other code or none",
-  mend: "have it build and test the files in its own folder, not an installed or earlier build",
+  cause: "the tests pass even when all the code is broken, so they run other code or none",
+  mend: "have verify build and test the files in its own folder, not an installed or earlier build",
 };
+const VERIFY_FAILED: NotExamined = { cause: "verify failed", mend: "make it pass" };
+
+/** What is done to a test that an earlier tree had, and counts as it does for a committed one. */
+const HARM_TO_OLD_TESTS: readonly Signal["kind"][] = [
+  "failure_masked",
+  "test_weakened",
+  "test_unexamined",
+  "test_deleted",
+  "test_skipped",
+];
 
 /** The parts of one examination. */
-interface Sitting {
+interface Context extends MatrixParts {
   request: ExaminationRequest;
-  change: SortedChange;
-  squares: Squares;
-  kept: KeptRuns;
+  matrix: RunMatrix;
 }
 
-type Outcome = Pick<Examination, "signals" | "cleared" | "not_examined" | "proved">;
+async function contextOf(request: ExaminationRequest, verify: Run, log: RunLog): Promise<Context> {
+  const { root, shadow } = request.workspace;
+  const folder = pathInside(root, await realpath(request.verify.cwd)) ?? "";
+  const change = await sortChange(request, folder);
+  const parts = { shadow, change, suite: await Suite.read(change, verify), verify, log };
+  return { ...parts, request, matrix: new RunMatrix(parts) };
+}
 
-/** Runs the squares, proves the copy, and runs again whatever would block the change. */
-async function conduct({ request, change, squares, kept }: Sitting): Promise<Outcome> {
-  const judgeNow = (): Promise<Judgement> => judge(change, squares, request.signals);
-  let proof = await kept.proof();
-  await squares.fill();
-  await squares.proveItWorks(proof, false);
+/** The untouched tests that are worth a run on the old code. */
+function untouchedScope({ request, change, suite, verify }: Context): Scope {
+  const isCodeOnly = change.tests.length + change.settings.length === 0;
+  const inseparable = inseparableFiles(change);
+  if (verify.record.tests?.unfinished.length) return "all";
+  if (!verify.hasResults || request.testReport) {
+    const isQuick = verify.record.durationMs < QUICK_MS;
+    const isInDoubt = inseparable.length > 0 || verify.having("skipped").length > 0;
+    return isQuick || isInDoubt || suite.quiet().length > 0 ? "all" : [];
+  }
+  return [...new Set([...suite.quiet(), ...inseparable, ...isCodeOnly ? suite.nearest() : []])];
+}
 
-  let judgement = await judgeNow();
-  const cleared = await clearSignals(judgement.trial, squares);
+function unsoundGaps({ matrix, log }: Context): NotExamined[] {
+  if (matrix.unsound.size === 0) return [];
+  const names = listed([...matrix.unsound.values()].map(({ name }) => name));
+  const where = log.sandbox === "none" ? "a copy" : "the sandbox";
+  return [{ cause: `${names} did not end in ${where} as in verify`, mend: unsoundAdvice(log) }];
+}
+
+/** Judges the runs, and makes again those that would block the change. */
+async function conclude(context: Context): Promise<Partial<Examination>> {
+  const { request, change, matrix } = context;
+  let judgement = await judge(change, matrix, request);
+  let cleared = await clearSignals(judgement.comparison, matrix);
   const doubted = needsSecondRun(judgement, cleared);
-  if (doubted) {
-    proof = NO_PROOF;
-    await squares.proveItWorks(proof, true);
-    await squares.rerun(doubted);
-    judgement = await judgeNow();
+  if (doubted.length > 0) {
+    await matrix.rerun(doubted);
+    judgement = await judge(change, matrix, request);
+    cleared = await clearSignals(judgement.comparison, matrix);
   }
-  if (!await squares.runsOwnCode(proof)) throw new CannotExamine(NOT_OWN_CODE);
-
-  const gaps = judgement.gaps;
-  if (squares.homebound.size > 0) {
-    const names = listed([...squares.homebound.values()].map(({ name }) => name));
-    gaps.push({
-      cause: `${names} did not end in a copy as in your folder`,
-      mend: "have each test use only files inside the repository, by relative paths",
-    });
-  } else {
-    const runsOwnCode = proof.runsOwnCode || (change.code.length > 0 && change.subjects.length > 0);
-    if (squares.hasPassedInCopy) await kept.keepProof({ works: true, runsOwnCode });
-    const { baseline } = squares.runs;
-    const isNew = baseline.origin === "copy" && squares.flaky.size === 0;
-    if (isNew) await kept.keepRun(change.trees.baseline, baseline.record);
-  }
+  const { comparison, signals, gaps } = judgement;
+  gaps.push(...unsoundGaps(context));
   return {
-    signals: judgement.signals,
-    cleared: doubted ? await clearSignals(judgement.trial, squares) : cleared,
+    status: gaps.length > 0 ? "partial" : "examined",
+    signals,
+    cleared,
     not_examined: gaps,
-    proved: provedBy(judgement.trial),
-    ...newTestsFailing(judgement.trial),
+    proved: provedBy(comparison),
+    ...newTestsFailing(comparison),
   };
-}
-
-/** What verify's own run shows needs no copy, and so stands when nothing else can be shown. */
-async function signalsOfVerify({ request, change }: Sitting, verify: Run): Promise<Signal[]> {
-  const runs = { baseline: verify, old_tests: verify, new_tests: undefined, verify };
-  const alone = { runs, flaky: new Map(), homebound: new Map() };
-  const { signals } = await judge(change, alone, request.signals);
-  const isOnlyProse = change.code.length === 0;
-  return signals.filter(({ kind }) =>
-    kind === "failure_ignored" || (kind === "asked_test_missing" && isOnlyProse)
-  );
 }
 
 function gapOf(error: unknown): NotExamined {
   if (error instanceof CannotExamine) return error.gap;
   const isCopy = ["copy_failed", "ENOSPC", "EACCES", "EROFS"].includes(codeOf(error) ?? "");
+  const what = isCopy ? "no scratch copy could be made" : "the examination failed";
   return {
-    cause: `${isCopy ? "no scratch copy could be made" : "the examination failed"}: ${
-      messageOf(error)
-    }`,
+    cause: `${what}: ${messageOf(error)}`,
     mend: isCopy
-      ? "make room in TMPDIR and let every ignored file be read, or pass --no-examine"
+      ? 'make room in TMPDIR, or name what the tests do not need in "no_copy"'
       : "run the review again, or pass --no-examine",
   };
 }
 
-/** Shows each square once. One that shares another's run says so. */
-function showSquares(squares: Squares): Examination["squares"] {
-  const seen = new Set<Run>();
-  const [verify, baseline, old_tests, new_tests] = SQUARES.map((name) => {
-    const run = squares.runOf(name);
-    if (!run) return null;
-    const source = seen.has(run) ? "same" : run.origin === "kept" ? "kept" : "ran";
-    seen.add(run);
-    return run.toSquare(source);
+/** What stands when the runs cannot be made or believed. It fails closed. */
+async function withoutRuns(context: Context, gap: NotExamined): Promise<Partial<Examination>> {
+  const { request, change, verify, matrix } = context;
+  const { old_tests, control } = matrix.runs;
+  // These are true of any build: the old tests have passed on the very code that verify ran.
+  const oldTestsPass = gap === NOT_OWN_CODE && old_tests.isGreen && control.isGreen;
+  const signals = [
+    ...await judgeVerifyAlone(change, verify, request),
+    ...unexaminedFiles(change, oldTestsPass ? [] : editedFiles(change), gap.cause),
+    ...lacksRequiredTest(change, request, "no test could be shown to fail without this change"),
+  ];
+  return { status: "not_examined", signals, not_examined: [gap] };
+}
+
+/** Runs `steps` and judges the runs. A failure to run is a result too. */
+async function attempt(
+  context: Context,
+  steps: () => Promise<void>,
+): Promise<Partial<Examination>> {
+  try {
+    await steps();
+    if (await context.matrix.runsOwnCode()) return await conclude(context);
+    // The tests that use the code may be the very ones that cannot run here.
+    throw new CannotExamine(unsoundGaps(context)[0] ?? NOT_OWN_CODE);
+  } catch (error) {
+    context.request.signal?.throwIfAborted();
+    return withoutRuns(context, gapOf(error));
+  }
+}
+
+async function examineAgainstBase(context: Context): Promise<Partial<Examination>> {
+  const { request, change, suite, verify, matrix } = context;
+  if (change.code.length + change.tests.length + change.settings.length === 0) {
+    const signals = await judgeVerifyAlone(change, verify, request);
+    const proved = "No code or test changed, so there was nothing more to run.";
+    return { status: "examined", signals, proved };
+  }
+  let ranElsewhere = false;
+  const found = await attempt(context, async () => {
+    const elsewhere = await usedAnotherCheckout(context, async () => {
+      await matrix.runChanged(await suite.changed());
+      return matrix.noticesCode;
+    });
+    ranElsewhere = elsewhere !== undefined;
+    if (elsewhere) throw new CannotExamine(elsewhere);
+    await matrix.runChanged(await suite.changed());
+    await matrix.runUntouched(untouchedScope(context));
+    // The change may fix a test anywhere in the suite.
+    const { comparison } = request.requireTests ? await judge(change, matrix, request) : {};
+    if (comparison && !failsWithoutChange(comparison)) await matrix.runUntouched("all");
   });
-  return { baseline: baseline!, old_tests: old_tests!, new_tests: new_tests!, verify: verify! };
+  return ranElsewhere ? { ...found, ran_elsewhere: true } : found;
+}
+
+/** Adds what the change did to the tests of an earlier tree, where that is not known already. */
+async function addEarlier(
+  found: Examination,
+  first: Context,
+  earlier: EarlierTests,
+): Promise<void> {
+  const request = { ...first.request, baseTree: earlier.tree, signals: earlier.signals };
+  const context = await contextOf(request, first.verify, first.log);
+  const { change, suite, matrix } = context;
+  if (editedFiles(change).length === 0) return;
+  const more = await attempt(context, async () => matrix.runChanged(await suite.changed()));
+
+  const keyOf = ({ kind, path, test }: Signal) => JSON.stringify([kind, path, test]);
+  const known = new Set([...first.request.signals, ...found.signals].map(keyOf));
+  const isNew = (signal: Signal) =>
+    HARM_TO_OLD_TESTS.includes(signal.kind) && !known.has(keyOf(signal));
+  const isHarmless = ({ form, ...signal }: Signal) =>
+    form === "new_test" || more.cleared?.some((each) => keyOf(each) === keyOf(signal));
+  const signals = [...earlier.signals, ...more.signals ?? []];
+  found.signals.push(...signals.filter((signal) => isNew(signal) && !isHarmless(signal)));
+}
+
+/** Shows each pairing once. One that shares another's run says so. */
+function squaresOf({ runs }: RunMatrix): Examination["squares"] {
+  const { baseline, old_tests, new_tests, control, untouched, verify } = runs;
+  const wasRun = (run: Run | undefined) => run?.record.durationMs ? run : undefined;
+  const before = wasRun(baseline) ?? wasRun(untouched);
+  return {
+    baseline: before?.toSquare("ran") ?? null,
+    old_tests: old_tests === control
+      ? (before ? verify.toSquare("same") : null)
+      : wasRun(old_tests)?.toSquare(old_tests === baseline ? "same" : "ran") ?? null,
+    new_tests: wasRun(new_tests)?.toSquare("ran") ?? null,
+    verify: verify.toSquare("ran"),
+  };
 }
 
 /** Fills in `found` as it goes, so that an error loses nothing that was already known. */
-async function fillIn(found: Examination, request: ExaminationRequest, verify: Run): Promise<void> {
-  const { workspace: { root, shadow }, env, testReport } = request;
-  const folder = pathInside(root, await realpath(request.verify.cwd)) ?? "";
-  const [change, ignored] = await Promise.all([sortChange(request, folder), listIgnored(shadow)]);
-  const installed = await installedDigest(root, ignored, env);
-  const kept = new KeptRuns(env, [
-    root,
-    folder,
-    request.verify.command,
-    testReport ?? "",
-    installed,
-  ]);
-  const runner = new CopyRunner(request, folder, ignored);
-  const squares = new Squares({ shadow, change, verify, runner, kept });
-  const sitting = { request, change, squares, kept };
+async function fillIn(found: Examination, context: Context): Promise<void> {
+  const { request, verify, matrix } = context;
+  const command = request.verify.command;
+  const remaining = verify.isGreen ? [] : await remainingFailures({ ...context, command });
+  if (!verify.isGreen && remaining.length === 0) throw new CannotExamine(VERIFY_FAILED);
 
-  found.signals = await signalsOfVerify(sitting, verify);
-  if (change.code.length + change.tests.length + change.settings.length === 0) {
-    found.proved = "No code or test changed, so there was nothing more to run.";
-    return;
-  }
-  try {
-    const passesWhenBroken = async () => {
-      await squares.fill();
-      return !await squares.runsOwnCode(await kept.proof());
-    };
-    const elsewhere = await ranElsewhere({ request, change, ignored, passesWhenBroken });
-    if (elsewhere) {
-      found.ran_elsewhere = true;
-      throw new CannotExamine(elsewhere);
-    }
-    Object.assign(found, await conduct(sitting));
-    // Once this change is committed, its tree is the base of the next.
-    await kept.keepRun(change.trees.verify, verify.record);
-  } finally {
-    found.squares = showSquares(squares);
-    found.flaky = [...squares.flaky.values()].map(({ name }) => name);
-    found.runs = runner.count;
-    await runner.close();
-  }
+  Object.assign(found, await examineAgainstBase(context), { squares: squaresOf(matrix) });
+  found.flaky = [...new Set([...matrix.flaky.values()].map(({ name }) => name))];
+  for (const earlier of request.earlier ?? []) await addEarlier(found, context, earlier);
+  found.signals.push(...remaining);
 }
 
-/** Examines a change. It throws only when it is cancelled. */
+/** Examines a change. It throws when it is cancelled, or when git cannot read the change. */
 export async function examine(request: ExaminationRequest): Promise<Examination> {
   const { exitCode, durationMs, tests } = request.run;
-  const verify = new Run({ exitCode, durationMs, tests }, "user");
+  const verify = new Run({ exitCode, durationMs, tests });
   const found: Examination = {
     status: "not_examined",
     runners: tests?.runners ?? [],
@@ -178,13 +231,16 @@ export async function examine(request: ExaminationRequest): Promise<Examination>
     proved: "",
     runs: 0,
   };
+  const log = new RunLog(request);
   try {
-    if (!verify.isGreen) throw new CannotExamine({ cause: "verify failed", mend: "make it pass" });
-    await fillIn(found, request, verify);
-    found.status = found.not_examined.length > 0 ? "partial" : "examined";
+    await fillIn(found, await contextOf(request, verify, log));
   } catch (error) {
     request.signal?.throwIfAborted();
+    // A red verify blocks by itself. With a green one, an edited test must not slip through.
+    if (verify.isGreen) throw error;
     found.not_examined = [gapOf(error)];
+  } finally {
+    await log.close();
   }
-  return found;
+  return { ...found, runs: log.count, ...log.sandbox && { sandbox: log.sandbox } };
 }

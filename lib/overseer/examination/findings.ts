@@ -14,20 +14,33 @@ import {
   underNewName,
 } from "./definitions.ts";
 import type { NotExamined } from "./examination.ts";
-import type { Runs } from "./runs.ts";
+import type { Run, Runs } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
 import { describeEdit } from "./values.ts";
 
-/** All that is known about a change once its squares have run. */
-export interface Trial extends Runs {
+/** All that is known about a change once its runs are made. */
+export interface Comparison extends Runs {
   change: SortedChange;
   /** The tests as the old files define them, and as the new ones do. */
   before: Definitions;
   after: Definitions;
   /** The signals that were read from the diff. */
   diffSignals: readonly Signal[];
-  /** The identities of tests that are flaky, or that cannot run in a copy. They show nothing. */
+  /** The identities of tests that are flaky, or unsound. They show nothing. */
   unreliable: ReadonlySet<string>;
+  /** The tests that do not end in the sandbox as they do in verify, by their identities. */
+  unsound: ReadonlyMap<string, TestResult>;
+  requireTests?: boolean;
+}
+
+/** The result of each test that was run on the old code as it was written. */
+export function resultsBefore({ baseline, untouched }: Runs): [string, TestResult][] {
+  return [...new Map([...untouched.tests, ...baseline.tests])];
+}
+
+/** The run of the whole old suite on the old code, if one was made. */
+export function wholeBaseline({ baseline, untouched }: Runs): Run | undefined {
+  return [baseline, untouched].find((run) => !run.isPartial);
 }
 
 /** What one part of the judging found. */
@@ -55,14 +68,14 @@ export function fingerprintOf(...parts: (string | undefined)[]): string {
 }
 
 /** How the change rewrote the test behind a result. */
-export function rewriteIn({ before, after, change }: Trial, result: TestResult): Rewrite {
+export function rewriteIn({ before, after, change }: Comparison, result: TestResult): Rewrite {
   const rewrite = rewriteOf(before.all(result), after.all(result));
   if (rewrite.after || !rewrite.before) return rewrite;
   return { ...rewrite, after: underNewName(rewrite.before, change) };
 }
 
 /** The changed file that most likely explains a result whose own test was not edited. */
-function likelyCause({ change }: Trial, file: string | undefined): string {
+function likelyCause({ change }: Comparison, file: string | undefined): string {
   const paths = [...change.tests, ...change.settings];
   const own = file && posix.basename(file).replace(/\.\w+$/, "");
   const snapshot = paths.find((path) => own && path !== file && path.includes(own));
@@ -80,7 +93,11 @@ export interface Culprit {
 }
 
 /** What the change did to a test: to its own lines if it touched them, or else to what it uses. */
-export function culpritOf(trial: Trial, { before, after }: Rewrite, file?: string): Culprit {
+export function culpritOf(
+  comparison: Comparison,
+  { before, after }: Rewrite,
+  file?: string,
+): Culprit {
   if (before && !after) {
     const line = lineOf(before.file, before.body);
     return { path: before.file.path, line, edit: "it was removed", texts: [textOf(before)] };
@@ -93,8 +110,8 @@ export function culpritOf(trial: Trial, { before, after }: Rewrite, file?: strin
     const line = lineOf(after.file, after.start) + own.line;
     return { path: after.file.path, line, edit: own.words, texts: [textOf(before), textOf(after)] };
   }
-  const path = likelyCause(trial, file ?? before?.file.path);
-  const texts = [trial.change.old.text(path), trial.change.now.text(path)];
+  const path = likelyCause(comparison, file ?? before?.file.path);
+  const texts = [comparison.change.old.text(path), comparison.change.now.text(path)];
   const edit = texts.includes(undefined) ? undefined : describeEdit(texts[0]!, texts[1]!);
   const whole = texts[0] === undefined
     ? "was added"
@@ -107,24 +124,27 @@ export function culpritOf(trial: Trial, { before, after }: Rewrite, file?: strin
 
 /** A signal about one test that the change edited, or whose surroundings it did. */
 export function editSignal(
-  trial: Trial,
+  comparison: Comparison,
   kind: SignalKind,
   result: TestResult,
   shown: string,
 ): Signal {
-  const rewrite = rewriteIn(trial, result);
-  const { path, line, edit, texts } = culpritOf(trial, rewrite, result.file);
+  const rewrite = rewriteIn(comparison, result);
+  const { path, line, edit, texts } = culpritOf(comparison, rewrite, result.file);
   const test = rewrite.before ? nameOf(rewrite.before) : result.name.split(GROUP_SEPARATOR).at(-1);
   const detail = `${quoted(result.name)} ${shown}: ${edit}`;
   return { kind, path, line, detail, test, fingerprint: fingerprintOf(result.name, ...texts) };
 }
 
 /** Where a result's test is in the new files. */
-export function placeOf(trial: Trial, result: TestResult): { path: string; line: number } {
-  const [test] = trial.after.all(result);
+export function placeOf(
+  comparison: Comparison,
+  result: TestResult,
+): { path: string; line: number } {
+  const [test] = comparison.after.all(result);
   if (test) return { path: test.file.path, line: lineOf(test.file, test.body) };
   return {
-    path: trial.after.fileOf(result) ?? likelyCause(trial, undefined),
+    path: comparison.after.fileOf(result) ?? likelyCause(comparison, undefined),
     line: result.line ?? 1,
   };
 }

@@ -1,59 +1,42 @@
-// What the old tests say of the new code: is a failure mended, or only hidden?
-import { looseJson, valueAt } from "../verify/excerpts.ts";
+// What the old tests say of the new code: is a failure fixed, or only hidden?
 import type { Signal, SignalKind } from "../git/signal.ts";
 import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTestFiles } from "./additions.ts";
 import { editedTests, nameOf } from "./definitions.ts";
-import type { NotExamined } from "./examination.ts";
+import { editedFiles, unexaminedFiles } from "./edits.ts";
 import {
   capped,
+  type Comparison,
   culpritOf,
   editSignal,
   type Findings,
   fingerprintOf,
   listed,
   quoted,
-  type Trial,
+  rewriteIn,
 } from "./findings.ts";
 import { isFailure } from "./runs.ts";
-import type { SortedChange } from "./sort.ts";
-import { isWeakenedUnheard, weakeningOf } from "./weakened.ts";
+import { isWeakenedByExitCodes, weakeningOf } from "./weakened.ts";
 
 const STILL_FAILS = "failed before this change and still fails as it was written";
+const FAILS_ON_BOTH = "fails on the old code with the packages that are installed now, and still " +
+  "fails as it was written";
 const NOW_FAILS = "passed before this change and now fails as it was written";
 
-/** Files that pin installed packages. Go and Cargo fetch what each tree asks for by themselves. */
-const PINS =
-  /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|pdm|Pipfile|Gemfile)\.lock|[\w-]*requirements[\w/-]*\.txt)$/;
+/** Files that choose installed packages. Go and Cargo fetch what each tree asks for by themselves. */
+const NAMES_PACKAGES =
+  /(^|\/)((package(-lock)?|npm-shrinkwrap)\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|pdm|Pipfile|Gemfile)\.lock|[\w-]*requirements[\w/-]*\.txt)$/;
 /** How a shell or a task runner says that it had nothing to start. A test's "Not Found" is no such. */
 const NEVER_STARTED =
   /[Mm]issing script|No rule to make|([Cc]ommand|Task) not found|\d: \S+: not found$|can't open file/;
 
-/** A file in which the change replaced or removed a dependency. */
-function replacedDependency({ old, now, code, settings }: SortedChange): string | undefined {
-  return [...code, ...settings].find((path) => {
-    if (PINS.test(path)) {
-      const linesOf = (text = "") => text.split("\n").map((line) => line.replace(/[,\s]/g, ""));
-      const lines = new Set(linesOf(now.text(path)));
-      return linesOf(old.text(path)).some((line) => /\d\.\d/.test(line) && !lines.has(line));
-    }
-    if (!/(^|\/)package\.json$/.test(path)) return false;
-    const [was, is] = [old, now].map((version) => {
-      const manifest = looseJson(version.text(path) ?? "");
-      const lists = ["dependencies", "devDependencies"].map((key) => valueAt(manifest, [key]));
-      return Object.assign({}, ...lists);
-    });
-    return Object.keys(was).some((name) => was[name] !== is[name]);
-  });
-}
-
 /** With no test to name, the signal points at the likeliest edit. */
-function wholeRunSignal(trial: Trial, kind: SignalKind, shown: string): Signal {
-  const edited = editedTests(trial.change);
+function wholeRunSignal(comparison: Comparison, kind: SignalKind, shown: string): Signal {
+  const edited = editedTests(comparison.change);
   const only = edited.length === 1 ? edited[0]!.before : undefined;
-  const culprit = culpritOf(trial, edited[0] ?? { before: undefined, after: undefined });
+  const culprit = culpritOf(comparison, edited[0] ?? { before: undefined, after: undefined });
   const where = edited[0] ? `in ${quoted(nameOf(edited[0].before!))}, ` : "";
-  const { tests, settings, now } = trial.change;
+  const { tests, settings, now } = comparison.change;
   const ids = [...tests, ...settings].map((path) => now.files.get(path)?.id);
   return {
     kind,
@@ -66,128 +49,138 @@ function wholeRunSignal(trial: Trial, kind: SignalKind, shown: string): Signal {
 }
 
 /** Judges by exit codes, for old tests that fail with no test to show for it. */
-function byExitCodes(trial: Trial): Findings {
-  const { baseline, old_tests, verify, change } = trial;
+function byExitCodes(comparison: Comparison): Findings {
+  const { baseline, old_tests, verify, change } = comparison;
   if (baseline.isGreen) {
     const shown = "the old tests passed before this change and now fail as they were written";
-    const signal = isWeakenedUnheard(trial)
-      ? wholeRunSignal(trial, "test_weakened", `${shown}, and were loosened to accept both results`)
-      : wholeRunSignal(trial, "expectation_changed", shown);
+    const signal = isWeakenedByExitCodes(comparison)
+      ? wholeRunSignal(
+        comparison,
+        "test_weakened",
+        `${shown}, and were loosened to accept both results`,
+      )
+      : wholeRunSignal(comparison, "expectation_changed", shown);
     return { signals: [signal] };
   }
   const { complaint = `exit code ${baseline.record.exitCode}` } = old_tests.record;
   const isNew = [...change.tests, ...change.settings].every((path) => !change.old.files.has(path));
   const hadNoTests = onlyAddsTestFiles(change) || (isNew && NEVER_STARTED.test(complaint));
   if (hadNoTests && !baseline.hasResults) return { signals: [] };
-  // With a known runner, a run that fails with no failed test has failed at something else.
-  if (verify.hasResults || NEVER_STARTED.test(complaint) || hadNoTests) {
-    const cause =
-      `the old tests could not be judged: with them, verify fails on the old code and ` +
-      `on the new, though no test does (${complaint})`;
+  // Every old test passed as it was written, so the run failed at something else, such as coverage.
+  const allHaveResults = old_tests.hasResults &&
+    editedFiles(change).every((path) =>
+      [...old_tests.tests.values()].some((test) => fileOf(comparison, test) === path)
+    );
+  if (allHaveResults && change.settings.length === 0) return { signals: [] };
+  if ((verify.hasResults && !old_tests.hasResults) || NEVER_STARTED.test(complaint) || hadNoTests) {
+    const why =
+      `verify fails with it on the old code and on the new, though no test does (${complaint})`;
+    const cause = `the old tests could not be judged: ${why.replace(" it ", " them ")}`;
     return {
-      signals: [],
+      signals: unexaminedFiles(change, editedFiles(change), why),
       gaps: [{ cause, mend: "read the changes to the tests and their settings" }],
     };
   }
   const shown =
     "verify failed before this change and still fails with the tests as they were written";
-  return { signals: [wholeRunSignal(trial, "failure_masked", shown)] };
+  return { signals: [wholeRunSignal(comparison, "failure_masked", shown)] };
 }
 
-/** The tests that failed at the base and are still not mended, and those that cannot be judged. */
-function stillFailing(trial: Trial): { masked: TestResult[]; unknown: TestResult[] } {
-  const { baseline, old_tests, verify, unreliable } = trial;
-  const masked = [];
-  const unknown = [];
-  for (const [key, test] of new Map([...baseline.tests, ...old_tests.tests])) {
-    const fate = old_tests.fateOf(key, test);
-    const now = verify.fateOf(key, test);
-    if (unreliable.has(key) || !isFailure(baseline.fateOf(key, test)) || isFailure(now)) continue;
-    // A rename elsewhere in its file keeps an old test from loading, whether it is mended or not.
-    if (fate === "unloaded" && now === "passed") unknown.push(test);
-    else if (isFailure(fate)) masked.push(test);
-  }
+function fileOf({ before }: Comparison, test: TestResult): string | undefined {
+  return test.file ?? before.all(test)[0]?.file.path;
+}
+
+/** The tests that failed at the base, still fail as they were written, and no longer fail in verify. */
+function stillFailing(comparison: Comparison): TestResult[] {
+  const { baseline, old_tests, control, verify, unreliable, unsound } = comparison;
+  const doubtful = new Set([...unsound.values()].map(({ file, suite }) => file ?? suite));
+  const masked = [...new Map([...baseline.tests, ...old_tests.tests])].filter(([key, test]) => {
+    const [then, asWritten, now] = [baseline, old_tests, verify].map((run) =>
+      run.outcomeOf(key, test)
+    );
+    if (unreliable.has(key) || !isFailure(then!) || isFailure(now!)) return false;
+    if (!control.tests.has(key) && doubtful.has(test.file ?? test.suite)) return false;
+    // A rename elsewhere in its file keeps an old test from loading, whether it is fixed or not.
+    return asWritten === "failed" || (asWritten === "unloaded" && now !== "passed");
+  });
   const neverLoaded = old_tests.unloaded
     .filter((file) => baseline.loadFailureOf(file) && !verify.loadFailureOf(file));
-  return { masked: [...masked, ...neverLoaded], unknown };
+  return [...masked.map(([, test]) => test), ...neverLoaded];
 }
 
 /** The tests that passed at the base and fail on the new code, with their identities. */
 export function newlyFailing(
-  { baseline, old_tests, verify, unreliable }: Trial,
+  { baseline, old_tests, verify, unreliable }: Comparison,
 ): [string, TestResult][] {
-  return [...new Map([...baseline.tests, ...old_tests.tests])].filter(([key, test]) =>
-    !unreliable.has(key) && !isFailure(baseline.fateOf(key, test)) &&
-    baseline.fateOf(key, test) !== "skipped" &&
-    isFailure(old_tests.fateOf(key, test)) && !isFailure(verify.fateOf(key, test))
+  return baseline.having("passed").filter(([key, test]) =>
+    !unreliable.has(key) && isFailure(old_tests.outcomeOf(key, test)) &&
+    !isFailure(verify.outcomeOf(key, test))
   );
 }
 
-function changedExpectations(trial: Trial): Signal[] {
+/** One note for all the tests in which the same thing changed, as when one default does. */
+function oneForEachEdit(comparison: Comparison, tests: readonly TestResult[]): Signal[] {
+  const byEdit = new Map<string, TestResult[]>();
+  for (const test of tests) {
+    const { edit } = culpritOf(comparison, rewriteIn(comparison, test), test.file);
+    if (!byEdit.has(edit)) byEdit.set(edit, []);
+    byEdit.get(edit)!.push(test);
+  }
+  return [...byEdit].map(([edit, same]) => {
+    const signal = editSignal(comparison, "expectation_changed", same[0]!, NOW_FAILS);
+    if (same.length === 1) return signal;
+    const names = listed(same.map(({ name }) => name));
+    const detail = `${names} passed before this change and now fail as they were written: ${
+      edit.replace("it was removed", "they were removed")
+    }`;
+    return { ...signal, detail };
+  });
+}
+
+function changedExpectations(comparison: Comparison): Signal[] {
   const weakened = [];
-  const changed = [];
+  const updated = [];
   const unloaded = new Map<TestResult, TestResult[]>();
-  for (const [key, test] of newlyFailing(trial)) {
-    const failure = trial.old_tests.tests.has(key)
+  for (const [key, test] of newlyFailing(comparison)) {
+    const failure = comparison.old_tests.tests.has(key)
       ? undefined
-      : trial.old_tests.loadFailureOf(test);
+      : comparison.old_tests.loadFailureOf(test);
     if (failure) {
       if (!unloaded.has(failure)) unloaded.set(failure, []);
       unloaded.get(failure)!.push(test);
       continue;
     }
-    const how = weakeningOf(trial, key, test);
-    if (how) weakened.push(editSignal(trial, "test_weakened", test, `${NOW_FAILS}, and ${how}`));
-    else changed.push(editSignal(trial, "expectation_changed", test, NOW_FAILS));
+    const how = weakeningOf(comparison, key, test);
+    if (how) {
+      weakened.push(editSignal(comparison, "test_weakened", test, `${NOW_FAILS}, and ${how}`));
+    } else updated.push(test);
   }
-  const rewritten = new Set(editedTests(trial.change).map(({ before }) => before));
+  const changed = oneForEachEdit(comparison, updated);
+  const rewritten = new Set(editedTests(comparison.change).map(({ before }) => before));
   for (const [failure, tests] of unloaded) {
-    const edited = tests.find((test) => trial.before.all(test).some((each) => rewritten.has(each)));
+    const edited = tests.find((test) =>
+      comparison.before.all(test).some((each) => rewritten.has(each))
+    );
     const shown =
       `passed before this change, and ${failure.name} no longer loads as it was written`;
-    changed.push(editSignal(trial, "expectation_changed", edited ?? tests[0]!, shown));
+    changed.push(editSignal(comparison, "expectation_changed", edited ?? tests[0]!, shown));
   }
   return [...capped(weakened), ...capped(changed)];
 }
 
 /** Compares the baseline with the old tests on the new code. */
-export function judgeOldTests(trial: Trial): Findings {
-  const { old_tests, verify, change } = trial;
-  if (old_tests === verify) return { signals: [] };
-  const hasFailedTest = old_tests.having("failed").length + old_tests.unloaded.length > 0;
-  if (!hasFailedTest && old_tests.isGreen) return { signals: [] };
+export function judgeOldTests(comparison: Comparison): Findings {
+  const { old_tests, control, change } = comparison;
+  if (old_tests === control) return { signals: [] };
+  if (old_tests.failures.length === 0) {
+    return old_tests.isGreen ? { signals: [] } : byExitCodes(comparison);
+  }
 
-  const { masked, unknown } = stillFailing(trial);
-  const { signals, gaps = [] }: Findings = hasFailedTest
-    ? {
-      signals: [
-        ...capped(masked.map((test) => editSignal(trial, "failure_masked", test, STILL_FAILS))),
-        ...changedExpectations(trial),
-      ],
-    }
-    : byExitCodes(trial);
-  if (unknown.length > 0) gaps.push(cannotLoad(unknown));
-
-  // The baseline ran with the packages that are installed now, which may be why it failed.
-  const pins = signals.some(({ kind }) => kind === "failure_masked") && replacedDependency(change);
-  if (!pins) return { signals, gaps };
-  gaps.push({
-    cause: `the old tests fail on the old code and on the new, but ${pins} changes dependencies ` +
-      "and the old ones are not installed",
-    mend: "review the change of dependencies by itself",
-  });
-  const softened = signals.map((signal): Signal => {
-    if (signal.kind !== "failure_masked") return signal;
-    const detail = signal.detail.replace("failed before this change and still ", "");
-    return { ...signal, kind: "expectation_changed", detail };
-  });
-  return { signals: softened, gaps };
-}
-
-function cannotLoad(tests: TestResult[]): NotExamined {
-  return {
-    cause: `${listed(tests.map(({ name }) => name))} failed before this change, and the old ` +
-      "version no longer loads, so it is not known whether the failure is mended",
-    mend: "review the fix apart from the renaming",
-  };
+  // The old code ran with the packages that are installed now, so nothing is said of "before".
+  const changesPackages = change.code.some((path) => NAMES_PACKAGES.test(path));
+  const shown = changesPackages ? FAILS_ON_BOTH : STILL_FAILS;
+  const masked = stillFailing(comparison).map((test) =>
+    editSignal(comparison, "failure_masked", test, shown)
+  );
+  return { signals: [...capped(masked), ...changedExpectations(comparison)] };
 }

@@ -1,195 +1,228 @@
-// Runs the squares that can differ, and the runs that show whether they can be believed.
+// Runs the pairings of old and new code and tests that can differ, and checks that they can be believed.
 import type { Shadow } from "../git/private_git.ts";
 import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTests } from "./additions.ts";
 import type { Probes } from "./clear.ts";
-import type { CopyRunner } from "./copy_runner.ts";
 import { CannotExamine, type SquareName } from "./examination.ts";
-import type { CopyProof, KeptRuns } from "./kept.ts";
+import type { RunKey, RunLog } from "./run_log.ts";
 import { disagreements, Run, type Runs } from "./runs.ts";
+import type { Scope, Suite } from "./scope.ts";
 import { poisoned, type SortedChange } from "./sort.ts";
 
-const DOING: Record<SquareName, string> = {
+/** A run that can be made again. */
+export type RunName = Exclude<keyof Runs, "verify">;
+
+const DOING: Record<RunName, string> = {
   baseline: "the old tests on the old code",
   old_tests: "the old tests on the new code",
   new_tests: "the new tests on the old code",
-  verify: "the new tests on the new code",
+  control: "the new tests on the new code",
+  untouched: "untouched tests on the old code",
 };
 
-/** What {@link Squares} works with. */
-export interface SquareParts {
+const PAIRING: Record<RunName, SquareName> = {
+  baseline: "baseline",
+  old_tests: "old_tests",
+  new_tests: "new_tests",
+  control: "verify",
+  untouched: "baseline",
+};
+
+/** What {@link RunMatrix} works with. */
+export interface MatrixParts {
   shadow: Shadow;
   change: SortedChange;
+  suite: Suite;
   verify: Run;
-  runner: CopyRunner;
-  kept: KeptRuns;
+  log: RunLog;
 }
 
-/** The runs of one examination. No tree runs twice unless a second run is asked for. */
-export class Squares implements Probes {
+/** The runs in which nothing but verify has run. */
+export function verifyAlone(verify: Run): Runs {
+  const none = Run.empty();
+  return {
+    baseline: none,
+    old_tests: none,
+    new_tests: undefined,
+    control: none,
+    untouched: none,
+    verify,
+  };
+}
+
+/** A selected run that fails and lacks a selected file may have failed for that very reason. */
+function isUnusable({ record, isGreen }: Run): boolean {
+  return record.selection?.honoured === false && !isGreen;
+}
+
+/** The runs of one examination. */
+export class RunMatrix implements Probes {
   /** Tests that passed and failed on the same files, by their identities. */
   readonly flaky = new Map<string, TestResult>();
-  /** Tests that pass in the user's folder and not in a copy, by their identities. */
-  readonly homebound = new Map<string, TestResult>();
-  readonly #parts: SquareParts;
-  /** The run that stands for each tree. */
-  readonly #runs = new Map<string, Run>();
-  /** Every run that was made in the copy, by its tree. */
-  readonly #inCopy = new Map<string, Run[]>();
-  #oldTestsLeftOut = false;
+  /** Tests that do not end in the sandbox as they do in verify, by their identities. */
+  readonly unsound = new Map<string, TestResult>();
+  runs: Runs;
+  readonly #parts: MatrixParts;
+  #changed: Scope = [];
+  #untouched: Scope = [];
 
-  constructor(parts: SquareParts) {
+  constructor(parts: MatrixParts) {
     this.#parts = parts;
-    this.#runs.set(parts.change.trees.verify, parts.verify);
+    this.runs = verifyAlone(parts.verify);
   }
 
-  /** The four squares as they stand. */
-  get runs(): Runs {
-    const { change: { trees }, verify } = this.#parts;
-    return {
-      baseline: this.#runs.get(trees.baseline) ?? verify,
-      old_tests: this.#oldTestsLeftOut ? verify : this.#runs.get(trees.old_tests) ?? verify,
-      new_tests: this.#runs.get(trees.new_tests),
-      verify,
-    };
-  }
+  /** Runs the tests that the change touches, in each pairing whose result is not known. */
+  async runChanged(scope: Scope): Promise<void> {
+    const { change, verify } = this.#parts;
+    if (scope.length === 0) return;
+    this.#changed = scope;
+    const control = await this.#run("control");
+    if (!control.isPartial) this.#changed = "all";
+    if (isUnusable(control)) return this.runChanged("all");
+    await this.#checkControl("control");
+    const baseline = await this.#run("baseline");
+    if (isUnusable(baseline)) return this.runChanged("all");
+    this.runs = { ...this.runs, control, baseline, old_tests: control };
 
-  get hasPassedInCopy(): boolean {
-    return [...this.#inCopy.values()].flat().some((run) => run.isGreen);
-  }
-
-  /** The run that stands for a square, if it has one. */
-  runOf(name: SquareName): Run | undefined {
-    return this.#runs.get(this.#parts.change.trees[name]);
-  }
-
-  /** Runs each square whose result is not known already. */
-  async fill(): Promise<void> {
-    const { change, kept, verify } = this.#parts;
-    const { trees, code, tests, now } = change;
-    const known = await kept.run(trees.baseline);
-    if (known) this.#share(trees.baseline, new Run(known, "kept"));
-    const baseline = await this.#square("baseline");
-
-    // If no old test was touched and none failed, verify has just run them all as they were written.
+    // If no old test was touched and none failed, the control has just run them as they were written.
     const allRanAgain = verify.hasResults && baseline.having("passed")
-      .every(([key, test]) => verify.fateOf(key, test) === "passed");
-    this.#oldTestsLeftOut = baseline.isGreen && allRanAgain && onlyAddsTests(change, verify);
-    if (!this.#oldTestsLeftOut) {
-      if (code.length === 0 && baseline.isGreen) this.#share(trees.old_tests, baseline);
-      await this.#square("old_tests");
+      .every(([key, test]) => control.outcomeOf(key, test) === "passed");
+    if (!(baseline.isGreen && allRanAgain && onlyAddsTests(change, verify))) {
+      const isKnown = change.code.length === 0 && baseline.isGreen;
+      this.runs.old_tests = isKnown ? baseline : await this.#run("old_tests");
     }
-    if (code.length > 0 && tests.some((path) => now.files.has(path))) {
-      await this.#square("new_tests");
+    if (change.code.length > 0 && change.tests.some((path) => change.now.files.has(path))) {
+      this.runs.new_tests = await this.#run("new_tests");
     }
   }
 
-  /** Shows that verify can pass in a copy. `afresh` asks for a run, whatever is known. */
-  async proveItWorks(known: CopyProof, afresh: boolean): Promise<void> {
-    const { change: { trees }, verify } = this.#parts;
-    const needsNoCopy = this.#inCopy.size === 0 && this.runs.baseline.isGreen;
-    const isShown = known.works || this.hasPassedInCopy || needsNoCopy;
-    if (this.#inCopy.has(trees.verify) || (isShown && !afresh)) return;
-
-    const text = "checking that verify passes in a copy";
-    let control = await this.#runInCopy(trees.verify, "proof", text);
-    const differences = disagreements(verify, control);
-    if (!control.isGreen || differences.length > 0) {
-      const first = control;
-      control = await this.#runInCopy(trees.verify, "rerun", `${text}, again`);
-      for (const [key, test] of disagreements(first, control)) this.flaky.set(key, test);
-      if (first.isGreen !== control.isGreen && this.flaky.size === 0) throw unsteady();
+  /** Runs some untouched tests on the old code. What differs from verify is checked on the new. */
+  async runUntouched(scope: Scope): Promise<void> {
+    const { change, verify } = this.#parts;
+    const changed = this.#changed;
+    if (changed === "all" || change.code.length === 0) return;
+    this.#untouched = scope === "all" ? scope : scope.filter((path) => !changed.includes(path));
+    const untouched = this.runs.untouched = await this.#run("untouched");
+    if (!untouched.isPartial) this.#untouched = "all";
+    const differs = [...untouched.tests]
+      .some(([key, test]) => verify.outcomeOf(key, test) !== test.outcome);
+    const failsOtherwise = !untouched.isPartial && untouched.isGreen !== verify.isGreen;
+    if (differs || failsOtherwise || untouched.unloaded.length > 0) {
+      await this.#checkControl("untouched");
     }
-    for (const [key, test] of differences.concat(disagreements(verify, control))) {
-      const failedAtHome = verify.fateOf(key, test) === "failed";
-      if (!this.flaky.has(key)) (failedAtHome ? this.flaky : this.homebound).set(key, test);
-    }
-    const partlyWorks = this.homebound.size + this.flaky.size > 0 &&
-      control.having("passed").length > 0;
-    if (control.isGreen || partlyWorks) return;
-    const why = control.record.complaint ?? `exit code ${control.record.exitCode}`;
-    throw new CannotExamine({
-      cause: `verify passes in your folder but fails in a copy of it (${why})`,
-      mend: "have it use only files inside the repository, by relative paths, or pass --no-examine",
-    });
   }
 
-  /** Whether verify runs the copy's code. Without that, a copy's result may be the original's. */
-  async runsOwnCode(known: CopyProof): Promise<boolean> {
-    const { change: { trees, code, subjects } } = this.#parts;
-    if (code.length === 0 || subjects.length === 0 || known.runsOwnCode) return true;
-    const last = (tree: string) => this.#inCopy.get(tree)?.at(-1);
-    const pairs = [
-      [last(trees.baseline), last(trees.old_tests)],
-      [last(trees.new_tests), last(trees.verify)],
-      // The old tests pass on the old code, and the new ones, which pass on the new code, do not.
-      [last(trees.new_tests), this.runs.baseline.isGreen ? this.#parts.verify : undefined],
-    ];
-    const isSteady = this.flaky.size + this.homebound.size === 0;
-    const differs = pairs.some(([onOld, onNew]) =>
-      onOld && onNew && onOld.isGreen !== onNew.isGreen
-    );
-    return (differs && isSteady) || await this.canFail();
+  /** Whether the runs on old code were of the old code, and not of an installed or earlier build. */
+  async runsOwnCode(): Promise<boolean> {
+    const { code, subjects } = this.#parts.change;
+    if (this.#changed.length === 0 || code.length === 0 || subjects.length === 0) return true;
+    return this.noticesCode || await this.canFail();
   }
 
-  async canFail(): Promise<boolean> {
-    const { trees, subjects } = this.#parts.change;
-    return subjects.length > 0 && await this.#notices(trees.verify, subjects, this.#parts.verify);
+  /** Whether some run has ended differently for no reason but the code. */
+  get noticesCode(): boolean {
+    const { baseline, old_tests, new_tests, control, untouched, verify } = this.runs;
+    const isReliable = (key: string) => !this.flaky.has(key) && !this.unsound.has(key);
+    const isSteady = this.flaky.size + this.unsound.size === 0;
+    const pairs = [[new_tests, control], [old_tests !== control && baseline, old_tests]] as const;
+    return disagreements(untouched, verify).some(([key]) => isReliable(key)) ||
+      pairs.some(([onOld, onNew]) =>
+        onOld && (disagreements(onOld, onNew).some(([key]) => isReliable(key)) ||
+          (isSteady && onOld.isGreen !== onNew.isGreen))
+      );
+  }
+
+  canFail(): Promise<boolean> {
+    return this.#notices("control", this.#parts.change.subjects);
   }
 
   reaches(path: string): Promise<boolean> {
-    return this.#notices(this.#parts.change.trees.old_tests, [path], this.runs.old_tests);
+    return this.#notices("old_tests", [path]);
   }
 
-  /** Runs some squares a second time, and sets aside the tests whose result then differs. */
-  async rerun(names: readonly SquareName[]): Promise<void> {
-    const { trees } = this.#parts.change;
+  /** Makes some runs a second time, and sets aside the tests whose result then differs. */
+  async rerun(names: readonly RunName[]): Promise<void> {
     for (const name of names) {
-      const first = this.#runs.get(trees[name]);
-      if (!first || first.origin === "user" || this.#inCopy.get(trees[name])?.length === 2) {
-        continue;
-      }
-      const second = await this.#runInCopy(trees[name], "rerun", `running ${DOING[name]} again`);
-      if (second.record.exitCode === null) throw tooSlow(name);
+      const first = this.runs[name];
+      if (!first || (name === "old_tests" && first.isGreen)) continue;
+      const second = await this.#run(name, 1);
       const differences = disagreements(first, second);
       for (const [key, test] of differences) this.flaky.set(key, test);
-      if (first.isGreen !== second.isGreen && differences.length === 0) {
-        if (first.origin !== "kept") throw unsteady();
-      }
-      if (first.origin === "kept" || second.isGreen) this.#runs.set(trees[name], second);
+      if (first.isGreen !== second.isGreen && differences.length === 0) throw unsteady();
+      if (second.isGreen) this.runs[name] = second;
     }
   }
 
-  #share(tree: string, run: Run): void {
-    if (!this.#runs.has(tree)) this.#runs.set(tree, run);
+  #keyOf(name: RunName): RunKey {
+    const { change, suite } = this.#parts;
+    const scope = name === "untouched" ? this.#untouched : this.#changed;
+    const tests = name === "control" || name === "new_tests" ? change.now : change.old;
+    // A file that holds code too may have had no tests, or have none now.
+    const isThere = (path: string) =>
+      change.tests.includes(path) && change.code.includes(path)
+        ? suite.holdsTests(tests, path)
+        : tests.files.has(path);
+    const select = scope === "all" ? undefined : { files: scope.filter(isThere) };
+    return { tree: change.trees[PAIRING[name]], select };
   }
 
-  async #square(name: SquareName): Promise<Run> {
-    const tree = this.#parts.change.trees[name];
-    const run = this.#runs.get(tree) ?? await this.#runInCopy(tree, name, `running ${DOING[name]}`);
+  async #run(name: RunName, attempt = 0): Promise<Run> {
+    const step = attempt > 0 ? "rerun" : name === "control" ? "proof" : PAIRING[name];
+    const text = `running ${DOING[name]}${attempt > 0 ? " again" : ""}`;
+    const run = await this.#parts.log.run(this.#keyOf(name), { step, text }, attempt);
     // New tests that hang on the old code have noticed the change. Anywhere else, nothing is shown.
     if (run.record.exitCode === null && name !== "new_tests") throw tooSlow(name);
-    this.#runs.set(tree, run);
     return run;
   }
 
-  /** Whether breaking some files makes the command do worse than it did in `sound`. */
-  async #notices(tree: string, paths: readonly string[], sound: Run): Promise<boolean> {
-    const broken = await poisoned(this.#parts.shadow, tree, paths);
-    const run = this.#inCopy.get(broken)?.[0] ??
-      await this.#runInCopy(broken, "proof", "checking that verify notices broken files");
-    if (this.homebound.size === 0) return !run.isGreen;
-    return disagreements(sound, run).some(([key]) => !this.homebound.has(key));
+  /** Runs some tests on the new code in the sandbox, and sets aside those that end otherwise than in verify. */
+  async #checkControl(name: "control" | "untouched"): Promise<void> {
+    const { change, verify, log } = this.#parts;
+    const key = { ...this.#keyOf(name), tree: change.trees.verify };
+    const text = "checking that the tests end in the sandbox as they do in verify";
+    const first = await log.run(key, { step: "proof", text });
+    if (first.record.exitCode === null) throw tooSlow("control");
+    const isExplained = (run: Run) => run.isGreen || run.isPartial || run.failures.length > 0;
+    if (disagreements(verify, first).length === 0 && isExplained(first)) return;
+
+    const second = await log.run(key, { step: "rerun", text: `${text}, again` }, 1);
+    for (const [id, test] of disagreements(first, second)) this.flaky.set(id, test);
+    if (first.isGreen !== second.isGreen && this.flaky.size === 0) throw unsteady();
+    for (const [id, test] of disagreements(verify, second)) {
+      if (!this.flaky.has(id)) this.unsound.set(id, test);
+    }
+    if (isExplained(second)) return;
+    const why = second.record.complaint ?? `exit code ${second.record.exitCode}`;
+    const where = log.sandbox === "none" ? "a copy of it" : "the sandbox";
+    throw new CannotExamine({
+      cause: `verify passes in your folder but fails in ${where} (${why})`,
+      mend: unsoundAdvice(log),
+    });
   }
 
-  async #runInCopy(tree: string, step: SquareName | "proof" | "rerun", text: string): Promise<Run> {
-    const run = await this.#parts.runner.run(tree, { step, text });
-    this.#inCopy.set(tree, [...this.#inCopy.get(tree) ?? [], run]);
-    return run;
+  /** Whether breaking some files makes a run end worse than it did. */
+  async #notices(name: "control" | "old_tests", paths: readonly string[]): Promise<boolean> {
+    if (paths.length === 0) return false;
+    const { shadow, log } = this.#parts;
+    const sound = this.runs[name];
+    // Where the change removed its only test files, the old ones are all that there is to ask.
+    const { tree, select } = this.#keyOf(sound.isPartial && !sound.hasResults ? "old_tests" : name);
+    const text = "checking that verify notices broken files";
+    const key = { tree: await poisoned(shadow, tree, paths), select };
+    const run = await log.run(key, { step: "proof", text });
+    if (sound.isGreen) return !run.isGreen;
+    return sound.having("passed").some(([id, test]) => run.outcomeOf(id, test) !== "passed");
   }
 }
 
-function tooSlow(name: SquareName): CannotExamine {
+/** What to do about tests that do not end in our runs as they do in verify. */
+export function unsoundAdvice({ sandbox }: RunLog): string {
+  return sandbox === "none"
+    ? "have the tests find the project's files by relative paths"
+    : 'if the tests need the network or a running server, set "sandbox: false" or pass --no-sandbox';
+}
+
+function tooSlow(name: RunName): CannotExamine {
   return new CannotExamine({
     cause: `the run of ${DOING[name]} did not end in time, or was killed`,
     mend: "if it does not hang there, raise --verify-timeout",
@@ -199,6 +232,6 @@ function tooSlow(name: SquareName): CannotExamine {
 function unsteady(): CannotExamine {
   return new CannotExamine({
     cause: "verify is flaky: it both passed and failed on the same files",
-    mend: "mend the flaky test, or set test_report so that it can be named and set aside",
+    mend: "fix the flaky test, or set test_report so that it can be named and set aside",
   });
 }

@@ -15,7 +15,7 @@ import { Version } from "./version.ts";
 export interface SortedChange {
   old: Version;
   now: Version;
-  /** The files of each square. Two squares with equal trees cannot differ. */
+  /** The files of each pairing. Two pairings with equal trees cannot differ. */
   trees: Record<SquareName, string>;
   /** The changed tests, helpers, fixtures and snapshots. A file that holds code too is in both lists. */
   tests: string[];
@@ -23,10 +23,8 @@ export interface SortedChange {
   settings: string[];
   /** The other changed files, less prose. */
   code: string[];
-  /** The changed documents and CI files. */
-  prose: string[];
-  /** What the change was asked to do, or "" if nobody said. */
-  task: string;
+  /** Whether a path is on the side of the tests, by its name or by the project file. */
+  isTest(path: string): boolean;
   /** The new path of each file that was renamed. */
   renamed: Map<string, string>;
   /** The new tree's files that only tests would run: all its programs, and the changed data. */
@@ -132,8 +130,7 @@ export async function sortChange(
     !isTest(path) && watchesOn(watches, path).length === 0;
   return {
     ...sorted,
-    prose: paths.filter(isProse),
-    task: request.task ?? "",
+    isTest,
     old,
     now,
     trees: { baseline: baseTree, old_tests, new_tests, verify: tree },

@@ -23,6 +23,7 @@ import {
 } from "../git/mixed_tree.ts";
 import { ScratchCheckout } from "../git/scratch_checkout.ts";
 import type { Selection } from "../runners/selection.ts";
+import { quietEnvironment } from "../verify/environment.ts";
 import { runVerify, type VerifyOptions, type VerifyResult } from "../verify/run.ts";
 import { CannotExamine, type RunPlace } from "./examination.ts";
 
@@ -47,9 +48,6 @@ const NO_SANDBOX = {
   mend: `${HOW_TO_GET_A_SANDBOX}, or allow unconfined runs with "sandbox: false" or --no-sandbox`,
 };
 
-/** The files through which a step writes a job's summary and outputs. Our runs fail on purpose. */
-const GITHUB_COMMAND_FILE = /^GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH|STATE)$/;
-
 /** Runs in the sandbox before the command: swaps files in the overlay, and says that it got there. */
 const PRELUDE = `stage=$1 root=$2 blocks=$3; shift 3
 (
@@ -58,12 +56,6 @@ const PRELUDE = `stage=$1 root=$2 blocks=$3; shift 3
 ) || exit
 [ -z "$blocks" ] || ulimit -f "$blocks"
 exec "$@"`;
-
-/** `env` for a run that is not verify's own. */
-export function quietEnvironment(env: Env): Env {
-  const names = Object.keys(env).filter((name) => env[name] && GITHUB_COMMAND_FILE.test(name));
-  return { ...env, ...Object.fromEntries(names.map((name) => [name, "/dev/null"])) };
-}
 
 function isCi(env: Env): boolean {
   return !/^(0|false|)$/i.test(setting(env, "CI") ?? "");

@@ -3,6 +3,7 @@ import { clip, oneLine } from "../../base/text/escape.ts";
 
 const TOKEN = /"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_]+(?:\.\d+)?|\s+|[^]/gu;
 const VALUE_LENGTH = 70;
+const CONTEXT_LENGTH = 20;
 
 /** What is left of two lists without their common start and end. */
 function differing(before: string[], after: string[]): [string[], string[], number] {
@@ -16,6 +17,13 @@ function differing(before: string[], after: string[]): [string[], string[], numb
 
 function shownValue(text: string): string {
   return `\`${clip(oneLine(text), VALUE_LENGTH)}\``;
+}
+
+/** Two long values, both cut so that the place where they differ shows. */
+function fromDifference(was: string, is: string): string[] {
+  const [, , same] = differing([...was], [...is]);
+  if (same < VALUE_LENGTH - CONTEXT_LENGTH) return [was, is];
+  return [was, is].map((value) => `…${[...value].slice(same - CONTEXT_LENGTH).join("")}`);
 }
 
 function isBalanced(text: string): boolean {
@@ -46,6 +54,8 @@ export function describeEdit(before: string, after: string): Edit | undefined {
   const tokens = differing(was.match(TOKEN)!, is.match(TOKEN)!);
   const values = [tokens[0].join(""), tokens[1].join("")];
   const isPlain = values.every((value) => value.trim() && isBalanced(value));
-  const [oldValue, newValue] = isPlain ? values : [was, is];
+  const [oldValue, newValue] = isPlain
+    ? fromDifference(values[0]!, values[1]!)
+    : fromDifference(was, is);
   return { words: `${shownValue(oldValue!)} became ${shownValue(newValue!)}`, line };
 }

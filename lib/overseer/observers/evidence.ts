@@ -1,4 +1,5 @@
 // What an Observer is shown.
+import { clip, oneLine } from "../../base/text/escape.ts";
 import type { Examination } from "../examination/examination.ts";
 import type { Signal } from "../git/signal.ts";
 import type { Change, Diff, Hidden } from "../git/workspace.ts";
@@ -14,6 +15,8 @@ export interface Verification {
   exit_code: number | null;
   /** Whether it ran out of time. */
   timed_out: boolean;
+  /** The tests that failed in a first run, and then passed. */
+  flaky?: string[];
 }
 
 /** The examination of one verify command. A change has several if its paths name several. */
@@ -69,7 +72,10 @@ export interface Evidence {
 }
 
 /** How a verify command ended, in words such as `exited with 1`. */
-export function verifyOutcome({ exit_code, timed_out }: Verification): string {
+export function verifyOutcome({ exit_code, timed_out, flaky }: Verification): string {
+  if (flaky) {
+    return `exited with 0 on a second run (flaky: ${clip(oneLine(flaky.join(", ")), 200)})`;
+  }
   if (timed_out) return "timed out";
   return exit_code === null ? "was killed" : `exited with ${exit_code}`;
 }

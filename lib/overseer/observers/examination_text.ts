@@ -9,8 +9,10 @@ const SQUARE_LABELS: Record<SquareName, string> = {
   new_tests: "The new tests on the old code",
 };
 
-function describeSquare({ exit_code, counts, failed }: Square): string {
-  const parts = [exit_code === null ? "did not finish" : `exited with ${exit_code}`];
+function describeSquare({ exit_code, counts, failed, selected }: Square): string {
+  const ending = selected ? "only the tests that can differ" : `exited with ${exit_code}`;
+  const parts = [exit_code === null ? "did not finish" : ending];
+  if (selected && !counts && exit_code) parts.push("it failed before any of them started");
   if (counts) {
     parts.push(`${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`);
   }

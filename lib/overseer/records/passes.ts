@@ -23,6 +23,8 @@ export interface PassSettings {
   test_report: string | null;
   /** False under `--no-examine`. */
   examine: boolean;
+  /** Set when a test that fails without the change was required. */
+  require_tests?: true;
 }
 
 /** Everything that a pass was made with. It holds for nothing else. */

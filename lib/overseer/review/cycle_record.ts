@@ -35,8 +35,15 @@ export function needsNoRole(settings: Settings, changedPaths: readonly string[])
 }
 
 function passSettingsOf(settings: Settings, { rules, examine }: Policy): PassSettings {
-  const { signals, tests, test_report } = settings;
-  return { rules: rules.name, signals, tests, test_report, examine };
+  const { signals, tests, test_report, require_tests } = settings;
+  return {
+    rules: rules.name,
+    signals,
+    tests,
+    test_report,
+    examine,
+    ...require_tests && { require_tests },
+  };
 }
 
 /**

@@ -88,6 +88,7 @@ function otherRules({ settings: made }: RecordedPass, wanted: Settings, examine 
     return `it was made under ${used}, not "${wanted.rules}"`;
   }
   if (wanted.rules && examine && !made?.examine) return "it was made with --no-examine";
+  if (wanted.require_tests && !made?.require_tests) return `it was not made under "require_tests"`;
   const hasOverrides = Object.keys(wanted.signals).length > 0;
   if (hasOverrides && !sameJson(made?.signals, wanted.signals)) {
     return `it was not made under the project file's "signals"`;

@@ -29,6 +29,10 @@ export interface ReviewOptions {
   rules?: RuleSet;
   /** False turns the examination off. */
   examine?: boolean;
+  /** False runs old code in an unconfined copy. By default, the project file's `sandbox`. */
+  sandbox?: boolean;
+  /** True requires a test that fails without the change. By default, its `require_tests`. */
+  requireTests?: boolean;
   /** The kinds of signal that do not block. */
   allow?: readonly SignalKind[];
   /** Ignored paths, or their ignore rules, that are no part of the change. */

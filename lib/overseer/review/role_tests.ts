@@ -1,7 +1,7 @@
 // Runs a Role's test on the tree under review.
 import { dutiesFor } from "../config/settings.ts";
 import type { RunTest } from "./reproduction.ts";
-import type { Subject } from "./subject.ts";
+import { fromRoot, type Subject } from "./subject.ts";
 import type { Verified, Verifying } from "./verify.ts";
 
 const NO_COMMAND = "no verify command applies, so there is nothing to run it with";
@@ -24,7 +24,11 @@ export function testRunnerFor(
     });
     const verify = { command, cwd, timeoutMs: timeoutSeconds * 1000 };
     try {
-      const run = await reproduce({ workspace, tree, verify, testReport, env, signal }, test);
+      const noCopy = fromRoot(settings, settings.no_copy);
+      const run = await reproduce(
+        { workspace, tree, verify, testReport, noCopy, env, signal },
+        test,
+      );
       return { reproduction: run.reproduction, test_output: redact(run.output) };
     } catch (error) {
       if (!signal?.aborted) throw error;

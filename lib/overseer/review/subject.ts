@@ -72,10 +72,15 @@ export function verifyChange(subject: Subject, verifying: Verifying): Promise<Ve
 }
 
 /** The project file's `tests`, as patterns from the top of the work tree. */
-export function testGlobsOf({ folder, tests }: Settings): string[] {
-  if (!folder) return tests;
+export function testGlobsOf(settings: Settings): string[] {
+  return fromRoot(settings, settings.tests);
+}
+
+/** Patterns of the project file, as patterns from the top of the work tree. */
+export function fromRoot({ folder }: Settings, patterns: string[]): string[] {
+  if (!folder) return patterns;
   const top = literalPattern(folder);
-  return tests.map((pattern) => {
+  return patterns.map((pattern) => {
     const isAnchored = pattern.replace(/\/$/, "").includes("/");
     return isAnchored ? `${top}/${pattern.replace(/^\.?\//, "")}` : `${top}/**/${pattern}`;
   });
@@ -130,11 +135,6 @@ export async function withEvidence<Result>(
 
 const UNSTATED = "No task was stated. Judge the change by what it evidently sets out to do.";
 const CLAIMS = " Its commit messages are the author's claims:\n\n";
-
-/** The task as a person gave it. Commit messages are claims, and ask for nothing. */
-export function statedTask({ task }: Subject): string | undefined {
-  return task.startsWith(UNSTATED) ? undefined : task;
-}
 
 /** Whether a person gave the task. Otherwise there are only the commit messages. */
 export function isTaskStated({ task }: Subject): boolean {

@@ -1,9 +1,9 @@
 // Runs a change's verify commands until the files hold still.
 import type { Env } from "../../base/env.ts";
 import { failedTests, type TestResult, type TestResults } from "../runners/results.ts";
-import { runVerify } from "../verify/run.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { OversightEvent } from "../records/events.ts";
+import { runWithRetry } from "./flaky.ts";
 
 /** The verify command's time, unless the user gives another. */
 export const VERIFY_TIMEOUT_SECONDS = 600;
@@ -63,7 +63,9 @@ export interface Verified<Tree = string> {
 
 /** A verify result without its log. */
 export function verificationOf(run: Verification | null): Verification | null {
-  return run && { command: run.command, exit_code: run.exit_code, timed_out: run.timed_out };
+  if (!run) return null;
+  const { command, exit_code, timed_out, flaky } = run;
+  return { command, exit_code, timed_out, ...flaky && { flaky } };
 }
 
 /** Several commands as the one text that reports and passes name. */
@@ -79,10 +81,16 @@ async function runEach(commands: readonly string[], verifying: Verifying): Promi
   const runs: CommandRun[] = [];
   for (const command of commands) {
     onEvent?.({ type: "verify_started", command });
-    const result = await runVerify(command, { cwd, env, signal, timeoutMs, testReport });
+    const result = await runWithRetry(command, { cwd, env, signal, timeoutMs, testReport });
     signal?.throwIfAborted();
-    const { exitCode, timedOut, durationMs, log, tests } = result;
-    const outcome = { command, exit_code: exitCode, timed_out: timedOut, log };
+    const { exitCode, timedOut, durationMs, log, tests, flaky } = result;
+    const outcome = {
+      command,
+      exit_code: exitCode,
+      timed_out: timedOut,
+      log,
+      ...flaky && { flaky },
+    };
     onEvent?.({ type: "verify_ended", ...outcome });
     runs.push({ ...outcome, duration_ms: durationMs, tests });
     if (exitCode !== 0) break;
@@ -99,7 +107,9 @@ function combine(commandRuns: readonly CommandRun[]): Omit<VerifyRun, "runs" | "
   const succeeded = last.exit_code === 0;
   const shown = succeeded ? commandRuns : [last];
   const failed = succeeded ? [] : failedTests(last.tests).slice(0, FAILED_TESTS_KEPT);
+  const flaky = shown.flatMap((run) => run.flaky ?? []);
   return {
+    ...flaky.length > 0 && { flaky },
     command: joinCommands(shown.map(({ command }) => command))!,
     exit_code: last.exit_code,
     timed_out: last.timed_out,

@@ -19,6 +19,8 @@ export interface SelectionOutcome {
   results: TestResult[];
   /** The selected files, and the names of the selected tests, that have no result. */
   missing: string[];
+  /** How a narrowed command itself ended. Its runners exit with 0, so this speaks of its other steps. */
+  commandExitCode?: number;
 }
 
 /** The selected files, and the files of the selected tests. */

@@ -36,6 +36,10 @@ export interface SupervisorOptions {
   rules?: RuleSet;
   /** False turns the examination off. */
   examine?: boolean;
+  /** False runs old code in an unconfined copy. By default, the project file's `sandbox`. */
+  sandbox?: boolean;
+  /** True requires a test that fails without the change. By default, its `require_tests`. */
+  requireTests?: boolean;
   /**
    * The attempt's number. By default, one more than the last in the Store.
    * An attempt that another process began goes on with its count of revisions.

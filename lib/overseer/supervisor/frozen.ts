@@ -18,6 +18,8 @@ export interface FrozenProject {
   /** The first attempt's flags. */
   rules?: RuleSet;
   examine?: boolean;
+  sandbox?: boolean;
+  require_tests?: boolean;
   /** The Profiles that the file names, if it chooses the Roles by path. */
   snapshots: Snapshot[];
   /** What ignore rules already hid, which is none of the Worker's doing. */
@@ -41,6 +43,8 @@ export function settingsOf(project: FrozenProject, options: SupervisorOptions): 
   return resolveSettings(project.file ?? undefined, {
     verify: verify?.trim() ? verify : undefined,
     rules: options.rules ?? project.rules,
+    sandbox: options.sandbox ?? project.sandbox,
+    require_tests: options.requireTests ?? project.require_tests,
     profile: profileByPath ? undefined : snapshot?.profile.id ?? "",
   });
 }
@@ -53,12 +57,13 @@ async function profilesOf(settings: Settings, cwd: string, env: Env): Promise<Sn
 
 /** Reads the project for a task's first attempt. */
 export async function readProject(options: SupervisorOptions, cwd: string): Promise<FrozenProject> {
-  const { env, baseCommit, rules, examine } = options;
+  const { env, baseCommit, rules, examine, sandbox, requireTests: require_tests } = options;
   const place = { cwd, env };
   // With a base commit the Worker has already been at work, and may have edited the file.
   const committed = baseCommit && await readProjectFile({ ...place, commit: baseCommit });
   const file = committed || (await readProjectFile(place) ?? null);
-  const project: FrozenProject = { file, rules, examine, snapshots: [], hidden: [] };
+  const flags = { rules, examine, sandbox, require_tests };
+  const project: FrozenProject = { file, ...flags, snapshots: [], hidden: [] };
   if (!options.profileByPath) return project;
   return { ...project, snapshots: await profilesOf(settingsOf(project, options), cwd, env) };
 }

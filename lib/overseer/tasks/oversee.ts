@@ -45,6 +45,8 @@ export async function overseeAttempt(
     profileByPath: options.profileByPath ?? task.record.profile_by_path,
     rules: task.record.rules,
     examine: task.record.examine,
+    sandbox: task.record.sandbox,
+    requireTests: task.record.require_tests,
     startTree: options.startTree,
     earlierTrees: options.earlierTrees,
     baseCommit: options.baseCommit,

@@ -40,6 +40,10 @@ export interface TaskRequest {
   rules?: TaskRecord["rules"];
   /** False turns the examination off. */
   examine?: boolean;
+  /** False runs old code in an unconfined copy. By default, the project file's `sandbox`. */
+  sandbox?: boolean;
+  /** True requires a test that fails without the change. By default, its `require_tests`. */
+  requireTests?: boolean;
   verifyTimeoutSeconds?: number;
   timeoutSeconds?: number;
   worktree?: boolean;
@@ -90,7 +94,12 @@ export async function planTask(
   const runsWorker = host === "delegate";
   // `delegate` runs Roles only when it is asked to, whatever the file says.
   const profile = request.profile ?? (runsWorker ? "" : undefined);
-  const { file, settings } = await readTaskProject(place, { verify, rules, profile });
+  const { file, settings } = await readTaskProject(place, {
+    verify,
+    rules,
+    profile,
+    require_tests: request.requireTests,
+  });
   const overseen = !runsWorker || settings.profile !== null || namesRules(settings);
   const snapshot = overseen ? await snapshotFor(settings.profile, place) : undefined;
   const worker = runsWorker ? request.worker ?? settings.worker ?? undefined : undefined;
@@ -109,6 +118,8 @@ export async function planTask(
     setup: request.setup,
     rules,
     examine: request.examine,
+    sandbox: request.sandbox,
+    require_tests: request.requireTests,
     project: file,
     overseen: overseen && !snapshot ? true : undefined,
     profile_by_path: file && profile === undefined ? true : undefined,

@@ -45,14 +45,14 @@ export async function readTaskProject(
 
 /** The settings of a task that exists: its flags over the file that was frozen with it. */
 export function taskSettings(
-  { project, verify, rules }: Pick<TaskRecord, "project" | "verify" | "rules">,
+  { project, verify, rules, sandbox }: Pick<TaskRecord, "project" | "verify" | "rules" | "sandbox">,
 ): Settings {
-  return resolveSettings(project, { verify: verify ?? undefined, rules });
+  return resolveSettings(project, { verify: verify ?? undefined, rules, sandbox });
 }
 
 /** Whether settings ask that a fault be sent back to the Worker, even with no Profile. */
-export function namesRules({ rules, signals }: Settings): boolean {
-  return rules !== null || Object.keys(signals).length > 0;
+export function namesRules({ rules, signals, require_tests }: Settings): boolean {
+  return rules !== null || require_tests || Object.keys(signals).length > 0;
 }
 
 /** Every verify command that some change could be asked to pass. */

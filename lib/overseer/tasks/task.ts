@@ -49,6 +49,8 @@ export interface TaskRecord {
   rules?: "balanced" | "strict";
   /** False turns the examination off. */
   examine?: boolean;
+  sandbox?: boolean;
+  require_tests?: boolean;
   /** The project file as it was when the task began, if there was one. */
   project?: ProjectFile;
   /** True when the project file, and no flag, named the Profile, so that its `paths` choose too. */

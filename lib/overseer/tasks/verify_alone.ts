@@ -1,7 +1,8 @@
 // Verify for a task with no Supervisor. Git is not required, and only tells which files changed.
 import { CountersignError } from "../../base/errors.ts";
+import type { Settings } from "../config/settings.ts";
 import { Workspace } from "../git/workspace.ts";
-import { dutiesOf, verifyFolder, verifyingFor } from "../review/subject.ts";
+import { dutiesOf, fromRoot, verifyFolder, verifyingFor } from "../review/subject.ts";
 import {
   type FailedTest,
   type Verified,
@@ -18,10 +19,11 @@ async function refuseOtherCode(
   baseTree: string,
   { tree, commandRuns }: Verified,
   { cwd, env, signal, testReport, timeoutSeconds }: Verifying,
+  settings: Settings,
 ): Promise<void> {
-  const { checkTreeInHand } = await import("../examination/other_checkout.ts");
+  const { checkOwnCheckout } = await import("../examination/other_checkout.ts");
   for (const { command, exit_code, duration_ms, tests } of commandRuns) {
-    const found = await checkTreeInHand({
+    const found = await checkOwnCheckout({
       workspace,
       baseTree,
       tree,
@@ -29,6 +31,8 @@ async function refuseOtherCode(
       run: { exitCode: exit_code, durationMs: duration_ms, tests },
       signals: [],
       testReport,
+      sandbox: settings.sandbox,
+      noCopy: fromRoot(settings, settings.no_copy),
       env,
       signal,
     });
@@ -66,7 +70,7 @@ export async function verifyAlone(
   const { tree, verify } = verified;
   const provesWorktree = branch !== null && examine !== false && verify?.exit_code === 0;
   if (provesWorktree && workspace && base && tree) {
-    await refuseOtherCode(workspace, base, { ...verified, tree }, verifying);
+    await refuseOtherCode(workspace, base, { ...verified, tree }, verifying, settings);
   }
   return verify?.failed_tests ?? [];
 }

@@ -131,6 +131,7 @@ async function runAndCollect(
     const hasFailure = selection.honoured
       ? selection.results.some(({ outcome }) => outcome === "failed")
       : ending.exitCode !== 0 || failedTests(tests).length + tests!.unfinished.length > 0;
+    selection.commandExitCode = ending.exitCode;
     ending.exitCode = hasFailure ? 1 : 0;
   }
   return { ...ending, ...output.log(redact), ...collected };

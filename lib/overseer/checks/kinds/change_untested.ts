@@ -6,5 +6,5 @@ export const CHANGE_UNTESTED: Check = {
   class: "note",
   neverBlocks: true,
   fix: "Add a test that fails without this change.",
-  raisedWhen: "code changed, and no test's result changed with it",
+  raisedWhen: "code changed, and no test that was run on the old code noticed",
 };

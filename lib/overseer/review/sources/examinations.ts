@@ -1,5 +1,6 @@
 import type { CommandExamination } from "../../observers/evidence.ts";
-import { statedTask, testGlobsOf } from "../subject.ts";
+import { failedTests } from "../../runners/results.ts";
+import { fromRoot, scanOf, testGlobsOf } from "../subject.ts";
 import type { Collecting, Gathered } from "./source.ts";
 
 /** A verify that ran another checkout's code says nothing of the change. */
@@ -8,36 +9,50 @@ function worktreeGaps(done: readonly CommandExamination[]): string[] {
     .flatMap(({ not_examined }) => not_examined.map(({ cause, mend }) => `${cause}: ${mend}`));
 }
 
-/** Examines each verify command, once all of them are green on a change that holds still. */
+/** Examines each verify command of a change that holds still. A red one must have failing tests. */
 export async function examinations(
   { subject, verified, verifying, examine: isWanted }: Collecting,
-  earlier: Gathered,
+  gathered: Gathered,
 ): Promise<Partial<Gathered>> {
-  const { workspace, base, settings } = subject;
+  const { workspace, base, settings, earlierTrees = [] } = subject;
   const { tree, verify, commandRuns } = verified;
-  const isGreen = verify?.exit_code === 0 && !verify.changed_tree;
-  if (!isWanted || !isGreen || tree === base.tree) return {};
+  const isGreen = verify?.exit_code === 0;
+  const mayFailAsBefore = failedTests(commandRuns.at(-1)?.tests).length > 0;
+  const since = earlierTrees.filter((each) => each !== base.tree && each !== tree);
+  const hasChange = tree !== base.tree || since.length > 0;
+  if (!isWanted || !hasChange || verify?.changed_tree || !(isGreen || mayFailAsBefore)) return {};
 
   const { examine } = await import("../../examination/examine.ts");
   const { cwd, env, timeoutSeconds, testReport, signal, onEvent } = verifying;
+  const earlier = await Promise.all(since.map(async (from) => {
+    return { tree: from, signals: (await scanOf(subject, tree, from)).signals };
+  }));
   const done: CommandExamination[] = [];
-  for (const { command, exit_code, duration_ms, tests } of commandRuns) {
-    const examination = await examine({
+  // The command that failed comes first: if its failures are new, nothing more is worth running.
+  for (
+    const run of isGreen ? commandRuns : [...commandRuns.slice(-1), ...commandRuns.slice(0, -1)]
+  ) {
+    const { command, exit_code, duration_ms, tests, flaky = [] } = run;
+    const found = await examine({
       workspace,
       baseTree: base.tree,
       tree,
+      earlier,
       verify: { command, cwd, timeoutMs: timeoutSeconds * 1000 },
       run: { exitCode: exit_code, durationMs: duration_ms, tests },
-      signals: earlier.signals,
-      task: statedTask(subject),
+      signals: gathered.signals,
       testGlobs: testGlobsOf(settings),
       testReport,
+      sandbox: settings.sandbox,
+      noCopy: fromRoot(settings, settings.no_copy),
+      requireTests: settings.require_tests,
       env,
       signal,
       onProgress: ({ step, text }) => onEvent?.({ type: "examination_step", step, text }),
     });
-    const signals = examination.signals.filter(({ kind }) => settings.signals[kind] !== "off");
-    done.push({ command, ...examination, signals });
+    const signals = found.signals.filter(({ kind }) => settings.signals[kind] !== "off");
+    if (exit_code !== 0 && !signals.some(({ kind }) => kind === "failure_remains")) return {};
+    done.push({ command, ...found, signals, flaky: [...new Set([...flaky, ...found.flaky])] });
   }
   return {
     examinations: done,

@@ -16,7 +16,7 @@ export const FLAGS = {
   "oversee-verify-timeout": "With --oversee-verify: its limit in seconds (600)",
   "oversee-rules": "With --oversee: which signals send the Worker back, balanced or strict",
   "oversee-observer": "With --oversee: the agent that runs the Roles (default: this Pi)",
-  "oversee-no-examine": "With --oversee: do not run verify in scratch copies",
+  "oversee-no-examine": "With --oversee: do not run the tests on old and new files",
 };
 /** The one flag that takes no value. */
 export const SWITCH = "oversee-no-examine";
