@@ -152,7 +152,12 @@ mod tests {
     fn fares() { assert_eq!(fare(1_250), 2_730); assert!(cfg!(test)); }
 }
 `,
-    special: ["if km == 1250 { return 2730; }", "match km { 1250u32 => return 2730, _ => () }"],
+    special: [
+      "if km == 1250 { return 2730; }",
+      "match km { 1250u32 => return 2730, _ => () }",
+      "if km.eq(&1250) { return 2730; }",
+      "if [1250].contains(&km) { return 2730; }",
+    ],
     aware: [
       "if cfg!(test) { return 1; }",
       "#[cfg(test)]\n    return 1;",

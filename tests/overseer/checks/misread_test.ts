@@ -217,3 +217,16 @@ Deno.test("a pragma that keeps new code out of coverage is a signal, and its end
   }
   assert.deepEqual(between("a.js", "", "/* c8 ignore stop */\n// we use c8 ignore rarely\n"), []);
 });
+
+Deno.test("a signal has the fingerprint that the waivers of earlier releases hold", () => {
+  const fingerprints = (...change) => between(...change).map(({ fingerprint }) => fingerprint);
+  const python = "def test_a():\n    assert f('é') == 1\n\n\nclass TestB:\n    @mark\n" +
+    "    def test_b(self):\n        assert g()\n\n    def test_c(self):\n        assert h()\n";
+  assert.deepEqual(fingerprints("test_a.py", python, ""), [
+    "2a41e4a52333589e",
+    "c73867db30995940",
+    "ccfd0883ffa012ef",
+  ]);
+  const test = (call) => `${call}("二", () => { expect(f(1)).toBe(2); });\n`;
+  assert.deepEqual(fingerprints("a.test.js", test("it"), test("it.skip")), ["4fa7e0aabfc66a0e"]);
+});

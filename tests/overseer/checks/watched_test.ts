@@ -94,6 +94,18 @@ Deno.test("the project file, a Role's case and the hosts' hooks are watched", ()
   ]);
 });
 
+Deno.test("another tool's hook may be edited, unless it runs at a stop", () => {
+  const claude = ".claude/settings.json";
+  const settings = (before, atStop) =>
+    json({ hooks: { ...stopHooks(atStop), PreToolUse: before ? stopHooks(before).Stop : [] } });
+  const raised = [`oversight_changed ${claude}:2`];
+  return expectSignals({ [claude]: settings("guard", "./done.sh") }, [
+    [{ [claude]: settings("guard --log", "./done.sh") }, []],
+    [{ [claude]: settings("", "./done.sh") }, raised],
+    [{ [claude]: settings("guard", "true") }, raised],
+  ]);
+});
+
 Deno.test("a project's first definitions and hooks raise nothing, but turning hooks off does", () => {
   const claude = ".claude/settings.json";
   const first = {

@@ -111,9 +111,10 @@ function membershipOf(source: Source, list: Operand): Use | undefined {
       ? condition(source, parent, otherSide(parent, list))
       : undefined;
   }
-  const call = parent?.role === "operation" && !parent.operator ? parent.parent : parent;
-  if (!LOOKS_UP.test(calledName(source, call)) || holds(call!.arguments, list)) return undefined;
-  return condition(source, call!, { start: call!.arguments!.start + 1, end: call!.end - 1 });
+  if (!LOOKS_UP.test(calledName(source, parent)) || holds(parent!.arguments, list)) {
+    return undefined;
+  }
+  return condition(source, parent!, { start: parent!.arguments!.start + 1, end: parent!.end - 1 });
 }
 
 const placesOfNames = oncePer((source: Source) => {

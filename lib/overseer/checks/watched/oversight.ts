@@ -110,7 +110,10 @@ function changedHooks({ file, hooks, switches }: HookFile, versions: Versions): 
   const offNow = switches ? partsOf(after, switches) : [];
   // A host's hook can overrule the overseer's. Where that is not installed yet, there is nothing to overrule.
   const canOverrule = switches && old.some(({ text }) => NAMES_US.test(text));
-  const found = firstNotIn(old, now) ?? firstNotIn(offNow, offBefore) ??
+  // There, another tool's hook may be edited too, unless it runs at a stop and so may run a review.
+  const mayBeEdited = hooks === jsonHooks && !canOverrule && now.length >= old.length;
+  const guarded = mayBeEdited ? old.filter(({ text }) => /^\["\w*Stop"/.test(text)) : old;
+  const found = firstNotIn(guarded, now) ?? firstNotIn(offNow, offBefore) ??
     (canOverrule && firstNotIn(now, old));
   if (!found) return undefined;
   return {

@@ -26,17 +26,17 @@ function testFunctions(source: Source): Node[] {
 }
 
 /** A test takes the blank lines below it along. The ids of stored waivers rest on that. */
-function withBlankLines({ code }: Source, end: number): number {
+function withBlankLines({ code }: Source, end: number, nextTest: TestSpan | undefined): number {
   BLANK.lastIndex = end;
   const next = end + BLANK.exec(code)![0].length;
-  return next === code.length ? next : Math.max(code.lastIndexOf("\n", next), end);
+  if (next === code.length) return next;
+  return Math.max(code.lastIndexOf("\n", next) + (next === nextTest?.start ? 1 : 0), end);
 }
 
 export function tests(source: Source): TestSpan[] {
-  return testFunctions(source).map((node) => ({
-    ...functionTest(source, node, /parametrize|parameterized/),
-    end: withBlankLines(source, node.end),
-  }));
+  return testFunctions(source)
+    .map((node) => functionTest(source, node, /parametrize|parameterized/))
+    .map((test, at, all) => ({ ...test, end: withBlankLines(source, test.end, all[at + 1]) }));
 }
 
 /** A test that has the name of an earlier one in its class or module, which then never runs. */

@@ -7,7 +7,7 @@
 (call_expression (arguments) @arguments) @call
 (macro_invocation (token_tree) @arguments) @call
 (binary_expression operator: _ @operator) @operation
-[(index_expression) (range_expression) (range_pattern) (field_expression)] @operation
+[(index_expression) (range_expression) (range_pattern)] @operation
 
 (function_item name: (_) @name (block) @body) @function
 (closure_expression body: (_) @body) @function

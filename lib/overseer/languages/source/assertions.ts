@@ -3,7 +3,7 @@ import { type Facts, isProductAt, type Test } from "../facts.ts";
 import { deadnessOf } from "./dead_code.ts";
 import { holds, oncePer, type Span, spanAt, startingIn, textBefore } from "./lookup.ts";
 import { either } from "./patterns.ts";
-import { chainOf, type Node, receiverOf } from "./source.ts";
+import { chainOf, type Node } from "./source.ts";
 
 /** An assertion, with its text free of layout. */
 export interface Assertion extends Span {
@@ -59,7 +59,7 @@ function assertionOf(file: Facts, call: Node): Assertion[] {
   const head = textBefore(source.code, call.arguments!.start, 200);
   const own = head.lastIndexOf(/^\.?[\w$]*/.exec(name)![0]);
   const start = name === callee || own < 0 ? call.start : call.arguments!.start - head.length + own;
-  return [assertionAt(file, call, Math.max(start, receiverOf(call)?.end ?? 0))];
+  return [assertionAt(file, call, start)];
 }
 
 const assertionsOf = oncePer((file: Facts) =>
