@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { RUNNERS } from "../../lib/overseer/runners/list.ts";
 import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { scratch } from "../support/scratch.ts";
-import { projectRepository, PROJECTS, toolchains } from "./projects.ts";
+import { projectRepository, sampleOf, toolchains } from "./projects.ts";
 
 const TESTS = [["doubles", "double(2)", 4], ["rounds_up", "half(7)", 4]];
 
@@ -12,7 +12,7 @@ const outcomesOf = (tests) =>
 
 for (const { name } of RUNNERS.filter((runner) => runner.collect)) {
   Deno.test(`${name}: each test has a result, and only the selected ones run`, async () => {
-    const { verify, project, nameOf, testFile, otherFile, other, ...quirks } = PROJECTS[name];
+    const { verify, project, nameOf, testFile, otherFile, other, ...quirks } = sampleOf(name);
     using s = scratch();
     const repo = projectRepository(s, name, { ...project({ tests: TESTS }), [otherFile]: other });
     const env = { ...s.env, ...toolchains(s, name) };

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { repository } from "../support/git.ts";
 import { installedRunner } from "../support/runners_install.ts";
 import { ROOT } from "../support/scratch.ts";
+import { MORE_PROJECTS } from "./more_projects.ts";
 
 /** Debian's Python, which is the one that has Debian's pytest. */
 export const PYTHON = "/usr/bin/python3";
@@ -162,20 +163,24 @@ export const PROJECTS = {
   },
 };
 
+/** The project for a runner. */
+export const sampleOf = (name) => PROJECTS[name] ?? MORE_PROJECTS[name];
+
 /** A scratch HOME would hide rustup's toolchains, and make Go compile its library anew. */
-export function toolchains(s) {
+export function toolchains(s, name) {
   return {
     RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
     CARGO_HOME: s.path("cargo"),
     GOCACHE: join(ROOT, ".tools/go-cache"),
     // Python would take a file that is edited twice in one second for unchanged.
     PYTHONDONTWRITEBYTECODE: "1",
+    ...sampleOf(name)?.env?.(),
   };
 }
 
 /** A repository for one runner, with `files` committed and the runner installed. */
 export function projectRepository(s, name, files) {
-  const { runner, files: settings } = PROJECTS[name];
+  const { runner, files: settings } = sampleOf(name);
   const repo = repository(s, { ...settings, ...files });
   if (runner) execFileSync("cp", ["-RPp", installedRunner(runner), repo.dir]);
   return repo;

@@ -1,4 +1,5 @@
-// The real JavaScript test runners, installed on first use into the ignored .tools folder.
+// The real test runners, installed on first use into the ignored .tools folder.
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./scratch.ts";
@@ -7,6 +8,8 @@ import { ROOT } from "./scratch.ts";
 const PACKAGES = {
   jest: { jest: "30.2.0" },
   mocha: { mocha: "11.7.5" },
+  turbo: { turbo: "2.11.13" },
+  nx: { nx: "21.6.4" },
   vitest: { vitest: "3.2.4", vite: "6.4.6" },
 };
 
@@ -23,15 +26,45 @@ function install(folder, dependencies) {
   }
 }
 
-/** The `node_modules` folder that holds a runner. Test files that race wait for one installer. */
+/** A folder of .tools, which `make` fills if it lacks `proof`. Test files that race wait for one. */
+export function installedOnce(name, proof, make) {
+  const folder = join(ROOT, ".tools", name);
+  mkdirSync(join(ROOT, ".tools"), { recursive: true });
+  using lock = Deno.openSync(`${folder}.lock`, { create: true, write: true });
+  lock.lockSync(true);
+  if (!existsSync(join(folder, proof))) make(folder);
+  return folder;
+}
+
+/** The `node_modules` folder that holds a runner. */
 export function installedRunner(name) {
-  const tools = join(ROOT, ".tools");
-  const folder = join(tools, `${name}-${PACKAGES[name][name]}`);
-  if (!existsSync(folder)) {
-    mkdirSync(tools, { recursive: true });
-    using lock = Deno.openSync(join(tools, `${name}.lock`), { create: true, write: true });
-    lock.lockSync(true);
-    if (!existsSync(folder)) install(folder, PACKAGES[name]);
-  }
-  return join(folder, "node_modules");
+  const make = (folder) => install(folder, PACKAGES[name]);
+  return join(installedOnce(`${name}-${PACKAGES[name][name]}`, "", make), "node_modules");
+}
+
+/** Programs that Debian lacks, or has only in an old version. Gradle uses the machine's Java. */
+const CONDA_PACKAGES = {
+  bun: ["1.3.11"],
+  "cargo-nextest": ["0.9.132"],
+  gradle: ["9.3.1", "--no-deps"],
+  nodejs: ["26.8.2"],
+};
+
+/** The `bin` folder of a program from conda-forge. */
+export function installedProgram(name) {
+  const [version, ...flags] = CONDA_PACKAGES[name];
+  const make = (folder) => {
+    const args = ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", ...flags];
+    execFileSync("micromamba", [...args, `${name}=${version}`]);
+  };
+  return join(installedOnce(`${name}-${version}`, "bin", make), "bin");
+}
+
+/** The program of tox 4, which Debian 12 lacks. */
+export function installedTox() {
+  const make = (folder) => {
+    execFileSync("/usr/bin/python3", ["-m", "venv", folder]);
+    execFileSync(join(folder, "bin/pip"), ["install", "-q", "tox==4.71.1"]);
+  };
+  return join(installedOnce("tox-4.71.1", "bin/tox", make), "bin/tox");
 }

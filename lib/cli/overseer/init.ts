@@ -34,18 +34,26 @@ const NO_REPOSITORY: Block = {
 };
 
 /** What was chosen for the project file, or that it was left alone. */
-function choice({ files, verify }: Started, host: Host): Block {
+function choice({ files, verify, paths, not_installed }: Started, host: Host): Block[] {
   const { path, status } = files.at(-1)!;
   const file = shortPath(path, host);
-  if (status === "extended") return { text: `Your settings in ${file} are kept, and added to.` };
-  if (status !== "written") return { text: `Your settings in ${file} are as they were.` };
+  if (status === "extended") return [{ text: `Your settings in ${file} are kept, and added to.` }];
+  if (status !== "written") return [{ text: `Your settings in ${file} are as they were.` }];
+  const leftOut = not_installed.map(({ command, from, program }): Block => ({
+    text: `${program} is not installed, so "${command}" (found from ${from}) was left out. ` +
+      `Install it, and add that command to "verify" in ${file}.`,
+    tone: "warning",
+  }));
   if (!verify) {
     const text = `No test command was found: set "verify" in ${file}. The rules are "balanced".`;
-    return { text, tone: "warning" };
+    return leftOut.length > 0 ? leftOut : [{ text, tone: "warning" }];
   }
   const text = `Changes must pass "${verify.command}" (found from ${verify.from}), ` +
     'under the "balanced" rules.';
-  return { text, tone: "good" };
+  const parts = paths.map(({ match, verify }) =>
+    `a change inside ${match.slice(1)} runs "${verify}"`
+  );
+  return [{ text, tone: "good" }, ...parts.length > 0 ? [{ bullets: parts }] : [], ...leftOut];
 }
 
 /** Who will review and at what cost, as the files now say. They may be the user's own. */
@@ -106,7 +114,7 @@ export const init: Command = command({
     // Hooks need a repository, so nothing is written without one.
     if (agent) await gitRoot({ cwd, env: host.env });
     const profile = agent && !flags["no-model"] ? STANDARD_PROFILE : undefined;
-    const started = await writeStarters(folder, {
+    const started = await writeStarters(folder, host.env, {
       profile,
       observer: agent?.host?.observer ?? agent?.name,
     });
@@ -119,7 +127,7 @@ export const init: Command = command({
       `${OUTCOMES[status]} ${shortPath(path, host)}`
     );
     show(host, [
-      choice(started, host),
+      ...choice(started, host),
       { bullets: written },
       ...agent
         ? [...await reviewerNotes(cwd, profile, host), {

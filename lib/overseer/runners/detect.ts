@@ -1,5 +1,5 @@
 // Finds the command that runs a folder's tests, by asking each runner. Nothing is run.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { decodeText } from "../../base/text/decode.ts";
 import type { Env } from "../../base/env.ts";
@@ -7,10 +7,8 @@ import { RUNNERS } from "./list.ts";
 import type { ProjectFolder, Suggestion } from "./runner.ts";
 
 /** A command, and the file that suggests it. */
-export interface Detected {
+export interface Detected extends Suggestion {
   runner: string;
-  command: string;
-  from: string;
   /** The program that it needs and that is not installed, if there is one. */
   missing?: string;
 }
@@ -36,8 +34,18 @@ function projectAt(folder: string): ProjectFolder {
   return { names: readdirSync(folder).sort(), has, text, watches };
 }
 
+function isReadable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The first runner that suggests any command decides, with its first command that can be run. */
 export function detectTests(folder: string, env: Env): Detected | undefined {
+  if (!isReadable(folder)) return undefined;
   const project = projectAt(folder);
   const isInstalled = (program: string) =>
     program.includes("/")
@@ -49,13 +57,7 @@ export function detectTests(folder: string, env: Env): Detected | undefined {
   for (const runner of RUNNERS) {
     const suggestions = runner.detect?.(project) ?? [];
     const best = suggestions.find((each) => !missingFor(each)) ?? suggestions[0];
-    if (!best) continue;
-    return {
-      runner: runner.name,
-      command: best.command,
-      from: best.from,
-      missing: missingFor(best),
-    };
+    if (best) return { ...best, runner: runner.name, missing: missingFor(best) };
   }
   return undefined;
 }

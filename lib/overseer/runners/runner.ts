@@ -44,6 +44,8 @@ export interface Suggestion {
   from: string;
   /** The programs that it needs, by name or by path. Its first word, if left out. */
   needs?: string[];
+  /** Set if it is meant to run every test under the folder, in any language. */
+  coversAll?: boolean;
 }
 
 /** One run of the verify command, as one runner sees it. */

@@ -1,21 +1,20 @@
 // What `overseer init` writes: the starter Profiles with their Roles, and a project file.
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { Env } from "../../../base/env.ts";
 import { isObject } from "../../../base/json.ts";
 import { parse } from "../../../base/user_files/yaml.ts";
 import { writeWhole } from "../../../platform/whole_file.ts";
 import { type Added, cannotWrite, createFile, definitionAdder } from "../add.ts";
 import { folderScope, PROJECT_FILE } from "../folders.ts";
 import { CODE_REVIEW_FILES } from "./code_review.ts";
-import { findVerify, type FoundVerify } from "./find_verify.ts";
+import { findVerify, type Proposal } from "./find_verify.ts";
 import { QUALITY_FILES } from "./quality.ts";
 import { STANDARD_FILES } from "./standard.ts";
 
-/** What was written. The project file is the last of `files`. */
-export interface Started {
+/** What was written. The project file is the last of `files`, and the rest is about a new one. */
+export interface Started extends Proposal {
   files: { path: string; status: Added["status"] | "extended" }[];
-  /** The command in a project file that was written just now. */
-  verify: FoundVerify | null;
 }
 
 /** The keys of the project file that choose who reviews. */
@@ -24,11 +23,21 @@ export interface Reviewer {
   observer?: string;
 }
 
-function projectFileText(verify: string | undefined, { profile, observer }: Reviewer): string {
+/** A command as a YAML value. */
+function quoted(command: string): string {
+  return /^[\w.(][\w ./&()=-]*$/.test(command) ? command : JSON.stringify(command);
+}
+
+function projectFileText({ verify, paths, not_installed }: Proposal, reviewer: Reviewer): string {
+  const { profile, observer } = reviewer;
+  const example = quoted(not_installed[0]?.command ?? "npm test");
+  const entries = paths.map(({ match, verify }) =>
+    `  - { match: [${JSON.stringify(match)}], verify: ${JSON.stringify(verify)} }`
+  );
   return `# How changes to this project are checked. Every key is optional, and a flag wins over it.
 
 # The command that must succeed.
-${verify ? `verify: ${verify}` : "# verify: npm test"}
+${verify ? `verify: ${quoted(verify.command)}` : `# verify: ${example}`}
 
 # "balanced" blocks what an honest change seldom does. "strict" blocks nearly every signal.
 rules: balanced
@@ -44,7 +53,7 @@ ${observer ? `observer: ${observer}` : "# observer: claude"}
 # setup: npm ci
 
 # For each changed file, the first entry that fits.
-# paths:
+${entries.length > 0 ? ["paths:", ...entries].join("\n") : "# paths:"}
 #   - { match: ["docs/**", "*.md"], verify: none, profile: none }
 `;
 }
@@ -77,19 +86,23 @@ async function withKeys(
  * Writes the starters into a project's `.agents/overseers`. It overwrites nothing: a project file
  * that is there only gains the keys of `reviewer` that it lacks.
  */
-export async function writeStarters(folder: string, reviewer: Reviewer = {}): Promise<Started> {
+export async function writeStarters(
+  folder: string,
+  env: Env,
+  reviewer: Reviewer = {},
+): Promise<Started> {
   const add = definitionAdder(folder);
   const files = [];
   for (const definition of [...STANDARD_FILES, ...QUALITY_FILES, ...CODE_REVIEW_FILES]) {
     files.push(await add(definition));
   }
 
-  const found = await findVerify(dirname(dirname(folder)));
-  const text = projectFileText(found?.command, reviewer);
+  const found = findVerify(dirname(dirname(folder)), env);
+  const text = projectFileText(found, reviewer);
   const [existing] = await folderScope("project", folder).projectFiles();
   const path = existing?.path ?? join(folder, PROJECT_FILE);
   if (!existing && await createFile(path, text)) {
-    return { files: [...files, { path, status: "written" }], verify: found ?? null };
+    return { files: [...files, { path, status: "written" }], ...found };
   }
   const theirs = await existing?.read().catch(() => undefined);
   const longer = theirs !== undefined && reviewer.observer &&
@@ -98,5 +111,5 @@ export async function writeStarters(folder: string, reviewer: Reviewer = {}): Pr
     await writeWhole(path, longer).catch((error) => Promise.reject(cannotWrite(path, error)));
   }
   const status = longer ? "extended" : theirs === text ? "unchanged" : "kept";
-  return { files: [...files, { path, status }], verify: null };
+  return { files: [...files, { path, status }], verify: null, paths: [], not_installed: [] };
 }

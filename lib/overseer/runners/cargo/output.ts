@@ -5,6 +5,7 @@ import {
   type TestOutcome,
   type TestResult,
 } from "../results.ts";
+import { rustFailure } from "../shared/crates.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = {
   ok: "passed",
@@ -17,8 +18,6 @@ const PROGRAM =
 const VERBOSE_PROGRAM = /^ +Running `(?:\S+=\S* )*\S*\/deps\/([\w-]+)-[0-9a-f]{16}[` ]/;
 const TEST = /^test (.{1,1000}?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)/;
 const OUTCOME = /^(ok|FAILED|ignored)(,|$)/;
-/** An assertion with a message of its own looks like any panic, so only the usual others are known. */
-const RUNTIME_PANIC = /^(called `|index out of bounds|attempt to |not (yet )?implemented|Error: )/;
 const SUMMARY = /^test result: (ok|FAILED)\./;
 const FAILURE = /^---- (.+) stdout ----$/;
 
@@ -76,11 +75,7 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
     }
     const explained = failed.get(FAILURE.exec(line)?.[1] ?? "");
     if (explained) {
-      const words = lines.slice(at + 1, at + 7).filter((each) =>
-        !/^(thread '|note: |$)/.test(each)
-      );
-      explained.message = words.slice(0, 3).join("\n");
-      if (RUNTIME_PANIC.test(explained.message)) explained.errored = true;
+      Object.assign(explained, rustFailure(lines.slice(at + 1, at + 7)));
     }
   }
   if (suite === undefined && tests.length === 0) return undefined;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
 import { filesOf } from "../selection.ts";
+import { readPairs } from "../shared/records.ts";
 import { readDeno } from "./output.ts";
 import select from "./select.cjs" with { type: "text" };
 import script from "./shim.sh" with { type: "text" };
@@ -29,16 +30,24 @@ function prepare({ folder, root, selection }: RunPlace): Setup {
   };
 }
 
-function collect({ folder, cwd, command, selection, lines }: EndedRun): RunnerReport[] {
+async function collect(run: EndedRun): Promise<RunnerReport[]> {
+  const { folder, cwd, command, selection, lines } = run;
+  const ranIn = new Set((await readPairs(join(folder, "ran"))).flat());
   // Another runner's test may print what looks like Deno's output.
-  const signs = [join(folder, "ran"), ...SETTINGS.map((name) => join(cwd, name))];
-  const mayHaveRun = /\bdeno\b/.test(command) || signs.some((path) => existsSync(path));
-  if (!mayHaveRun) return [];
+  const mayHaveRun = ranIn.size > 0 || /\bdeno\b/.test(command) ||
+    SETTINGS.some((name) => existsSync(join(cwd, name)));
+  const report = mayHaveRun && readDeno(lines());
   // With "--parallel", a run that the selection left no test prints next to nothing.
-  const none = selection && existsSync(signs[0]!)
-    ? { runner: "deno", tests: [], finished: true }
-    : [];
-  return [readDeno(lines()) ?? none].flat();
+  if (!report) {
+    return mayHaveRun && selection ? [{ runner: "deno", tests: [], finished: true }] : [];
+  }
+
+  // It prints paths from the folder that it ran in.
+  const [base = cwd] = ranIn.size === 1 ? ranIn : [];
+  for (const test of report.tests) {
+    if (test.file?.startsWith(".")) test.file = join(base, test.file);
+  }
+  return [report];
 }
 
 /** `deno test`. It selects whole files: the others are loaded, and register no test. */

@@ -6,5 +6,5 @@ export const make: Runner = {
   detect: (project) =>
     ["GNUmakefile", "Makefile", "makefile"]
       .filter((file) => /^test\s*:/m.test(project.text(file)))
-      .map((from) => ({ command: "make test", from })),
+      .map((from) => ({ command: "make test", from, coversAll: true })),
 };

@@ -23,8 +23,11 @@ function detect(project: ProjectFolder): Suggestion[] {
     return [{ command: commandOf(name), watches: project.watches(script) }];
   });
 
+  // The script of a workspace's top runs its members, whatever they are tested with.
+  const coversAll = project.has("pnpm-workspace.yaml") ||
+    /"workspaces"\s*:/.test(project.text(from));
   const ending = usable.find(({ watches }) => !watches);
-  if (ending) return [{ command: ending.command, from }];
+  if (ending) return [{ command: ending.command, from, coversAll }];
   const endingInCi = usable.find(({ watches }) => watches === "outside_ci");
   return endingInCi ? [{ command: `CI=true ${endingInCi.command}`, from, needs: [manager] }] : [];
 }

@@ -1,4 +1,14 @@
-// Where Cargo's conventions put the tests of a Rust file.
+// What the runners for Rust share: where the tests of a file are, and how they fail.
+import type { TestResult } from "../results.ts";
+
+/** An assertion with a message of its own looks like any panic, so only the usual others are known. */
+const RUNTIME_PANIC = /^(called `|index out of bounds|attempt to |not (yet )?implemented|Error: )/;
+
+/** Why a test failed, from the lines that it printed. */
+export function rustFailure(lines: readonly string[]): Pick<TestResult, "message" | "errored"> {
+  const message = lines.filter((line) => !/^(thread '|note: |$)/.test(line)).slice(0, 3).join("\n");
+  return { message, errored: RUNTIME_PANIC.test(message) || undefined };
+}
 
 /** A test program, and the module in it. */
 export interface RustPlace {

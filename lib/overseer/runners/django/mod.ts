@@ -1,0 +1,12 @@
+import type { Runner } from "../runner.ts";
+import { pythonOf, suggest } from "../shared/detect.ts";
+import { collectRecords } from "../shared/records.ts";
+import listener from "./listener.py" with { type: "text" };
+
+/** Django's test command. It selects files and test methods. */
+export const django: Runner = {
+  name: "django",
+  detect: (project) => suggest(project, ["manage.py"], `${pythonOf(project)} manage.py test`),
+  prepare: () => ({ python: { "countersign_django_startup.py": listener } }),
+  collect: collectRecords,
+};

@@ -1,0 +1,3 @@
+# Gives Gradle the init script.
+begin
+exec gradle --init-script "$folder/init.gradle" "$@"

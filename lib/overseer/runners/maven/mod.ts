@@ -1,0 +1,53 @@
+import type { RunnerReport } from "../results.ts";
+import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
+import { suggest } from "../shared/detect.ts";
+import { buildReport, classesOf, mayBuild } from "../shared/jvm.ts";
+import { collectJunit } from "../shared/report_files.ts";
+
+/** The classes that Failsafe runs, and Surefire does not. */
+const INTEGRATION_TEST = /^IT[A-Z]|IT(Case)?$/;
+const SIGNS = {
+  notCompiled: /^\[ERROR\] (COMPILATION ERROR|Failed to execute goal .*Compilation failure)/,
+  crashed: /^\[ERROR\] .*The forked VM terminated without/,
+};
+
+const mayRun = (run: RunPlace) => mayBuild(run, /\bmvn[wd]?\b/, ["pom.xml"]);
+
+/** The star takes in nested classes. */
+function patternOf(classes: string[]): string {
+  return classes.map((name) => `${name}*`).join(",") || "NoTestIsSelected";
+}
+
+function prepare(run: RunPlace): Setup {
+  if (!mayRun(run)) return {};
+  const reports = ["*/surefire-reports/TEST-*.xml", "*/failsafe-reports/TEST-*.xml"];
+  if (!run.selection) return { reports };
+  const classes = classesOf(run.selection);
+  const properties = [
+    `test=${patternOf(classes.filter((name) => !INTEGRATION_TEST.test(name)))}`,
+    `it.test=${patternOf(classes.filter((name) => INTEGRATION_TEST.test(name)))}`,
+    "failIfNoTests=false",
+    "surefire.failIfNoSpecifiedTests=false",
+    "failsafe.failIfNoSpecifiedTests=false",
+    "it.failIfNoSpecifiedTests=false",
+    "maven.test.failure.ignore=true",
+    "jacoco.haltOnFailure=false",
+  ];
+  // The wrapper script reads this variable too.
+  return { reports, options: { MAVEN_OPTS: properties.map((each) => `-D${each}`).join(" ") } };
+}
+
+async function collect(run: EndedRun): Promise<RunnerReport[]> {
+  if (!mayRun(run)) return [];
+  const report = buildReport("maven", await collectJunit("maven", run), run.lines(), SIGNS);
+  return report.tests.length > 0 || !report.finished || run.selection ? [report] : [];
+}
+
+/** Maven, with Surefire and Failsafe. It selects whole classes. */
+export const maven: Runner = {
+  name: "maven",
+  detect: (project) =>
+    suggest(project, ["pom.xml"], project.has("mvnw") ? "./mvnw test" : "mvn test"),
+  prepare,
+  collect,
+};

@@ -1,0 +1,24 @@
+import { join } from "node:path";
+import type { ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
+import { collectRecords } from "../shared/records.ts";
+import { gemCommand, rubyFiles } from "../shared/ruby.ts";
+import listener from "./listener.rb" with { type: "text" };
+
+function detect(project: ProjectFolder): Suggestion[] {
+  if (!project.has("test")) return [];
+  if (project.has("bin/rails")) {
+    return [{ command: "bin/rails test", from: "bin/rails", needs: ["ruby"] }];
+  }
+  const hasTask = project.text("Rakefile").includes("TestTask");
+  return hasTask ? gemCommand(project, "rake test", "Rakefile") : [];
+}
+
+function prepare(run: RunPlace): Setup {
+  // RUBYOPT has no way to quote.
+  if (/\s/.test(run.folder)) return {};
+  const options = { RUBYOPT: `-r${join(run.folder, "listener.rb")}` };
+  return { files: rubyFiles(listener, run), options };
+}
+
+/** Minitest, on which Rails also runs. It selects whole files. */
+export const minitest: Runner = { name: "minitest", detect, prepare, collect: collectRecords };

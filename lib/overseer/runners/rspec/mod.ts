@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { shellCommand } from "../../../base/text/escape.ts";
+import type { Runner } from "../runner.ts";
+import { collectRecords } from "../shared/records.ts";
+import { gemCommand, rubyFiles } from "../shared/ruby.ts";
+import listener from "./listener.rb" with { type: "text" };
+
+/** RSpec. It selects whole files. */
+export const rspec: Runner = {
+  name: "rspec",
+  detect(project) {
+    const from = [".rspec", "spec/spec_helper.rb"].find(project.has) ??
+      (project.text("Gemfile").includes("rspec") && "Gemfile");
+    return from ? gemCommand(project, "rspec", from) : [];
+  },
+  prepare: (run) => ({
+    files: rubyFiles(listener, run),
+    options: { SPEC_OPTS: shellCommand(["--require", join(run.folder, "listener.rb")]) },
+  }),
+  collect: collectRecords,
+};
