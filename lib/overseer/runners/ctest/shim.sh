@@ -22,7 +22,7 @@ if [ "$selecting" ]; then
       }' "$report.list"
   done >"$report.names"
   pattern=$({ cut -f 2 "$report.names" && printf '%s\n' "$names"; } |
-    sed -e '/^$/d' -e 's/[][\\.*+?^$()|]/\\&/g' | paste -s -d '|' -)
+    sed -e '/^$/d' -e 's/[][\\.*+?^()|$]/\\&/g' | paste -s -d '|' -)
   [ "$pattern" ] || { echo "<testsuite/>" >"$report.xml" && exit 0; }
   set -- -R "^($pattern)\$" "$@"
 fi
