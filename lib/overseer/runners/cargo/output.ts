@@ -40,13 +40,23 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
   /** With one thread, a test's own output comes between its name and its outcome. */
   let waiting: string | undefined;
 
+  let hasPassed = false;
+
+  /** A failure in a program whose last word is "ok" was printed by a test. */
+  function endProgram(): void {
+    for (const test of hasPassed ? tests.splice(first) : []) {
+      if (test.outcome !== "failed") tests.push(test);
+    }
+    [first, hasPassed] = [tests.length, false];
+  }
+
   for (const [at, line] of lines.entries()) {
     const [, source, program, documentation] = PROGRAM.exec(line) ?? [];
     const started = documentation ?? (source && `${program} ${source}`) ??
       VERBOSE_PROGRAM.exec(line)?.[1];
     if (started) {
+      endProgram();
       suite = started;
-      first = tests.length;
       finished &&= !isRunning;
       isRunning = false;
       isExplaining = false;
@@ -58,12 +68,7 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
     }
     if (suite === undefined) continue;
     if (/^running \d+ tests?$/.test(line)) isRunning = true;
-    const summary = SUMMARY.exec(line)?.[1];
-    if (summary) isRunning = false;
-    // A failure in a program that passed was printed by a test.
-    if (summary === "ok" && !isExplaining) {
-      tests.push(...tests.splice(first).filter(({ outcome }) => outcome !== "failed"));
-    }
+    if (SUMMARY.test(line)) [isRunning, hasPassed] = [false, line.startsWith("test result: ok")];
     if (line === "failures:") isExplaining = true;
 
     const [, name = waiting, rest = line] = TEST.exec(line) ?? [];
@@ -78,6 +83,7 @@ export function readCargo(lines: readonly string[]): RunnerReport | undefined {
       Object.assign(explained, rustFailure(lines.slice(at + 1, at + 7)));
     }
   }
+  endProgram();
   if (suite === undefined && tests.length === 0) return undefined;
   return { runner: "cargo", tests, finished: finished && !isRunning };
 }

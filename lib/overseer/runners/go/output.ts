@@ -40,6 +40,8 @@ export function readGo(output: string): RunnerReport {
   /** The tests that have started and not ended, with the first line that each logged. */
   const running = new Map<string, string>();
   let current = "";
+  /** The test function that is running, unless it runs in parallel with others. */
+  let alone: string | undefined;
 
   const lines = plainText(output).split("\n");
 
@@ -70,8 +72,6 @@ export function readGo(output: string): RunnerReport {
 
   function endPackage(suite: string, passed: boolean): void {
     if (passed && running.size > 0) report.finished = false;
-    // A failure in a package that passed was printed by a test.
-    if (passed) ended = ended.filter((test) => test.outcome !== "failed");
     // A panic or a time-out ends the program in the middle of a test.
     for (const name of passed ? [] : [...running.keys()]) {
       end(name, "failed");
@@ -83,13 +83,18 @@ export function readGo(output: string): RunnerReport {
     for (const test of withoutFailedParents(ended)) report.tests.push({ ...test, suite });
     ended = [];
     running.clear();
+    alone = undefined;
   }
 
   for (const [at, line] of lines.entries()) {
     const [, verb, started] = TEST_START.exec(line) ?? [];
     const [, outcome, name] = TEST_END.exec(line) ?? [];
     const [, verdict, suite] = PACKAGE_END.exec(line) ?? [];
+    if (line === `=== PAUSE ${alone}` || (name && name === alone)) alone = undefined;
+    // While one test runs alone, the start of another is only something that it printed.
+    if (started && alone && started.split("/")[0] !== alone) continue;
     if (started) {
+      if (verb === "RUN" && !started.includes("/")) alone = started;
       current = started;
       if (verb === "RUN") running.set(started, "");
     } else if (name && running.has(name)) end(name, OUTCOMES[outcome!]!);
