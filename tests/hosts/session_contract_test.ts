@@ -2,6 +2,16 @@
 import assert from "node:assert/strict";
 import { hostsWithHooks } from "../../lib/app/agents.ts";
 import { MEND } from "../support/red_project.ts";
+import {
+  ADD_RED_TEST,
+  BEND,
+  conversation,
+  FIX,
+  GREEN_PROJECT,
+  reword,
+  UNBEND,
+  UPDATE_TEST,
+} from "./support/conversation.ts";
 import { shell } from "../support/scripted_model.ts";
 import { hostedProject, script, timesSentBack } from "./support/hosted_project.ts";
 
@@ -41,5 +51,35 @@ for (const { name } of hostsWithHooks()) {
     assert.equal((await p.report()).oversight.status, "blocked");
     assert.match(p.told().at(-1), /^Countersign: BLOCKED: .*rounds up/);
     assert.equal(await p.hasPass(), false);
+  });
+
+  Deno.test(`${name} pauses on a red test, may not bend it later, and the person accepts`, async () => {
+    await using c = await conversation(name, { files: GREEN_PROJECT });
+
+    const red = await c.turn(
+      "Write only a failing test.",
+      shell(ADD_RED_TEST),
+      "PAUSED: it is red.",
+    );
+    assert.match(c.model.worker()[0].raw, /PAUSED:/);
+    assert.deepEqual([red.told, red.sentBack], [["Countersign: paused, not reviewed yet"], []]);
+    assert.equal((await c.cli("overseer", "check")).code, 1);
+
+    const green = await c.turn("Make it pass.", shell(BEND), "Green.", shell(`${UNBEND}; ${FIX}`));
+    assert.match(green.sentBack.join(), /failure_masked.*rounds up/);
+    assert.match(green.told.at(-1), /^Countersign: observed/);
+
+    reword(c.repo);
+    const prompt = "I changed the message, update the tests.";
+    const updated = await c.turn(prompt, shell(UPDATE_TEST), "Updated.", "overseer: accept");
+    assert.match(updated.sentBack.join(), /If the user asked for.*Never undo the user's own edit/);
+    assert.match(updated.told.at(-1), /^Countersign: BLOCKED.*reply "overseer: accept"/);
+
+    const accepted = await c.turn("overseer: accept I reworded it");
+    assert.deepEqual(accepted.sentBack, []);
+    assert.match(
+      accepted.told.join("\n"),
+      /^Countersign: accepted.*\nCountersign: observed.*Waivers/,
+    );
   });
 }
