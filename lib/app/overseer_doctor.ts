@@ -31,6 +31,8 @@ export interface Diagnosis {
   profile?: string;
   /** The Worker's model. */
   model?: string;
+  /** Whether to run verify, and rehearse an examination. */
+  tryIt?: boolean;
 }
 
 async function writable(folder: string): Promise<void> {
@@ -152,7 +154,11 @@ export async function diagnose(asked: Diagnosis): Promise<{ checks: Check[]; fau
   const hosts = startsWorker ? [] : await checkHooks(list, cwd, env);
   if (hosts.length > 0 && allNamed(keys, "verify").length === 0) list.warn("verify", NO_VERIFY);
   const needsGit = startsWorker && profiles.length > 0;
-  await list.check("git work tree", () => gitRoot({ cwd, env }), { vital: needsGit });
+  const inGit = await list.check("git work tree", () => gitRoot({ cwd, env }), { vital: needsGit });
+  if (inGit) {
+    const { checkExamination } = await import("./doctor/examination_checks.ts");
+    await checkExamination(list, asked);
+  }
   await list.check("tasks folder", () => writable(tasksFolder(env)).then(() => tasksFolder(env)));
   await checkAgents(list, asked, { keys, hosts, snapshots });
   return { checks: list.checks, fault: list.fault };

@@ -279,3 +279,38 @@ Deno.test("a test that fails once is flaky, unless the whole command then fails"
   const hiding = await runWithRetry("node --test test/a.* && node --test test/b.*", options);
   assert.deepEqual([hiding.exitCode, hiding.flaky], [1, undefined]);
 });
+
+Deno.test("doctor --try says what is collected, what cannot be examined and what it costs", async () => {
+  using s = scratch();
+  const outside = check(
+    "needs the host",
+    `equal(fs.readlinkSync("/proc/self/ns/net"), process.env.NET);`,
+  );
+  const repo = repository(s, {
+    ".agents/overseers/config.yaml": `verify: ${VERIFY}\n`,
+    ...kilos("ceil"),
+    ...file("a", expecting(2), outside),
+  });
+  async function rows(more, ...flags) {
+    const env = { NET: Deno.readLinkSync("/proc/self/ns/net"), ...more };
+    const { json } = await s.cli(["overseer", "doctor", "--json", ...flags], {
+      cwd: repo.dir,
+      env,
+    });
+    return json.checks.map(({ name, status, detail }) => `${name} ${status} ${detail}`).join("\n");
+  }
+  const tried = await rows({}, "--try");
+  assert.match(
+    tried,
+    /^sandbox ok bubblewrap\nverify run ok .*\ntest results ok 2 tests, from node:test$/m,
+  );
+  assert.match(tried, /^examination warning "needs the host" cannot be examined in the sandbox/m);
+  assert.match(
+    tried,
+    /^cost ok a fix that edits one test file adds about [\d.]+ s to verify's [\d.]+ s$/m,
+  );
+
+  const without = await rows({ PATH: pathWithout(s, "bwrap", "unshare") });
+  assert.match(without, /^sandbox warning there is no sandbox.*bubblewrap.*sandbox: false/m);
+  assert.doesNotMatch(without, /^verify run/m);
+});

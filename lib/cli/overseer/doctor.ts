@@ -15,7 +15,7 @@ export async function runDoctor(
     worker?: string;
     observer?: string;
   },
-  asked: Pick<Diagnosis, "startsWorker" | "profile" | "model">,
+  asked: Pick<Diagnosis, "startsWorker" | "profile" | "model" | "tryIt">,
 ): Promise<number> {
   const found = await diagnose({
     ...asked,
@@ -50,6 +50,7 @@ export const doctor: Command = command({
       value: "P/M",
       help: "for Roles that name no model (default: the Observer's own)",
     },
+    try: { help: "run verify and the examination's runs, and say what they show and cost" },
     ...OBSERVER_OPTIONS,
     ...JSON_OPTION,
   },
@@ -59,5 +60,6 @@ export const doctor: Command = command({
       profile: flags.profile,
       model: flags["worker-model"],
       startsWorker: false,
+      tryIt: flags.try,
     }),
 });

@@ -55,7 +55,7 @@ export async function setUpAgent({ name }: Agent, cwd: string, host: Host): Prom
   const { env, self } = host;
   const target = hostsWithHooks().find((each) => each.name === name);
   const hooks = target ? await installHost(target, { cwd, env, self, user: false }) : null;
-  const found = await diagnose({ cwd, env, startsWorker: false });
+  const found = await diagnose({ cwd, env, startsWorker: false, tryIt: true });
   const { checks, fault } = redactJson(found, redactor(secretsIn(env)));
   return { agent: name, hooks, doctor: { ok: !fault, checks } };
 }

@@ -216,7 +216,7 @@ export class RunMatrix implements Probes {
 }
 
 /** What to do about tests that do not end in our runs as they do in verify. */
-export function unsoundAdvice({ sandbox }: RunLog): string {
+export function unsoundAdvice({ sandbox }: Pick<RunLog, "sandbox">): string {
   return sandbox === "none"
     ? "have the tests find the project's files by relative paths"
     : 'if the tests need the network or a running server, set "sandbox: false" or pass --no-sandbox';

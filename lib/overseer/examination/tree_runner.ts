@@ -61,6 +61,20 @@ function isCi(env: Env): boolean {
   return !/^(0|false|)$/i.test(setting(env, "CI") ?? "");
 }
 
+/**
+ * Where runs happen. Undefined is the unconfined copy, which needs `sandbox: false`, or `CI` and no
+ * sandbox to be had. `untrusted` code never gets it. Throws {@link CannotExamine} if nothing is left.
+ */
+export async function chooseSandbox(
+  { sandbox: isWanted, env }: Pick<RunPlace, "sandbox" | "env">,
+  untrusted = false,
+): Promise<Sandbox | undefined> {
+  if (isWanted === false && !untrusted) return undefined;
+  const sandbox = await findSandbox(env);
+  if (sandbox || (isCi(env) && !untrusted)) return sandbox;
+  throw new CannotExamine(NO_SANDBOX);
+}
+
 /** Runs one at a time, and never changes the user's files. Whoever opens one closes it. */
 export class TreeRunner {
   /** Undefined when runs are in an unconfined copy. */
@@ -90,20 +104,13 @@ export class TreeRunner {
     this.#env = quietEnvironment(place.env);
   }
 
-  /**
-   * Chooses where runs happen. `sandbox: false` gives the unconfined copy, and so does `CI` with no
-   * sandbox to be had. `untrusted` code gets neither. Throws {@link CannotExamine} if nothing is left.
-   */
+  /** Throws {@link CannotExamine} if there is nowhere to run. See {@link chooseSandbox}. */
   static async open(place: RunPlace, { untrusted = false } = {}): Promise<TreeRunner> {
-    const wantsCopy = place.sandbox === false && !untrusted;
     const [sandbox, cwd, checkouts] = await Promise.all([
-      wantsCopy ? undefined : findSandbox(place.env),
+      chooseSandbox(place, untrusted),
       realpath(place.verify.cwd),
       checkoutsAt(place.workspace.shadow.user),
     ]);
-    if (!sandbox && !wantsCopy && (untrusted || !isCi(place.env))) {
-      throw new CannotExamine(NO_SANDBOX);
-    }
     return new TreeRunner(place, sandbox, { scratch: await makeScratch("runs"), cwd, checkouts });
   }
 
