@@ -91,7 +91,10 @@ async function settingUp(parent: string, name: string, ignored: Iterable<File>) 
 }
 
 async function ignoredFiles(parent: string): Promise<Figure> {
-  const jobs = [await settingUp(parent, "full", dependencies()), await settingUp(parent, "bare", [])];
+  const jobs = [
+    await settingUp(parent, "full", dependencies()),
+    await settingUp(parent, "bare", []),
+  ];
   const [full, bare] = await race(jobs);
   return ratio("setting up with 1 GB in 100,000 ignored files / with none", 1.5, full!, bare!);
 }
@@ -99,5 +102,8 @@ async function ignoredFiles(parent: string): Promise<Figure> {
 /** Reviews with the built package on Node, and sets the sandbox up in this process. */
 export function measure(): Promise<Figure[]> {
   execFileSync(Deno.execPath(), ["task", "-q", "build"], { cwd: ROOT });
-  return withScratch("bench", async (parent) => [...await reviews(parent), await ignoredFiles(parent)]);
+  return withScratch(
+    "bench",
+    async (parent) => [...await reviews(parent), await ignoredFiles(parent)],
+  );
 }

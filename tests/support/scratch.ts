@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findSandbox } from "../../lib/platform/sandbox/sandbox.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -22,12 +23,21 @@ const TEMP = [tmpdir(), "/tmp", "/var/tmp", "/dev/shm"].filter(existsSync)
   .map((folder) => realpathSync(folder)).find((folder) => !isInProject(folder));
 if (!TEMP) throw new Error("every temporary folder is in a git repository: set TMPDIR to another");
 
+/** The tests' own projects are harmless, so with no sandbox their old code runs in a copy, as in CI. */
+const CONSENT = await findSandbox({ PATH: Deno.env.get("PATH") }) ? {} : { CI: "true" };
+
 /** Use as `using s = scratch()`: the folder goes when the test ends. */
 export function scratch() {
   const dir = mkdtempSync(join(TEMP, "countersign-"));
   const home = join(dir, "home");
   mkdirSync(home);
-  const env = { PATH: Deno.env.get("PATH"), HOME: home, DENO_DIR, DENO_NO_UPDATE_CHECK: "1" };
+  const env = {
+    PATH: Deno.env.get("PATH"),
+    HOME: home,
+    DENO_DIR,
+    DENO_NO_UPDATE_CHECK: "1",
+    ...CONSENT,
+  };
 
   /** Starts a program with `env` plus `options.env`; an undefined value removes a variable. */
   function spawn([program, ...args], options = {}) {

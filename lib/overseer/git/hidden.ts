@@ -36,6 +36,7 @@ const REMADE = new RegExp(
 export function isRemade(path: string): boolean {
   return REMADE.test(path);
 }
+const SELF_IGNORING = new RegExp(`(^|/)(${LITTER_FOLDERS})/\\.gitignore$`);
 
 /** Whether it could be part of a change: it is not what editors, installs and builds leave. */
 export function mayBeWork({ path }: Hidden): boolean {
@@ -72,6 +73,8 @@ export async function listHidden(shadow: Shadow, from: string): Promise<Hidden[]
       rules.set(file, new Set(text.split("\n").map((line) => line.trim())));
     }
     if (rule.startsWith("!") || rules.get(file)?.has(rule.trim())) continue;
+    // A cache or an environment that ignores itself, as pytest's and Python's do, is nobody's news.
+    if (rule === "*" && SELF_IGNORING.test(file)) continue;
     hidden.push({
       path: path.slice(2),
       rule,

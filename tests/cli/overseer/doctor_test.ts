@@ -18,7 +18,7 @@ function project(files) {
 async function troublesOf(p) {
   const { code, json } = await p.overseer("doctor", "--json");
   const troubles = json.checks.filter(({ name, status }) =>
-    status !== "ok" && name !== "search tools"
+    status !== "ok" && !["search tools", "sandbox"].includes(name)
   );
   assert.equal(code === 0, troubles.every(({ status }) => status === "warning"));
   return troubles.map(({ name, status }) => `${name}: ${status}`);

@@ -105,7 +105,7 @@ Deno.test("a .gitignore cannot hide itself, a tracked file, or what it newly ign
   repo.write({ ".pytest_cache/.gitignore": "*\n", ".pytest_cache/v": "" });
   assert.deepEqual(await changed(), ["added .gitignore", "modified a.txt", "added lib/.gitignore"]);
   const hidden = (await workspace.hidden(start)).map(({ path }) => path);
-  assert.deepEqual(hidden.filter((path) => !path.startsWith(".pytest")), ["b.py", "lib/c.py"]);
+  assert.deepEqual(hidden, ["b.py", "lib/c.py"]);
 });
 
 Deno.test("attributes that the change adds, and NUL bytes in scripts, hide no line", async () => {
