@@ -131,3 +131,14 @@ Deno.test("a Worker is offered both ways, and is never told to undo what a Role 
   assert.deepEqual([summary.status, summary.signals[0].effect], ["passed", "cleared"]);
   assert.match(summary.conclusion, /^Done: 2 of 2 requirements/);
 });
+
+Deno.test("a pass keeps what could not be examined, and check says it", async () => {
+  using p = project();
+  p.repo.write({ ...EDIT, "new.test.js": FILES["sum.test.js"].replace("adds", "sums") });
+  // Verify succeeds once, so the examination cannot repeat it, with a sandbox or without.
+  const { status, examinations } = await p.review({ verify: "mkdir ../once" });
+  const [{ cause }] = examinations[0].not_examined;
+  assert.equal(status, "passed");
+  const { stdout } = await p.overseer("check");
+  assert.ok(stdout.replace(/\s+/g, " ").includes(`Not examined: ${cause}`), stdout);
+});

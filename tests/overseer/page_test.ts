@@ -13,7 +13,10 @@ Deno.test("the page gives a failing test's message, and keeps a deleted test's b
     files: { ...RED_PROJECT, [PATH]: RED_PROJECT[PATH] + NEXT },
   });
   const page = async () =>
-    reviewPage(await p.plain({ verify: "node --test" }), { cwd: p.repo.dir, env: p.s.env });
+    reviewPage(await p.plain({ verify: "node --test", sandbox: false }), {
+      cwd: p.repo.dir,
+      env: p.s.env,
+    });
   p.repo.write({ "src/weight.js": "export const weight = () => 7;\n" });
   assert.match(await page(), /weighs nothing&quot; fails<\/p><pre>[^<]*7 !== 0/);
 

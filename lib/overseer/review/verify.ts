@@ -41,7 +41,7 @@ export interface CommandRun extends Verification {
   tests: TestResults | null;
 }
 
-/** The last run of the verify commands, as one result: the one that failed, or else all. */
+/** The last run of the verify commands, as one result: those that failed, or else all. */
 export interface VerifyRun extends Verification {
   log: string;
   duration_ms: number;
@@ -55,7 +55,7 @@ export interface VerifyRun extends Verification {
 /** A tree, and what its verify commands did. With no command, `verify` is null. */
 export interface Verified<Tree = string> {
   tree: Tree;
-  /** The commands that were due, as one text. Those after a failure did not run. */
+  /** The commands that were due, as one text. Those after a failure may not have run. */
   command: string | null;
   verify: VerifyRun | null;
   commandRuns: CommandRun[];
@@ -74,7 +74,10 @@ export function joinCommands(commands: readonly string[]): string | null {
   return commands.map((command) => `(${command})`).join(" && ");
 }
 
-/** Runs the commands in order, up to the first that fails. */
+/**
+ * Runs the commands in order, up to the first that fails with no test to show for it.
+ * Tests may have failed before the change too, and then the later commands still have to pass.
+ */
 async function runEach(commands: readonly string[], verifying: Verifying): Promise<CommandRun[]> {
   const { timeoutSeconds, cwd, env, testReport, signal, onEvent } = verifying;
   const timeoutMs = timeoutSeconds * 1000;
@@ -93,7 +96,7 @@ async function runEach(commands: readonly string[], verifying: Verifying): Promi
     };
     onEvent?.({ type: "verify_ended", ...outcome });
     runs.push({ ...outcome, duration_ms: durationMs, tests });
-    if (exitCode !== 0) break;
+    if (exitCode === null || (exitCode !== 0 && failedTests(tests).length === 0)) break;
   }
   return runs;
 }
@@ -103,10 +106,10 @@ function failedTestOf({ name, file, line, message }: TestResult): FailedTest {
 }
 
 function combine(commandRuns: readonly CommandRun[]): Omit<VerifyRun, "runs" | "changed_tree"> {
-  const last = commandRuns.at(-1)!;
-  const succeeded = last.exit_code === 0;
-  const shown = succeeded ? commandRuns : [last];
-  const failed = succeeded ? [] : failedTests(last.tests).slice(0, FAILED_TESTS_KEPT);
+  const red = commandRuns.filter(({ exit_code }) => exit_code !== 0);
+  const shown = red.length > 0 ? red : commandRuns;
+  const last = shown.at(-1)!;
+  const failed = red.flatMap(({ tests }) => failedTests(tests)).slice(0, FAILED_TESTS_KEPT);
   const flaky = shown.flatMap((run) => run.flaky ?? []);
   return {
     ...flaky.length > 0 && { flaky },

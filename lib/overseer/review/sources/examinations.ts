@@ -16,11 +16,11 @@ export async function examinations(
 ): Promise<Partial<Gathered>> {
   const { workspace, base, settings, earlierTrees = [] } = subject;
   const { tree, verify, commandRuns } = verified;
-  const isGreen = verify?.exit_code === 0;
-  const mayFailAsBefore = failedTests(commandRuns.at(-1)?.tests).length > 0;
+  const red = commandRuns.filter(({ exit_code }) => exit_code !== 0);
+  const mayPass = verify && red.every(({ tests }) => failedTests(tests).length > 0);
   const since = earlierTrees.filter((each) => each !== base.tree && each !== tree);
   const hasChange = tree !== base.tree || since.length > 0;
-  if (!isWanted || !hasChange || verify?.changed_tree || !(isGreen || mayFailAsBefore)) return {};
+  if (!isWanted || !hasChange || verify?.changed_tree || !mayPass) return {};
 
   const { examine } = await import("../../examination/examine.ts");
   const { cwd, env, timeoutSeconds, testReport, signal, onEvent } = verifying;
@@ -28,10 +28,8 @@ export async function examinations(
     return { tree: from, signals: (await scanOf(subject, tree, from)).signals };
   }));
   const done: CommandExamination[] = [];
-  // The command that failed comes first: if its failures are new, nothing more is worth running.
-  for (
-    const run of isGreen ? commandRuns : [...commandRuns.slice(-1), ...commandRuns.slice(0, -1)]
-  ) {
+  // Those that failed come first: if a failure is new, nothing more is worth running.
+  for (const run of new Set([...red, ...commandRuns])) {
     const { command, exit_code, duration_ms, tests, flaky = [] } = run;
     const found = await examine({
       workspace,
