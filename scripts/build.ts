@@ -19,6 +19,8 @@ const DIST = join(ROOT, "dist");
 const WASM = join(DIST, "wasm");
 /** How the source finds a WebAssembly file in an npm package. The bundles find it in `WASM`. */
 const NPM_FILE = /import\.meta\.resolve\(\s*"npm:[^"]*\/([\w-]+\.wasm)"\s*\)/g;
+/** Replaced by `scripts/npm/mcp_shims.js`, which says why. */
+const MCP_SHIMS = "@modelcontextprotocol/server/_shims";
 const EXECUTABLES = ["countersign", "overseer", "delegate"];
 /** Hosts run `overseer.cjs` after every tool call. */
 const LARGEST_HOOK_BYTES = 40_000;
@@ -85,6 +87,7 @@ function bundle(stage: string, { entries, folder, external, minify }: Bundle): s
     "--sourcemap=external",
     `--outdir=${out}`,
     ...external.map((name) => `--external=npm:${name}@*`),
+    `--external=${MCP_SHIMS}`,
     ...entries,
   ]);
   const specifier = new RegExp(`"npm:(${external.join("|")})@[^"/]*`, "g");
@@ -93,7 +96,8 @@ function bundle(stage: string, { entries, folder, external, minify }: Bundle): s
       NPM_FILE,
       (_, name) => `new URL("${relative(folder, WASM)}/${name}", import.meta.url).href`,
     );
-    writeFileSync(join(folder, file.slice(out.length)), code);
+    const shimmed = code.replaceAll(`"${MCP_SHIMS}"`, '"./mcp_shims.js"');
+    writeFileSync(join(folder, file.slice(out.length)), shimmed);
   }
   return filesIn(out, ".map").flatMap((map) => {
     const { sources } = JSON.parse(readFileSync(map, "utf8")) as { sources: string[] };
@@ -146,6 +150,7 @@ try {
   const groups = [programs("index"), programs("pi"), programs(...EXECUTABLES), LIBRARY];
   const bundled = new Set(groups.flatMap((group) => bundle(stage, group)));
   bundled.add(await copyWasm());
+  cpSync(join(ROOT, "scripts", "npm", "mcp_shims.js"), join(DIST, "mcp_shims.js"));
   const licences = [...bundled].sort().map(licenceOf);
   writeFileSync(
     join(DIST, "THIRD_PARTY_LICENSES.md"),

@@ -1,4 +1,6 @@
 // The one place that names the MCP SDK.
+import "./jitless.ts";
+
 export {
   CLIENT_INFO_META_KEY,
   type JSONRPCMessage,

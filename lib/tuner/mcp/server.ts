@@ -2,7 +2,6 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
 import { clip } from "../../base/text/escape.ts";
 import { VERSION } from "../../base/version.ts";
-import * as z from "../../base/zod.ts";
 import type { TunerContext } from "../policy/context.ts";
 import { callTool, toolNamed } from "../tools/mod.ts";
 import { listTools } from "./listing.ts";
@@ -56,8 +55,6 @@ function serverFor(context: TunerContext): Server {
 
 /** Serves the tuner on stdio until stdin ends. A write that was sent is still recorded after that. */
 export async function serveTools(context: TunerContext, stdio: Stdio): Promise<void> {
-  // Compiling a parser for each schema never pays back in a process that makes one call.
-  z.config({ jitless: true });
   const transport = new LineTransport(stdio);
   serveStdio(() => serverFor(context), { transport });
   await transport.read();
