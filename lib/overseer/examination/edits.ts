@@ -1,6 +1,6 @@
 // What a change did to the old tests and their helpers, as far as the files alone can say.
 import type { Signal } from "../git/signal.ts";
-import { allLines, firstDifference } from "../verify/excerpts.ts";
+import { allLines, firstDifference } from "../../base/formats/excerpts.ts";
 import { outline } from "./additions.ts";
 import { editedTests } from "./definitions.ts";
 import { isProgram } from "./file_kinds.ts";

@@ -14,7 +14,7 @@ import {
 } from "./findings.ts";
 import { disagreements, isFailure, type Run } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
-import { allLines, firstDifference } from "../verify/excerpts.ts";
+import { allLines, firstDifference } from "../../base/formats/excerpts.ts";
 
 /** The tests that pass now and that the base did not have, under that name or in another file. */
 export function addedTests(comparison: Comparison): [string, TestResult][] {

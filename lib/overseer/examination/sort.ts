@@ -2,8 +2,9 @@
 import { globMatcher } from "../../base/user_files/globs.ts";
 import { storeFile, type TreeFile, withFiles } from "../git/mixed_tree.ts";
 import type { Shadow } from "../git/private_git.ts";
-import { firstDifference } from "../verify/excerpts.ts";
-import { USUAL_SETTINGS, type WatchedFile } from "../verify/tool_settings.ts";
+import { firstDifference } from "../../base/formats/excerpts.ts";
+import type { WatchedFile } from "../runners/shared/settings.ts";
+import { usualSettings } from "../verify/tool_settings.ts";
 import { filesBehind } from "../verify/verify_files.ts";
 import type { ExaminationRequest, SquareName } from "./examination.ts";
 import { isTestPath } from "../languages/test_paths.ts";
@@ -93,7 +94,7 @@ export async function sortChange(
   const isTest = (path: string) => isTestPath(path) || isNamedTest(path);
   // A script may start its runner in a way that cannot be followed, so the usual settings count too.
   const isBehindVerify = (path: string) =>
-    watchesOn([...watches, ...USUAL_SETTINGS], path)
+    watchesOn([...watches, ...usualSettings()], path)
       .some(({ select }) =>
         firstDifference(select(old.text(path) ?? ""), select(now.text(path) ?? ""))
       );

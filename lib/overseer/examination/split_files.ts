@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { decodeText } from "../../base/text/decode.ts";
 import { canonicalJson } from "../../base/json.ts";
-import { looseJson } from "../verify/excerpts.ts";
+import { looseJson } from "../../base/formats/excerpts.ts";
 import { type Facts, testOnlyPartsOf } from "../languages/facts.ts";
 import { languageOf } from "../languages/list.ts";
 import type { Version } from "./version.ts";

@@ -2,6 +2,7 @@
 import type { Env } from "../../base/env.ts";
 import type { RunnerReport } from "./results.ts";
 import type { Selection } from "./selection.ts";
+import type { WatchedFile } from "./shared/settings.ts";
 
 /**
  * A test runner, or a tool that starts one. A command in which no runner reports is judged by its
@@ -14,6 +15,12 @@ export interface Runner {
   isolatesFiles?: true;
   /** Fits a command line on which it may wait for edits, with no flag that says so. */
   watchesByDefault?: RegExp;
+  /** The programs that start it. Its name, if left out. */
+  programs?: string[];
+  /** The settings that it reads by itself. A change to them is a change to what verify checks. */
+  settings?: WatchedFile[];
+  /** Where a project writes its usual test command. It is watched when there is no verify. */
+  testScript?: WatchedFile[];
   /** The commands that would run the tests of a folder, best first. It runs nothing. */
   detect?(project: ProjectFolder): Suggestion[];
   /**

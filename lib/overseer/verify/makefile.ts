@@ -1,6 +1,6 @@
 // Reads a Makefile or a justfile, as far as some targets reach.
 import { onlyAddsSteps } from "../../platform/shell.ts";
-import { codeLines, type Excerpt } from "./excerpts.ts";
+import { codeLines, type Excerpt } from "../../base/formats/excerpts.ts";
 
 /** A rule or a variable, with the indented lines under it. */
 interface Item {

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { globMatcher } from "../../base/user_files/globs.ts";
 import { parse as parseYaml } from "../../base/user_files/yaml.ts";
-import { type Excerpt, looseJson, valueAt } from "./excerpts.ts";
+import { type Excerpt, looseJson, valueAt } from "../../base/formats/excerpts.ts";
 import { type Command, onlyAddsSteps, valuesOf } from "../../platform/shell.ts";
 
 /** A file's text in the tree that the change starts from, if it is there. */

@@ -1,7 +1,8 @@
 // Follows a verify command through scripts, package scripts and make targets, without running any.
 import { posix } from "node:path";
-import { settingsOf, type WatchedFile } from "./tool_settings.ts";
-import { codeLines, jsonKeys, looseJson, valueAt } from "./excerpts.ts";
+import type { WatchedFile } from "../runners/shared/settings.ts";
+import { settingsOf } from "./tool_settings.ts";
+import { codeLines, jsonKeys, looseJson, valueAt } from "../../base/formats/excerpts.ts";
 import { linesBehind, recipesOf, recipesOnlyAdd } from "./makefile.ts";
 import {
   type BaseFiles,

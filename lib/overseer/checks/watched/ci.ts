@@ -1,5 +1,5 @@
 // The files of continuous integration, and the parts of them that bear on verification.
-import { blocks, codeLines, type Excerpt } from "../../verify/excerpts.ts";
+import { blocks, codeLines, type Excerpt } from "../../../base/formats/excerpts.ts";
 
 const FOLDERS = String
   .raw`\.(github|gitea|forgejo)/(workflows|actions)|\.(ci|circleci|buildkite|woodpecker|gitlab/ci)`;

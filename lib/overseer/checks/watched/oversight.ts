@@ -11,7 +11,7 @@ import {
   type Select,
   tomlKeys,
   valueAt,
-} from "../../verify/excerpts.ts";
+} from "../../../base/formats/excerpts.ts";
 import type { BaseFiles } from "../../verify/packages.ts";
 import { fingerprintOfParts, partsOf, type Version, type Versions } from "./watch.ts";
 

@@ -1,9 +1,10 @@
 // `verify_changed`: a change to a file that decides what verification runs.
 import { fingerprintOf } from "../raise.ts";
 import type { Signal, SignalForm } from "../../git/signal.ts";
-import { USUAL_SETTINGS, type WatchedFile } from "../../verify/tool_settings.ts";
+import type { WatchedFile } from "../../runners/shared/settings.ts";
+import { usualSettings } from "../../verify/tool_settings.ts";
 import { CI_FILE, ciLines, mayCheckCode, WORKFLOW_FILE } from "./ci.ts";
-import { type Excerpt, firstDifference, type Select } from "../../verify/excerpts.ts";
+import { type Excerpt, firstDifference, type Select } from "../../../base/formats/excerpts.ts";
 import { ASIDE } from "../../verify/packages.ts";
 
 /** One version of a changed file. */
@@ -40,7 +41,7 @@ const CI_RULES: Rule[] = [
   { ...CI, file: new RegExp(`(?!${WORKFLOW_FILE.source})${CI_FILE.source}`), select: ciLines },
 ];
 
-const USUAL_RULES = USUAL_SETTINGS.map((watch): Rule => ({
+const USUAL_RULES = usualSettings().map((watch): Rule => ({
   ...watch,
   form: "usual",
   detail: "how the tests are run changed",

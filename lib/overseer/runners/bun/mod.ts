@@ -2,12 +2,14 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { tomlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { filesOf } from "../selection.ts";
 import { suggest } from "../shared/detect.ts";
 import { filesIn } from "../shared/records.ts";
 import { readReportFile } from "../shared/report_files.ts";
+import { named } from "../shared/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;
@@ -72,6 +74,7 @@ async function collect({ folder }: EndedRun): Promise<RunnerReport[]> {
 /** `bun test`. It selects whole files. */
 export const bun: Runner = {
   name: "bun",
+  settings: [named("bunfig\\.toml", tomlKeys(/^test\b/))],
   detect: (project) => suggest(project, ["bun.lock", "bun.lockb", "bunfig.toml"], "bun test"),
   prepare,
   collect,

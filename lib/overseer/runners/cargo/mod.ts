@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { tomlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { rustPlaceOf } from "../shared/crates.ts";
 import { suggest } from "../shared/detect.ts";
+import { named } from "../shared/settings.ts";
 import { readCargo } from "./output.ts";
 import script from "./shim.sh" with { type: "text" };
 
@@ -69,9 +71,16 @@ function collect({ folder, command, lines }: EndedRun): RunnerReport[] {
   return report ? [{ ...report, isInFile }] : [];
 }
 
+const TEST_KEYS =
+  /^(test|(workspace\.)?lints|profile\.test|workspace\.default-members)[.=]|\.((auto|doc)?tests?|harness)=false$/;
+
 /** `cargo test`. It selects test programs, modules and tests. */
 export const cargo: Runner = {
   name: "cargo",
+  settings: [
+    named(String.raw`\.cargo/config(\.toml)?|\.?clippy\.toml`),
+    named("Cargo\\.toml", tomlKeys(TEST_KEYS)),
+  ],
   detect: (project) => suggest(project, ["Cargo.toml"], "cargo test"),
   prepare,
   collect,

@@ -1,8 +1,10 @@
+import { linesWith } from "../../../base/formats/excerpts.ts";
 import type { RunnerReport, TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { filesIn, readPairs } from "../shared/records.ts";
 import { collectJunit } from "../shared/report_files.ts";
 import type { JunitCase } from "../shared/report_formats.ts";
+import { named } from "../shared/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const SUITE = "ctest";
@@ -31,6 +33,7 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
 /** CTest 3.21 and later. It selects tests by name. */
 export const ctest: Runner = {
   name: "ctest",
+  settings: [named("CMakeLists\\.txt", linesWith(/\b(DISABLED|WILL_FAIL|SKIP_RE\w+)\b/))],
   detect: (project) =>
     /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\b)/im.test(project.text("CMakeLists.txt"))
       ? [{ command: `${COMMAND} --output-on-failure`, from: "CMakeLists.txt" }]

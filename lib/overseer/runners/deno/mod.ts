@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { jsonKeys } from "../../../base/formats/excerpts.ts";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
 import { filesOf } from "../selection.ts";
 import { readPairs } from "../shared/records.ts";
+import { named } from "../shared/settings.ts";
 import { readDeno } from "./output.ts";
 import select from "./select.cjs" with { type: "text" };
 import script from "./shim.sh" with { type: "text" };
@@ -51,4 +53,12 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
 }
 
 /** `deno test`. It selects whole files: the others are loaded, and register no test. */
-export const deno: Runner = { name: "deno", isolatesFiles: true, detect, prepare, collect };
+export const deno: Runner = {
+  name: "deno",
+  settings: [named("deno\\.jsonc?", jsonKeys(["test"]))],
+  testScript: [named("deno\\.jsonc?", jsonKeys(["tasks", "test"]))],
+  isolatesFiles: true,
+  detect,
+  prepare,
+  collect,
+};

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { braces, linesWith } from "../../../base/formats/excerpts.ts";
 import { shellCommand } from "../../../base/text/escape.ts";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { suggest } from "../shared/detect.ts";
 import { buildReport, classesOf, mayBuild } from "../shared/jvm.ts";
 import { collectJunit, lastTries } from "../shared/report_files.ts";
+import { named } from "../shared/settings.ts";
 import initScript from "./init.gradle" with { type: "text" };
 import script from "./shim.sh" with { type: "text" };
 
@@ -40,9 +42,16 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
   return report.tests.length > 0 || !report.finished || run.selection ? [report] : [];
 }
 
+const TEST_BLOCK = /(\btest|\bcheck|\bTest\b[>)]+|["']test["']\))[\w.]{0,80}\s*\{/g;
+
 /** Gradle. It selects whole classes, unless another script starts `gradlew`. */
 export const gradle: Runner = {
   name: "gradle",
+  programs: ["gradle", "gradlew"],
+  settings: [
+    named(String.raw`build\.gradle(\.kts)?`, braces(TEST_BLOCK)),
+    named(String.raw`build\.gradle(\.kts)?`, linesWith(/ignoreFailures|\btest\.(enabled|onlyIf)/)),
+  ],
   detect: (project) => [
     ...suggest(project, ["gradlew"], "./gradlew test"),
     ...suggest(project, BUILD_FILES, "gradle test"),

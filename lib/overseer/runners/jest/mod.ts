@@ -1,11 +1,14 @@
 import type { Runner } from "../runner.ts";
 import { npmProgram } from "../shared/detect.ts";
 import { collectRecords } from "../shared/records.ts";
+import { nodeSettings } from "../shared/settings.ts";
 import listener from "./listener.cjs" with { type: "text" };
 
 /** Jest. It selects whole files. */
 export const jest: Runner = {
   name: "jest",
+  programs: ["jest", "react-scripts"],
+  settings: nodeSettings("jest"),
   isolatesFiles: true,
   watchesByDefault: /\b(react-scripts|craco|react-app-rewired) test\b/,
   detect: (project) => npmProgram(project, "jest", "jest"),

@@ -1,8 +1,11 @@
+import { blocks } from "../../../base/formats/excerpts.ts";
 import type { Runner } from "../runner.ts";
+import { named } from "../shared/settings.ts";
 
 /** A Makefile's `test` target. Results come from the runners that it starts. */
 export const make: Runner = {
   name: "make",
+  testScript: [named("(GNUm|[Mm])akefile", blocks(/^test\s*:/, /^\S/))],
   detect: (project) =>
     ["GNUmakefile", "Makefile", "makefile"]
       .filter((file) => /^test\s*:/m.test(project.text(file)))

@@ -1,8 +1,10 @@
+import { xmlKeys } from "../../../base/formats/excerpts.ts";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { suggest } from "../shared/detect.ts";
 import { buildReport, classesOf, mayBuild } from "../shared/jvm.ts";
 import { collectJunit } from "../shared/report_files.ts";
+import { named } from "../shared/settings.ts";
 
 /** The classes that Failsafe runs, and Surefire does not. */
 const INTEGRATION_TEST = /^IT[A-Z]|IT(Case)?$/;
@@ -43,9 +45,19 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
   return report.tests.length > 0 || !report.finished || run.selection ? [report] : [];
 }
 
+/** All of the plugins that check the code, but for versions. */
+const CHECKING_PLUGINS =
+  /\.plugin\[[\w-]{0,80}(surefire|failsafe|checkstyle|spotbugs|pmd|jacoco)(?![^=]*\.version=)/;
+
 /** Maven, with Surefire and Failsafe. It selects whole classes. */
 export const maven: Runner = {
   name: "maven",
+  programs: ["mvn", "mvnw"],
+  settings: [
+    named(String.raw`\.mvn/(maven|jvm)\.config`),
+    named("pom\\.xml", xmlKeys(CHECKING_PLUGINS)),
+    named("pom\\.xml", xmlKeys(/\.(skip(Tests|ITs)|maven\.test\.[\w.]{1,40}|testFailureIgnore)=/)),
+  ],
   detect: (project) =>
     suggest(project, ["pom.xml"], project.has("mvnw") ? "./mvnw test" : "mvn test"),
   prepare,

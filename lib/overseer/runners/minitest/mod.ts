@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { blocks } from "../../../base/formats/excerpts.ts";
 import type { ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
 import { collectRecords } from "../shared/records.ts";
 import { gemCommand, rubyFiles } from "../shared/ruby.ts";
+import { named } from "../shared/settings.ts";
 import listener from "./listener.rb" with { type: "text" };
 
 function detect(project: ProjectFolder): Suggestion[] {
@@ -21,4 +23,11 @@ function prepare(run: RunPlace): Setup {
 }
 
 /** Minitest, on which Rails also runs. It selects whole files. */
-export const minitest: Runner = { name: "minitest", detect, prepare, collect: collectRecords };
+export const minitest: Runner = {
+  name: "minitest",
+  programs: ["rake"],
+  settings: [named("Rakefile", blocks(/^\S*TestTask/, /^\S/))],
+  detect,
+  prepare,
+  collect: collectRecords,
+};

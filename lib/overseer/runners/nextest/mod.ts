@@ -5,6 +5,7 @@ import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { rustFailure, rustPlaceOf } from "../shared/crates.ts";
 import { collectJunit } from "../shared/report_files.ts";
 import type { JunitCase } from "../shared/report_formats.ts";
+import { named } from "../shared/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const SETTINGS = ".config/nextest.toml";
@@ -52,6 +53,8 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
 /** cargo-nextest. It selects test programs, modules and tests, and does not report ignored ones. */
 export const nextest: Runner = {
   name: "nextest",
+  programs: ["cargo", "cargo-nextest"],
+  settings: [named(String.raw`\.config/nextest\.toml`)],
   detect: (project) =>
     project.has(SETTINGS)
       ? [

@@ -1,5 +1,7 @@
+import { jsonKeys, linesWith } from "../../../base/formats/excerpts.ts";
 import type { ProjectFolder, Runner, Suggestion } from "../runner.ts";
 import { memberOf } from "../shared/detect.ts";
+import { named } from "../shared/settings.ts";
 
 const LOCK_FILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -33,4 +35,9 @@ function detect(project: ProjectFolder): Suggestion[] {
 }
 
 /** The scripts of a `package.json`. Results come from the runners that they start. */
-export const npm: Runner = { name: "npm", detect };
+export const npm: Runner = {
+  name: "npm",
+  settings: [named("\\.npmrc", linesWith(/^\s*(script-shell|node-options)/))],
+  testScript: [named("package\\.json", jsonKeys(["scripts", "test"]))],
+  detect,
+};

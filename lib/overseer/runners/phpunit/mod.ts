@@ -1,4 +1,5 @@
 import { delimiter, join, posix } from "node:path";
+import { jsonKeys, xmlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../results.ts";
 import type { ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
 import { filesOf } from "../selection.ts";
@@ -6,6 +7,7 @@ import { memberOf, suggest } from "../shared/detect.ts";
 import { collectRecords } from "../shared/records.ts";
 import { collectJunit } from "../shared/report_files.ts";
 import type { JunitCase } from "../shared/report_formats.ts";
+import { named } from "../shared/settings.ts";
 import listener from "./listener.php" with { type: "text" };
 
 const SETTINGS = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"];
@@ -48,6 +50,11 @@ function describe({ test: { suite, ...test }, details }: JunitCase): TestResult 
 /** PHPUnit. It selects whole classes. */
 export const phpunit: Runner = {
   name: "phpunit",
+  programs: ["phpunit", "composer"],
+  settings: [
+    named(String.raw`phpunit(\.dist)?\.xml(\.dist)?`, xmlKeys(/\.(testsuites?|groups)[.[]/)),
+  ],
+  testScript: [named("composer\\.json", jsonKeys(["scripts", "test"]))],
   detect,
   prepare,
   collect: async (run) => [

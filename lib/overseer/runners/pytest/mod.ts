@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { blocks } from "../../../base/formats/excerpts.ts";
 import { shellCommand } from "../../../base/text/escape.ts";
 import type { ProjectFolder, Runner, Suggestion } from "../runner.ts";
 import { pythonOf } from "../shared/detect.ts";
 import { collectRecords } from "../shared/records.ts";
 import { collectJunit } from "../shared/report_files.ts";
+import { named, pythonSettings } from "../shared/settings.ts";
 import plugin from "./plugin.py" with { type: "text" };
 
 const OWN_FILES = ["pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"];
@@ -24,9 +26,17 @@ function detect(project: ProjectFolder): Suggestion[] {
   return [{ command: `${python} -m pytest`, from, needs: [python.replace(/python3?$/, "pytest")] }];
 }
 
+const HOOKS =
+  /^(collect_ignore|(async )?def pytest_(collect|ignore_collect|runtest|pyfunc_call|sessionfinish|report_teststatus))/;
+
 /** pytest. It selects files and test functions. */
 export const pytest: Runner = {
   name: "pytest",
+  programs: ["pytest", "py.test", "tox", "nox"],
+  settings: [
+    ...pythonSettings("pytest", String.raw`\.?pytest\.(ini|toml)`),
+    named("conftest\\.py", blocks(HOOKS, /^[^\s)\]]/)),
+  ],
   detect,
   prepare: ({ folder, env }) => ({
     python: {

@@ -1,11 +1,17 @@
+import { braces } from "../../../base/formats/excerpts.ts";
 import type { Runner } from "../runner.ts";
 import { npmProgram } from "../shared/detect.ts";
 import { collectRecords } from "../shared/records.ts";
+import { named, nodeSettings } from "../shared/settings.ts";
 import listener from "./listener.cjs" with { type: "text" };
 
 /** Vitest. It selects whole files. */
 export const vitest: Runner = {
   name: "vitest",
+  settings: [
+    ...nodeSettings("vitest"),
+    named(String.raw`vite\.config\.\w+`, braces(/\btest\s*:\s*\{/g)),
+  ],
   isolatesFiles: true,
   watchesByDefault: /(^|[\s;&])vitest(?![\w.-]|[^;&]*\brun\b)/,
   detect: (project) => npmProgram(project, "vitest", "vitest run"),

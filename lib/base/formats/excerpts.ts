@@ -1,8 +1,8 @@
 // Ways to pick the parts of a settings file that bear on verification.
-import { lineOfKeys, looseJson } from "../../base/formats/jsonc.ts";
-import { parseToml } from "../../base/formats/toml.ts";
-import { parseXml, XmlElement } from "../../base/formats/xml.ts";
-import { canonicalJson } from "../../base/json.ts";
+import { lineOfKeys, looseJson } from "./jsonc.ts";
+import { parseToml } from "./toml.ts";
+import { parseXml, XmlElement } from "./xml.ts";
+import { canonicalJson } from "../json.ts";
 
 export { looseJson };
 
