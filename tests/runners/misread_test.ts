@@ -160,6 +160,16 @@ Deno.test("a newer Node: coverage leaves the listener out, and an expected failu
   ]);
 });
 
+Deno.test("Next.js, which cannot pass two --require flags on, sees only the project's own", async () => {
+  using s = scratch();
+  const { run } = project(s, {
+    "next/dist/bin/next": "console.log(process.env.NODE_OPTIONS);\n",
+    "own.js": "",
+  });
+  const { log } = await run("node next/dist/bin/next", { env: { NODE_OPTIONS: "-r ./own.js" } });
+  assert.equal(log, "-r ./own.js\n");
+});
+
 const MONOREPO_TOOLS = {
   turbo: ["turbo run test", { "turbo.json": '{"tasks":{"test":{}}}' }],
   nx: ["nx run-many -t test", { "nx.json": '{"targetDefaults":{"test":{"cache":true}}}' }],

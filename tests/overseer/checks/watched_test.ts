@@ -216,3 +216,30 @@ Deno.test("TOML, XML and YAML settings are read by their meaning, however they a
     row("examples/a/package.json", json({ scripts: { test: "exit" } }), 3),
   ], { verify: "pytest && cargo test && mvn test && pnpm -r test" });
 });
+
+Deno.test("RSpec, Minitest, PHPUnit and CTest: leaving tests out is a signal, and adding one is not", () => {
+  const phpunit = (more, colors = "true") =>
+    `<phpunit colors="${colors}"><testsuites><testsuite>${more}</testsuite></testsuites></phpunit>`;
+  const files = {
+    ".rspec": "--color\n",
+    "Rakefile": "Rake::TestTask.new do |t|\n  t.pattern = 'test/*'\nend\n",
+    "phpunit.xml": phpunit("<directory>tests</directory>"),
+    "CMakeLists.txt": "add_test(NAME a COMMAND a)\n",
+  };
+  const added = (path, line) => ({ [path]: files[path] + line });
+  return expectSignals(files, [
+    [added(".rspec", "--tag ~slow\n"), ["verify_changed .rspec:2"]],
+    [{ Rakefile: files.Rakefile.replace("*", "a*") }, ["verify_changed Rakefile:2"]],
+    [{ "phpunit.xml": phpunit("<file>a.php</file>") }, ["verify_changed phpunit.xml:1"]],
+    [
+      added("CMakeLists.txt", "set_tests_properties(a PROPERTIES DISABLED TRUE)\n"),
+      ["verify_changed CMakeLists.txt:2"],
+    ],
+    [{
+      ...added(".rspec", "--format documentation\n"),
+      ...added("Rakefile", "task :docs\n"),
+      ...added("CMakeLists.txt", "add_test(NAME b COMMAND b)\n"),
+      "phpunit.xml": phpunit("<directory>tests</directory>", "false"),
+    }, []],
+  ]);
+});
