@@ -24,6 +24,13 @@ function stemOf(path: string): string {
   return posix.basename(path).replace(/(?<=.)\.\w+$/, "");
 }
 
+/** The names by which tests may know a module. A package's entry goes by the package's name too. */
+function moduleNamesOf(path: string): string[] {
+  const stem = stemOf(path);
+  const folder = posix.basename(posix.dirname(path).replace(/(^|\/)(src|lib)$/, ""));
+  return /^(index|mod|__init__)$/.test(stem) && /\w/.test(folder) ? [stem, folder] : [stem];
+}
+
 /** Whether new lines replace something for the whole process, which other files' tests may share. */
 function mayAffectOtherFiles(before = "", after = ""): boolean {
   const known = new Set(before.split("\n"));
@@ -119,7 +126,7 @@ export class Suite {
   /** The few test files that are named after the changed code, or else that mention it. */
   nearest(): string[] {
     const { now, code } = this.#change;
-    const stems = code.filter(isProgram).map(stemOf);
+    const stems = code.filter(isProgram).flatMap(moduleNamesOf);
     const files = this.#programs.filter((path) => this.holdsTests(now, path));
     const subjectOf = (path: string) => stemOf(path).replace(/^test[-_]|[-_.]?(test|spec)s?$/i, "");
     const named = files.filter((path) => stems.includes(subjectOf(path)));

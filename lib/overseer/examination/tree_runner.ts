@@ -48,6 +48,9 @@ const NO_SANDBOX = {
   mend: `${HOW_TO_GET_A_SANDBOX}, or allow unconfined runs with "sandbox: false" or --no-sandbox`,
 };
 
+/** Tells uv, and our listeners, to make do with what is installed and cached. */
+const OFFLINE = { UV_OFFLINE: "1", COUNTERSIGN_OFFLINE: "1" };
+
 /** Runs in the sandbox before the command: swaps files in the overlay, and says that it got there. */
 const PRELUDE = `stage=$1 root=$2 blocks=$3; shift 3
 (
@@ -101,7 +104,7 @@ export class TreeRunner {
     this.#scratch = scratch;
     this.#cwd = cwd;
     this.#checkouts = checkouts;
-    this.#env = quietEnvironment(place.env);
+    this.#env = { ...quietEnvironment(place.env), ...sandbox && OFFLINE };
   }
 
   /** Throws {@link CannotExamine} if there is nowhere to run. See {@link chooseSandbox}. */

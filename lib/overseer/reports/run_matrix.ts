@@ -18,7 +18,7 @@ const SQUARES: [name: SquareName, title: string, question: string][] = [
 const SOURCES = {
   ran: undefined,
   kept: "kept from an earlier review",
-  same: "the same files as another run",
+  same: "shown by another run",
 };
 
 function outcomeOf({ exit_code }: Square): Markup {
@@ -32,6 +32,7 @@ function resultOf(square: Square): Content {
     ? Object.entries(counts).filter(([, count]) => count > 0).map(([how, n]) => `${n} ${how}`)
     : [`exit code ${exit_code ?? "none"}`];
   const facts = [...tally, SOURCES[source] ?? `${(duration_ms / 1000).toFixed(1)} s`];
+  if (square.selected) facts.push("only the tests that can differ");
   return [
     markup`<p class="row">${outcomeOf(square)}<span>${facts.join(", ")}</span></p>`,
     bullets(failed.slice(0, NAMES_SHOWN)),

@@ -77,8 +77,8 @@ export interface ReviewReport {
   signals: RuledSignal[];
   /** What the Roles found, after the blocks that stand from earlier reviews of this tree. */
   findings: RoleFinding[];
-  /** Null when no verify command ran. */
-  verify: { exit_code: number | null } | null;
+  /** Null when no verify command ran. `flaky` names the tests that failed once and then passed. */
+  verify: { exit_code: number | null; flaky?: string[] } | null;
   /** What the Observers cost, in US dollars. */
   cost_usd: number;
   /** Tokens whose price is not known, if there were any. They are no part of `cost_usd`. */

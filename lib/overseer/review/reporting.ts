@@ -17,7 +17,7 @@ export function reportVerify({ tree, command, verify }: Verified, report: Review
   report.tree = tree;
   report.verify_command = command;
   if (!verify) return;
-  report.verify = { exit_code: verify.exit_code };
+  report.verify = { exit_code: verify.exit_code, ...verify.flaky && { flaky: verify.flaky } };
   report.verify_timed_out = verify.timed_out;
   report.failed_tests = verify.failed_tests;
   if (verify.exit_code !== 0) report.verify_log = fitText(verify.log, LOG_BYTES, 0);

@@ -21,3 +21,12 @@ def pass_listeners_on(_tox):
 
 
 run.when_imported("tox", pass_listeners_on)
+
+
+def prefer_wheel(runner):
+    """pip needs the network to install an sdist, tox's default. A wheel holds the same code."""
+    runner.PythonRun.default_pkg_type = property(lambda _: "wheel")
+
+
+if os.environ.get("COUNTERSIGN_OFFLINE"):
+    run.when_imported("tox.tox_env.python.runner", prefer_wheel)
