@@ -70,7 +70,9 @@ Deno.test("a case made from a finished task replays in a fresh clone, on the rec
   assert.equal((await p.add("mended-sign", "approve", "--from", task_id)).code, 0);
   const text = p.read(`${CASES}/wrong-sign.yaml`);
   assert.ok(!text.includes("hunter2"));
-  const untimed = text.replace(/"duration_ms": \d+/g, '"duration_ms": 0');
+  const untimed = text.replace(/"duration_ms": \d+/g, '"duration_ms": 0')
+    // These depend on the machine's sandbox.
+    .replace(/"runs": \d+,\s+"sandbox": .*/, '"runs": 0');
   await t.assertSnapshot(untimed.replace(p.repo.git("rev-parse", "origin/main"), "PUSHED"));
   assert.match((await p.add("x", "revise", "--from", task_id, "--cycle", "3")).stderr, /--cycle 2/);
 
