@@ -48,11 +48,18 @@ function wordsOf({ name, args, redirects }: Simple, toScript: string): string[] 
   }));
 }
 
+function isComparison(node: SyntaxNode): boolean {
+  return node.type === "TestCommand" ||
+    (node.type === "Command" && /^(\[|test)$/.test(node.name?.value ?? ""));
+}
+
 /** The simple commands of a text that runs in `start`. `here` is the folder of the script. */
 export function commandsIn(text: string, start: string, here: string = start): Command[] {
   const commands: Command[] = [];
   let folder = start;
   function visit(node: SyntaxNode): void {
+    // In `[ "$(./price.sh 3)" = 9 ]` the script is the code under test, and no step of the run.
+    if (isComparison(node)) return;
     const outer = folder;
     forEachChild(node, visit);
     if (SUBSHELLS.includes(node.type)) folder = outer;

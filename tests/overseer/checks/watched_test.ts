@@ -184,6 +184,7 @@ Deno.test("verify is read as a shell reads it", async () => {
   await watched('(cd app && true) && out="$(sh ch\\eck.sh 2>&1)"');
   await watched("echo it\\'s; sh <<END\n./check.sh 'a'\nEND");
   await watched("cat <<END > notes\n./check.sh\nEND", []);
+  await watched('[ "$(sh check.sh 1)" = 2 ] && [[ $(./check.sh) = 2 ]]', []);
 });
 
 Deno.test("TOML, XML and YAML settings are read by their meaning, however they are written", () => {
