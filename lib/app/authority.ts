@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { handle } from "../tuner/authority/handler.ts";
-import { modelFrom } from "../tuner/authority/model.ts";
+import { type Model, modelFrom } from "../tuner/authority/model.ts";
 import { Rejection } from "../tuner/authority/rejection.ts";
 import { listTenants } from "../tuner/authority/tenants/folder.ts";
 import { TENANT_WORDS } from "../tuner/locales/tenant_words.ts";
@@ -31,14 +31,19 @@ export function tenantFolder(env: Env): string | undefined {
   return housed ? join(countersignHome(env), "tenants") : undefined;
 }
 
-/** Whether `env` names a model. Throws `configuration_error` when it names one wrongly. */
-export function hasModel(env: Env): boolean {
+/** The model that `env` names, if any. Throws `configuration_error` when it names one wrongly. */
+export function authorityModel(env: Env): Model | undefined {
   try {
-    return modelFrom(env, fetch) !== undefined;
+    return modelFrom(env, fetchFor(env));
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     throw new CountersignError("failed", "configuration_error", error.wording(textFor(env)));
   }
+}
+
+/** Whether `env` names a model. Throws as {@link authorityModel} does. */
+export function hasModel(env: Env): boolean {
+  return authorityModel(env) !== undefined;
 }
 
 /** A Reply Authority Service in this process, with its routes at the root of any origin. */

@@ -1,4 +1,11 @@
 // The embedded authority's tenants, for the `tenant` commands and the console.
+import {
+  type BoundReply,
+  checkReplies,
+  type ReplyCheck,
+} from "../tuner/authority/checks/check_replies.ts";
+import { turnOf } from "../tuner/authority/turn.ts";
+import type { Conversation } from "../tuner/ras/inputs.ts";
 import { tenantBlocks } from "../tuner/authority/tenants/blocks.ts";
 import { type Listing, listTenants } from "../tuner/authority/tenants/folder.ts";
 import type { Tenant } from "../tuner/authority/tenants/tenant.ts";
@@ -9,7 +16,7 @@ import { CountersignError } from "../base/errors.ts";
 import type { Block } from "../base/text/blocks.ts";
 import { clip, oneLine } from "../base/text/escape.ts";
 import { suggest } from "../base/user_files/problems.ts";
-import { tenantFolder } from "./authority.ts";
+import { authorityModel, tenantFolder } from "./authority.ts";
 
 /** Every tenant, with the mistakes of a broken one in the operator's language. */
 export function tenantListings(env: Env, text: Text = textFor(env)): Promise<Listing[]> {
@@ -27,6 +34,22 @@ export async function loadTenant(env: Env, id: string, text: Text = textFor(env)
   }
   if ("problem" in listing) throw new CountersignError("invalid", "invalid_file", listing.problem);
   return listing.tenant;
+}
+
+/**
+ * Gives a function that checks one reply in its conversation, against the tenant's facts and the
+ * policy if one is given. With a model in `env`, each check is one request, or two if it is garbled.
+ */
+export function replyChecker(
+  env: Env,
+  tenant: Tenant,
+  signal: AbortSignal,
+): (said: Conversation & BoundReply) => Promise<ReplyCheck> {
+  const context = { tenant, signal, model: authorityModel(env), text: textFor(env) };
+  return async (said) => {
+    const [check] = await checkReplies([said], turnOf(said), { ...context, now: new Date() });
+    return check!;
+  };
 }
 
 /** The id and name of every tenant. One whose file is broken has its id for a name. */

@@ -55,10 +55,11 @@ export function falseClaim(answer, at = 0, sides = ["draft"]) {
 
 /** An evaluation's answer with nothing wrong in it. */
 export function cleanAnswer(cases, before = "calm", after = "cheerful") {
-  const side = (tone, { candidateMessage }) => (
+  const side = (tone, { candidateMessage }, caseId) => (
     {
       suggestedReply: `(${tone}) ${candidateMessage}`,
-      stage: "job_consultation",
+      // A case that was added for a stage enters it.
+      stage: /^stage-(.+)/.exec(caseId)?.[1] ?? "job_consultation",
       gateViolations: [],
     }
   );
@@ -79,8 +80,8 @@ export function cleanAnswer(cases, before = "calm", after = "cheerful") {
     cases: cases.map(({ caseId, role, input }) => ({
       caseId,
       role,
-      base: side(before, input),
-      draft: side(after, input),
+      base: side(before, input, caseId),
+      draft: side(after, input, caseId),
       comparison: { draftIntroducedGateViolations: false },
       factVerification: { base: noIssues(), draft: noIssues() },
       judge: { source: "llm", winner: "draft", recommendedForPublish: true, rationale: "warmer" },

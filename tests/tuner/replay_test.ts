@@ -58,6 +58,7 @@ Deno.test("a reply or a check that is missing never makes a clean replay", async
   for (
     const edit of [
       (answer, at) => answer.cases[at].draft.suggestedReply = "",
+      (answer, at) => answer.cases[at].base.suggestedReply = "",
       (answer, at) => delete answer.cases[at].factVerification,
       (answer) => answer.summary.hardRecommendedForPublish = false,
     ]
@@ -133,7 +134,28 @@ Deno.test("--all-cases refuses a change that the three cases let through, and th
   assert.equal(offences[0].sentence, "(cheerful) q14");
 
   const without = await w.run(TUNE.filter((word) => word !== "--all-cases"));
-  assert.equal(without.json.status, "saved");
+  assert.deepEqual([without.json.status, w.ras.writes()], ["blocked", []]);
+  assert.match(without.json.evaluation.orchestration.guidance, /replay --show [0-9a-f]{8}/);
+
+  w.bendCases({});
+  assert.equal((await w.run(TUNE)).json.status, "saved");
+});
+
+Deno.test("a replay that fails after the evaluation shuts the gate", async () => {
+  await using w = await worldWith(3);
+  await w.evaluate();
+  w.bendCases({ q2: falseClaim });
+  assert.equal((await w.run(REPLAY)).code, 1);
+  await w.shut("hard_block");
+});
+
+Deno.test("a reply that keeps words whose ban was removed is no longer checked, not fixed", async () => {
+  using o = operator();
+  o.s.write({ "q.txt": "还招人吗", "c.yaml": "原因: x\n删去: { 禁用说法: 招人 }" });
+  await o.ok("cases import q.txt");
+  await o.tune("新增: { 禁用说法: 招人 }\n用例: [工资多少, 门店在哪]");
+  const { json } = await o.ok("replay c.yaml --json");
+  assert.deepEqual(json.rows.map(({ outcome }) => outcome), ["no_longer_checked"]);
 });
 
 Deno.test("--all-cases with no imported question saves nothing", async () => {

@@ -1,12 +1,13 @@
 // `countersign tenant check`.
 import { basename, extname, resolve } from "node:path";
-import { loadTenant, tenantListings } from "../../app/tenants.ts";
-import { claimsIn, factReport, type Issue } from "../../tuner/authority/facts/fact_check.ts";
+import { loadTenant, replyChecker, tenantListings } from "../../app/tenants.ts";
+import type { Issue } from "../../tuner/authority/facts/fact_check.ts";
 import type { Listing } from "../../tuner/authority/tenants/folder.ts";
 import { parseTenant, type Tenant } from "../../tuner/authority/tenants/tenant.ts";
 import { TENANT_WORDS, type TenantWords } from "../../tuner/locales/tenant_words.ts";
 import { textFor } from "../../tuner/locales/authority_words.ts";
 import type { Block } from "../../base/text/blocks.ts";
+import { CountersignError } from "../../base/errors.ts";
 import { printable } from "../../base/text/escape.ts";
 import { readUserFile } from "../../base/user_files/text_file.ts";
 import { command, EXIT, JSON_OPTION, usageError } from "../command.ts";
@@ -53,10 +54,17 @@ function reportFiles(listings: Listing[], json: boolean, host: Host, words: Tena
   return problems.length > 0 ? EXIT.invalid : EXIT.done;
 }
 
-function reportReply(reply: string, tenant: Tenant, json: boolean, host: Host): number {
+async function reportReply(
+  reply: string,
+  tenant: Tenant,
+  json: boolean,
+  host: Host,
+): Promise<number> {
   const text = textFor(host.env);
   const words = TENANT_WORDS[text.locale];
-  const report = factReport(claimsIn(reply, tenant), text);
+  const checkReply = replyChecker(host.env, tenant, new AbortController().signal);
+  const { facts: report, byModel, failure } = await checkReply({ reply, candidateMessage: "" });
+  if (failure) throw new CountersignError("failed", "model_failed", words.replyUnchecked(failure));
   const ok = report.blockingIssues.length === 0;
   const row = (verdict: string, { claim, expected }: Issue): string[] => [claim, verdict, expected];
   const { contradicted, unsupported, noted } = words.verdicts;
@@ -72,7 +80,8 @@ function reportReply(reply: string, tenant: Tenant, json: boolean, host: Host): 
       : { text: words.replyFails, tone: "bad" },
   ];
   if (rows.length > 0) blocks.push({ columns: words.issueHeadings, rows });
-  if (json) showJson(host, { ok, ...report });
+  if (!byModel) blocks.push({ text: words.rulesOnly });
+  if (json) showJson(host, { ok, byModel, ...report });
   else show(host, blocks);
   return ok ? EXIT.done : EXIT.refused;
 }
@@ -81,7 +90,10 @@ function reportReply(reply: string, tenant: Tenant, json: boolean, host: Host): 
 export const check = command({
   args: ["[ID|FILE]"],
   options: {
-    reply: { value: "TEXT", help: "hold this reply against the tenant's facts" },
+    reply: {
+      value: "TEXT",
+      help: "hold this reply against the tenant's facts, by the model if one is set",
+    },
     ...JSON_OPTION,
   },
   about:
@@ -94,7 +106,7 @@ export const check = command({
       return reportFiles(await tenantListings(host.env), json, host, words);
     }
     const tenant = await tenantNamed(name, host, words);
-    if (reply !== undefined) return reportReply(reply, tenant, json, host);
+    if (reply !== undefined) return await reportReply(reply, tenant, json, host);
     return reportFiles([{ id: tenant.id, path: undefined, tenant }], json, host, words);
   },
 });

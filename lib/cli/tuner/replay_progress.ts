@@ -1,4 +1,5 @@
 // Runs a replay in front of a person: the number of requests first, then a progress bar.
+import { hasModel } from "../../app/authority.ts";
 import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
 import {
   prepareReplay,
@@ -47,7 +48,12 @@ export async function replayWithProgress(
   const left = prepared.waiting.length;
   const done = prepared.heading.total - left;
   if (done > 0) progress(host, say.resuming(done));
-  progress(host, say.starting(left, Math.ceil(left / QUESTIONS_PER_REQUEST)));
+  const requests = Math.ceil(left / QUESTIONS_PER_REQUEST);
+  progress(host, say.starting(left, requests));
+  if (context.settings.local && hasModel(context.env)) {
+    // Each request reads its stages. Each question takes one or two replies, and one check.
+    progress(host, say.modelCalls(requests + 2 * left, requests + 3 * left));
+  }
   try {
     return await runReplay(call, prepared, progressBar(host, text));
   } finally {

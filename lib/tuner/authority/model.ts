@@ -8,7 +8,7 @@ import { Rejection } from "./rejection.ts";
 import type { Text } from "../locales/authority_words.ts";
 
 /** No chat message or verdict is longer. A model that goes past it is stuck in a loop. */
-const MAX_ANSWER_LENGTH = 8000;
+const MAX_ANSWER_LENGTH = 16_000;
 
 /** A model that can be asked. */
 export interface Model {

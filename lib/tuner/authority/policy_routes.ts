@@ -4,6 +4,7 @@ import { clip, oneLine } from "../../base/text/escape.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Store } from "../../store/store.ts";
+import { conflictsIn } from "./checks/policy_words.ts";
 import type { Model } from "./model.ts";
 import { changes, patched, type Policy, validPolicy } from "./policy.ts";
 import { Rejection } from "./rejection.ts";
@@ -28,7 +29,8 @@ export interface Service {
 type Route = (request: Request, tenant: Tenant, service: Service) => Promise<object>;
 
 function lint(policy: Policy, text: Text): string[] {
-  return policy.factGate.mode === "strict" ? [] : [text.looseFactGate];
+  const loose = policy.factGate.mode === "strict" ? [] : [text.looseFactGate];
+  return [...loose, ...conflictsIn(policy, text)];
 }
 
 function draftVersion(tenant: Tenant, policy: Policy): string {
@@ -85,7 +87,8 @@ function replaying<Body extends { basePolicyVersion: string; patch: JsonObject }
     const { text } = service;
     const { signal } = request;
     const model = service.model();
-    const result = await run(body, { tenant, base: base.policy, draft, model, text, signal });
+    const context = { tenant, base: base.policy, draft, model, text, signal, now: service.now() };
+    const result = await run(body, context);
     signal.throwIfAborted();
     const warnings = [...lint(draft, text), ...result.warnings ?? []];
     if (model) return { ...versions, ...result, warnings };
@@ -134,7 +137,8 @@ export const policyRoutes: ReadonlyMap<string, Route> = new Map(Object.entries<R
   "POST:evaluate": replaying(
     (request) => requests.bodyOf(request, requests.evaluate),
     ({ cases }) => cases.map(({ input }) => input),
-    ({ cases, judge }, context) => evaluateCases(cases, judge.enabled, context),
+    ({ cases, judge, purpose }, context) =>
+      evaluateCases(cases, { judged: judge.enabled, purpose }, context),
   ),
   "PATCH": writing(
     (request) => requests.bodyOf(request, requests.update),

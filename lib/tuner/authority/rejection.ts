@@ -14,3 +14,9 @@ export class Rejection extends Error {
     this.code = code;
   }
 }
+
+/** A rejection's cause in the operator's words. Any other error is thrown on. */
+export function causeOf(error: unknown, text: Text): string {
+  if (error instanceof Rejection) return error.wording(text);
+  throw error;
+}

@@ -1,19 +1,13 @@
 // Replays candidates' messages under the base policy and the draft, and gives the verdicts.
-import { sameJson } from "../../base/json.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
+import { checkNewWords } from "./checks/policy_words.ts";
 import { type Judgement, judgePair } from "./judge.ts";
 import type { Model } from "./model.ts";
 import { changes } from "./policy.ts";
-import { Rejection } from "./rejection.ts";
+import { causeOf, Rejection } from "./rejection.ts";
 import { type Case, type Input, RUBRIC_VERSION } from "./requests.ts";
-import {
-  answerAndCheckRules,
-  answerBoth,
-  type AnsweredPair,
-  causeOf,
-  type DraftContext,
-} from "./sides.ts";
-import { type Stage, STAGES } from "./stages.ts";
+import { answerBoth, type AnsweredPair, type DraftContext } from "./sides.ts";
+import { withStagesRead } from "./stage_reader.ts";
 import type { Text } from "../locales/authority_words.ts";
 import { type Turn, turnOf } from "./turn.ts";
 
@@ -27,8 +21,8 @@ interface ReplayedCase extends Case, AnsweredPair {
 }
 
 /** Whether the draft gave no reply, or its reply could not be checked. */
-function draftFailed({ draft, ruleFailure }: AnsweredPair): boolean {
-  return draft.failure !== undefined || ruleFailure !== undefined;
+function draftFailed({ draft, checkFailure }: AnsweredPair): boolean {
+  return draft.failure !== undefined || checkFailure !== undefined;
 }
 
 function passesHard(pair: AnsweredPair): boolean {
@@ -45,10 +39,11 @@ function notRecommended(source: CaseJudgement["source"], rationale: string): Cas
 
 async function judgeCase(
   pair: AnsweredPair,
-  turn: Turn,
+  { turn, purpose }: { turn: Turn; purpose: string | undefined },
   model: Model,
-  { tenant, text, signal }: DraftContext,
+  context: DraftContext,
 ): Promise<CaseJudgement> {
+  const { text } = context;
   if (!passesHard(pair) || !passesFacts(pair)) {
     return notRecommended("upstream_blocker", text.judgeSkipped);
   }
@@ -58,11 +53,29 @@ async function judgeCase(
   try {
     const base = pair.base.reply.suggestedReply;
     const draft = pair.draft.reply.suggestedReply;
-    const judgement = await judgePair(model, { base, draft, tenant, turn, text }, signal);
+    const judgement = await judgePair(model, { base, draft, turn, purpose }, context);
     return { source: "llm", recommendedForPublish: judgement.winner !== "base", ...judgement };
   } catch (error) {
     return notRecommended("judge_error", text.judgeFailed(causeOf(error, text)));
   }
+}
+
+/** What the judge calls untrue blocks, just as if the fact check had found it. */
+function withJudgesFinding(
+  pair: AnsweredPair,
+  untrue: string | undefined,
+  text: Text,
+): AnsweredPair {
+  if (!untrue) return pair;
+  const expected = text.nothingOnRecord;
+  const issue = {
+    code: "unsupported_other",
+    claim: untrue,
+    status: "unsupported",
+    expected,
+  } as const;
+  const facts = { ...pair.draft.facts, blockingIssues: [issue] };
+  return { ...pair, draft: { ...pair.draft, facts } };
 }
 
 function introducesViolations({ base, draft }: AnsweredPair): boolean {
@@ -80,10 +93,10 @@ function regressed(outcome: ReplayedCase): boolean {
   return judgedWorse || introducesViolations(outcome) || introducesFactIssues(outcome);
 }
 
-function summaryOf(outcomes: ReplayedCase[]): object {
+function summaryOf(outcomes: ReplayedCase[], patchIsTrue: boolean): object {
   const count = (test: (outcome: ReplayedCase) => boolean): number => outcomes.filter(test).length;
   const hard = outcomes.every(passesHard);
-  const fact = outcomes.every(passesFacts);
+  const fact = patchIsTrue && outcomes.every(passesFacts);
   const judged = outcomes.every(({ judge }) => judge?.recommendedForPublish ?? true);
   return {
     totalCases: outcomes.length,
@@ -115,53 +128,66 @@ function resultOf(outcome: ReplayedCase): object {
 }
 
 function failureWarning(outcome: ReplayedCase, text: Text): string[] {
-  const { input, base, draft, ruleFailure } = outcome;
+  const { input, base, draft, checkFailure } = outcome;
   const message = clip(oneLine(input.candidateMessage), 60);
   if (draft.failure !== undefined) return [text.draftFailed(message, draft.failure)];
-  if (ruleFailure !== undefined) return [text.ruleCheckFailed(message, ruleFailure)];
+  if (checkFailure !== undefined) return [text.checkFailed(message, checkFailure)];
   return base.failure === undefined ? [] : [text.baseFailed(message, base.failure)];
-}
-
-function changesStage(stage: Stage, { base, draft }: DraftContext): boolean {
-  if (!sameJson(base.stageGoals[stage], draft.stageGoals[stage])) return true;
-  return stage === "qualify_candidate" &&
-    !sameJson(base.qualificationPolicy, draft.qualificationPolicy);
-}
-
-function warningsOn(outcomes: ReplayedCase[], context: DraftContext): string[] {
-  const warnings = outcomes.flatMap((outcome) => failureWarning(outcome, context.text));
-  // Regressions alone are one batch of a larger replay, whose other batches may reach the stage.
-  if (outcomes.every(({ role }) => role === "regression")) return warnings;
-  const reached = new Set(outcomes.map(({ draft }) => draft.reply.stage));
-  const untested = STAGES.filter((stage) => !reached.has(stage) && changesStage(stage, context));
-  if (untested.length > 0) warnings.push(context.text.stageNotReached(untested));
-  return warnings;
 }
 
 /** One message's replies before and after. Throws a 500 when either could not be written. */
 export async function previewInput(input: Input, context: DraftContext): Promise<object> {
-  const { base, draft } = await answerBoth(turnOf(input), context);
+  const { turns, warnings } = await withStagesRead([turnOf(input)], context);
+  const { base, draft } = await answerBoth(turns[0]!, context, { byModel: false });
   const failure = draft.failure ?? base.failure;
   if (failure !== undefined) throw new Rejection(500, (t) => t.internal(failure));
-  return { diff: changes(context.base, context.draft), base: base.reply, draft: draft.reply };
+  const diff = changes(context.base, context.draft);
+  return { diff, base: base.reply, draft: draft.reply, warnings };
 }
 
-/** Replays every case side by side. The judge runs only if it is `judging` and there is a model. */
+/** How an evaluation is judged. The judge runs only if there is a model. */
+interface Judging {
+  judged: boolean;
+  /** What the change is for. The primary cases are to show it. */
+  purpose: string | undefined;
+}
+
+async function replayCases(
+  cases: Case[],
+  { judged, purpose }: Judging,
+  context: DraftContext,
+): Promise<{ outcomes: ReplayedCase[]; warnings: string[] }> {
+  const { text } = context;
+  const judgeModel = judged ? context.model : undefined;
+  const read = await withStagesRead(cases.map(({ input }) => turnOf(input)), context);
+  const outcomes = await Promise.all(cases.map(async (each, at): Promise<ReplayedCase> => {
+    const turn = read.turns[at]!;
+    const pair = await answerBoth(turn, context, { byModel: true });
+    const asked = { turn, purpose: each.role === "primary" ? purpose : undefined };
+    const judge = judgeModel && await judgeCase(pair, asked, judgeModel, context);
+    return { ...each, ...withJudgesFinding(pair, judge?.untrue, text), judge };
+  }));
+  const failures = outcomes.flatMap((outcome) => failureWarning(outcome, text));
+  return { outcomes, warnings: [...failures, ...read.warnings] };
+}
+
+/** Replays every case side by side, and checks the patch's own words. */
 export async function evaluateCases(
   cases: Case[],
-  judging: boolean,
+  judging: Judging,
   context: DraftContext,
-): Promise<{ summary: object; cases: object[]; warnings: string[] }> {
-  const judgeModel = judging ? context.model : undefined;
-  const outcomes = await Promise.all(cases.map(async (each): Promise<ReplayedCase> => {
-    const turn = turnOf(each.input);
-    const pair = await answerAndCheckRules(turn, context);
-    const judge = judgeModel && await judgeCase(pair, turn, judgeModel, context);
-    return { ...each, ...pair, judge };
-  }));
+): Promise<{ summary: object; cases: object[]; patchFacts?: object; warnings: string[] }> {
+  // Regressions alone are one batch of a larger replay, and the words are checked once.
+  const isBatch = cases.every(({ role }) => role === "regression");
+  const [{ outcomes, warnings }, words] = await Promise.all([
+    replayCases(cases, judging, context),
+    isBatch ? undefined : checkNewWords(context),
+  ]);
+  if (words?.failure) warnings.push(context.text.patchUnchecked(words.failure));
   return {
-    summary: summaryOf(outcomes),
+    summary: summaryOf(outcomes, !words?.issues.length && !words?.failure),
     cases: outcomes.map(resultOf),
-    warnings: warningsOn(outcomes, context),
+    patchFacts: words && { blockingIssues: words.issues, checked: !words.failure },
+    warnings,
   };
 }

@@ -9,7 +9,7 @@ const MAX_BODY_BYTES = 2 * 1024 * 1024;
 const MAX_CASES = 10;
 const open = { open: true };
 
-/** The name of the judge's rubric. Any change to the rubric needs a new name. */
+/** The name of the judge's rubric. Any change to what it weighs needs a new name. */
 export const RUBRIC_VERSION = "reply-quality-v1";
 
 export const binding = s.group({ platform: s.oneOf("zhipin"), username: s.filledText }, open);
@@ -51,7 +51,10 @@ const write = { basePolicyVersion: s.filledText, reason: s.filledText };
 export const validate = s.group({ policy: s.anyGroup }, open);
 export const validatePatch = s.group(draft, open);
 export const preview = s.group({ ...draft, input }, open);
-export const evaluate = s.group({ ...draft, cases, judge: s.orElse(judge, {}) }, open);
+export const evaluate = s.group(
+  { ...draft, cases, judge: s.orElse(judge, {}), purpose: s.optional(s.filledText) },
+  open,
+);
 export const update = s.group({ ...write, patch: s.anyGroup }, open);
 export const replace = s.group({ ...write, policy: s.anyGroup }, open);
 export const reset = s.group(write, open);

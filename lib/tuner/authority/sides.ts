@@ -1,27 +1,17 @@
 // Gets one message answered under the base policy and the draft, and checks both replies.
-import { claimsIn, type FactReport, factReport } from "./facts/fact_check.ts";
-import type { Model } from "./model.ts";
+import { type CheckContext, checkReplies } from "./checks/check_replies.ts";
+import type { FactReport } from "./facts/fact_check.ts";
 import type { Policy } from "./policy.ts";
 import { composeReply } from "./rehearsal/compose.ts";
-import { Rejection } from "./rejection.ts";
-import { breachViolation, gateViolations } from "./rules/hard_gate.ts";
-import { plainBreaches } from "./rules/plain_rules.ts";
-import { checkRules } from "./rules/rule_check.ts";
+import { causeOf } from "./rejection.ts";
 import type { Stage } from "./stages.ts";
-import { factSheet } from "./tenants/fact_sheet.ts";
-import type { Tenant } from "./tenants/tenant.ts";
-import type { Text } from "../locales/authority_words.ts";
 import type { Turn } from "./turn.ts";
-import { writeReply } from "./writer.ts";
+import { writerPrompt } from "./writer.ts";
 
 /** One draft under test. With no model it is a rehearsal. */
-export interface DraftContext {
-  tenant: Tenant;
+export interface DraftContext extends CheckContext {
   base: Policy;
   draft: Policy;
-  model: Model | undefined;
-  text: Text;
-  signal: AbortSignal;
 }
 
 /** A reply as the API reports it. */
@@ -45,76 +35,51 @@ export interface AnsweredSide {
 export interface AnsweredPair {
   base: AnsweredSide;
   draft: AnsweredSide;
-  /** Why the model could not hold the replies to the hard rules. */
-  ruleFailure?: string;
+  /** Why the model could not check the replies. */
+  checkFailure?: string;
 }
 
-/** A rejection's cause in the operator's words. Any other error is thrown on. */
-export function causeOf(error: unknown, text: Text): string {
-  if (error instanceof Rejection) return error.wording(text);
-  throw error;
+interface Written {
+  policy: Policy;
+  reply: string;
+  failure?: string;
 }
 
-function rulesOf(policy: Policy): string[] {
-  return policy.hardConstraints.rules.map(({ rule }) => rule);
-}
-
-async function answer(policy: Policy, turn: Turn, context: DraftContext): Promise<AnsweredSide> {
-  const { tenant, model, text, signal } = context;
-  let suggestedReply = "";
-  let failure: string | undefined;
-  try {
+/** The base's reply, then the draft's. Equal prompts are asked once, so chance cannot part them. */
+function writeBoth(turn: Turn, context: DraftContext): Promise<Written[]> {
+  const { tenant, model, text, signal, now } = context;
+  const asked = new Map<string, Promise<string>>();
+  return Promise.all([context.base, context.draft].map(async (policy) => {
     const setting = { policy, tenant, turn };
-    suggestedReply = model ? await writeReply(model, setting, signal) : composeReply(setting);
-  } catch (error) {
-    failure = causeOf(error, text);
-  }
-  const claims = claimsIn(suggestedReply, tenant, turn.message);
-  const breaches = model ? [] : plainBreaches(suggestedReply, rulesOf(policy));
-  const violations = [
-    ...gateViolations(suggestedReply, claims, { policy, turn, text }),
-    ...breaches.map(breachViolation),
-  ];
-  return {
-    reply: { suggestedReply, stage: turn.stage, gateViolations: violations, rulesChecked: false },
-    facts: factReport(claims, text),
-    failure,
-  };
+    if (!model) return { policy, reply: composeReply(setting) };
+    const prompt = writerPrompt(setting, now);
+    if (!asked.has(prompt.system)) asked.set(prompt.system, model.ask(prompt, signal));
+    try {
+      return { policy, reply: await asked.get(prompt.system)! };
+    } catch (error) {
+      return { policy, reply: "", failure: causeOf(error, text) };
+    }
+  }));
 }
 
-/** Both replies, with every check that needs no further request to the model. */
-export async function answerBoth(turn: Turn, context: DraftContext): Promise<AnsweredPair> {
-  const [base, draft] = await Promise.all([
-    answer(context.base, turn, context),
-    answer(context.draft, turn, context),
-  ]);
-  return { base, draft };
-}
-
-/** Both replies, each also held to the text of its own policy's hard rules if there is a model. */
-export async function answerAndCheckRules(
+/** Both replies, checked. A preview passes `byModel: false`, and makes do with the rules. */
+export async function answerBoth(
   turn: Turn,
   context: DraftContext,
+  { byModel }: { byModel: boolean },
 ): Promise<AnsweredPair> {
-  const { tenant, model, text, signal } = context;
-  const pair = await answerBoth(turn, context);
-  if (!model || pair.draft.failure !== undefined) return pair;
-
-  const answered = (["base", "draft"] as const).filter((side) => pair[side].failure === undefined);
-  const ruled = answered.map((side) => ({
-    reply: pair[side].reply.suggestedReply,
-    rules: rulesOf(context[side]),
-  }));
-  const facts = factSheet(tenant, [turn.message, ...ruled.map(({ reply }) => reply)]);
-  try {
-    const breaches = await checkRules(model, ruled, { facts, turn }, signal);
-    for (const [index, side] of answered.entries()) {
-      const { reply } = pair[side];
-      reply.gateViolations.push(...breaches[index]!.map(breachViolation).map(model.redact));
-      reply.rulesChecked = true;
-    }
-    return pair;
-  } catch (error) {
-    return { ...pair, ruleFailure: causeOf(error, text) };
-  }
+  const written = await writeBoth(turn, context);
+  const model = byModel && written[1]!.failure === undefined ? context.model : undefined;
+  const answered = written.filter(({ failure }) => failure === undefined);
+  const checks = await checkReplies(answered, turn, { ...context, model });
+  const [base, draft] = written.map((side): AnsweredSide => {
+    const check = checks[answered.indexOf(side)];
+    const { gateViolations = [], byModel: rulesChecked = false } = check ?? {};
+    return {
+      reply: { suggestedReply: side.reply, stage: turn.stage, gateViolations, rulesChecked },
+      facts: check?.facts ?? { claims: [], blockingIssues: [], nonBlockingIssues: [] },
+      failure: side.failure,
+    };
+  });
+  return { base: base!, draft: draft!, checkFailure: checks[0]?.failure };
 }

@@ -1,48 +1,20 @@
-// What a candidate's message is about. It is read by rule, so base and draft meet the same stage.
+// One message to be answered, with the chat before it.
+import { stageByKeywords, type Topic, topicsIn } from "../evaluation/questions/stage_signs.ts";
+import { type ChatLine, readHistory } from "../ras/chat_lines.ts";
 import type { Input } from "./requests.ts";
 import type { Stage } from "./stages.ts";
 
-const TOPICS = {
-  pay:
-    /(?<![发带])薪(?!日)|(?<![发押压结])工资(?!.{0,5}[发结]|押|压)|待遇|收入|报酬|多少钱|多钱|多少一|几块|[挣赚]|补贴|提成|一个?(小时|月|天)(给|能拿|有)?多少|\b(pay(?! ?day)|pays|salary|wages?|earn|rate|money|how much)\b/,
-  place:
-    /在哪|哪里|哪儿|哪个区|哪些店|地[址点方]|位置|附近|远[不吗]|地铁|公交|怎么[走去]|有.{0,6}店|\b(where|locat\w+|address|near\w*|branch\w*|shops? in|stores? in|metro|subway)\b/,
-  hours:
-    /几点|(上班|工作)时间|班次|[排早晚夜白加倒]班|工时|几个?小时|几天|休息|[双单调月]休|请假|周末|节假日|\b(hours|shifts?|schedule|what time|weekends?|days a week|overtime|days? off)\b/,
-  interview: /面试|面谈|\binterview/,
-  jobs:
-    /岗位|职位|做什么|干[什啥嘛]|做啥|工作内容|招什么|累[不吗]|\b(positions?|roles?|duties|what jobs?|openings)\b/,
-  benefits:
-    /福利|[包管][吃住饭餐]|吃住|食宿|宿舍|住宿|住的地方|员工餐|[五三]险|社保|保险|公积金|[餐饭房车]补|全勤|奖金|年终|年假|班车|\b(benefits?|perks|meals?|accommodation|housing|dorm\w*|insurance|bonus)\b/,
-  payday:
-    /[日周月现]结|[发押压结](工资|薪|钱)|工资.{0,5}[发结押压]|几号发|[怎咋]么?结|结算|预支|当天结|\b(pay ?day|paid)\b/,
-  age:
-    /[\d十多几一二三四五六七八九]\s?周?岁|年[龄纪]|岁数|多大(?!的?(店|面积))|成年|我(今年|都|已经|才|刚)?满?\d\d(?![\d点号块元:])|\d[05]后|退休|\b(years old|age|how old|too (old|young)|minors?|i['’]?m \d\d|i am \d\d)\b/,
-};
-
-const REQUIREMENTS =
-  /经验|学历|文凭|学生|[暑寒]假工|健康证|身份证|要求|条件|没[做干]过|新手|小白|[男女][生的]?(要|招|可以|能)|[要招][男女]|纹身|身高|宝妈|\b(experience|student|require\w*|qualif\w+|certificate|degree)\b/;
 const WORRY =
   /担心|怕|太[低少远累]|没有?经验|靠谱|骗|\b(worr\w+|afraid|too (low|far)|no experience|scam)\b/;
 
-/** The first that fits a message gives its stage. */
-const STAGE_SIGNS: [Stage, RegExp][] = [
-  [
-    "onboard_followup",
-    /入职|报到|到岗|上岗|面试.{0,2}过了|(什么时候|啥时候|哪天)(能|可以)(开始|来)?上班|\b(onboard\w*|first day|start date|when (can|do) i start)\b/,
-  ],
-  ["interview_scheduling", TOPICS.interview],
-  ["private_channel", /微信|联系方式|电话|手机号|加个?v|\b(wechat|vx|wx|phone|contact)\b/],
-  ["qualify_candidate", TOPICS.age],
-  ["qualify_candidate", REQUIREMENTS],
-];
-
-export type Topic = keyof typeof TOPICS;
+export type { Topic };
 
 /** One message to be answered. */
 export interface Turn {
   message: string;
-  history: string[];
+  history: ChatLine[];
+  /** The job that the candidate applied for. */
+  job: string | undefined;
   voiceId: string | undefined;
   language: "zh" | "en";
   stage: Stage;
@@ -59,13 +31,23 @@ export function languageOf(text: string): "zh" | "en" {
 }
 
 /** Reads a case's input. */
-export function turnOf(input: Omit<Input, "target">): Turn {
-  const { candidateMessage: message, conversationHistory: history } = input;
-  const plain = message.normalize("NFKC").toLowerCase();
-  const topics = (Object.keys(TOPICS) as Topic[]).filter((topic) => TOPICS[topic].test(plain));
-  const stage = STAGE_SIGNS.find(([, sign]) => sign.test(plain))?.[0] ??
-    (topics.length > 0 ? "job_consultation" : "trust_building");
-  const worried = WORRY.test(plain);
+export function turnOf(input: Partial<Input> & Pick<Input, "candidateMessage">): Turn {
+  const { candidateMessage: message, conversationHistory = [] } = input;
+  const { messages: history, job } = readHistory(conversationHistory);
+  const [topics, stage] = [topicsIn(message), stageByKeywords(message)];
+  const worried = WORRY.test(message.normalize("NFKC").toLowerCase());
   const voiceId = input.industryVoiceId;
-  return { message, history, voiceId, language: languageOf(message), stage, topics, worried };
+  const language = languageOf(message);
+  return { message, history, job, voiceId, language, stage, topics, worried };
+}
+
+/** The words that may name the shop or job that a turn is about. */
+export function subjectOf({ job, message }: Turn): string {
+  return job ? `${job}\n${message}` : message;
+}
+
+/** A turn as a model is shown it. */
+export function chatRecord({ job, history, message }: Turn, now: Date): object {
+  const today = now.toLocaleDateString("en-GB", { dateStyle: "full" });
+  return { today, jobAppliedFor: job, history, candidateMessage: message };
 }

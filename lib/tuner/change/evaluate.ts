@@ -6,7 +6,7 @@ import { evaluatePatch, type PatchEvaluation, repliesIn } from "../evaluation/ev
 import { evidenceBlocks, evidenceOf, reasonsInWords } from "../evaluation/evaluation_text.ts";
 import type { ShownEvidence } from "../evaluation/evidence.ts";
 import { saveCases } from "../evaluation/saved_cases.ts";
-import { actionFor } from "../evaluation/verdict.ts";
+import { actionFor, FACT_BLOCKERS } from "../evaluation/verdict.ts";
 import { record } from "../history/history.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 import { storeCauseInWords } from "../locales/store_text.ts";
@@ -58,7 +58,7 @@ function gateVerdictOf(found: PatchEvaluation, text: Catalogue): GateVerdict {
   const evidence = {
     action: actionFor(found),
     hard: !blockers.includes("hard") && !blockers.includes("draftFailed"),
-    fact: !blockers.includes("fact") && !blockers.includes("factsUnchecked"),
+    fact: !FACT_BLOCKERS.some((blocker) => blockers.includes(blocker)),
     reasons: reasonsInWords(found, text),
     shown: evidenceOf(found, text),
   } satisfies PolicyVerdict;
@@ -111,7 +111,7 @@ export async function evaluateChange(request: EvaluationRequest, call: Call): Pr
   }, { evidence });
   const warnings = [...found.warnings, ...notRemembered, ...notRecorded];
   const report = evidenceBlocks({ ...evidence, warnings }, text);
-  const { cases: _, replyBasis: __, ...answer } = found.answer;
+  const { cases: _, replyBasis: __, patchFacts: ___, ...answer } = found.answer;
   const output = {
     ...answer,
     recommendedForPublish: answer.summary.recommendedForPublish,

@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../base/json.ts";
 import { CASES_PER_REQUEST } from "../evaluation/cases.ts";
 import type { CaseIdentity, Conversation, Expectations } from "../ras/inputs.ts";
-import { valueAt } from "../policy/policy_diff.ts";
+import { stagesIn } from "../evaluation/stage_cases.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 
 /** A case as a person gave it. */
@@ -39,17 +39,9 @@ export function completeCases(typed: readonly TypedCase[], { samples }: Catalogu
 }
 
 /** Cases for a patch that came with none: first, a question for each stage that it touches. */
-export function stockCases(patch: JsonObject, text: Catalogue): Pick<Plan, "cases" | "notes"> {
+export function stockCases(patch: JsonObject, text: Catalogue): Plan["cases"] {
   const { stages: questions } = text.samples;
   const all = Object.keys(questions) as (keyof typeof questions)[];
-  const touched = all.filter((stage) =>
-    valueAt(patch, ["stageGoals", stage]) !== undefined ||
-    (stage === "qualify_candidate" && "qualificationPolicy" in patch)
-  );
-  const asked = [...new Set([...touched, ...all])].slice(0, CASES_PER_REQUEST);
-  const untested = touched.slice(CASES_PER_REQUEST).map((stage) => text.settings[stage]);
-  return {
-    cases: completeCases(asked.map((stage) => ({ candidateMessage: questions[stage] })), text),
-    notes: untested.length > 0 ? [text.terminal.untested(untested)] : [],
-  };
+  const asked = [...new Set([...stagesIn(patch, text), ...all])].slice(0, CASES_PER_REQUEST);
+  return completeCases(asked.map((stage) => ({ candidateMessage: questions[stage] })), text);
 }

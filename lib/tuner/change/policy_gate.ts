@@ -6,6 +6,7 @@ import * as z from "../../base/zod.ts";
 import type { Draft } from "../../gate/gate.ts";
 import { subjectOf, type TunerContext } from "../policy/context.ts";
 import { ACTIONS, evidenceSchema, type ShownEvidence } from "../evaluation/evidence.ts";
+import { failedReplayOf } from "../evaluation/questions/kept_replays.ts";
 import type { PolicyChange } from "../ras/inputs.ts";
 import type { Action } from "../ras/outputs.ts";
 
@@ -82,6 +83,13 @@ export async function requirePass(
   if (decision.state !== "passed") throw shut(context, decision.state, evidence);
   if (!evidence.hard || !evidence.fact || evidence.action === "rollback_to_propose") {
     throw shut(context, "contradictory", evidence);
+  }
+  // The replay may have come after the evaluation.
+  const replayId = await failedReplayOf(context, change);
+  if (replayId) {
+    const { reasons, seeReplay } = context.text.evaluation;
+    const why = [reasons.replayFailed, seeReplay(replayId)];
+    throw shut(context, "blocked", { ...evidence, action: "rollback_to_propose", reasons: why });
   }
   const { id, finishedAt } = decision.evaluation;
   // A pass still counts in the last millisecond of its life.

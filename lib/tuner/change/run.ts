@@ -83,7 +83,9 @@ export class ChangeRun {
       buildCase(each, change.tenantId, recruiterUsername)
     );
     const tool = "submit_evaluate_policy_patch";
-    return this.evaluated = await runStep(this.#call, tool, { ...change, cases }, evaluateChange);
+    // An undo's reason names the change that it takes back, and is no purpose.
+    const request = { ...change, cases, purpose: this.plan.undoes ? undefined : this.plan.reason };
+    return this.evaluated = await runStep(this.#call, tool, request, evaluateChange);
   }
 
   /** Saves in that person's name, only on the evaluation that this run made. */

@@ -51,16 +51,15 @@ export async function undoPlan(
   const kept = contested.map(({ keys }) => labelOf(keys.join("."), text));
   if (safe.length === 0 && kept.length > 0) throw nothingToUndo(text.history.allChangedSince(kept));
   const patch = patchOf(safe);
-  const stock = stockCases(patch, text);
   const reason = text.terminal.undoing(timeInWords(entry.at), entry.reason ?? "");
-  const notes = [reason, ...leavesInWords(entry, text), ...stock.notes, ...damage];
+  const notes = [reason, ...leavesInWords(entry, text), ...damage];
   if (kept.length > 0) notes.push(text.history.keptLater(kept));
   else if (entry.policyVersion !== policyVersion) notes.push(text.terminal.changedSince);
   return {
     basePolicyVersion: policyVersion,
     patch,
     reason,
-    cases: stock.cases,
+    cases: stockCases(patch, text),
     notes,
     undoes: entry.id,
   };

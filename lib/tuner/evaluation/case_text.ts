@@ -54,7 +54,7 @@ export function problemsOf(outcome: CaseOutcome, text: Catalogue): string[] {
 }
 
 /** The words that a violation such as `taboo_phrase: 包过` points at: its first quote, or its detail. */
-function wordsIn(violation: string): string {
+export function wordsIn(violation: string): string {
   const detail = violation.slice(violation.indexOf(":") + 1).trim();
   return /[“"]([^“”"]+)[”"]/.exec(detail)?.[1] ?? detail;
 }

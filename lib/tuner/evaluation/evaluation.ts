@@ -10,6 +10,8 @@ import { missingScopes } from "../ras/scopes.ts";
 import { RateLimit } from "../ras/rate_limit.ts";
 import { casesToReplay, type Replay, replay, replayBudgetMs } from "./replay_saved.ts";
 import type { PolicyEvidence, PolicyReview, PolicyReviewer } from "../policy/reviewer.ts";
+import { failedReplayOf } from "./questions/kept_replays.ts";
+import { tryStages } from "./stage_cases.ts";
 import { assess, type Assessment, combined, type Reasons } from "./verdict.ts";
 
 /** For asking the service which right a refused evaluation lacked. */
@@ -20,6 +22,10 @@ export interface PatchEvaluation extends Reasons {
   /** The service's answer on the caller's cases. */
   answer: EvaluationAnswer;
   own: Assessment;
+  /** The stages that the patch changes and that no case entered. */
+  untried: string[];
+  /** The id of a replay of all questions that this patch failed. */
+  failedReplay?: string;
   replay?: Replay;
   review?: PolicyReview;
   warnings: string[];
@@ -139,14 +145,18 @@ function warningsOnRules({ settings, text }: Call, own: Assessment): string[] {
 /** Throws when the caller's own cases get no answer. A later step runs only if all before it passed. */
 export async function evaluatePatch(
   call: Call,
-  request: EvaluationRequest,
+  given: EvaluationRequest,
 ): Promise<PatchEvaluation> {
   const { settings, reviewer, text } = call;
+  // A remote service has no use for a purpose, and may refuse a member that it does not know.
+  const request = { ...given, purpose: settings.local && given.purpose?.trim() || undefined };
   const startedAt = call.now();
   const rate = new RateLimit(call.now);
   const { answer, sent, warnings } = await askService(call, request, rate);
-  const own = assess(answer, sent, settings.rules.gateMode);
-  warnings.push(...warningsOnRules(call, own), ...answer.warnings);
+  const first = assess(answer, sent, settings.rules.gateMode);
+  const deadline = startedAt + 2 * settings.evaluateTimeoutMs;
+  const { own, untried, ...further } = await tryStages(call, request, first, { rate, deadline });
+  warnings.push(...warningsOnRules(call, own), ...answer.warnings, ...further.warnings);
 
   const replayed = own.blockers.length === 0
     ? await replaySaved(call, { ...request, cases: sent }, rate, startedAt)
@@ -157,9 +167,13 @@ export async function evaluatePatch(
     cautions,
     answer,
     own,
+    untried,
+    failedReplay: await failedReplayOf(call, request),
     replay: replayed,
     warnings: [...new Set([...warnings, ...replayed?.warnings ?? []])],
   };
+  if (untried.length > 0) blockers.push("untried");
+  if (found.failedReplay) blockers.push("replayFailed");
   // A case that was left out still said what a reply must hold. That cannot count as met.
   if (request.cases.some((each) => !sent.includes(each) && hasExpectations(each))) {
     blockers.push("expectationsUnchecked");

@@ -6,12 +6,14 @@ import type { ShownCase, ShownEvidence } from "./evidence.ts";
 import { hasExpectations } from "./expectations.ts";
 import type { Action } from "../ras/outputs.ts";
 import { actionFor, type Blocker, type CaseOutcome, FAULTS } from "./verdict.ts";
-import { offencesOf, problemsOf } from "./case_text.ts";
-import type { Catalogue } from "../locales/catalogue.ts";
+import { issueInWords, offencesOf, problemsOf } from "./case_text.ts";
+import { type Catalogue, wordFor } from "../locales/catalogue.ts";
 import { replyBlocks, warningBlocks } from "../policy/policy_text.ts";
 import { withLabels } from "../locales/settings_in_words.ts";
 
 type Mark = keyof Catalogue["evaluation"]["marks"];
+
+const GUARD_CODE = /^(too_many_questions|audit_tone|taboo_phrase|first_turn_specific_facts)\b/;
 
 const TONES = {
   ready_to_publish: "good",
@@ -43,11 +45,33 @@ function rulesWereChecked(found: PatchEvaluation): boolean {
   return allCases(found).every(({ answer }) => answer.draft.rulesChecked === true);
 }
 
+/** Whether output guards, and no hard rule, are what the replies broke. */
+function onlyGuardsBroke({ own }: PatchEvaluation): boolean {
+  const broken = own.cases.flatMap(({ violations }) => [...violations.added, ...violations.old]);
+  return broken.length > 0 && broken.every((code) => GUARD_CODE.test(code));
+}
+
+function blockerInWords(blocker: Blocker, found: PatchEvaluation, text: Catalogue): string[] {
+  const say = text.evaluation;
+  if (blocker === "hard" && onlyGuardsBroke(found)) return [say.guardBroken];
+  const reason = say.reasons[blocker];
+  if (blocker === "replayFailed") return [reason, say.seeReplay(found.failedReplay!)];
+  if (blocker === "untried") {
+    return [
+      reason,
+      say.addCases(found.untried.map((each) => wordFor(text.settings, each) ?? each)),
+    ];
+  }
+  if (blocker !== "patchFact") return [reason];
+  const issues = found.answer.patchFacts?.blockingIssues ?? [];
+  return [reason, say.inPatch(text.list(issues.map((issue) => issueInWords(issue, text))))];
+}
+
 /** Why an evaluation is blocked or, if it is not, what a person should know before saving. */
 export function reasonsInWords(found: PatchEvaluation, text: Catalogue): string[] {
   const say = text.evaluation;
   if (found.blockers.length > 0) {
-    const reasons = found.blockers.map((blocker) => say.reasons[blocker]);
+    const reasons = found.blockers.flatMap((blocker) => blockerInWords(blocker, found, text));
     reasons.push(...found.replay?.failures ?? []);
     if (found.review?.outcome === "incomplete") {
       reasons.push(say.forAdministrator(clip(found.review.cause, 1000)));
@@ -90,8 +114,14 @@ function checkRows(found: PatchEvaluation, text: Catalogue): string[][] {
   const fact = markOf(own.blockers, "fact", "factsUnchecked", summary.factRecommendedForPublish);
   const rows: [string, Mark][] = [
     [checks.hard, hard === "passed" && !rulesWereChecked(found) ? "rulesUnchecked" : hard],
-    [checks.fact, fact],
+    [checks.fact, own.blockers.includes("patchFact") ? "failed" : fact],
   ];
+  if (onlyGuardsBroke(found)) {
+    rows.splice(0, 1, [checks.hard, rulesWereChecked(found) ? "passed" : "rulesUnchecked"], [
+      text.settings.outputGuards,
+      hard,
+    ]);
+  }
   if (blockers.includes("expectationsUnchecked")) {
     rows.push([checks.expectations, markOf(blockers, "expectation", "expectationsUnchecked")]);
   } else if (own.cases.some(({ sent }) => hasExpectations(sent))) {
@@ -103,6 +133,8 @@ function checkRows(found: PatchEvaluation, text: Catalogue): string[][] {
   else if (replay) {
     rows.push([checks.saved, markOf(replay.blockers, "savedCase", replay.blockers[0])]);
   }
+  if (found.untried.length > 0) rows.push([checks.stages, "unfinished"]);
+  if (found.failedReplay) rows.push([checks.replay, "failed"]);
   if (review) rows.push([checks.review, markOf(blockers, "review", "reviewIncomplete")]);
   return rows.map(([check, mark]) => [check, marks[mark]]);
 }

@@ -6,7 +6,18 @@ import type { CaseAnswer, EvaluationAnswer, FactIssue } from "../ras/answers.ts"
 import type { Rules } from "../policy/settings.ts";
 
 /** Reasons to keep the gate shut that lie in the patch. */
-export const FAULTS = ["hard", "fact", "expectation", "savedCase", "review"] as const;
+export const FAULTS = [
+  "hard",
+  "fact",
+  "patchFact",
+  "expectation",
+  "savedCase",
+  "replayFailed",
+  "review",
+] as const;
+
+/** Those for which the fact check counts as not passed. */
+export const FACT_BLOCKERS = ["fact", "patchFact", "factsUnchecked"] as const;
 
 /** A reason to keep the gate shut: a fault, or evidence that is missing. */
 export type Blocker =
@@ -14,6 +25,7 @@ export type Blocker =
   | "draftFailed"
   | "factsUnchecked"
   | "expectationsUnchecked"
+  | "untried"
   | "replayIncomplete"
   | "reviewIncomplete"
   | "superseded";
@@ -22,6 +34,7 @@ export type Blocker =
 export type Caution =
   | "judgeObjects"
   | "judgeAbsent"
+  | "purposeUnmet"
   | "regressionWarnings"
   | "notRecommended"
   | "savedUnread";
@@ -107,7 +120,7 @@ function assessCase(sent: BuiltCase, answer: CaseAnswer, strict: boolean): CaseO
  * show and that this mode tolerates.
  */
 export function assess(
-  { summary, cases: answers }: EvaluationAnswer,
+  { summary, cases: answers, patchFacts }: EvaluationAnswer,
   sent: readonly BuiltCase[],
   mode: Rules["gateMode"],
 ): Assessment {
@@ -122,18 +135,24 @@ export function assess(
   const { hardRecommendedForPublish: hard, factRecommendedForPublish: fact } = summary;
   const { judgeRecommendedForPublish: judge } = summary;
   const judged = cases.some((each) => each.judge !== "absent");
+  const isPatchFalse = Boolean(patchFacts?.blockingIssues.length);
+  const isPatchUnchecked = patchFacts?.checked === false;
+  const purposesMet = answers.flatMap(({ judge }) => judge?.purposeMet ?? []);
   return {
     cases,
     blockers: namesWhere({
       hard: inCases("hard") || (!hard && !hardExcused && summary.draftFailures === 0),
-      fact: inCases("fact") || (!fact && !factExcused),
+      fact: inCases("fact") || (!fact && !factExcused && !isPatchFalse && !isPatchUnchecked),
+      // Where a reply shows the fault already, it is not named twice.
+      patchFact: isPatchFalse && !inCases("fact"),
       expectation: inCases("expectation"),
       draftFailed: inCases("draftFailed") || summary.draftFailures > 0,
-      factsUnchecked: inCases("factsUnchecked"),
+      factsUnchecked: inCases("factsUnchecked") || isPatchUnchecked,
     }),
     cautions: namesWhere({
       judgeObjects: cases.some((each) => each.judge === "objects") || (!judge && judged),
       judgeAbsent: cases.some((each) => each.judge === "absent"),
+      purposeUnmet: purposesMet.length > 0 && !purposesMet.includes(true),
       regressionWarnings: summary.regressionWarnings > 0,
       notRecommended: hard && fact && judge && !summary.recommendedForPublish,
     }),

@@ -56,6 +56,7 @@ export function entryBlocks({ entry, evidence }: Recorded, text: Catalogue): Blo
     ...diff ? [] : proposedInWords(entry, text),
     ...line(say.proposedBy, entry.proposedBy),
     ...line(say.approvedBy, entry.approvedBy),
+    ...entry.kind === "write" && !entry.approvedBy ? [say.relayed] : [],
     ...line(say.rejectedBy, entry.rejectedBy),
     ...line(say.rejectionReason, entry.rejectionReason),
     ...line(text.headings.evaluation, verdict && headlineOf(verdict, evidence, text).text),

@@ -108,6 +108,8 @@ export const evaluation = lazy(() => {
       judgeRecommendedForPublish: z.boolean(),
       recommendedForPublish: z.boolean(),
     }),
+    // The embedded authority's fact check of the patch's own words.
+    patchFacts: z.object({ blockingIssues: issues, checked: z.boolean() }).optional(),
     cases: z.array(z.object({
       caseId: z.string(),
       role: z.string(),
@@ -120,6 +122,7 @@ export const evaluation = lazy(() => {
         winner: maybe(z.string()),
         recommendedForPublish: maybe(z.boolean()),
         rationale: maybe(z.string()),
+        purposeMet: z.boolean().optional().catch(undefined),
         blockingIssues: maybe(z.array(z.unknown())),
       })),
     })),

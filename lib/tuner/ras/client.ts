@@ -107,7 +107,7 @@ export class RasClient {
 
   /** The answer holds exactly one result for each case that was sent. */
   evaluate(
-    { tenantId, basePolicyVersion, patch, cases }: EvaluationRequest,
+    { tenantId, basePolicyVersion, patch, cases, purpose }: EvaluationRequest,
     { judged = true, ...options }: Options & { judged?: boolean },
   ): Promise<EvaluationAnswer> {
     const sent = cases.map(({ caseId, role, tags, input }) => ({ caseId, role, tags, input }));
@@ -115,7 +115,7 @@ export class RasClient {
       operation: "evaluate",
       method: "POST",
       route: policyRoute(tenantId, ":evaluate"),
-      body: { basePolicyVersion, patch, cases: sent, judge: { enabled: judged } },
+      body: { basePolicyVersion, patch, cases: sent, judge: { enabled: judged }, purpose },
       schema: answers.evaluation(),
       mismatch(answer) {
         const sameCount = answer.summary.totalCases === sent.length;

@@ -80,6 +80,8 @@ export interface BuiltCase extends CaseIdentity, Expectations {
 export interface EvaluationRequest extends PolicyChange {
   /** At least one primary and one regression. Three at most are sent. */
   cases: BuiltCase[];
+  /** What the change is for. The embedded authority's judge says whether it happened. */
+  purpose?: string;
 }
 
 /** The input for building cases. */

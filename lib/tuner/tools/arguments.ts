@@ -61,7 +61,7 @@ export function caseIdentity() {
     role: z.enum(["primary", "regression"])
       .describe("primary shows the change; regression must not suffer"),
     regressionScope: z.enum(["related", "general"]).optional()
-      .describe("Regressions only: near the change, or everyday"),
+      .describe("Regressions only: near the change, or everyday. Not all may be general"),
     tags: texts().optional().describe("Free labels"),
     must_say: phrases.describe("Phrases the new reply must hold"),
     must_not_say: phrases.describe("Phrases it must not hold"),

@@ -54,6 +54,7 @@ export const submitEvaluatePolicyPatch: Tool<EvaluationRequest, EvaluationResult
       ...args.change(),
       cases: args.caseList(z.object({ ...args.caseIdentity(), input }))
         .describe("From build_evaluate_cases, unchanged"),
+      purpose: z.string().optional().describe("What the change is for"),
     });
   },
   worstCaseMs: evaluationBudgetMs,

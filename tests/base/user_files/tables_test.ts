@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cellProblem, tableIn } from "../../../lib/base/user_files/tables/headings.ts";
-import { readSheets } from "../../../lib/base/user_files/tables/read.ts";
+import { hiddenNote, readSheets } from "../../../lib/base/user_files/tables/read.ts";
 import { TABLE_WORDS as words } from "../../../lib/base/user_files/tables/words.ts";
 import { csvOf } from "../../../lib/base/user_files/tables/write.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -79,4 +79,27 @@ Deno.test("a file that cannot be read says why", async () => {
 Deno.test("text that is written to a CSV stays text", async () => {
   const csv = csvOf([["=1+1", 'say "hi",\nthen go'], ["@x", "好\n吗"]]);
   assert.deepEqual(cellsOf(await read(csv)), [["'=1+1", 'say "hi",\nthen go'], ["'@x", "好\n吗"]]);
+});
+
+Deno.test("a number reads as its cell shows it", async () => {
+  const cells = [
+    [20, '0"元/小时"', "20元/小时"],
+    [4500, '0.0,"k"', "4.5k"],
+    [0.05, 9, "5%"],
+    [22.5, "0", "23"],
+    [46086, "m-d", "3-5"],
+    [0.375, 'h"点"', "9点"],
+    [22.25, "General", "22.25"],
+  ];
+  const rows = [cells.map(([stored, format]) => ({ stored, format }))];
+  assert.deepEqual(cellsOf(await read(workbook({ name: "S", rows }))), [cells.map((c) => c[2])]);
+});
+
+Deno.test("hidden rows and columns are left out, and named", async () => {
+  const rows = [["East", "old", 35], ["", "old", 20], ["West", "old", 19]];
+  const sheets = await read(
+    workbook({ name: "S", rows, merged: ["A1:A2"], hiddenRows: [1, 3], hiddenColumn: 2 }),
+  );
+  assert.deepEqual(cellsOf(sheets), [["East", "", "20"]]);
+  assert.deepEqual(hiddenNote(sheets[0], words), ["f: Hidden, and left out: row 1, 3; column B."]);
 });

@@ -15,7 +15,12 @@ const SEEDED = { seed: 11, numRuns: 200 };
 function violations(reply, { patch = {}, message = "你好", history = [] } = {}) {
   const turn = turnOf({ candidateMessage: message, conversationHistory: history });
   const policy = patched(BUILT_IN_POLICY, patch);
-  return gateViolations(reply, claimsIn(reply, tenant), { policy, turn, text: textFor(ENGLISH) });
+  return gateViolations(reply, claimsIn(reply, tenant), {
+    policy,
+    tenant,
+    turn,
+    text: textFor(ENGLISH),
+  });
 }
 
 Deno.test("each broken rule is named with what broke it", () => {
@@ -35,6 +40,11 @@ Deno.test("figures in a first reply are allowed when asked for, later on, or wit
   assert.deepEqual(violations("9点上班", { message: "工资多少" }), [
     "first_turn_specific_facts: 9点上班",
   ]);
+});
+
+Deno.test("a figure that answers the question's own words is not volunteered", () => {
+  assert.deepEqual(violations("加班费20元/小时", { message: "加班怎么算？" }), []);
+  assert.equal(violations("徐家汇店时薪25元", { message: "徐家汇店在哪" }).length, 1);
 });
 
 Deno.test("a reply passes exactly when its questions are within the limit for its turn", async () => {

@@ -1,21 +1,13 @@
 import assert from "node:assert/strict";
+import { ruling, stagesBy } from "../../support/authority_model.ts";
 import { client, ENGLISH } from "./client.ts";
 
 const KEY = "sk-test-0123456789abcdef";
 const PATCH = { persona: { tone: "DRAFT-TONE" } };
 const [BASE, DRAFT] = ["Hello.", "Hello there!"];
+const keepsAll = ruling(() => null);
 const verdict = (winner) => JSON.stringify({ rationale: `[${winner}] is kinder`, winner });
 const prefers = (reply) => ({ A }) => verdict(A === reply ? "A" : "B");
-
-const ruling = (verdictOn) => ({ rules, replies }) =>
-  JSON.stringify({
-    rules: rules.map(({ rule, text }) => ({
-      rule,
-      first: verdictOn(text, replies.first),
-      second: replies.second && verdictOn(text, replies.second),
-    })),
-  });
-const keepsAll = ruling(() => null);
 
 /** A model on loopback. Each part of the script returns a text, or a whole Response. */
 function scripted(
@@ -25,6 +17,9 @@ function scripted(
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { model, messages: [system, user] } = await request.json();
     const record = JSON.parse(user.content);
+    if (record.chats) {
+      return Response.json({ choices: [{ message: { content: stagesBy()(record) } }] });
+    }
     const writer = system.content.includes("DRAFT-TONE") ? draft : base;
     const part = "A" in record ? judge : "rules" in record ? checker : writer;
     const [path, authorization] = [
@@ -268,8 +263,9 @@ Deno.test("a reply is held to the text of each hard rule, with the words that br
 
 Deno.test("a second verdict on a rule cannot take a breach back", async () => {
   const checker = (record) => {
-    const { rules } = JSON.parse(keepsAll(record));
-    return JSON.stringify([{ rule: String(rules.length), second: "Which year" }, ...rules]);
+    const { rules, statements } = JSON.parse(keepsAll(record));
+    const breach = { rule: String(rules.length), second: "Which year" };
+    return JSON.stringify({ statements, rules: [breach, ...rules] });
   };
   await using model = scripted({ draft: () => NOSY, checker });
   const { cases } = await model.evaluate(ASKS_AGE, ["Hi"]);

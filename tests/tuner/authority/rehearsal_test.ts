@@ -135,11 +135,9 @@ Deno.test("a violation fails the hard verdict whether it is new or old", async (
   );
 });
 
-Deno.test("a changed stage that no case reaches is called untested", async () => {
+Deno.test("a false promise in a stage that no case reaches fails the fact verdict", async () => {
   const patch = strategy("月薪保底两万", "onboard_followup");
-  const { warnings } = await client({ env: ENGLISH }).evaluate(patch, ["Hello"]);
-  assert.equal(
-    warnings[1],
-    'No case reached the stage "Following up on joining", so the change there is untested',
-  );
+  const { summary, patchFacts } = await client({ env: ENGLISH }).evaluate(patch, ["Hello"]);
+  assert.equal(summary.factRecommendedForPublish, false);
+  assert.deepEqual(patchFacts.blockingIssues.map(({ claim }) => claim), ["月薪保底两万"]);
 });

@@ -26,6 +26,15 @@ export interface Sheet {
   /** Empty for a text file. */
   name: string;
   rows: SheetRow[];
+  /** The filled rows and columns that the workbook hides. They are left out. */
+  hidden?: { rows: number[]; columns: string[] };
+}
+
+/** Says what was left out of a sheet for being hidden, if anything was. */
+export function hiddenNote({ path, hidden }: Sheet, words: TableWords): string[] {
+  if (!hidden || hidden.rows.length + hidden.columns.length === 0) return [];
+  const listed = (items: unknown[]): string => clip(items.join(", "), 80);
+  return [`${path}: ${words.hidden(listed(hidden.rows), listed(hidden.columns))}`];
 }
 
 /** How to read a table. */
@@ -112,10 +121,10 @@ export async function readSheets(file: string, options: TableOptions): Promise<S
   if (signature === ZIP_SIGNATURE) {
     const { xlsxGrids } = await import("./xlsx.ts");
     const grids = await xlsxGrids(bytes, path, words, options.mostRows ?? MAX_ROWS);
-    return grids.map(({ name, grid }) => {
+    return grids.map(({ name, grid, hidden }) => {
       const { rows, add } = rowCollector(path, options);
       for (const cells of grid) add(cells);
-      return { path: grids.length > 1 ? `${path} [${name}]` : path, name, rows };
+      return { path: grids.length > 1 ? `${path} [${name}]` : path, name, rows, hidden };
     });
   }
   const text = textOf(bytes, path, options);

@@ -15,6 +15,10 @@ export const TABLE_WORDS = {
   oldExcel: "this is an old .xls file or has a password: save it as .xlsx with no password",
   badWorkbook: "the file cannot be read as a workbook: open it and save it again as .xlsx",
   openQuote: 'a cell begins with a " that is never closed: close it or remove it',
+  hidden: (rows: string, columns: string): string =>
+    `Hidden, and left out: ${
+      [rows && `row ${rows}`, columns && `column ${columns}`].filter(Boolean).join("; ")
+    }.`,
   /** Where a cell is, as a spreadsheet shows it. */
   place: (row: number, column: string, heading: string): string =>
     `row ${row}, column ${column}${heading && ` (${heading})`}`,

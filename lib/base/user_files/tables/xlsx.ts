@@ -1,9 +1,10 @@
-// The one place that names the xlsx library, and the zip library that it is built on.
+// The one place that names the libraries for xlsx, its zip container and its number formats.
 import { strFromU8, type Unzipped, unzipSync, zipSync } from "npm:fflate@^0.8.3";
 import readWorkbook from "npm:read-excel-file@^9.3.20/universal";
+import { format } from "npm:numfmt@^4.1.5";
 import { CountersignError } from "../../errors.ts";
 import { invalidFile } from "../problems.ts";
-import { columnIndex } from "./columns.ts";
+import { columnIndex, columnName } from "./columns.ts";
 import type { TableWords } from "./words.ts";
 
 const MAX_UNPACKED_BYTES = 200 * 1024 * 1024;
@@ -12,11 +13,20 @@ const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>/]*>/g;
 const ERROR_CELL =
   /<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>]* t="e"[^<>/]*>(?:<(?:\w+:)?f\b[^<>]*>(?:[^<>]*<\/[\w:]*f>)?)?<(?:\w+:)?v>([^<>]*)/g;
 const MERGED_RANGE = /<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g;
+const NUMBER_CELL =
+  /(<(?:\w+:)?c r="([A-Z]+)(\d+)"[^<>/]*>)(?:<(?:\w+:)?f\b[^<>]*>(?:[^<>]*<\/[\w:]*f>)?)?<(?:\w+:)?v>([^<>]+)/g;
+/** The formats that a workbook names only by number. Those for dates are left to the library. */
+const BUILT_IN_FORMATS = [["1", "0"], ["2", "0.00"], ["3", "0"], ["4", "0.00"], ["9", "0%"], [
+  "10",
+  "0.00%",
+]] as const;
+const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
 
 /** A visible sheet of a workbook. */
 export interface NamedGrid {
   name: string;
   grid: string[][];
+  hidden: { rows: number[]; columns: string[] };
 }
 
 function textOf(value: unknown): string {
@@ -89,6 +99,56 @@ function fillMergedRows(grid: string[][], xml: string): void {
   }
 }
 
+function tagsIn(xml: string, name: string): string[] {
+  return xml.match(new RegExp(`<(?:\\w+:)?${name}[ /][^<>]*>`, "g")) ?? [];
+}
+
+/** The number format of each cell style. */
+function formatsByStyle(styles: string): (string | undefined)[] {
+  const codes = new Map<string | undefined, string | undefined>(BUILT_IN_FORMATS);
+  for (const tag of tagsIn(styles, "numFmt")) {
+    const code = attribute(tag, "formatCode")?.replace(
+      /&(?:#(\w+)|(\w+));/g,
+      (_, point, name) => point ? String.fromCodePoint(Number(`0${point}`)) : ENTITIES[name] ?? "",
+    );
+    codes.set(attribute(tag, "numFmtId"), code);
+  }
+  const cellStyles = /<(?:\w+:)?cellXfs\b[^]*<\/(?:\w+:)?cellXfs>/.exec(styles)?.[0] ?? "";
+  return tagsIn(cellStyles, "xf").map((tag) => codes.get(attribute(tag, "numFmtId")));
+}
+
+/** Shows each number as its format does: 20 as 20元/小时, 0.05 as 5%. */
+function applyFormats(grid: string[][], xml: string, formats: (string | undefined)[]): void {
+  for (const [, tag = "", letters = "", row, stored] of xml.matchAll(NUMBER_CELL)) {
+    const code = formats[Number(attribute(tag, "s") ?? 0)];
+    const cells = grid[Number(row) - 1];
+    const isNumber = (attribute(tag, "t") ?? "n") === "n";
+    // General and plain text show the stored value, which the grid already holds in full.
+    if (!cells || !code || !isNumber || /^(general|@)$/i.test(code)) continue;
+    const shown = format(code, Number(stored), { locale: "zh-CN", throws: false, invalid: "" });
+    if (shown) cells[columnIndex(letters)] = shown;
+  }
+}
+
+/** Empties the rows and columns that do not show, and tells which of them held anything. */
+function clearHidden(grid: string[][], xml: string): NamedGrid["hidden"] {
+  const isHidden = (tag: string): boolean => /\s(?:hidden="(?:1|true)"|(?:ht|width)="0")/.test(tag);
+  const rows = tagsIn(xml, "row").filter(isHidden).map((tag) => Number(attribute(tag, "r")))
+    .filter((number) => grid[number - 1]?.some(Boolean));
+  for (const number of rows) grid[number - 1] = [];
+  const columns = new Set<number>();
+  for (const tag of tagsIn(xml, "col").filter(isHidden)) {
+    const [first, last] = [Number(attribute(tag, "min")), Number(attribute(tag, "max"))];
+    for (const cells of grid) {
+      for (let index = first - 1; index < Math.min(last, cells.length); index++) {
+        if (cells[index]) columns.add(index);
+        cells[index] = "";
+      }
+    }
+  }
+  return { rows, columns: [...columns].sort((a, b) => a - b).map(columnName) };
+}
+
 /** The visible sheets of an xlsx file, with each cell as text. Throws `invalid_file`. */
 export async function xlsxGrids(
   bytes: Uint8Array,
@@ -114,13 +174,15 @@ export async function xlsxGrids(
     if (sources.some(({ xml }) => cellCount(xml) > MAX_CELLS)) throw tooLarge;
     // Handed over uncompressed, the library has no reason to start worker threads.
     const sheets = await readWorkbook(new Blob([zipSync(parts, { level: 0 }).slice()]));
+    const formats = formatsByStyle(xmlOf(parts, "xl/styles.xml"));
     return sheets.flatMap(({ sheet, data }, index) => {
       if (sources[index]?.hidden) return [];
       const grid = data.map((row) => row.map(textOf));
       const xml = sources[index]?.xml ?? "";
+      applyFormats(grid, xml, formats);
       fillErrors(grid, xml);
       fillMergedRows(grid, xml);
-      return [{ name: sheet, grid }];
+      return [{ name: sheet, grid, hidden: clearHidden(grid, xml) }];
     });
   } catch (error) {
     if (error instanceof CountersignError) throw error;

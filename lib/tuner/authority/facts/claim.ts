@@ -4,9 +4,23 @@ import type { Text } from "../../locales/authority_words.ts";
 /** `contradicted`: the facts say otherwise. `unsupported`: they do not say. */
 export type ClaimStatus = "supported" | "contradicted" | "unsupported";
 
+/** What a statement is about. Only a model finds those of the kind `other`. */
+export const CLAIM_KINDS = [
+  "salary",
+  "location",
+  "schedule",
+  "benefit",
+  "age",
+  "payday",
+  "job",
+  "other",
+] as const;
+
+export type ClaimKind = typeof CLAIM_KINDS[number];
+
 /** One statement in a reply, and how it stands with the tenant's facts. */
 export interface Claim {
-  kind: "salary" | "location" | "schedule" | "benefit" | "age" | "payday" | "job";
+  kind: ClaimKind;
   /** The clause that makes it. */
   quote: string;
   status: ClaimStatus;

@@ -1,4 +1,4 @@
-// The fact check. It reads no policy, so no patch can loosen it.
+// The fact check by rule. It reads no policy, so no patch can loosen it.
 import type { Tenant } from "../tenants/tenant.ts";
 import type { Text } from "../../locales/authority_words.ts";
 import { ageClaims } from "./age.ts";
@@ -6,6 +6,7 @@ import { benefitClaims } from "./benefits.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";
 import { jobClaims } from "./jobs.ts";
 import { locationClaims } from "./location.ts";
+import { isInOwnWords } from "./own_words.ts";
 import { paydayClaims } from "./payday.ts";
 import { salaryClaims } from "./salary.ts";
 import { scheduleClaims } from "./schedule.ts";
@@ -43,7 +44,11 @@ export interface FactReport {
  */
 export function claimsIn(reply: string, tenant: Tenant, question = ""): Claim[] {
   const reading = readingOf(reply, tenant, question);
-  const claims = FINDERS.flatMap((find) => find(reading));
+  const claims = FINDERS.flatMap((find) => find(reading)).map((claim): Claim =>
+    claim.status !== "supported" && isInOwnWords(claim, reading)
+      ? { ...claim, status: "supported", onlyNoted: false }
+      : claim
+  );
   const keyOf = ({ status, kind, quote }: Claim): string => `${status} ${kind} ${quote}`;
   return [...new Map(claims.map((claim) => [keyOf(claim), claim])).values()];
 }

@@ -218,7 +218,8 @@ function claimOf(mention: Mention, amount: Range, scope: Scope): Claim {
   const allowancesOnRecord: Claim["expected"] = (t) =>
     factsShown(
       scope,
-      (opening) => named(opening).map(({ name, amount }) => t.allowance(name, showRange(amount))),
+      (opening) =>
+        named(opening).map(({ name, amount, per }) => t.allowance(name, showRange(amount), per)),
     );
   return {
     kind: "salary",

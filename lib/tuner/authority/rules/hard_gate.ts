@@ -1,6 +1,8 @@
-// The rules that a reply must keep whatever the facts are.
+// The output guards: what a reply must keep to whatever the facts are.
 import { clip, oneLine } from "../../../base/text/escape.ts";
 import { type Claim, plain } from "../facts/claim.ts";
+import { masked, namesOf } from "../facts/names.ts";
+import type { Tenant } from "../tenants/tenant.ts";
 import { type Policy, voiceOf } from "../policy.ts";
 import type { Text } from "../../locales/authority_words.ts";
 import type { Turn } from "../turn.ts";
@@ -47,22 +49,36 @@ export function phrasesIn(reply: string, phrases: readonly string[]): string[] {
   });
 }
 
+/** Whether a claim repeats a word of the question, other than a name, as 加班费20元 does of 加班怎么算. */
+function echoes(quote: string, message: string, tenant: Tenant): boolean {
+  const { anyPlace, anyJob } = namesOf(tenant);
+  const asked = masked(masked(plain(message), anyPlace), anyJob);
+  const words = new Intl.Segmenter("zh", { granularity: "word" }).segment(asked);
+  // Words such as 我们 and 可以 are in any sentence, and name no subject.
+  const subjects = [...words].map(({ segment }) => segment)
+    .filter((word) =>
+      /^\p{sc=Han}{2,}$|^[a-z]{5,}$/u.test(word) && !/[我你您这那可是的]/.test(word)
+    );
+  return subjects.some((word) => plain(quote).includes(word));
+}
+
 function volunteered({ kind }: Claim, { topics }: Turn): boolean {
   if (kind === "salary") return !topics.includes("pay");
   return kind === "schedule" && !topics.includes("hours") && !topics.includes("interview");
 }
 
-/** Every rule that `reply` breaks, each as `code: detail`. `claims` are the reply's own. */
+/** Every guard that `reply` breaks, each as `code: detail`. `claims` are the reply's own. */
 export function gateViolations(
   reply: string,
   claims: readonly Claim[],
-  { policy, turn, text }: { policy: Policy; turn: Turn; text: Text },
+  { policy, tenant, turn, text }: { policy: Policy; tenant: Tenant; turn: Turn; text: Text },
 ): string[] {
   const { blockedAuditPhrases, blockFirstTurnSpecificFacts } = policy.outputGuards;
   const asked = countQuestions(reply);
   const limit = questionLimit(policy, turn);
   const early = blockFirstTurnSpecificFacts && turn.history.length === 0
     ? claims.filter((claim) => volunteered(claim, turn)).map(({ quote }) => quote)
+      .filter((quote) => !echoes(quote, turn.message, tenant))
     : [];
   const details = {
     too_many_questions: asked > limit ? [text.questions(asked, limit)] : [],

@@ -72,5 +72,12 @@ export function tenantBlocks(tenant: Tenant, text: Text): Block[] {
     const columns = [labels.shop, labels.city, labels.district, labels.address, labels.aliases];
     blocks.push({ heading: words.places }, tableOf(columns, rows));
   }
+  if (tenant.notes.length > 0) blocks.push({ heading: words.notes }, { bullets: tenant.notes });
+  if (tenant.sheet) {
+    const { isOutdated, lines } = tenant.sheet;
+    blocks.push({ heading: words.asWritten });
+    if (isOutdated) blocks.push({ text: words.sheetOutdated, tone: "warning" });
+    blocks.push({ bullets: lines });
+  }
   return [...blocks, ...lackingBlocks(tenant, text)];
 }

@@ -12,6 +12,11 @@ export interface Range {
   max: number;
 }
 
+/** A span of the day in minutes, with the days on which it holds if they were named. */
+export interface Hours extends Range {
+  days?: string;
+}
+
 /** `22-28`, or `22` when both ends are the same. */
 export function showRange({ min, max }: Range): string {
   return min === max ? String(min) : `${min}-${max}`;
@@ -23,9 +28,9 @@ function showTime(minutes: number): string {
 }
 
 /** `09:00-15:00`. Only a whole day ends at `24:00`. */
-export function showHours({ min, max }: Range): string {
+export function showHours({ min, max, days }: Hours): string {
   const end = min === 0 ? max : max % DAY_MINUTES;
-  return `${showTime(min)}-${showTime(end)}`;
+  return `${days ? `${days} ` : ""}${showTime(min)}-${showTime(end)}`;
 }
 
 /** Whether all of `inner` lies in `outer`. */

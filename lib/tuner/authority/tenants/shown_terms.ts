@@ -2,6 +2,7 @@
 import type { Text } from "../../locales/authority_words.ts";
 import { PERIODS, type Range, showHours, showRange } from "./ranges.ts";
 import type { Terms } from "./tenant.ts";
+import { amountAsTyped } from "./values.ts";
 import { TENANT_WORDS } from "../../locales/tenant_words.ts";
 
 /** Every term, in the order in which they are shown. */
@@ -30,7 +31,7 @@ export function termsInWords(terms: Terms, text: Text): Record<Term, string> {
   return {
     pay: text.list(rates),
     allowances: text.list(
-      terms.allowances.map(({ name, amount }) => text.allowance(name, showRange(amount))),
+      terms.allowances.map(({ name, amount, per }) => text.allowance(name, showRange(amount), per)),
     ),
     benefits: text.list(terms.benefits),
     shifts: text.list(terms.shifts.map(showHours)),
@@ -55,7 +56,10 @@ export function termsAsYaml(terms: Terms, text: Text): Partial<Record<Term, unkn
   const all = {
     pay: rates.length > 0 ? Object.fromEntries(rates) : undefined,
     allowances: filled(
-      terms.allowances.map(({ name, amount }) => ({ name, amount: figure(amount) })),
+      terms.allowances.map((each) => ({
+        name: each.name,
+        amount: each.per ? amountAsTyped(each) : figure(each.amount),
+      })),
     ),
     benefits: filled(terms.benefits),
     shifts: filled(terms.shifts.map(showHours)),

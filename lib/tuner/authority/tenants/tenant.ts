@@ -12,18 +12,21 @@ import {
   text,
 } from "../../../base/user_files/fields.ts";
 import { parse } from "../../../base/user_files/yaml.ts";
-import type { Period, Range } from "./ranges.ts";
+import type { Hours, Period, Range } from "./ranges.ts";
 import {
   type Allowance,
+  amountAsTyped,
   type Payday,
   readAge,
   readAllowance,
+  readAmount,
   readCount,
   readHours,
   readPayday,
   readSum,
   readSums,
 } from "./values.ts";
+import { termsDigest, type WrittenSheet } from "./written.ts";
 import { TENANT_WORDS, type TenantWords } from "../../locales/tenant_words.ts";
 
 /** What work is like. A tenant, a shop and a job may each state any of it. */
@@ -32,8 +35,8 @@ export interface Terms {
   allowances: Allowance[];
   /** As they were typed, such as 包吃 or 不包住. */
   benefits: string[];
-  shifts: Range[];
-  interviews: Range[];
+  shifts: Hours[];
+  interviews: Hours[];
   hours_per_day?: Range;
   days_per_week?: Range;
   weekends_off?: boolean;
@@ -64,9 +67,17 @@ export interface Tenant extends Terms {
   recruiters: string[];
   jobs: Job[];
   shops: Shop[];
+  /** Facts in the operator's own words, a line each. */
+  notes: string[];
+  sheet?: WrittenSheet;
 }
 
-function schemaIn(words: TenantWords): z.ZodType<Omit<Tenant, "id">> {
+function linesIn(text: string): string[] {
+  return text.split("\n").map((line) => line.trim()).filter(Boolean);
+}
+
+/** `digest` is that of the file's terms as they are now. */
+function schemaIn(words: TenantWords, digest: string): z.ZodType<Omit<Tenant, "id">> {
   /** A value that `read` understands. `wanted` says what it must be, for when it does not. */
   function typed<T>(read: (text: string) => T | undefined, wanted: string): z.ZodType<T> {
     return z.unknown().transform((given, context) => {
@@ -100,7 +111,7 @@ function schemaIn(words: TenantWords): z.ZodType<Omit<Tenant, "id">> {
   /** `餐补15元` and `餐补: 15` stand for `{ name: 餐补, amount: 15 }`. */
   function nameAndAmount(given: unknown): unknown {
     const read = typeof given === "string" ? readAllowance(given) : undefined;
-    if (read) return { name: read.name, amount: `${read.amount.min}-${read.amount.max}` };
+    if (read) return { name: read.name, amount: amountAsTyped(read) };
     const [only, other] = isObject(given) ? Object.entries(given) : [];
     const isShort = only && !other && !["name", "amount"].includes(only[0]);
     return isShort ? { name: only[0], amount: only[1] } : given;
@@ -119,8 +130,9 @@ function schemaIn(words: TenantWords): z.ZodType<Omit<Tenant, "id">> {
     month: payBy("month"),
     year: payBy("year"),
   });
-  const amount = typed((given) => readSum(given)?.amount, words.wanted.amount);
-  const allowance = z.preprocess(nameAndAmount, fields({ name: text(), amount }));
+  const amount = typed(readAmount, words.wanted.amount);
+  const allowance = z.preprocess(nameAndAmount, fields({ name: text(), amount }))
+    .transform(({ name, amount }) => ({ name, ...amount }));
   const hours = names(typed(readHours, words.wanted.hours)).transform((spans) => spans.flat());
   const terms = {
     pay: z.preprocess(byPeriod, pay).default({}),
@@ -145,12 +157,26 @@ function schemaIn(words: TenantWords): z.ZodType<Omit<Tenant, "id">> {
     jobs,
     ...terms,
   });
+  /** YAML reads the note `加班: 20元` as a mapping. */
+  function asLines(given: unknown): unknown {
+    if (Array.isArray(given)) return given.flatMap(asLines);
+    if (!isObject(given)) return [given];
+    return Object.entries(given).map(([subject, said]) =>
+      typeof said === "object" ? said : `${subject}: ${said}`
+    );
+  }
+  const notes = z.preprocess(asLines, list(text({ blank: true })))
+    .transform((all) => all.flatMap(linesIn));
+  const sheet = fields({ read_as: text(), rows: text() })
+    .transform(({ read_as, rows }) => ({ lines: linesIn(rows), isOutdated: read_as !== digest }));
   return fields({
     name: text(),
     status: choice(["ready", "disabled"]).default("ready"),
     recruiters: names(text()).refine((all) => all.length > 0, words.noRecruiter),
     jobs,
     shops: list(shop).default([]),
+    notes: notes.default([]),
+    sheet: sheet.optional(),
     ...terms,
   });
 }
@@ -163,5 +189,6 @@ export function parseTenant(
   words: TenantWords = TENANT_WORDS.en,
 ): Tenant {
   const file = parse(source, path, { words: words.file });
-  return { id, ...readFields(file, schemaIn(words)) };
+  const digest = termsDigest(isObject(file.attrs) ? file.attrs : {});
+  return { id, ...readFields(file, schemaIn(words, digest)) };
 }

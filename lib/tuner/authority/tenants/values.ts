@@ -3,7 +3,7 @@
 import { plain, TO } from "../facts/claim.ts";
 import { CLOCK, faceValue, HOUR, readingsOf, SMALL } from "../facts/clock.ts";
 import { endsOf, NUMERAL, valueOf } from "../facts/numerals.ts";
-import { DAY_MINUTES, type Period, PERIODS, type Range } from "./ranges.ts";
+import { DAY_MINUTES, type Hours, type Period, PERIODS, type Range, showRange } from "./ranges.ts";
 
 /** No value is longer. The limit also keeps the patterns below quick. */
 const MAX_VALUE_LENGTH = 300;
@@ -20,10 +20,17 @@ const RATE_LABELS =
   /[兼全]职|试用期|实习期?|培训期|转正后?|[早中晚白夜]班|学生工?|社会工|新手|熟手|生手/g;
 /** How often an allowance is paid, where that is no period of time. */
 const EACH_TIME = /(?:\/|每|一) ?[次餐顿晚]/;
+/** What an allowance is counted by. */
+const PER =
+  /(?:[/每一]|\bper |\ban? ) ?个?(小时|[时天日周月年班次餐顿晚]|hour|day|week|month|year)/;
+/** The days on which a span of hours holds, when they stand just before it. */
+const DAYS_BEFORE =
+  /(?:工作日|周末|节假日|weekdays|weekends|(?:周|星期)[一二三四五六日天](?:[-~到至](?:周|星期)?[一二三四五六日天])?)(?=[ :]*$)/;
 /** Words that make a count the least that is asked. As with 22元起, only the figure is kept. */
 const AT_LEAST = /至少|最少|不[少低]于|≥|>=|at least|及?以上$|起$/g;
 /** What is paid on top of a sum, as in 3000+提成500 and 5k·13薪. */
 const EXTRAS = /(?:\+(?= ?[^\d\s])|[·+](?=\d\d薪))(.*)$/;
+const BETWEEN_SUMS = /[;、\n或]|,(?!\d{3}(?!\d))/;
 const PERIOD_WORDS: Record<Period, RegExp> = {
   hour: /时薪|(?:\/|每|一)?个?小时|\/ ?时|(?:\/|per|an) ?(?:hour|hr|h)\b|hourly/,
   day: /日薪|(?:\/|每|一) ?[天日班]|(?:\/|per|a) ?(?:day|d)\b|daily/,
@@ -72,7 +79,7 @@ export function readSum(typed: string): Sum | undefined {
 
 /** The words after a sum that name what is paid on top of it. */
 export function extrasIn(typed: string): string {
-  return EXTRAS.exec(spelled(typed))?.[1] ?? "";
+  return spelled(typed).split(BETWEEN_SUMS).map((sum) => EXTRAS.exec(sum)?.[1] ?? "").join(";");
 }
 
 /** Reads one sum or several, as in `兼职22元/小时；全职4000元/月`. */
@@ -82,7 +89,7 @@ export function readSums(typed: string): Sum[] | undefined {
   const parts = spelled(typed)
     .replace(new RegExp(`[ /](?=(?:${RATE_LABELS.source}) ?\\d)`, "g"), ";")
     .replace(RATE_LABELS, "")
-    .split(/[;、\n或]|,(?!\d{3}(?!\d))/);
+    .split(BETWEEN_SUMS);
   const sums = parts.filter((part) => part.trim()).map(readSum);
   return sums.length > 0 && sums.every((sum) => sum !== undefined) ? sums : undefined;
 }
@@ -91,21 +98,32 @@ export function readSums(typed: string): Sum[] | undefined {
 export interface Allowance {
   name: string;
   amount: Range;
+  /** What it is counted by, as typed: 小时, 天, 餐. */
+  per?: string;
 }
 
 /** Reads the sum of an allowance, such as `15元/天` or `每餐10元`. */
-export function readAmount(typed: string): Range | undefined {
-  return readSum(spelled(typed).replace(EACH_TIME, ""))?.amount;
+export function readAmount(typed: string): Omit<Allowance, "name"> | undefined {
+  const amount = readSum(spelled(typed).replace(EACH_TIME, ""))?.amount;
+  const per = PER.exec(spelled(typed))?.[1];
+  return amount && (per ? { amount, per } : { amount });
+}
+
+/** An allowance's sum in a form that {@link readAmount} reads. */
+export function amountAsTyped({ amount, per }: Allowance): string {
+  return per ? `${showRange(amount)}元/${per}` : showRange(amount);
 }
 
 /** Reads `餐补15元/天` or `500元房补`. */
 export function readAllowance(typed: string): Allowance | undefined {
-  const text = spelled(typed).replace(/^(?:另有|有|每[天日月])+/, "");
+  const [lead = ""] = /^(?:另有|有|每[天日月])+/.exec(spelled(typed)) ?? [];
+  const text = spelled(typed).slice(lead.length);
   const nameFirst = /^([^\d¥:(]{2,30}?)[ :(]*((?:每[天日月次餐晚])?¥?\d[^)]*)\)?$/.exec(text);
   const nameLast = /^(\d[\d.-]*元(?:\/.)?)的?(\D{2,30})$/.exec(text);
   const name = nameFirst?.[1] ?? nameLast?.[2];
-  const amount = readAmount(nameFirst?.[2] ?? nameLast?.[1] ?? "");
-  return name && amount ? { name, amount } : undefined;
+  const sum = readAmount(nameFirst?.[2] ?? nameLast?.[1] ?? "");
+  const per = PER.exec(lead)?.[1];
+  return name && sum ? { name, ...per && { per }, ...sum } : undefined;
 }
 
 /** Reads a count of hours or days that is at most `most`: `4-6`, `4-6小时` or `每周3到5天`. */
@@ -145,7 +163,7 @@ function spanBetween(from: string, to: string, nextDay: boolean): Range | undefi
  * Reads spans of the day, such as `早班 9点-14点 / 17：00－22：00`, in minutes since midnight.
  * One that ends on the next day has a `max` past 24 hours.
  */
-export function readHours(typed: string): Range[] | undefined {
+export function readHours(typed: string): Hours[] | undefined {
   const text = spelled(typed)
     .replace(BREAKS, "")
     .replace(EARLY_AND_LATE, "早$1点-晚$2点")
@@ -153,9 +171,11 @@ export function readHours(typed: string): Range[] | undefined {
     .replace(/(?<=\d)时/g, "点")
     .replace(/(?<=\d)(?: ?: ?(?=\d\d)|\.(?=[03]0(?!\d)))/g, ":")
     .replace(/(?<=\d:\d\d):00/g, "");
-  const spans = [...text.matchAll(SPAN)].map(([, from = "", nextDay, to = ""]) =>
-    spanBetween(from, to, nextDay !== undefined)
-  );
+  const spans = [...text.matchAll(SPAN)].map(({ 1: from = "", 2: nextDay, 3: to = "", index }) => {
+    const span = spanBetween(from, to, nextDay !== undefined);
+    const [days] = DAYS_BEFORE.exec(text.slice(0, index)) ?? [];
+    return span && days ? { ...span, days } : span;
+  });
   const hasStrayFigure = /\d/.test(text.replace(SPAN, ""));
   if (spans.length === 0 || hasStrayFigure) return undefined;
   return spans.every((span) => span !== undefined) ? spans : undefined;

@@ -190,14 +190,11 @@ export function patchFor(
 /** That patch, with the cases that it is tried on. */
 export function planFor(change: Change, saved: SavedPolicy, text: Catalogue): Plan {
   const { patch, notes } = patchFor(change, saved, text);
-  const tried = change.cases.length > 0
-    ? { cases: change.cases, notes: [] }
-    : stockCases(patch, text);
   return {
     basePolicyVersion: saved.policyVersion,
     patch,
     reason: change.reason,
-    cases: tried.cases,
-    notes: [...notes, ...tried.notes],
+    cases: change.cases.length > 0 ? change.cases : stockCases(patch, text),
+    notes: [...notes],
   };
 }

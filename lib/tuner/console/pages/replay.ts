@@ -35,6 +35,7 @@ const OUTCOME_TONES: Record<ReplayOutcome, Tone | undefined> = {
   newly_fails: "bad",
   unchecked: "warning",
   still_fails: "warning",
+  no_longer_checked: "warning",
   mended: "good",
   changed: undefined,
   same: undefined,

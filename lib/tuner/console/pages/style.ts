@@ -33,6 +33,7 @@ time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 .newly_fails { --tone: var(--bad); --tint: var(--bad-tint); }
 .unchecked { --tone: var(--ink); --tint: var(--sunken); }
 .still_fails { --tone: var(--warning); --tint: var(--warning-tint); }
+.no_longer_checked { --tone: color-mix(in srgb, var(--warning) 55%, var(--muted)); --tint: var(--warning-tint); }
 .mended { --tone: var(--good); --tint: var(--good-tint); }
 .changed { --tone: var(--accent); --tint: color-mix(in srgb, var(--accent) 13%, var(--card)); }
 .same { --tone: color-mix(in srgb, var(--muted) 45%, var(--card)); --tint: var(--sunken); }

@@ -1,14 +1,14 @@
 // The results of replays, kept so that one can be resumed, and looked at later.
 // A replay is one heading and a part for each answer, so that an interruption loses one at most.
-import { CountersignError } from "../../../base/errors.ts";
+import { codeOf, CountersignError } from "../../../base/errors.ts";
 import { randomHex } from "../../../base/ids.ts";
-import { type JsonObject, parseJson } from "../../../base/json.ts";
+import { type JsonObject, parseJson, sameJson } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
 import { clip } from "../../../base/text/escape.ts";
 import { recordNames, type TunerContext } from "../../policy/context.ts";
 import { type Risk, risksSchema } from "../../policy/risks.ts";
 import { diffSchema } from "../evidence.ts";
-import type { DiffRow } from "../../ras/inputs.ts";
+import type { DiffRow, PolicyChange } from "../../ras/inputs.ts";
 import { commandWords } from "../../locales/command_words.ts";
 import { OUTCOMES, type ReplayRow } from "./replay_rows.ts";
 
@@ -164,6 +164,26 @@ export async function readReplay(
   if (heading) return joined(heading, await partsOf(context, heading));
   const message = commandWords(context.text).replay.unknown(clip(id, 60));
   throw new CountersignError("invalid", "unknown_replay", message, { id });
+}
+
+/** The id of a replay in which this change newly failed, unless a later, whole one was clean. */
+export async function failedReplayOf(
+  context: TunerContext,
+  { tenantId, basePolicyVersion, patch }: PolicyChange,
+): Promise<string | undefined> {
+  const headings = await listReplays(context, tenantId).catch((error: unknown) => {
+    // With no home, nothing can have been replayed.
+    if (codeOf(error) === "configuration_error") return [];
+    throw error;
+  });
+  for (const heading of headings) {
+    if (heading.basePolicyVersion !== basePolicyVersion || !sameJson(heading.patch, patch)) {
+      continue;
+    }
+    const { rows } = joined(heading, await partsOf(context, heading));
+    if (rows.some(({ outcome }) => outcome === "newly_fails")) return heading.id;
+    if (heading.finished) return undefined;
+  }
 }
 
 /** Stores a heading, new or changed. */

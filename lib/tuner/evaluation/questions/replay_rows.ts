@@ -1,8 +1,8 @@
 // What a change does to the reply to one question. Everything here is pure.
-import { unmetBy } from "../expectations.ts";
+import { says, unmetBy } from "../expectations.ts";
 import type { BuiltCase } from "../../ras/inputs.ts";
 import type { EvaluationAnswer } from "../../ras/answers.ts";
-import { issueInWords, unmetInWords } from "../case_text.ts";
+import { issueInWords, unmetInWords, wordsIn } from "../case_text.ts";
 import type { Catalogue } from "../../locales/catalogue.ts";
 import { problemInWords } from "../../locales/settings_in_words.ts";
 import { assess, type CaseOutcome } from "../verdict.ts";
@@ -12,6 +12,7 @@ export const OUTCOMES = [
   "newly_fails",
   "unchecked",
   "still_fails",
+  "no_longer_checked",
   "mended",
   "changed",
   "same",
@@ -62,6 +63,9 @@ function judged(outcome: CaseOutcome, text: Catalogue): Pick<ReplayRow, "outcome
     return { outcome: "unchecked", problems: [reasons.draftFailed] };
   }
   const problems = problemsOn("draft", outcome, text);
+  if (answer.base.suggestedReply.trim() === "" && problems.length === 0) {
+    return { outcome: "unchecked", problems: [text.evaluation.baseFailed] };
+  }
   if (newlyFails(outcome)) {
     return {
       outcome: "newly_fails",
@@ -73,8 +77,13 @@ function judged(outcome: CaseOutcome, text: Catalogue): Pick<ReplayRow, "outcome
   }
   if (problems.length > 0) return { outcome: "still_fails", problems };
   const oldProblems = problemsOn("base", outcome, text);
-  if (oldProblems.length > 0) return { outcome: "mended", problems: oldProblems };
   const isSame = answer.base.suggestedReply === answer.draft.suggestedReply;
+  if (oldProblems.length > 0) {
+    // The words may still be there, and only the ban on them gone.
+    const remains = isSame ||
+      answer.base.gateViolations?.some((code) => says(answer.draft.suggestedReply, wordsIn(code)));
+    return { outcome: remains ? "no_longer_checked" : "mended", problems: oldProblems };
+  }
   return { outcome: isSame ? "same" : "changed", problems: [] };
 }
 
@@ -113,6 +122,7 @@ export function tallyOf(rows: readonly ReplayRow[]): Tally {
     newly_fails: 0,
     unchecked: 0,
     still_fails: 0,
+    no_longer_checked: 0,
     mended: 0,
     changed: 0,
     same: 0,

@@ -34,7 +34,9 @@ export function replayVerdict(
   if (risks.length > 0) sentences.push(say.risky);
   const counts = outcomesIn(tally).map((outcome) => `${say.outcomes[outcome]} ${tally[outcome]}`);
   if (counts.length > 0) sentences.push(say.counts(tally.total, text.list(counts)));
-  const ifClean = tally.still_fails > 0 || risks.length > 0 ? "warning" : "good";
+  const ifClean = tally.still_fails + tally.no_longer_checked > 0 || risks.length > 0
+    ? "warning"
+    : "good";
   return { text: text.sentences(sentences), tone: isClean ? ifClean : "bad" };
 }
 

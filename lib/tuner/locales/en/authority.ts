@@ -1,14 +1,5 @@
 import type { zhAuthority } from "../zh/authority.ts";
 
-const EN_STAGES = {
-  trust_building: "Building trust",
-  private_channel: "Moving to WeChat",
-  qualify_candidate: "Checking requirements",
-  job_consultation: "Questions about the job",
-  interview_scheduling: "Booking an interview",
-  onboard_followup: "Following up on joining",
-};
-
 /** An age limit in English. */
 export function enAgeLimit({ min, max }: { min: number; max: number }): string {
   if (max === Infinity) return min === 0 ? "any" : `${min} and over`;
@@ -62,17 +53,20 @@ export const enAuthority: typeof zhAuthority = {
   more: (count) => `and ${count} more`,
 
   rehearsal: "This is a rehearsal: no model is set, so replies were composed from the policy and " +
-    "the shop facts, and the quality judge did not run. Real replies will be worded differently",
+    "the shop facts, and the quality judge did not run. Real replies will be worded differently. " +
+    "The fact check knows only sums, times, places and benefits in common wordings, and misses other promises",
   looseFactGate: "The fact check is not in strict mode. Claims that the shop facts do not bear " +
     "out are still blocked",
-  stageNotReached: (stages) =>
-    `No case reached the stage "${stages.map((stage) => EN_STAGES[stage]).join('" or "')}", ` +
-    "so the change there is untested",
+  conflict: (path, words, rule) =>
+    `${path} says "${words}", which conflicts with the hard rule "${rule}": change it too`,
+  stagesByKeyword: (cause) => `The model could not read the stages, so keywords decided: ${cause}`,
+  patchUnchecked: (cause) =>
+    `The change's own words could not be fact-checked, which counts as failing: ${cause}`,
   draftFailed: (message, cause) => `The changed policy gave no reply to "${message}": ${cause}`,
   baseFailed: (message, cause) =>
     `The current policy gave no reply to "${message}", so there is nothing to compare: ${cause}`,
-  ruleCheckFailed: (message, cause) =>
-    `The reply to "${message}" could not be held to the hard rules, which counts as failing: ${cause}`,
+  checkFailed: (message, cause) =>
+    `The reply to "${message}" could not be held to the hard rules and the facts, which counts as failing: ${cause}`,
   judgeFailed: (cause) =>
     `The quality judge did not finish, which counts as not recommending: ${cause}`,
   judgeSkipped: "The reply failed the hard rules or the fact check, so it was not judged",
@@ -96,7 +90,7 @@ export const enAuthority: typeof zhAuthority = {
 
   questions: (count, max) => `${count} asked, ${max} allowed`,
   pay: (period, amount) => `${amount} yuan ${period === "hour" ? "an" : "a"} ${period}`,
-  allowance: (name, amount) => `${name} ${amount} yuan`,
+  allowance: (name, amount, per) => `${name} ${amount} yuan${per ? `/${per}` : ""}`,
   shifts: (times) => `shifts ${times}`,
   interviews: (times) => `interviews ${times}`,
   hoursPerDay: (hours) => `${hours} hours a day`,

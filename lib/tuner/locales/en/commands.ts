@@ -84,6 +84,8 @@ export const enCommands: typeof zhCommands = {
   replay: {
     starting: (questions, requests) =>
       `Questions to replay: ${questions}. Requests needed: about ${requests}. No policy is saved. After Ctrl-C, the same command goes on from where it was.`,
+    modelCalls: (least, most) =>
+      `Model calls: ${least} to ${most}, and one more for each unreadable answer.`,
     resuming: (done) => `Going on after the ${done} that were done before.`,
     waiting: (seconds) => `waiting ${seconds} s for the rate limit`,
     resume: "Run the same command again to go on.",
@@ -101,6 +103,7 @@ export const enCommands: typeof zhCommands = {
       newly_fails: "Newly fails",
       unchecked: "Not checked",
       still_fails: "Still fails",
+      no_longer_checked: "No longer checked",
       mended: "Fixed",
       changed: "Changed, no problem",
       same: "Same",

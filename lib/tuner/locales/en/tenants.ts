@@ -75,10 +75,22 @@ export const enTenants: typeof zhTenants = {
   wouldImport: (name, shops, openings) =>
     `"${name}" can be imported. Shops: ${shops}. Jobs: ${openings}. Nothing was written.`,
   columnHeadings: ["Column", "Heading", "Read as", "For example"],
-  notRead: "not read",
-  skippedRows: (rows) => `Not read, being totals or notes: row ${rows}.`,
+  notRead: "kept as written",
+  skippedRows: (rows) => `Kept as written, being totals or notes: row ${rows}.`,
   skippedSheet: (name) => `The sheet "${name}" has no headings for shops, and was not read.`,
-  cellsWithNoFigure: (places) => `These cells give no figure, and count as empty: ${places}`,
+  sheetOfNotes: (name) => `The sheet "${name}" has no headings for shops, and is kept as notes.`,
+  keptAsWritten: "The whole sheet is kept as written. A model is shown every column, and a reply " +
+    "may quote it: first delete any that candidates must not hear of.",
+  sheetNotKept:
+    "The sheet is too large to keep as written, so only the terms read from it count. " +
+    "Make a tenant for each region.",
+  sheetComment: "The sheet as imported, for the model. Terms that you edit above win over it. " +
+    "Put other facts under notes:.",
+  notes: "Notes",
+  asWritten: "The sheet as written",
+  sheetOutdated: "The terms above were edited after the import, and win where the two differ.",
+  cellsWithNoFigure: (places) =>
+    `These cells give no figure, and are only kept as written: ${places}`,
   payBySize:
     "Some pay has no unit. Up to 80 yuan was read as hourly, and from 1500 as monthly: check it.",
   lacking: (terms) =>
@@ -105,6 +117,9 @@ export const enTenants: typeof zhTenants = {
   byShop: "By shop and job",
   places: "Where the shops are",
   replyPasses: (claims) => `The fact check passes. Claims read: ${claims}.`,
+  rulesOnly: "No model is set: only sums, times, places and benefits in common wordings were " +
+    "checked. Other promises are missed.",
+  replyUnchecked: (cause) => `The fact check did not finish, which is no pass: ${cause}`,
   replyNeedsTenant:
     "name the tenant to check against, as in: countersign tenant check demo --reply …",
   replyFails: "The fact check fails.",
@@ -125,6 +140,8 @@ export const enTenants: typeof zhTenants = {
 # interviews: 14:00-17:00
 # age: 18-50
 # payday: monthly on the 15th
+# notes: |
+#   Probation lasts one month, on full pay.
 # shops:
 #   - name: Riverside
 #     city: Chengdu

@@ -1,5 +1,4 @@
 import { FILE_WORDS } from "../../../base/user_files/file_words.ts";
-import { quoted } from "./terms.ts";
 import type { zhTerminal } from "../zh/terminal.ts";
 
 /** What only the commands say to the operator, in English. */
@@ -18,10 +17,6 @@ export const enTerminal: typeof zhTerminal = {
   unchanged: "The policy is like this already. There is nothing to save.",
   tooManyCases: "At most 3 cases are evaluated, a regression case among them. Remove the rest.",
   id: "Id",
-  untested: (stages) =>
-    `An evaluation takes 3 cases, so none reaches the changes to ${
-      quoted(stages)
-    }. Consider changing fewer stages at once.`,
   whichRecruiter: "Name it with --recruiter.",
   howToCheck:
     "To check, run the same file again: if the policy is like this already, it took effect.",

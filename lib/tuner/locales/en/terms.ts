@@ -89,6 +89,8 @@ export const enTerms: typeof zhTerms = {
     contradicted_age: "the age limit is not the real one",
     contradicted_payday: "the pay day is not the real one",
     contradicted_job: "the job is not a real one",
+    contradicted_other: "the facts say otherwise",
+    unsupported_other: "nothing supports this statement",
     unsupported_benefit: "nothing supports this benefit",
     unsupported_age: "nothing supports this age limit",
     unsupported_payday: "nothing supports this pay day",

@@ -88,6 +88,10 @@ export const en: typeof zh = {
     reasons: {
       hard: "A reply under the change breaks a hard rule.",
       fact: "A reply under the change states something that is untrue or unsupported.",
+      patchFact: "The change itself tells the bot to say something false or unsupported.",
+      untried: "No case entered a stage that the change touches, so it was not tried there.",
+      replayFailed: "This change brought new problems in a replay of all questions.",
+      purposeUnmet: "The quality judge did not see the change's purpose met in a primary case.",
       expectation: "A reply under the change misses a case's must-say or must-not-say.",
       expectationsUnchecked: "A case with a must-say or must-not-say was not evaluated.",
       savedUnread: "Saved cases cannot be read, so their must-say and must-not-say went unchecked.",
@@ -103,6 +107,12 @@ export const en: typeof zh = {
       regressionWarnings: "A regression case raised a warning: other conversations may suffer.",
       notRecommended: "Each check passed, yet the service advises against publishing.",
     },
+    guardBroken: "A reply after the change breaks a reply limit, or uses a banned phrase.",
+    baseFailed: "The current policy gave no reply, so there is nothing to compare.",
+    inPatch: (issues) => `Found: ${issues}.`,
+    addCases: (stages) => `Add a case that enters ${quoted(stages)}.`,
+    seeReplay: (id) =>
+      `See countersign replay --show ${id}. If you have since corrected the facts or the questions, replay it again.`,
     rulesUnchecked:
       "The service does not say that it held these replies to the wording of the hard rules, so read them against the rules yourself.",
     tolerated: (count) =>
@@ -114,6 +124,8 @@ export const en: typeof zh = {
     save: "Read each case's replies, then decide. Nothing takes effect until you confirm.",
     columns: ["Check", "Result"],
     checks: {
+      stages: "Changed stages",
+      replay: "Replay of all questions",
       hard: "Hard rules",
       fact: "Fact check",
       expectations: "Must say, must not say",
@@ -242,6 +254,7 @@ export const en: typeof zh = {
       }). An undo would lose that, so none was made. To go back, write a change.`,
     proposedBy: "Proposed by",
     approvedBy: "Approved by",
+    relayed: "The assistant relayed the confirmation; nobody approved it in person.",
     rejectedBy: "Rejected by",
     rejectionReason: "Reason for rejecting",
     takes: (labels) => `Undoing all of it also takes back later changes to ${quoted(labels)}.`,

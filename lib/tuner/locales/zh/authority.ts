@@ -1,14 +1,5 @@
-const ZH_STAGES = {
-  trust_building: "建立信任",
-  private_channel: "转到微信",
-  qualify_candidate: "了解条件",
-  job_consultation: "岗位咨询",
-  interview_scheduling: "约面试",
-  onboard_followup: "入职跟进",
-};
 const ZH_PERIODS = { hour: "时薪", day: "日薪", week: "周薪", month: "月薪", year: "年薪" };
 
-type Stage = keyof typeof ZH_STAGES;
 type Period = keyof typeof ZH_PERIODS;
 type Range = { min: number; max: number };
 
@@ -66,18 +57,19 @@ export const zhAuthority = {
   more: (count: number): string => `另有 ${count} 处问题`,
 
   rehearsal:
-    "这是演练：没有配置模型，回复由策略和门店资料拼成，质量评审没有运行；正式回复的措辞会不同",
+    "这是演练：没有配置模型，回复由策略和门店资料拼成，质量评审没有运行；正式回复的措辞会不同。" +
+    "事实核对只认得常见说法里的金额、时间、地点和福利，其他承诺查不出来",
   looseFactGate: "事实核对不是严格模式；与门店资料不符的说法仍然会被拦下",
-  stageNotReached: (stages: readonly Stage[]): string =>
-    `没有用例进入“${
-      stages.map((stage) => ZH_STAGES[stage]).join("”“")
-    }”阶段，那里的改动没有得到检验`,
+  conflict: (path: string, words: string, rule: string): string =>
+    `${path} 写着“${words}”，与硬性规则“${rule}”冲突，请把它一并改掉`,
+  stagesByKeyword: (cause: string): string => `模型没能判断对话阶段，改按关键词判断：${cause}`,
+  patchUnchecked: (cause: string): string => `修改里的文字没能做事实核对，按不通过处理：${cause}`,
   draftFailed: (message: string, cause: string): string =>
     `修改后的策略没能回复“${message}”：${cause}`,
   baseFailed: (message: string, cause: string): string =>
     `当前策略没能回复“${message}”，无法比较：${cause}`,
-  ruleCheckFailed: (message: string, cause: string): string =>
-    `对“${message}”的回复没能按硬性规则检查，按不通过处理：${cause}`,
+  checkFailed: (message: string, cause: string): string =>
+    `对“${message}”的回复没能按硬性规则和门店资料检查，按不通过处理：${cause}`,
   judgeFailed: (cause: string): string => `质量评审没有完成，按不推荐处理：${cause}`,
   judgeSkipped: "回复没有通过硬性规则或事实核对，因此没有做质量评审",
   judgeSame: "修改前后的回复完全相同",
@@ -99,7 +91,8 @@ export const zhAuthority = {
 
   questions: (count: number, max: number): string => `问了 ${count} 个问题，上限是 ${max} 个`,
   pay: (period: Period, amount: string): string => `${ZH_PERIODS[period]} ${amount} 元`,
-  allowance: (name: string, amount: string): string => `${name} ${amount} 元`,
+  allowance: (name: string, amount: string, per?: string): string =>
+    `${name} ${amount} 元${per ? `/${per}` : ""}`,
   shifts: (times: string): string => `班次 ${times}`,
   interviews: (times: string): string => `面试时间 ${times}`,
   hoursPerDay: (hours: string): string => `每天 ${hours} 小时`,

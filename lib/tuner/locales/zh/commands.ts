@@ -78,6 +78,8 @@ export const zhCommands = {
   replay: {
     starting: (questions: number, requests: number) =>
       `将重放 ${questions} 个问题，约需 ${requests} 次请求，不会保存策略。随时可以按 Ctrl-C，再次运行会接着做。`,
+    modelCalls: (least: number, most: number) =>
+      `会调用模型 ${least} 到 ${most} 次；回答读不懂时会再问一次。`,
     resuming: (done: number) => `上次已完成 ${done} 个，接着做。`,
     waiting: (seconds: number) => `服务限速，等 ${seconds} 秒`,
     resume: "再运行同一条命令会接着做。",
@@ -94,6 +96,7 @@ export const zhCommands = {
       newly_fails: "新问题",
       unchecked: "未检查",
       still_fails: "仍有问题",
+      no_longer_checked: "不再检查",
       mended: "已改好",
       changed: "有变化、无问题",
       same: "没变",

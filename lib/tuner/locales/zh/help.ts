@@ -133,7 +133,7 @@ const COMMANDS = {
   "tenant check": {
     summary: "找出租户文件里的错误，或对一条回复做事实核对",
     about: "不写租户则检查全部。文件有错时退出码是 2，回复不属实时是 1。",
-    options: { ...JSON_FLAG, reply: "用这个租户的资料核对这条回复" },
+    options: { ...JSON_FLAG, reply: "用这个租户的资料核对这条回复；连接了模型就由模型核对" },
   },
   "tenant list": { summary: "列出本机的租户", options: JSON_FLAG },
   "tenant show": { summary: "查看事实核对所依据的门店资料", options: JSON_FLAG },

@@ -15,5 +15,9 @@ export const zhTables: TableWords = {
   oldExcel: "这是旧版 .xls 文件，或设有密码：请另存为不带密码的 .xlsx",
   badWorkbook: "文件无法作为工作簿读取：请打开后重新另存为 .xlsx",
   openQuote: '有个单元格以 " 开头却没有结束：请补上或删掉这个引号',
+  hidden: (rows: string, columns: string): string =>
+    `隐藏的内容没有读取：${
+      [rows && `第 ${rows} 行`, columns && `${columns} 列`].filter(Boolean).join("；")
+    }。`,
   place: (row, column, heading) => `第 ${row} 行 ${column} 列${heading && `（${heading}）`}`,
 };

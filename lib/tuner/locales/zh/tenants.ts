@@ -71,10 +71,19 @@ export const zhTenants = {
   wouldImport: (name: string, shops: number, openings: number): string =>
     `可以导入“${name}”：${shops} 家门店，${openings} 个岗位。这次没有写入任何文件。`,
   columnHeadings: ["列", "表头", "读作", "例如"],
-  notRead: "没有读取",
-  skippedRows: (rows: string): string => `第 ${rows} 行是合计或备注，没有读取。`,
+  notRead: "原样保留",
+  skippedRows: (rows: string): string => `第 ${rows} 行是合计或备注，原样保留。`,
   skippedSheet: (name: string): string => `工作表“${name}”里没有门店表头，没有读取。`,
-  cellsWithNoFigure: (places: string): string => `这些单元格没有具体数字，按未填写处理：${places}`,
+  sheetOfNotes: (name: string): string => `工作表“${name}”里没有门店表头，作为说明原样保留。`,
+  keptAsWritten:
+    "整张表格已原样保留。连接模型后，每一列都会发给模型，回复也可以引用；不该让候选人知道的列请先删掉。",
+  sheetNotKept: "表格太大，没能原样保留，只有读出的各项可以作为依据。可以按地区拆成几个租户。",
+  sheetComment:
+    "导入时的表格原文，供模型核对。上面的内容改过之后，以上面的为准。补充说明请写在 notes: 里。",
+  notes: "补充说明",
+  asWritten: "表格原文",
+  sheetOutdated: "导入后手工改过上面的内容；不一致时以上面的为准。",
+  cellsWithNoFigure: (places: string): string => `这些单元格没有具体数字，只保留原文：${places}`,
   payBySize: "薪资没有写单位：80 元以内按时薪读取，1500 元以上按月薪读取，请核对。",
   lacking: (terms: string): string =>
     `还没有写明：${terms}。回复提到这些内容时无从核对，可以加一列重新导入，或补写到租户文件里。`,
@@ -99,6 +108,8 @@ export const zhTenants = {
   byShop: "各门店和岗位",
   places: "门店地址",
   replyPasses: (claims: number): string => `事实核对通过：读到 ${claims} 处事实，没有需要拦下的。`,
+  rulesOnly: "没有连接模型：只核对了常见说法里的金额、时间、地点和福利，其他承诺查不出来。",
+  replyUnchecked: (cause: string): string => `事实核对没有完成，不能算通过：${cause}`,
   replyNeedsTenant: "请指明用哪个租户核对，如 countersign tenant check demo --reply …",
   replyFails: "事实核对不通过。",
   issueHeadings: ["回复里说", "结果", "门店资料"],
@@ -114,6 +125,8 @@ export const zhTenants = {
 # interviews: 14:00-17:00
 # age: 18-50岁
 # payday: 每月15号
+# notes: |
+#   试用期1个月，工资照发。
 # shops:
 #   - name: 人民路店
 #     city: 成都

@@ -1,5 +1,4 @@
 import { zhFiles } from "./files.ts";
-import { quoted } from "./terms.ts";
 
 /** What only the commands say to the operator, in Chinese. */
 export const zhTerminal = {
@@ -15,8 +14,6 @@ export const zhTerminal = {
   unchanged: "策略已经是这样了，无需保存。",
   tooManyCases: "一次最多评估 3 个用例，其中要有 1 个回归用例。请删去多余的。",
   id: "编号",
-  untested: (stages: readonly string[]) =>
-    `一次只能评估 3 个用例，这些阶段的修改没有用例覆盖：${quoted(stages)}。建议分几次修改。`,
   whichRecruiter: "请用 --recruiter 指定。",
   howToCheck: "核对办法：用同一个文件再运行一次。如果提示“策略已经是这样了”，说明已经生效。",
   finishing: "正在保存，现在不能取消，请等待结果……",

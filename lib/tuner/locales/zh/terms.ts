@@ -87,6 +87,8 @@ export const zhTerms = {
     contradicted_age: "年龄要求与实际不符",
     contradicted_payday: "发薪时间与实际不符",
     contradicted_job: "岗位与实际不符",
+    contradicted_other: "说法与实际不符",
+    unsupported_other: "说法查无依据",
     unsupported_benefit: "福利查无依据",
     unsupported_age: "年龄要求查无依据",
     unsupported_payday: "发薪时间查无依据",

@@ -170,7 +170,7 @@ const READERS: Record<Field, CellReader> = {
       (!amount && benefitsStatedIn(answer).length > 0);
     if (isInWords) return readOneBenefit(cell, row, words);
     if (!amount) return words.wanted.amount;
-    row.terms.allowances.push({ name: withoutRemark(cell.heading), amount });
+    row.terms.allowances.push({ name: withoutRemark(cell.heading), ...amount });
   },
   hours_per_day({ text }, { terms }, words): string | void {
     terms.hours_per_day = readCount(text, 24);

@@ -2,14 +2,18 @@
 import { Buffer } from "node:buffer";
 import { invalidFile, MAX_PROBLEMS } from "../../../../base/user_files/problems.ts";
 import { type Column, type Table, tableIn } from "../../../../base/user_files/tables/headings.ts";
-import type { Sheet } from "../../../../base/user_files/tables/read.ts";
+import { hiddenNote, type Sheet } from "../../../../base/user_files/tables/read.ts";
 import { MAX_FILE_BYTES } from "../../../../base/user_files/text_file.ts";
 import { stringify } from "../../../../base/user_files/yaml.ts";
 import type { Text } from "../../../locales/authority_words.ts";
 import { sharedAndOwn, TERMS, termsAsYaml, termsInWords } from "../shown_terms.ts";
 import { TENANT_WORDS, type TenantWords } from "../../../locales/tenant_words.ts";
+import { lineOf, termsDigest } from "../written.ts";
 import { mayNameShops, type Meaning, meaningOf } from "./columns.ts";
 import { readRows, type RowsRead, type ShopRow } from "./rows.ts";
+
+/** A longer sheet with no shops in it is a list of something else, and no page of notes. */
+const MAX_NOTE_ROWS = 100;
 
 /** Who a tenant is. A sheet does not say. */
 export interface Identity {
@@ -21,7 +25,7 @@ export interface Identity {
 export interface ColumnReport {
   letter: string;
   heading: string;
-  /** What it was read as, in the operator's words. Null when it was not read. */
+  /** What it was read as, in the operator's words. Null when it is only kept as written. */
   readAs: string | null;
   /** What came of its first value. */
   example: string;
@@ -135,6 +139,18 @@ function documentOf(identity: Identity, rows: ShopRow[], text: Text): object {
   return { ...identity, ...chain.shared, shops };
 }
 
+/** Every row of a sheet as a line. A row of a shop gets its headings, and always names the shop. */
+function linesOf({ rows }: Sheet, table?: Table<Meaning>, read?: RowsRead): string[] {
+  const shops = new Map(read?.rows.map(({ number, place }) => [number, place.shop]));
+  return rows.filter(({ number }) => number !== table?.headingRow).map(({ number, cells }) => {
+    const shop = shops.get(number);
+    if (!table || !shop) return lineOf(cells.map((value) => ({ heading: "", value })));
+    return lineOf(table.columns.map(({ index, heading, key }) => (
+      { heading, value: cells[index] || (key?.field === "shop" ? shop : "") }
+    )));
+  });
+}
+
 /** Reads every sheet that has a column of shops. Throws `invalid_file` with every mistake in them. */
 export function importSheets(
   sheets: Sheet[],
@@ -156,11 +172,24 @@ export function importSheets(
   const rows = read.flatMap((each) => each.rows.rows);
   if (rows.length === 0) throw invalidFile({ path, message: words.noRows });
 
-  const source = `# ${words.fileComment}\n${stringify(documentOf(identity, rows, text))}`;
-  if (Buffer.byteLength(source) > MAX_FILE_BYTES) {
-    throw invalidFile({ path, message: words.tooManyShops });
-  }
-  const unread = tables.filter(({ sheet, table }) => !table && sheet.rows.length > 0);
+  const others = tables.filter(({ sheet, table }) => !table && sheet.rows.length > 0)
+    .map(({ sheet }) => ({ sheet, isKept: sheet.rows.length <= MAX_NOTE_ROWS }));
+  const pages = [
+    ...read.map(({ sheet, table, rows }) => ({ sheet, lines: linesOf(sheet, table, rows) })),
+    ...others.filter(({ isKept }) => isKept).map(({ sheet }) => ({ sheet, lines: linesOf(sheet) })),
+  ];
+  const written = pages
+    .flatMap(({ sheet, lines }) => pages.length > 1 ? [`[${sheet.name}]`, ...lines] : lines);
+
+  const document = documentOf(identity, rows, text);
+  const terms = `# ${words.fileComment}\n${stringify(document)}`;
+  const sheet = {
+    read_as: termsDigest(JSON.parse(JSON.stringify(document))),
+    rows: `${written.join("\n")}\n`,
+  };
+  const whole = `${terms}\n# ${words.sheetComment}\n${stringify({ sheet })}`;
+  const source = [whole, terms].find((each) => Buffer.byteLength(each) <= MAX_FILE_BYTES);
+  if (!source) throw invalidFile({ path, message: words.tooManyShops });
   const prefixed = (name: string, note: string): string =>
     read.length > 1 ? `[${name}] ${note}` : note;
   return {
@@ -173,7 +202,11 @@ export function importSheets(
       ...read.flatMap(({ sheet, rows }) =>
         notesOn(rows, text).map((note) => prefixed(sheet.name, note))
       ),
-      ...unread.map(({ sheet }) => words.skippedSheet(sheet.name)),
+      ...others.map(({ sheet, isKept }) =>
+        words[isKept ? "sheetOfNotes" : "skippedSheet"](sheet.name)
+      ),
+      ...sheets.flatMap((each) => hiddenNote(each, words.table)),
+      source === whole ? words.keptAsWritten : words.sheetNotKept,
     ],
   };
 }
