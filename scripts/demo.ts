@@ -57,7 +57,7 @@ async function project(name: string, before: Files, change: Files): Promise<stri
   Deno.mkdirSync(cwd);
   write(before);
   git("init");
-  await writeStarters(join(cwd, ".agents", "overseers"));
+  await writeStarters(join(cwd, ".agents", "overseers"), env);
   git("add", ".");
   git("-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Start");
   write(change);
