@@ -13,7 +13,11 @@ export const CONFIG = ".agents/overseers/config.yaml";
 export const says = (verdict, ...findings) => ({ verdict, summary: `I ${verdict}.`, findings });
 
 /** Runs `countersign` as `s.cli` does, with no terminal. */
-export async function inProcess(s, args, { cwd = s.dir, env = {} } = {}) {
+export async function inProcess(
+  s,
+  args,
+  { cwd = s.dir, env = {}, stdin = Readable.from([]) } = {},
+) {
   const output = { stdout: "", stderr: "" };
   const stream = (name) =>
     new Writable({
@@ -26,7 +30,7 @@ export async function inProcess(s, args, { cwd = s.dir, env = {} } = {}) {
     env: { ...s.env, ...env },
     cwd,
     self: [],
-    stdin: Readable.from([]),
+    stdin,
     stdout: stream("stdout"),
     stderr: stream("stderr"),
     trapSignals: () => new AbortController().signal,

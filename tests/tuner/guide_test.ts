@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { authorityModel, listing } from "../support/authority_model.ts";
+import { inProcess } from "../support/in_process.ts";
 import { manyQuestions, operator, shopsCsv } from "../support/operator.ts";
 import { ROOT } from "../support/scratch.ts";
 import { filesUnder } from "../support/tuner.ts";
@@ -26,7 +29,7 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
   const chat = manyQuestions(300).flatMap((asked) => [`候选人,${asked}`, "招聘方,您好"]);
   o.s.write({
     ...Object.fromEntries(blocksIn("yaml").map((yaml) => [/^# (\S+)/.exec(yaml)[1], yaml])),
-    "shops.csv": shopsCsv(),
+    "shops.csv": shopsCsv().replace("年龄", "年龄,加班费").replaceAll("岁", "岁,30元/小时"),
     "north.csv": shopsCsv("25-30元"),
     "south.csv": shopsCsv("20-24元"),
     "questions.csv": ["发送方,消息", ...chat, ...chat.slice(0, 40)].join("\n"),
@@ -65,7 +68,7 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
   });
 
   await t.step("a patch that asks about age is refused", async () => {
-    await next("tune rule.yaml");
+    assert.doesNotMatch((await next("tune rule.yaml")).stdout.split("评估")[0], /冲突/);
     await next("cases add");
     const before = await policy("chain");
     assert.match((await next("tune ask-age.yaml", 1)).stdout, /评估未通过[^]*不得询问/);
@@ -116,5 +119,39 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
     assert.deepEqual(await banned(), [...first, "秒过"]);
     assert.equal((await policy("chain")).policy.persona.tone, "热情亲切");
   });
+
+  await t.step(
+    "connect a model, approve in person, and save a true answer on overtime",
+    async () => {
+      const stated = (quote) => ({ quote, status: "supported", facts: ["加班费: 30元/小时"] });
+      await using model = authorityModel({
+        writer: ({ candidateMessage }, system) =>
+          candidateMessage.includes("加班") && /加班费\d+元\/小时/.exec(system)?.[0] ||
+          "我问一下店里。",
+        checker: listing([stated("加班费30元/小时"), stated("一小时给30块")], [{
+          doubt: 1,
+          facts: ["30元/小时"],
+        }]),
+      });
+      function exportNext() {
+        const [, name, value] = /^export (\w+)='?(.*?)'?$/.exec(commands.shift());
+        o.env[name] = model.env[name] ?? value.replace("密钥", "sk-test");
+      }
+      for (let count = 0; count < 3; count++) exportNext();
+      assert.doesNotMatch((await next("tenant check")).stdout, /没有连接模型/);
+      exportNext();
+
+      const line = commands.shift().split(" ").slice(1);
+      assert.notEqual((await o.run([...line, "--yes"])).code, 0);
+      const stdin = Object.assign(new PassThrough(), { isTTY: true });
+      const typing = setInterval(() => stdin.write("y\n"), 300);
+      const { code, stdout, stderr } = await inProcess(o.s, line, { env: o.env, stdin })
+        .finally(() => clearInterval(typing));
+      assert.equal(code, 0, stdout + stderr);
+      assert.match(stdout, /评估通过，可以保存[^]*加班费30元/);
+      const [write] = await o.history("--tenant chain --local");
+      assert.deepEqual([write.outcome, write.approvedBy], ["saved", "小林"]);
+    },
+  );
   assert.deepEqual(commands, []);
 });

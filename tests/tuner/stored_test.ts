@@ -5,6 +5,7 @@ import { tunerContext } from "../../lib/app/tuner_context.ts";
 import { localName, namesOfService } from "../../lib/app/served_addresses.ts";
 import { proposedChanges } from "../../lib/tuner/change/decisions.ts";
 import { listReplays, readReplay } from "../../lib/tuner/evaluation/questions/kept_replays.ts";
+import { exchangesOf, keptChats } from "../../lib/tuner/evaluation/questions/conversations.ts";
 import { keptQuestions } from "../../lib/tuner/evaluation/questions/questions.ts";
 import { savedCases } from "../../lib/tuner/evaluation/saved_cases.ts";
 import { createTuner, fileStore } from "../../mod.ts";
@@ -102,4 +103,13 @@ Deno.test("cards, answers, and entries and replays with risks open whole", async
   const risks = [{ path: "factGate.mode", cause: "factGateOpen" }];
   const [replay] = await listReplays(context, "demo");
   assert.deepEqual([entries[0].risks, replay.risks], [risks, risks]);
+});
+
+Deno.test("chats, and questions with what came before them, open whole", async () => {
+  const store = fileStore(join(ROOT, "tests/fixtures/stored/tuner_records/v3"));
+  const context = tunerContext({ env: { REPLY_AUTHORITY_URL: SERVICE }, store });
+  const [chat] = await keptChats(context, "demo");
+  const [{ candidateMessage, conversationHistory }] = await keptQuestions(context, "demo");
+  assert.deepEqual([chat.candidate, conversationHistory.length], ["小甲", 3]);
+  assert.deepEqual(exchangesOf(chat).at(-1), { candidateMessage, conversationHistory });
 });

@@ -7,7 +7,9 @@ import {
   keptQuestions,
   removeQuestions,
 } from "../../tuner/evaluation/questions/questions.ts";
+import { importChats } from "../../tuner/evaluation/questions/conversations.ts";
 import { idOf, removeCases, saveCases, savedCases } from "../../tuner/evaluation/saved_cases.ts";
+import { recruitersOf } from "../../tuner/policy/recruiter.ts";
 import { requireTenant } from "../../tuner/tools/tenants.ts";
 import type { Catalogue } from "../../tuner/locales/catalogue.ts";
 import { commandWords } from "../../tuner/locales/command_words.ts";
@@ -101,6 +103,11 @@ const importFile = command({
   options: {
     column: { value: "NAME", help: "the heading or letter of the questions' column" },
     encoding: { value: "NAME", help: "a text file's encoding, such as gbk (default: UTF-8)" },
+    recruiter: {
+      value: "NAME",
+      multiple: true,
+      help: "a name under which the recruiter writes; may be repeated",
+    },
     replace: { help: "drop the questions that were imported before" },
     ...OPTIONS,
   },
@@ -108,15 +115,21 @@ const importFile = command({
   async run(flags, [path = ""], host) {
     const context = contextFor(flags, host);
     const say = commandWords(context.text).questions;
-    const { readQuestionFile } = await import("./question_file.ts");
-    const options = { cwd: host.cwd, column: flags.column, encoding: flags.encoding };
-    const { questions, notes } = await readQuestionFile(path, options, context.text);
-    const tenantId = await tenantFor(context, flags);
-    await requireTenant(callIn(context), tenantId);
+    const { readQuestionFile } = await import("../../tuner/evaluation/questions/question_file.ts");
+    const tenantId = await tenantFor(context, { tenant: flags.tenant });
+    const call = callIn(context);
+    await requireTenant(call, tenantId);
+    const typed = flags.recruiter.flatMap((names) => names.split(/[,，、]/));
+    // Only an administrator's token may list a tenant's accounts.
+    const recruiters = [...typed, ...await recruitersOf(call, tenantId).catch(() => [])];
+    const options = { cwd: host.cwd, column: flags.column, encoding: flags.encoding, recruiters };
+    const { questions, chats, notes } = await readQuestionFile(path, options, context.text);
 
     const imported = await importQuestions(context, tenantId, questions, flags);
+    await importChats(context, tenantId, chats, flags);
+    if (chats.length > 0) notes.push(say.chats(chats.length));
     if (imported.masked > 0) notes.push(say.masked(imported.masked));
-    return finish(host, flags, { tenantId, ...imported, notes }, [
+    return finish(host, flags, { tenantId, ...imported, chats: chats.length, notes }, [
       { text: say.imported(imported.added, imported.repeats, imported.total), tone: "good" },
       { bullets: notes },
       { text: say.next },

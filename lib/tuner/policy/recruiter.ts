@@ -1,11 +1,15 @@
 import { codeOf, CountersignError } from "../../base/errors.ts";
 import type { Call } from "./context.ts";
 
-/** The first recruiter that the service lists for a tenant. It takes an admin's token. */
-async function firstRecruiter(call: Call, tenantId: string): Promise<string | undefined> {
+/** The recruiters that the service lists for a tenant. It takes an admin's token. */
+export async function recruitersOf(call: Call, tenantId: string): Promise<string[]> {
   const { tenants } = await call.ras().tenants();
   const tenant = tenants.find(({ manifest }) => manifest.tenantId === tenantId);
-  return tenant?.manifest.bindings.zhipin[0]?.username;
+  return tenant?.manifest.bindings.zhipin.map(({ username }) => username) ?? [];
+}
+
+async function firstRecruiter(call: Call, tenantId: string): Promise<string | undefined> {
+  return (await recruitersOf(call, tenantId))[0];
 }
 
 function recruiterRequired({ text }: Call): CountersignError {

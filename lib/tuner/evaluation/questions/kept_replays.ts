@@ -172,8 +172,10 @@ export async function failedReplayOf(
   { tenantId, basePolicyVersion, patch }: PolicyChange,
 ): Promise<string | undefined> {
   const headings = await listReplays(context, tenantId).catch((error: unknown) => {
-    // With no home, nothing can have been replayed.
-    if (codeOf(error) === "configuration_error") return [];
+    // With no home, or no folder in it, nothing can have been replayed.
+    const hasNoFolder = error instanceof CountersignError &&
+      error.details.reason === "not_a_folder";
+    if (hasNoFolder || codeOf(error) === "configuration_error") return [];
     throw error;
   });
   for (const heading of headings) {

@@ -5,21 +5,24 @@ import { parseJson } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
 import { exclusively } from "../../../store/exclusive.ts";
 import { recordNames, type TunerContext } from "../../policy/context.ts";
-import type { Expectations } from "../../ras/inputs.ts";
+import type { Conversation, Expectations } from "../../ras/inputs.ts";
+import { historyLines } from "../../ras/chat_lines.ts";
 import { bothExpectations } from "../saved_cases.ts";
 import { commandWords } from "../../locales/command_words.ts";
+import { keptChats, rewriteChats } from "./conversations.ts";
 import { masked } from "./masking.ts";
 
 /** The most questions that a tenant keeps. */
 export const MAX_QUESTIONS = 2000;
 
 /** A question as it was read from a file. */
-export interface AskedQuestion extends Expectations {
-  candidateMessage: string;
+export interface AskedQuestion extends Conversation, Expectations {
+  /** The recruiter's question, if this is a short answer that means nothing without it. */
+  answers?: string;
 }
 
 /** A question as it is kept: masked, and with an id that its repeats share. */
-export interface Question extends AskedQuestion {
+export interface Question extends Conversation, Expectations {
   id: string;
 }
 
@@ -54,6 +57,7 @@ export async function keptQuestions(context: TunerContext, tenantId: string): Pr
     id: z.string(),
     // Masked again, because an earlier release missed some spellings.
     candidateMessage: z.string().min(1).transform(masked),
+    conversationHistory: phrases,
     must_say: phrases,
     must_not_say: phrases,
   });
@@ -77,17 +81,31 @@ function rewriteQuestions(
   });
 }
 
-/** Removes the questions with these ids. */
-export function removeQuestions(
+/** Removes the questions with these ids, and their words from every chat and history. */
+export async function removeQuestions(
   context: TunerContext,
   tenantId: string,
   ids: readonly string[],
 ): Promise<void> {
-  return rewriteQuestions(
-    context,
-    tenantId,
-    async () => (await keptQuestions(context, tenantId)).filter(({ id }) => !ids.includes(id)),
-  );
+  const removed = new Set<string>();
+  await rewriteQuestions(context, tenantId, async () => {
+    const all = await keptQuestions(context, tenantId);
+    for (const each of all) if (ids.includes(each.id)) removed.add(each.candidateMessage);
+    const lines = historyLines([...removed].map((text) => ({ from: "candidate", text })));
+    return all.filter(({ id }) => !ids.includes(id)).map((each) => (
+      {
+        ...each,
+        conversationHistory: each.conversationHistory?.filter((line) => !lines.includes(line)),
+      }
+    ));
+  });
+  await rewriteChats(context, tenantId, async () =>
+    (await keptChats(context, tenantId))
+      .map((chat) => ({
+        ...chat,
+        messages: chat.messages.filter(({ text }) => !removed.has(text)),
+      }))
+      .filter(({ messages }) => messages.length > 0));
 }
 
 /** Adds questions to those that are kept, or replaces them. Past the limit it changes nothing. */
@@ -110,10 +128,13 @@ export async function importQuestions(
   // The file's repeats are dropped before the lock is taken, so that it is held only briefly.
   const distinct = new Map<string, Question>();
   let maskedCount = 0;
-  for (const question of asked) {
+  for (const { answers = "", conversationHistory: earlier, ...question } of asked) {
     const candidateMessage = masked(question.candidateMessage);
     if (candidateMessage !== question.candidateMessage) maskedCount++;
-    add(distinct, { id: idOf(candidateMessage), ...question, candidateMessage });
+    const id = idOf(masked(answers) + candidateMessage);
+    // A repeated question is replayed in the first chat that held it.
+    const history = earlier && !distinct.has(id) && { conversationHistory: earlier.map(masked) };
+    add(distinct, { id, ...question, candidateMessage, ...history });
   }
 
   const all = new Map<string, Question>();

@@ -64,7 +64,11 @@ export const enCommands: typeof zhCommands = {
     column: (path, letter, heading) =>
       `${path}: the questions are in column ${letter}${heading && ` (${heading})`}.`,
     skippedSheet: (path) => `${path}: skipped, as no questions were found in it.`,
-    fromRecruiters: (count) => `Skipped the recruiter's own messages: ${count}.`,
+    fromRecruiters: (count) => `Messages from the recruiter, kept only as context: ${count}.`,
+    noRecruiter:
+      "No message was taken as the recruiter's. If some are, import again with --recruiter NAME --replace.",
+    notText: (count) => `Pictures, voice notes and system notices, skipped: ${count}.`,
+    chats: (count) => `Chats kept: ${count}. Each question is replayed with what came before it.`,
     imported: (added, repeats, total) =>
       `Questions imported: ${added}. Repeats dropped: ${repeats}. The tenant now has ${total}.`,
     masked: (count) =>

@@ -59,7 +59,10 @@ export const zhCommands = {
     column: (path: string, letter: string, heading: string) =>
       `${path}：问题取自 ${letter} 列${heading && `（${heading}）`}。`,
     skippedSheet: (path: string) => `${path}：没有找到问题，已跳过。`,
-    fromRecruiters: (count: number) => `${count} 条是招聘方说的话，已跳过。`,
+    fromRecruiters: (count: number) => `${count} 条是招聘方说的话，只作为上下文保留。`,
+    noRecruiter: "没有认出哪些话是招聘方说的。如果有，请加上 --recruiter 名字 --replace 重新导入。",
+    notText: (count: number) => `${count} 条是图片、语音或系统提示，已跳过。`,
+    chats: (count: number) => `保留了 ${count} 段对话，重放时会带上每个问题之前的聊天。`,
     imported: (added: number, repeats: number, total: number) =>
       `已导入 ${added} 个问题，去掉重复的 ${repeats} 个。这个租户现在共有 ${total} 个。`,
     masked: (count: number) => `${count} 条里的电话或证件号已隐去。姓名、地址和微信号不会隐去。`,

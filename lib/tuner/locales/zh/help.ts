@@ -110,6 +110,7 @@ const COMMANDS = {
       ...TENANT,
       ...ENCODING,
       column: "问题在哪一列：写列名或列的字母",
+      recruiter: "招聘方在记录里用的名字，可以写多次",
       replace: "丢掉以前导入的问题",
     },
   },
