@@ -18,7 +18,12 @@ for (const { name } of RUNNERS.filter((runner) => runner.collect)) {
     const env = { ...s.env, ...toolchains(s, name) };
     // The second step stands for a coverage threshold, which fails when few tests run.
     const run = (select) =>
-      runVerify(`${verify} && exit 33`, { cwd: repo.dir, env, timeoutMs: 300_000, select });
+      runVerify(`${verify} && echo went on && exit 33`, {
+        cwd: repo.dir,
+        env,
+        timeoutMs: 300_000,
+        select,
+      });
     const own = [[nameOf("doubles"), "passed"], [nameOf("rounds_up"), "failed"]];
     const others = quirks.otherOutcomes ??
       [["crashes", "errored"], ["later", "skipped"], ["other", "passed"]]
@@ -36,6 +41,8 @@ for (const { name } of RUNNERS.filter((runner) => runner.collect)) {
     assert.deepEqual(outcomesOf(byFile.selection.results), own);
     const { honoured, narrowed } = byFile.selection;
     assert.deepEqual([honoured, narrowed, byFile.exitCode], [true, true, 1]);
+    // Outside a sandbox, a later step might record a pass, as a Makefile's stamp does.
+    assert.doesNotMatch(byFile.log, /went on/);
 
     const passing = resultOf(others.find(([, outcome]) => outcome === "passed")[0]);
     const byTest = await run({ tests: [passing] });

@@ -113,6 +113,19 @@ Deno.test("a selection passes through make, npm workspaces, a lint step and a co
   assert.deepEqual([found.lines, found.exitCode], [["idle: passed", "two: passed"], 0]);
 });
 
+Deno.test("in a sandbox, a selected test that fails does not keep later runners from theirs", async () => {
+  using s = scratch();
+  const { run } = project(s, {
+    "a.test.js": nodeTest("first", "throw new Error();"),
+    "test_b.py": "def test_second(): assert False\n",
+  });
+  const select = { files: ["a.test.js", "test_b.py"] };
+  const command = `node --test && ${PYTHON} -m pytest && echo went on`;
+  const { lines, log, exitCode } = await run(command, { select, wrap: (words) => words });
+  assert.deepEqual([lines, exitCode], [["first: failed", "test_second: failed"], 1]);
+  assert.match(log, /went on/);
+});
+
 Deno.test("pytest: an address in an id is dropped, the last try stands, and tox and xdist select", async () => {
   using s = scratch();
   const { run } = project(s, {
@@ -192,6 +205,11 @@ for (const [tool, [command, settings]] of Object.entries(MONOREPO_TOOLS)) {
     repo.write({ "rates.js": "throw new Error();" });
     const found = await run(verify);
     assert.deepEqual([found.lines, found.exitCode], [["bills: failed"], 1], found.log);
+
+    // A run of no tests must not be left in the cache as a pass.
+    repo.write({ "till/new.js": "" });
+    assert.equal((await run(verify, { select: {} })).exitCode, 0);
+    assert.equal((await s.run(["sh", "-c", verify], { cwd: repo.dir, env: QUIET })).code, 1);
   });
 }
 

@@ -26,7 +26,8 @@ export interface Runner {
   /**
    * What makes it report each test, and run only the selected ones. It is asked before every run,
    * whatever the command. With no selection, it must not change how the command ends. With one,
-   * the runner should exit with 0, so that the command goes on to its other runners.
+   * the runner should exit with 0, so that the command goes on to its other runners. After a failed
+   * test it may do so only if the run is confined: a later step might record a pass.
    */
   prepare?(run: RunPlace): Setup;
   /** One report for each time that it ran, oldest first, even if the selection left it no test. */
@@ -65,6 +66,8 @@ export interface RunPlace {
   root: string;
   env: Env;
   selection?: Required<Selection>;
+  /** Whether all that it writes is thrown away. Listeners see a file `../../confined`. */
+  isConfined: boolean;
 }
 
 /** A run that has ended. A sandbox may have thrown away all that it wrote outside `folder`. */

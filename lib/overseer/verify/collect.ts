@@ -28,8 +28,6 @@ import { type Gathered, watchTestReport } from "./test_report.ts";
 export interface CollectPlace extends Omit<InstallPlace, "selection"> {
   select: Selection | undefined;
   testReport: string | undefined;
-  /** Whether what it writes outside `folder` may be thrown away. */
-  isConfined: boolean;
 }
 
 /** How a command ended. */

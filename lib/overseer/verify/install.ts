@@ -83,6 +83,7 @@ export async function install(runners: readonly Runner[], place: InstallPlace): 
   const files = setups.flatMap((setup) =>
     Object.entries(setup.files ?? {}).map(([name, text]): File => [join(setup.folder, name), text])
   );
+  if (place.isConfined) files.push([join(folder, "confined"), ""]);
   const options = setups.flatMap((setup) => Object.entries(setup.options ?? {}));
 
   const node = setups.filter((setup) => setup.node).map((setup, at) => {

@@ -127,7 +127,7 @@ async function runAndCollect(
   const collected = await collect({ exitCode: ending.exitCode, output: output.start() }, redact);
   const { tests, selection } = collected;
   if (selection?.narrowed && ending.exitCode !== null) {
-    // Runners exit with 0 under a selection, so that the command goes on.
+    // A runner may exit with 0 under a selection, so that the command goes on.
     const hasFailure = selection.honoured
       ? selection.results.some(({ outcome }) => outcome === "failed")
       : ending.exitCode !== 0 || failedTests(tests).length + tests!.unfinished.length > 0;

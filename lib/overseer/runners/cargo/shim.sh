@@ -36,10 +36,11 @@ if [ "$selecting" ]; then
   [ "$targets" != none ] || exit 0
   [ -z "$has_targets" ] || targets='' documented=''
   cargo "$@" --no-fail-fast $targets -- $filters $rest
+  code=$?
   for file in $documented; do
-    ! grep -qs '```' "$root/$file" || cargo "$@" --doc -- "${file##*/}"
+    ! grep -qs '```' "$root/$file" || cargo "$@" --doc -- "${file##*/}" || code=$?
   done
-  exit 0
+  finish "$code"
 else
   exec cargo "$@" --no-fail-fast -- $rest
 fi

@@ -32,7 +32,7 @@ function prepare(run: RunPlace): Setup {
     "surefire.failIfNoSpecifiedTests=false",
     "failsafe.failIfNoSpecifiedTests=false",
     "it.failIfNoSpecifiedTests=false",
-    "maven.test.failure.ignore=true",
+    ...run.isConfined ? ["maven.test.failure.ignore=true"] : [],
     "jacoco.haltOnFailure=false",
   ];
   // The wrapper script reads this variable too.

@@ -5,6 +5,9 @@ shift 2
 begin
 printf "[profile.default]\nfail-fast = false\n[profile.default.junit]\npath = '%s'\n" "$report.xml" \
   >"$report.toml"
-[ -z "$selecting" ] || set -- -E "$filter" "$@"
+if [ "$selecting" ]; then
+  export NEXTEST_NO_TESTS=pass
+  set -- -E "$filter" "$@"
+fi
 cargo-nextest nextest run --tool-config-file "countersign:$report.toml" "$@"
 finish $?

@@ -31,7 +31,7 @@
     $_SERVER['argc'] = count($_SERVER['argv']);
 
     $pid = getmypid();
-    register_shutdown_function(static function () use ($own, $report, $isSelecting, $pid) {
+    register_shutdown_function(static function () use ($own, $report, $isSelecting, $pid, $run) {
         if (getmypid() !== $pid) {
             return;
         }
@@ -49,7 +49,7 @@
             file_put_contents("$report.jsonl", json_encode($record, JSON_PARTIAL_OUTPUT_ON_ERROR) . "\n");
             unlink("$report.xml");
         }
-        if ($isSelecting) {
+        if ($isSelecting && is_file("$run/confined")) {
             // Registered now, it runs after the project's own functions.
             register_shutdown_function(static function () {
                 exit(0);

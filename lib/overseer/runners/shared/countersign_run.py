@@ -8,7 +8,7 @@ from countersign_settings import ADDED, ELSEWHERE, FOLDER, FOLDERS, ROOT, SELECT
 
 __all__ = ["ELSEWHERE", "ROOT", "STARTUP"]
 
-reporting_pids = []
+reports = []
 
 
 def is_collecting():
@@ -71,8 +71,10 @@ class Report:
         self.records = os.open(os.path.join(FOLDERS[runner], name), flags)
         # Tests may replace these.
         self.send, self.encode = os.write, json.JSONEncoder().encode
+        self.pid = os.getpid()
+        self.has_failure = False
         self.write({"runner": runner})
-        reporting_pids.append(os.getpid())
+        reports.append(self)
 
         # Tests get the user's own environment, so a runner that a test starts is left alone.
         os.environ["COUNTERSIGN_COLLECTING"] = FOLDER
@@ -82,11 +84,13 @@ class Report:
                 os.environ[variable] = rest
 
     def write(self, record):
+        self.has_failure |= record.get("test", {}).get("outcome") == "failed"
         self.send(self.records, (self.encode(record) + "\n").encode())
 
 
 def exit_with_zero():
-    if os.getpid() in reporting_pids:
+    is_confined = os.path.exists(os.path.join(FOLDER, "confined"))
+    if any(each.pid == os.getpid() and (is_confined or not each.has_failure) for each in reports):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(0)

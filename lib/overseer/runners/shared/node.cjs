@@ -38,23 +38,24 @@ function restoreEnvironment(run) {
 }
 
 /** Overrules the runner's own "exit" listeners, which run later than any that is added here. */
-function exitWithZero() {
+function exitWithZero(isAllowed) {
   const emit = process.emit;
   process.emit = function (type) {
     const result = emit.apply(this, arguments);
-    if (type === "exit") process.exitCode = 0;
+    if (type === "exit" && isAllowed()) process.exitCode = 0;
     return result;
   };
 }
 
 /** What one runner's listener is given. It writes the records that `records.ts` reads. */
 function toolsFor(run, { name, folder }) {
-  const { openSync, realpathSync, writeSync } = require("node:fs");
+  const { existsSync, openSync, realpathSync, writeSync } = require("node:fs");
   const { join, resolve } = require("node:path");
   // Tests may replace these.
   const { stringify } = JSON;
   const realPath = quietly(realpathSync);
   let records;
+  let mayHaveFailed = false;
 
   function write(record) {
     writeSync(records, stringify(record) + "\n");
@@ -66,10 +67,13 @@ function toolsFor(run, { name, folder }) {
     records = openSync(join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), "a");
     write({ runner: name });
     if (!startsTests) restoreEnvironment(run);
-    if (run.selected) exitWithZero();
+    if (!run.selected) return;
+    const isConfined = existsSync(join(run.folder, "confined"));
+    exitWithZero(() => isConfined || !(mayHaveFailed || startsTests));
   }
 
   function writeTest(names, file, outcome, error, more) {
+    mayHaveFailed ||= outcome === "failed";
     const message = error ? String(error.message || error).slice(0, 2000) : undefined;
     write({ test: { name: names.filter(Boolean).join(" > "), file, outcome, message, ...more } });
   }

@@ -6,6 +6,7 @@ unless defined?(CountersignReport)
     def initialize(runner, folder)
       @runner = runner
       @folder = folder
+      @failed = false
       @run = File.expand_path("../..", folder)
       list = File.join(folder, "selected")
       @selected = File.exist?(list) ? File.read(list, encoding: "UTF-8").split("\n") : nil
@@ -39,6 +40,7 @@ unless defined?(CountersignReport)
     end
 
     def test(names, outcome, more)
+      @failed ||= outcome == "failed"
       write(test: { name: names.join(" > "), outcome: outcome }.merge(more))
     end
 
@@ -53,6 +55,7 @@ unless defined?(CountersignReport)
     # Call it from the last at_exit block to run.
     def exit_with_zero
       return unless @selected && @pid == Process.pid
+      return if @failed && !File.exist?(File.join(@run, "confined"))
 
       [STDOUT, STDERR].each(&:flush)
       exit!(0)

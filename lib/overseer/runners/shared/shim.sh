@@ -22,8 +22,8 @@ begin() {
   report="$folder/$(date +%s)-$$"
 }
 
-# Ends with the runner's exit code, or with 0 if only some tests ran.
+# Ends with the runner's exit code, or with 0 if only some tests ran in a sandbox.
 finish() {
-  [ -z "$selecting" ] || exit 0
+  [ -z "$selecting" ] || [ ! -e "$run/confined" ] || exit 0
   exit "$1"
 }
