@@ -58,6 +58,7 @@ for (const { name } of RUNNERS.filter((runner) => runner.collect)) {
     });
     assert.match(foreign.log, /went on/);
     assert.deepEqual([foreign.tests.tests, foreign.selection], [[], {
+      commandExitCode: 0,
       honoured: false,
       narrowed: true,
       results: [],
