@@ -65,7 +65,7 @@ Deno.test("an editable install that a copy cannot redirect leaves its edited tes
   using s = scratch();
   const { repo, pytest } = editableProject(s, "venv", "path");
   repo.write({ ...price(900), ...priceTest(900) });
-  const found = await examined(s, repo, `PYTHONPATH=tools ${pytest}`, {
+  const found = await examined(s, repo, `sh -c 'PYTHONPATH=tools ${pytest}'`, {
     env: NO_BYTECODE,
     sandbox: false,
   });

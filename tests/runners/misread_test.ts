@@ -144,6 +144,32 @@ Deno.test("pytest: an address in an id is dropped, the last try stands, and tox 
   assert.deepEqual([inTox.lines, inTox.selection.honoured], [lines, true], inTox.log);
 });
 
+Deno.test("pytest names files and selects them, though the command sets its own PYTHONPATH", async () => {
+  using s = scratch();
+  const { run } = project(s, {
+    "Makefile": `test:\n\tPYTHONPATH=src ${PYTHON} -m pytest tests\n`,
+    "tests/test_a.py": "class TestA:\n  def test_wrong(self): assert 1 == 2\n" +
+      "def test_crashes(): None.x\n",
+    "tests/test_b.py": "def test_other(): pass\n",
+    "tests/test_c.py": "import missing\n",
+  });
+  const { tests, selection } = await run("make test", {
+    select: { files: ["tests/test_a.py", "tests/test_c.py"] },
+  });
+  assert.deepEqual([selection.honoured, tests.tests.length], [true, 3]);
+  assert.deepEqual(selection.results.map((test) => [test.name, test.errored, test.unloaded]), [
+    ["TestA > test_wrong", undefined, undefined],
+    ["test_crashes", true, undefined],
+    ["tests/test_c.py", undefined, true],
+  ]);
+
+  // On the command line itself the plugin is kept, which selects single tests.
+  const one = await run(`A=1 PYTHONPATH="my src" ${PYTHON} -m pytest tests`, {
+    select: { tests: [selection.results[0]] },
+  });
+  assert.deepEqual(one.lines, ["TestA > test_wrong: failed"]);
+});
+
 Deno.test("Deno: the last try stands, and files are named from the root", async () => {
   using s = scratch();
   const { run } = project(s, {

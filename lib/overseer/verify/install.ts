@@ -31,6 +31,9 @@ type File = [path: string, text: string];
 /** Coverage tools leave out what is under `node_modules`, and must not count the listeners. */
 const NODE_FOLDER = "node_modules/countersign";
 
+/** Where a command line sets its own `PYTHONPATH`, which would lose the listeners. */
+const SETS_PYTHONPATH = /(^|[;&|(\n])\s*((export|env)\s+)?(\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;&])/g;
+
 /** A runner's view of a run. */
 export function placeFor<Place extends RunPlace>({ name }: Runner, place: Place): Place {
   return { ...place, folder: join(place.folder, "runners", name.replace(/\W/g, "_")) };
@@ -130,8 +133,10 @@ export async function install(runners: readonly Runner[], place: InstallPlace): 
   for (const [name, words] of options) env[name] = joined(" ", env[name], words);
   env.PYTHONPATH = joined(delimiter, join(folder, "python"), env.PYTHONPATH);
   if (bins.length > 0) env.PATH = joined(delimiter, ...bins, env.PATH);
+  const ours = shellCommand([join(folder, "python") + delimiter]);
+  const kept = place.command.replace(SETS_PYTHONPATH, (start) => start + ours);
   return {
-    command: setups.reduce((command, { rewrite }) => rewrite?.(command) ?? command, place.command),
+    command: setups.reduce((command, { rewrite }) => rewrite?.(command) ?? command, kept),
     env,
     afterwards: setups.flatMap((setup) => copyReports(setup, place)),
   };

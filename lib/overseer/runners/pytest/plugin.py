@@ -2,6 +2,7 @@
 loses it and does not fail."""
 import atexit
 import os
+import shlex
 
 import countersign_run as run
 import pytest
@@ -99,9 +100,10 @@ class Selector:
 def pytest_load_initial_conftests(early_config, args):
     if not run.is_collecting():
         return
-    # The report file is only for a pytest that cannot load this plugin.
-    fallback = "--junitxml=" + run.FOLDER
-    args[:] = [word for word in args if not str(word).startswith(fallback)]
+    # These flags are only for a pytest that cannot load this plugin.
+    for word in shlex.split(dict(run.ADDED).get("PYTEST_ADDOPTS", "")):
+        if word in args:
+            args.remove(word)
     early_config.pluginmanager.register(Listener(early_config), "countersign-listener")
 
 

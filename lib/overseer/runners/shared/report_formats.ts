@@ -49,7 +49,14 @@ function junitCase(element: XmlElement, suites: string[]): JunitCase {
   if (test.message !== "collection failure") return { test, suites, details, printed };
   // This case stands for a module that could not be imported.
   const message = details.split("\n").at(-1);
-  const unloaded = { name: "", suite: name, outcome: "failed", message, unloaded: true } as const;
+  const unloaded = {
+    name: "",
+    file,
+    suite: name,
+    outcome: "failed",
+    message,
+    unloaded: true,
+  } as const;
   return { test: unloaded, suites, details, printed };
 }
 
