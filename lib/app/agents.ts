@@ -6,6 +6,7 @@ import type { Agent, Ports } from "../overseer/agents/agent.ts";
 import { API } from "../overseer/agents/api/mod.ts";
 import { CLAUDE } from "../overseer/agents/claude/mod.ts";
 import { CODEX } from "../overseer/agents/codex/mod.ts";
+import { GEMINI } from "../overseer/agents/gemini/mod.ts";
 import { PI } from "../overseer/agents/pi/mod.ts";
 import type { HookedHost, Host } from "../overseer/session/host.ts";
 import type { Agents, AgentSetting } from "../overseer/tasks/agents.ts";
@@ -15,6 +16,7 @@ export const AGENTS: Agent[] = [
   PI,
   CLAUDE,
   CODEX,
+  GEMINI,
   API,
 ];
 

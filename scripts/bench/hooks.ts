@@ -1,4 +1,4 @@
-// What the built package's hooks cost Claude Code and Codex. The model is scripted.
+// What the built package's hooks cost each host. The model is scripted.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -25,6 +25,11 @@ function makeProject(folder: string): void {
   }
 }
 
+/** Other hosts' names for a prompt's event, for a tool's event, and for a tool that only reads. */
+const EVENTS = {
+  gemini: ["BeforeAgent", "AfterTool", "read_file"],
+};
+
 async function singleCalls(home: string): Promise<Figure[]> {
   const cwd = join(home, "project");
   makeProject(cwd);
@@ -33,17 +38,18 @@ async function singleCalls(home: string): Promise<Figure[]> {
 
   async function timed(args: string[], event: object = {}): Promise<number> {
     await sleep(PAUSE_MS);
-    const input = JSON.stringify({ session_id: "bench", cwd, ...event });
+    const input = JSON.stringify({ cwd, ...event });
     const env = { PATH: process.env.PATH, HOME: home };
     const started = performance.now();
     const { status, stdout } = spawnSync("node", args, { cwd, env, input, encoding: "utf8" });
-    if (status !== 0 || stdout.includes("systemMessage")) {
+    const hasLine = stdout.includes("Countersign") && !/"SessionEnd"/.test(input);
+    if (status !== 0 || hasLine) {
       throw new Error(`a hook failed: ${stdout}`);
     }
     return performance.now() - started;
   }
-  const hook = (name: string, more = {}): Promise<number> =>
-    timed([OVERSEER, "hook", "--host", "claude"], { hook_event_name: name, ...more });
+  const hook = (name: string, more = {}, host = "claude"): Promise<number> =>
+    timed([OVERSEER, "hook", "--host", host], { hook_event_name: name, session_id: host, ...more });
 
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
@@ -55,6 +61,25 @@ async function singleCalls(home: string): Promise<Figure[]> {
     });
   }
   await hook("SessionEnd");
+
+  /** Calls within one turn, so each is answered by the Session's daemon. */
+  async function idleCalls(host: string, [prompt, tool, tool_name]: string[]): Promise<Figure> {
+    await hook(prompt!, { prompt: "What does it do?" }, host);
+    const [starts, calls] = [[], []] as [number[], number[]];
+    for (let round = 0; round < ROUNDS; round++) {
+      starts.push(await timed([bare]));
+      calls.push(await hook(tool!, { tool_name }, host));
+    }
+    await hook("SessionEnd", {}, host);
+    return {
+      name: `a hook call of ${host} with nothing to do, over a bare Node start`,
+      value: median(calls) / median(starts),
+      limit: 1.5,
+      detail: `${Math.round(median(calls))} against ${Math.round(median(starts))} ms`,
+    };
+  }
+  const others = [];
+  for (const [host, events] of Object.entries(EVENTS)) others.push(await idleCalls(host, events));
 
   const [node, prompt, tool, stop] = [
     median(rounds.map(({ bare }) => bare)),
@@ -75,7 +100,7 @@ async function singleCalls(home: string): Promise<Figure[]> {
     detail: `${against(stop)}, with ${FILES} files; its prompt's hook took ${
       Math.round(prompt)
     } ms`,
-  }];
+  }, ...others];
 }
 
 /** The run with hooks and the one without go side by side, as each mostly waits for the model. */

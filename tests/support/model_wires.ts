@@ -1,4 +1,4 @@
-// The three model APIs that the scripted model speaks: how each asks, and how each is answered.
+// The model APIs that the scripted model speaks: how each asks, and how each is answered.
 
 /** The text of a message's content, which is a string or a list of parts. */
 function textOf(content) {
@@ -143,9 +143,39 @@ const responses = {
   },
 };
 
+/** Google's generateContent: Gemini CLI. */
+const generate = {
+  shell: (command) => ["run_shell_command", { command }],
+
+  read({ contents, systemInstruction, tools = [] }) {
+    const sent = contents.filter(({ role }) => role === "user");
+    return {
+      tools: tools.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name),
+      system: textOf(systemInstruction?.parts),
+      turn: contents.length - sent.length,
+      prompts: sent.map(({ parts }) => textOf(parts)).filter(Boolean),
+      results: sent.flatMap(({ parts }) => parts)
+        .flatMap((part) => part.functionResponse?.response.output ?? []),
+      latest: contents.slice(contents.findLastIndex(({ role }) => role === "model") + 1),
+    };
+  },
+
+  stream({ text, tools, usage }) {
+    const calls = tools.map(([name, args]) => ({ functionCall: { name, args } }));
+    const content = { role: "model", parts: [...text ? [{ text }] : [], ...calls] };
+    const usageMetadata = {
+      promptTokenCount: usage.prompt_tokens,
+      candidatesTokenCount: usage.completion_tokens,
+    };
+    const chunk = { candidates: [{ content, finishReason: "STOP" }], usageMetadata };
+    return `data: ${JSON.stringify(chunk)}\n\n`;
+  },
+};
+
 /** Each API, by the path that it is called on. */
 export const WIRES = {
   "/v1/chat/completions": chat,
   "/v1/messages": messages,
   "/v1/responses": responses,
+  "/v1beta/models/scripted-model:streamGenerateContent": generate,
 };

@@ -11,12 +11,12 @@ import { parseJson } from "../json.ts";
 export { findNodeAtLocation, type Node, type ParseError, parseTree };
 
 /** The value of such a text. Undefined if it is broken. */
-export function looseJson(text: string): unknown {
+export function looseJson(text: string, { allowTrailingComma = true } = {}): unknown {
   const plain = parseJson(text);
   if (plain !== undefined) return plain;
   const errors: ParseError[] = [];
   try {
-    const tree = parseTree(text, errors, { allowTrailingComma: true });
+    const tree = parseTree(text, errors, { allowTrailingComma });
     return tree && errors.length === 0 ? structuredClone(getNodeValue(tree)) : undefined;
   } catch {
     // It nests deeper than the stack allows.

@@ -1,3 +1,5 @@
+import { choicesFor } from "../../app/agents.ts";
+import type { Agent } from "../../overseer/agents/agent.ts";
 import {
   isInRepository,
   PROJECT_FOLDER,
@@ -61,6 +63,7 @@ async function reviewerNotes(
   cwd: string,
   wanted: string | undefined,
   host: Host,
+  agent: Agent,
 ): Promise<Block[]> {
   const place = { cwd, env: host.env };
   const { profile, observer } = (await readProjectFile(place))?.keys ?? {};
@@ -77,6 +80,13 @@ async function reviewerNotes(
       } (Profile "${profile}"). For no model, remove "profile" from the ` +
       "project file.",
   }];
+  if (agent.host && !agent.jobs.includes("observer")) {
+    notes.push({
+      text: `${agent.host.title} cannot be confined to reading, so Roles never run on it. ` +
+        `"observer" in the project file takes ${choicesFor("observer")}. ` +
+        "api is the model in COUNTERSIGN_MODEL_URL, COUNTERSIGN_MODEL and COUNTERSIGN_MODEL_KEY.",
+    });
+  }
   const role = await findRole(STANDARD_ROLE, place).catch(() => undefined);
   if (profile === STANDARD_PROFILE && role && !role.definition.may_clear) {
     const text = `Your own Role "${STANDARD_ROLE}" lacks "may_clear", so it cannot accept a test ` +
@@ -130,7 +140,7 @@ export const init: Command = command({
       ...choice(started, host),
       { bullets: written },
       ...agent
-        ? [...await reviewerNotes(cwd, profile, host), {
+        ? [...await reviewerNotes(cwd, profile, host, agent), {
           text: `Commit ${PROJECT_FOLDER} to share it.`,
         }]
         : [...inRepository ? [] : [NO_REPOSITORY], { text: `Commit ${PROJECT_FOLDER}. Then:` }, {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { AGENTS } from "../../../lib/app/agents.ts";
 import { readProjectFile } from "../../../lib/overseer/config/project_file.ts";
 import { repository } from "../../support/git.ts";
 import { CONFIG, inProcess } from "../../support/in_process.ts";
@@ -38,6 +39,16 @@ Deno.test("init --agent turns the standard Profile on, installs the hooks and sa
   const { json } = await p.init("--agent", "claude", "--json");
   assert.deepEqual([...new Set(json.files.map(({ status }) => status))], ["unchanged"]);
   assert.deepEqual([json.agent, json.hooks.changed, json.doctor.ok], ["claude", false, false]);
+});
+
+Deno.test("init --agent says what runs the Roles of an agent that is only a host", async () => {
+  for (const { name, host } of AGENTS.filter(({ jobs }) => jobs.length === 0)) {
+    using p = project();
+    const { code, stdout } = await p.init("--agent", name);
+    assert.deepEqual([code, await p.reviewer()], [0, ["standard", "api"]]);
+    assert.ok(existsSync(p.repo.path(host.projectFile)));
+    assert.match(stdout.replace(/\s+/g, " "), /Roles never run on it.*COUNTERSIGN_MODEL_URL/);
+  }
 });
 
 Deno.test("init --no-model names no Profile, and says that nobody reads the change", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { listCodexHooks } from "../../../lib/overseer/agents/codex/trust.ts";
-import { headless, useClaude, useCodex } from "./programs.ts";
+import { headless, useClaude, useCodex, useGemini } from "./programs.ts";
 
 /** Does what a user does in Codex's dialog for a folder. */
 export function trustProject(s, folder) {
@@ -45,5 +45,16 @@ export const DRIVERS = {
       trustProject(s, folder);
       await trustHooks(s, folder);
     },
+  },
+  gemini: {
+    use: useGemini,
+    words: (prompt, { resume, flags }) => [
+      ...["gemini", "-p", prompt, "--yolo", "--output-format", "stream-json"],
+      ...resume ? ["--resume", resume] : [],
+      ...flags,
+    ],
+    sessionOf: (event) => event.session_id,
+    trust: (s, folder) =>
+      s.write({ "home/.gemini/trustedFolders.json": JSON.stringify({ [folder]: "TRUST_FOLDER" }) }),
   },
 };

@@ -26,8 +26,11 @@ function useOverseer(s, { built, logHooks = true }) {
   const command = shellCommand([...denoRun("cli.ts"), "overseer"]);
   const script = `#!/bin/bash
 [ "$1" = hook ] && ${logHooks} || exec ${command} "$@"
+input=$(cat)
+# The end of a Session only repeats a line.
+[[ $input == *'"SessionEnd"'* ]] && exec ${command} "$@" <<< "$input"
 set -o pipefail
-${command} "$@" | tee -a ${shellCommand([s.path("hooks.log")])}
+${command} "$@" <<< "$input" | tee -a ${shellCommand([s.path("hooks.log")])}
 `;
   writeFileSync(s.path("bin", "overseer"), script, { mode: 0o755 });
 }

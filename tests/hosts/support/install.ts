@@ -1,47 +1,39 @@
-// The real Claude Code and Codex, installed on first use into the ignored .tools folder.
+// The real hosts, installed on first use into the ignored .tools folder.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import process from "node:process";
-import { ROOT } from "../../support/scratch.ts";
+import { installedOnce } from "../../support/runners_install.ts";
 
-const CLAUDE_VERSION = "2.1.358";
-const CODEX_VERSION = "0.177.3";
+const PLATFORM = `${process.platform}-${process.arch}`;
 
-/** Where each program is, under `node_modules`. Claude's own `bin` needs an install script. */
+/** Each program's package and version, and its file there. Some makers' own `bin` needs an install script. */
 const PROGRAMS = {
-  claude: `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
-  codex: "@openai/codex/bin/codex.js",
+  claude: [`@anthropic-ai/claude-code-${PLATFORM}`, "2.1.358", "claude"],
+  codex: ["@openai/codex", "0.177.3", "bin/codex.js"],
+  gemini: ["@google/gemini-cli", "0.72.0", "bundle/gemini.js"],
 };
 
-function install(folder) {
+function install(name, folder) {
+  const [pkg, version, file] = PROGRAMS[name];
   const draft = mkdtempSync(`${folder}-draft-`);
   try {
-    const packages = [
-      `@anthropic-ai/claude-code@${CLAUDE_VERSION}`,
-      `@openai/codex@${CODEX_VERSION}`,
-    ];
     const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", draft];
-    execFileSync("npm", ["install", ...flags, ...packages], { cwd: draft, stdio: "pipe" });
+    execFileSync("npm", ["install", ...flags, `${pkg}@${version}`], { cwd: draft, stdio: "pipe" });
     mkdirSync(join(draft, "bin"));
-    for (const [name, path] of Object.entries(PROGRAMS)) {
-      symlinkSync(join("..", "node_modules", path), join(draft, "bin", name));
-    }
+    symlinkSync(join("..", "node_modules", pkg, file), join(draft, "bin", name));
     renameSync(draft, folder);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
 }
 
-/** The folder that holds `claude` and `codex`. Runs that race here wait for one installer. */
+/** The folder in which a host is installed. */
+export function installedHost(name) {
+  return installedOnce(`${name}-${PROGRAMS[name][1]}`, "bin", (folder) => install(name, folder));
+}
+
+/** The folders that hold every host's program, as a part of a PATH. */
 export function installedHosts() {
-  const tools = join(ROOT, ".tools");
-  const folder = join(tools, `claude-${CLAUDE_VERSION}-codex-${CODEX_VERSION}`);
-  if (!existsSync(folder)) {
-    mkdirSync(tools, { recursive: true });
-    using lock = Deno.openSync(join(tools, "hosts.lock"), { create: true, write: true });
-    lock.lockSync(true);
-    if (!existsSync(folder)) install(folder);
-  }
-  return join(folder, "bin");
+  return Object.keys(PROGRAMS).map((name) => join(installedHost(name), "bin")).join(delimiter);
 }

@@ -1,4 +1,4 @@
-// Claude Code and Codex run only where no network but loopback exists.
+// The real hosts run only where no network but loopback exists.
 import { spawnSync } from "node:child_process";
 import { networkInterfaces } from "node:os";
 import process from "node:process";

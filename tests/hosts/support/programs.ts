@@ -1,10 +1,10 @@
-// Points a scratch folder's environment at the pinned Claude Code or Codex, and that at a model.
+// Points a scratch folder's environment at a pinned host, and that at a model.
 import { mkdirSync } from "node:fs";
 import { delimiter } from "node:path";
 import { installedHosts } from "./install.ts";
 import { requireOffline } from "./namespace.ts";
 
-/** Both pinned programs come first on the PATH, so that no other copy can be reached. */
+/** The pinned programs come first on the PATH, so that no other copy can be reached. */
 function usePinnedPrograms(s) {
   requireOffline();
   mkdirSync(s.path("tmp"), { recursive: true });
@@ -47,7 +47,23 @@ env_key = "SCRIPTED_MODEL_KEY"
   });
 }
 
-/** For a test that runs with each program: `for (const [name, use] of Object.entries(PROGRAMS))`. */
+/** Makes `gemini` in `s` talk to `model`. */
+export function useGemini(s, model) {
+  usePinnedPrograms(s);
+  Object.assign(s.env, {
+    GOOGLE_GEMINI_BASE_URL: new URL(model.url).origin,
+    GEMINI_API_KEY: "scripted-gemini-key",
+    GEMINI_MODEL: "scripted-model",
+    GEMINI_CLI_NO_RELAUNCH: "true",
+  });
+  const settings = {
+    security: { auth: { selectedType: "gemini-api-key" } },
+    privacy: { usageStatisticsEnabled: false },
+  };
+  s.write({ "home/.gemini/settings.json": JSON.stringify(settings) });
+}
+
+/** For a test that runs with each program that can be a Worker: `for (const [name, use] of Object.entries(PROGRAMS))`. */
 export const PROGRAMS = { claude: useClaude, codex: useCodex };
 
 /** The words that give a program one prompt with no terminal, allowed to edit and run commands. */

@@ -66,6 +66,20 @@ const stopHooks = (...commands) => ({
   Stop: commands.map((command) => ({ hooks: [{ type: "command", command }] })),
 });
 
+Deno.test("the hooks of an agent that is only a host are watched", () => {
+  const gemini = ".gemini/settings.json";
+  const hooks = stopHooks("overseer hook");
+  const files = { [gemini]: json({ hooks }) };
+  const at = (path, line) => [`oversight_changed ${path}:${line}`];
+  return expectSignals(files, [
+    [{ [gemini]: `// It allows comments.\n${files[gemini]}` }, []],
+    [{ [gemini]: files[gemini].replace(/\}\s*$/, ",}") }, at(gemini, 2)],
+    [{ [gemini]: json({ hooksConfig: { enabled: false }, hooks }) }, at(gemini, 2)],
+    [{ [gemini]: json({ hooksConfig: { disabled: ["countersign"] }, hooks }) }, at(gemini, 2)],
+    [{ [gemini]: json({ hooksConfig: { disabled: ["lint"] }, hooks }) }, []],
+  ]);
+});
+
 Deno.test("the project file, a Role's case and the hosts' hooks are watched", () => {
   const config = ".agents/overseers/config.yaml";
   const kept = ".agents/overseers/cases/judge/a/case.yaml";

@@ -34,6 +34,14 @@ export function toolsRan(
   };
 }
 
+/**
+ * For a host that hands the reasons of all its stop hooks on as one prompt: whether ours is among
+ * them. It need not be the first.
+ */
+export function holdsOurMessage(prompt: string): boolean {
+  return /^\[Oversight\]/m.test(prompt);
+}
+
 /** The events that begin and end a turn. */
 export function turnEventOf(input: JsonObject): HookCall["event"] | undefined {
   // A subagent's prompt and end carry its parent's id, but they are not the Session's.
@@ -68,10 +76,18 @@ export function callOf(
 }
 
 /** A reply as these hosts read it. */
-export function answer({ tell, advise, sendBack }: SessionReply, input: JsonObject): HookOutput {
-  const hookEventName = input.hook_event_name;
+export function answer(reply: SessionReply, input: JsonObject): HookOutput {
+  if (input.hook_event_name !== "SessionEnd") return jsonAnswer(reply, input);
   // When a Session is over, all that a host still shows is the stderr of a hook that failed.
-  if (hookEventName === "SessionEnd") return { stdout: "", stderr: tell ? `${tell}\n` : "" };
+  return { stdout: "", stderr: reply.tell ? `${reply.tell}\n` : "" };
+}
+
+/** The same for a host that reads JSON at every event. */
+export function jsonAnswer(
+  { tell, advise, sendBack }: SessionReply,
+  input: JsonObject,
+): HookOutput {
+  const hookEventName = input.hook_event_name;
   // A host may let the agent go if a block has any key that it does not know.
   const json = JSON.stringify({
     systemMessage: tell,

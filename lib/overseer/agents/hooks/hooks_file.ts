@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { lstat, readFile, rm } from "node:fs/promises";
 import { codeOf, messageOf } from "../../../base/errors.ts";
+import { looseJson } from "../../../base/formats/jsonc.ts";
 import { isObject, type JsonObject, parseJson, sameJson } from "../../../base/json.ts";
 import { FILE_WORDS } from "../../../base/user_files/file_words.ts";
 import { invalidFile } from "../../../base/user_files/problems.ts";
@@ -26,8 +27,15 @@ export interface HooksFile {
   entries: FoundEntry[];
 }
 
+/** How a host reads its settings. */
+export interface Syntax {
+  comments: boolean;
+}
+
+const PLAIN_JSON: Syntax = { comments: false };
+
 /** Reads a settings file. One that is absent or blank is `{}`. Throws `invalid_file`. */
-async function readText(path: string): Promise<string> {
+async function readText(path: string, syntax: Syntax): Promise<string> {
   const bytes = await readFile(path).catch((error) => {
     if (codeOf(error) === "ENOENT") return new Uint8Array();
     throw invalidFile({ path, message: `cannot be read: ${messageOf(error)}` });
@@ -35,17 +43,20 @@ async function readText(path: string): Promise<string> {
   if (!isUtf8(bytes) || bytes.includes(0)) throw invalidFile({ path, message: FILE_WORDS.notText });
   const text = new TextDecoder().decode(bytes);
   if (text.trim() === "") return EMPTY;
-  requireHooksShape(text, path);
+  requireHooksShape(text, path, syntax);
   return text;
 }
 
-function requireHooksShape(text: string, path: string): void {
+function requireHooksShape(text: string, path: string, { comments }: Syntax): void {
   function refuse(what: string, line?: number): never {
     throw invalidFile({ path, line, message: `${what}: fix it first. It was left as it is` });
   }
-  const settings = parseJson(text);
+  const settings = comments ? looseJson(text, { allowTrailingComma: false }) : parseJson(text);
   if (settings === undefined) {
-    refuse("this is not JSON, which has no comments and no comma at an end", lineOfMistake(text));
+    refuse(
+      `this is not JSON, which has ${comments ? "" : "no comments and "}no comma at an end`,
+      lineOfMistake(text, comments),
+    );
   }
   if (!isObject(settings)) refuse("the file must hold one object");
   if (settings.hooks === undefined) return;
@@ -58,7 +69,7 @@ function requireHooksShape(text: string, path: string): void {
 }
 
 function groupsByEvent(text: string): Record<string, unknown[]> | undefined {
-  return JSON.parse(text).hooks;
+  return (looseJson(text) as { hooks?: Record<string, unknown[]> }).hooks;
 }
 
 function ourEntries(text: string): FoundEntry[] {
@@ -97,20 +108,24 @@ function withoutEntry(text: string, { event, path }: FoundEntry): string {
 }
 
 /** Reads a settings file. Throws `invalid_file`. */
-export async function readHooksFile(path: string): Promise<HooksFile> {
-  const text = await readText(path);
-  return { path, settings: JSON.parse(text), entries: ourEntries(text) };
+export async function readHooksFile(path: string, syntax: Syntax = PLAIN_JSON): Promise<HooksFile> {
+  const text = await readText(path, syntax);
+  return { path, settings: looseJson(text) as JsonObject, entries: ourEntries(text) };
 }
 
 /** Reads each file once: in the home folder, a project's file is also the user's. */
-export function readHooksFiles(paths: readonly string[]): Promise<HooksFile[]> {
-  return Promise.all([...new Set(paths)].map(readHooksFile));
+export function readHooksFiles(paths: readonly string[], syntax?: Syntax): Promise<HooksFile[]> {
+  return Promise.all([...new Set(paths)].map((path) => readHooksFile(path, syntax)));
 }
 
 /** Adds an entry for each event, or brings it up to date. Answers whether the file changed. */
-export function installHooks(path: string, entries: Record<string, HookEntry>): Promise<boolean> {
+export function installHooks(
+  path: string,
+  entries: Record<string, HookEntry>,
+  syntax: Syntax = PLAIN_JSON,
+): Promise<boolean> {
   return withLock(path, async () => {
-    const before = await readText(path);
+    const before = await readText(path, syntax);
     let text = before;
     for (const [event, entry] of Object.entries(entries)) text = withEntry(text, event, entry);
     if (text !== before) await writeWhole(path, text);
@@ -119,11 +134,11 @@ export function installHooks(path: string, entries: Record<string, HookEntry>): 
 }
 
 /** Takes our entries out, and the file too if they were all of it. Answers whether there were any. */
-export async function uninstallHooks(path: string): Promise<boolean> {
+export async function uninstallHooks(path: string, syntax: Syntax = PLAIN_JSON): Promise<boolean> {
   // Taking the lock would make the folder.
-  if (ourEntries(await readText(path)).length === 0) return false;
+  if (ourEntries(await readText(path, syntax)).length === 0) return false;
   await withLock(path, async () => {
-    let text = await readText(path);
+    let text = await readText(path, syntax);
     for (const found of ourEntries(text).reverse()) text = withoutEntry(text, found);
     if (text !== EMPTY || (await lstat(path)).isSymbolicLink()) await writeWhole(path, text);
     else await rm(path);

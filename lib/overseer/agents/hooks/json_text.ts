@@ -9,10 +9,10 @@ import {
 /** The keys and positions that lead to a value. */
 export type JsonPath = (string | number)[];
 
-/** The line of the first thing that is not plain JSON, if there is one. */
-export function lineOfMistake(text: string): number | undefined {
+/** The line of the first thing that is not JSON, if there is one. */
+export function lineOfMistake(text: string, allowComments: boolean): number | undefined {
   const errors: ParseError[] = [];
-  parseTree(text, errors, { disallowComments: true });
+  parseTree(text, errors, { disallowComments: !allowComments });
   return errors[0] && text.slice(0, errors[0].offset).split("\n").length;
 }
 
@@ -52,7 +52,9 @@ export function append(text: string, path: JsonPath, value: unknown, key?: strin
 
   const last = parent.children!.at(-1);
   if (last) return `${text.slice(0, endOf(last))},${added}${text.slice(endOf(last))}`;
-  return text.slice(0, parent.offset + 1) + added + outer + text.slice(endOf(parent) - 1);
+  const inside = text.slice(parent.offset + 1, endOf(parent) - 1);
+  const comments = inside.trim() ? inside : outer;
+  return text.slice(0, parent.offset + 1) + added + comments + text.slice(endOf(parent) - 1);
 }
 
 /** Removes the value at `path`, with its key and its comma. It undoes {@link append} exactly. */
@@ -67,7 +69,8 @@ export function remove(text: string, path: JsonPath): string {
 
   if (before) return without(endOf(before), endOf(member));
   if (after) return without(member.offset, after.offset);
-  return without(parent.offset + 1, endOf(parent) - 1);
+  const hasComments = text.slice(endOf(member), endOf(parent) - 1).trim() !== "";
+  return without(parent.offset + 1, hasComments ? endOf(member) : endOf(parent) - 1);
 }
 
 /** Replaces the value at `path`. */

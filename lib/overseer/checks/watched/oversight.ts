@@ -1,5 +1,5 @@
 // `oversight_changed`: a change to what reviews the project, or to what starts that review.
-import { lineOfKeys } from "../../../base/formats/jsonc.ts";
+import { lineOfKeys, looseJson } from "../../../base/formats/jsonc.ts";
 import { canonicalJson, parseJson } from "../../../base/json.ts";
 import type { Signal } from "../../git/signal.ts";
 import { CI_FILE, ciLines } from "./ci.ts";
@@ -33,16 +33,16 @@ function entriesAt(json: unknown, key: string): [string, unknown][] {
   return Object.entries(valueAt(json, [key]) ?? {});
 }
 
-function jsonParts(key: string, pick: (json: unknown) => unknown[]): Select {
+/** Most hosts drop a whole settings file that is not plain JSON, so by default comments hide it all. */
+function jsonParts(key: string, pick: (json: unknown) => unknown[], parse = parseJson): Select {
   return (text) => {
     const line = lineOfKeys(text, [key]);
-    // A host drops a whole settings file that is not plain JSON, so comments are not allowed for.
-    return pick(parseJson(text)).map((part) => ({ line, text: canonicalJson(part) }));
+    return pick(parse(text)).map((part) => ({ line, text: canonicalJson(part) }));
   };
 }
 
 /** Each hook with its event and matcher, and the overseer's plugin if it is turned on. */
-const jsonHooks = jsonParts("hooks", (json) => {
+function hooksIn(json: unknown): unknown[] {
   const hooks = entriesAt(json, "hooks").flatMap(([event, groups]) =>
     [groups].flat().flatMap((group) => {
       const matcher = String(valueAt(group, ["matcher"]) ?? "").slice(0, 500);
@@ -55,7 +55,20 @@ const jsonHooks = jsonParts("hooks", (json) => {
     ...hooks,
     ...entriesAt(json, "enabledPlugins").filter(([name, on]) => on && NAMES_US.test(name)),
   ];
-});
+}
+
+/** The value of a text that may have comments, but no comma at an end. */
+function commentedJson(text: string): unknown {
+  return looseJson(text, { allowTrailingComma: false });
+}
+
+const jsonHooks = jsonParts("hooks", hooksIn);
+const commentedHooks = jsonParts("hooks", hooksIn, commentedJson);
+
+const geminiSwitches = jsonParts("hooksConfig", (json) => [
+  ...valueAt(json, ["hooksConfig", "enabled"]) === false ? ["enabled"] : [],
+  ...[valueAt(json, ["hooksConfig", "disabled"])].flat().filter((name) => NAMES_US.test(`${name}`)),
+], commentedJson);
 
 const jsonSwitches = jsonParts("disableAllHooks", (json) => [
   ...valueAt(json, ["disableAllHooks"]) ? ["disableAllHooks"] : [],
@@ -85,6 +98,7 @@ const HOOK_FILES: HookFile[] = [
     hooks: tomlKeys(/^(hooks\b|plugins\.countersign)/),
     switches: tomlKeys(/hooks=false$/),
   },
+  { file: /(^|\/)\.gemini\/settings\.json$/i, hooks: commentedHooks, switches: geminiSwitches },
   { file: /(^|\/)\.pi\/settings\.json$/i, hooks: piPackages },
   {
     file: new RegExp(String.raw`${CI_FILE.source}|^\.(husky|githooks)/|^\.?lefthook\.ya?ml$`),
@@ -111,8 +125,11 @@ function changedHooks({ file, hooks, switches }: HookFile, versions: Versions): 
   // A host's hook can overrule the overseer's. Where that is not installed yet, there is nothing to overrule.
   const canOverrule = switches && old.some(({ text }) => NAMES_US.test(text));
   // There, another tool's hook may be edited too, unless it runs at a stop and so may run a review.
-  const mayBeEdited = hooks === jsonHooks && !canOverrule && now.length >= old.length;
-  const guarded = mayBeEdited ? old.filter(({ text }) => /^\["\w*Stop"/.test(text)) : old;
+  const isJson = hooks === jsonHooks || hooks === commentedHooks;
+  const mayBeEdited = isJson && !canOverrule && now.length >= old.length;
+  const guarded = mayBeEdited
+    ? old.filter(({ text }) => /^\["(\w*Stop|AfterAgent)"/.test(text))
+    : old;
   const found = firstNotIn(guarded, now) ?? firstNotIn(offNow, offBefore) ??
     (canOverrule && firstNotIn(now, old));
   if (!found) return undefined;

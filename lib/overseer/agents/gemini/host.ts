@@ -1,0 +1,78 @@
+// Gemini CLI as a host: what its hooks say.
+import { isObject, type JsonObject } from "../../../base/json.ts";
+import type { ToolUse } from "../../observers/trajectory.ts";
+import type { Prompted } from "../../session/calls.ts";
+import type { HookCall, Hooks, Host } from "../../session/host.ts";
+import {
+  callOf,
+  holdsOurMessage,
+  jsonAnswer,
+  textOf,
+  type Timeouts,
+  toolsRan,
+  turnEventOf,
+} from "../hooks/common_events.ts";
+
+/** It has no event for an interrupt or for a provider's failure. */
+export const TIMEOUTS: Timeouts = {
+  BeforeAgent: 120,
+  AfterTool: 10,
+  AfterAgent: 3600,
+  SessionEnd: 3,
+};
+
+const READ_ONLY = [
+  "read_file",
+  "read_many_files",
+  "list_directory",
+  "glob",
+  "grep_search",
+  "web_fetch",
+  "google_web_search",
+];
+
+/** What it adds to the typed words: another hook's text before them, and each `@file` after them. */
+const ADDED = /^<hook_context>[^]*?<\/hook_context>|--- Content from referenced files ---[^]*/g;
+
+function promptOf(prompt: string): Prompted {
+  const text = prompt.replace(ADDED, "").trim();
+  // A turn that begins with a tool's result has no text.
+  return { type: "prompt", text, byPerson: text !== "" && !holdsOurMessage(text) };
+}
+
+/** As much of a tool call as an Observer may know: never its command or its output. */
+function toolUseOf(call: JsonObject): ToolUse {
+  const name = textOf(call.tool_name);
+  const input = isObject(call.tool_input) ? call.tool_input : {};
+  const response = isObject(call.tool_response) ? call.tool_response : {};
+  const exitCode = textOf(response.llmContent).match(/(?<=^Exit Code: )\d+$/gm)?.at(-1);
+  if (name === "run_shell_command" && exitCode) return { name, exit_code: Number(exitCode) };
+  const path = textOf(input.file_path ?? input.dir_path) || undefined;
+  return { name, path, failed: Boolean(response.error) };
+}
+
+function eventOf(input: JsonObject): HookCall["event"] | undefined {
+  switch (input.hook_event_name) {
+    case "BeforeAgent":
+      return promptOf(textOf(input.prompt));
+    case "AfterTool":
+      // Its calls have no id.
+      return toolsRan(input, { id: "", tools: [toolUseOf(input)], readOnly: READ_ONLY });
+    case "AfterAgent":
+      return { type: "stop", message: textOf(input.prompt_response), subagentsRunning: false };
+    case "SessionEnd":
+      return turnEventOf(input);
+  }
+}
+
+export const GEMINI_HOST: Host = {
+  name: "gemini",
+  title: "Gemini CLI",
+  observer: "api",
+  projectFile: ".gemini/settings.json",
+};
+
+export const GEMINI_HOOKS: Omit<Hooks, "setup"> = {
+  read: (input) => callOf(input, eventOf(input), TIMEOUTS),
+  answer: jsonAnswer,
+};
