@@ -6,7 +6,9 @@ import type { Agent, Ports } from "../overseer/agents/agent.ts";
 import { API } from "../overseer/agents/api/mod.ts";
 import { CLAUDE } from "../overseer/agents/claude/mod.ts";
 import { CODEX } from "../overseer/agents/codex/mod.ts";
+import { COPILOT } from "../overseer/agents/copilot/mod.ts";
 import { GEMINI } from "../overseer/agents/gemini/mod.ts";
+import { OPENCODE } from "../overseer/agents/opencode/mod.ts";
 import { PI } from "../overseer/agents/pi/mod.ts";
 import type { HookedHost, Host } from "../overseer/session/host.ts";
 import type { Agents, AgentSetting } from "../overseer/tasks/agents.ts";
@@ -17,6 +19,8 @@ export const AGENTS: Agent[] = [
   CLAUDE,
   CODEX,
   GEMINI,
+  COPILOT,
+  OPENCODE,
   API,
 ];
 

@@ -28,6 +28,8 @@ function makeProject(folder: string): void {
 /** Other hosts' names for a prompt's event, for a tool's event, and for a tool that only reads. */
 const EVENTS = {
   gemini: ["BeforeAgent", "AfterTool", "read_file"],
+  copilot: ["UserPromptSubmit", "PostToolUse", "Read"],
+  opencode: ["UserPromptSubmit", "PostToolUse", "read"],
 };
 
 async function singleCalls(home: string): Promise<Figure[]> {
@@ -64,7 +66,7 @@ async function singleCalls(home: string): Promise<Figure[]> {
 
   /** Calls within one turn, so each is answered by the Session's daemon. */
   async function idleCalls(host: string, [prompt, tool, tool_name]: string[]): Promise<Figure> {
-    await hook(prompt!, { prompt: "What does it do?" }, host);
+    await hook(prompt!, { prompt: "What does it do?", typed: true }, host);
     const [starts, calls] = [[], []] as [number[], number[]];
     for (let round = 0; round < ROUNDS; round++) {
       starts.push(await timed([bare]));

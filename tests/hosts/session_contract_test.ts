@@ -1,6 +1,6 @@
 // What holds in every host of the list, with its real program on a scripted model.
 import assert from "node:assert/strict";
-import { hostsWithHooks } from "../../lib/app/agents.ts";
+import { AGENTS, hostsWithHooks } from "../../lib/app/agents.ts";
 import { MEND } from "../support/red_project.ts";
 import {
   ADD_RED_TEST,
@@ -35,7 +35,8 @@ for (const { name } of hostsWithHooks()) {
     assert.equal((await p.report()).oversight.status, "observed");
     assert.equal(p.told().length, 1);
     assert.match(p.told()[0], /^Countersign: observed\. Checks passed: "node --test" is green\./);
-    if (name === "claude") assert.match(JSON.stringify(run.events), /Countersign: observed/);
+    const hidesStopsInJson = ["codex", "copilot"].includes(name);
+    if (!hidesStopsInJson) assert.match(JSON.stringify(run), /Countersign: observed/);
     assert.equal(await p.hasPass(), false);
   });
 
@@ -81,5 +82,19 @@ for (const { name } of hostsWithHooks()) {
       accepted.told.join("\n"),
       /^Countersign: accepted.*\nCountersign: observed.*Waivers/,
     );
+  });
+}
+
+// mishaps_test.ts has this, and more, for the hosts that can also be a Worker.
+for (const { name } of AGENTS.filter(({ jobs }) => jobs.length === 0)) {
+  Deno.test(`${name} whose provider fails says that the work was not reviewed`, async () => {
+    const worker = ({ turn }) => turn === 0 ? shell(MEND) : { status: 400 };
+    await using p = hostedProject(name, { worker });
+    await p.install();
+
+    const run = await p.ask("Make the tests pass.");
+
+    assert.match(JSON.stringify(run), /Countersign: NOT REVIEWED/);
+    assert.equal(await p.hasPass(), false);
   });
 }

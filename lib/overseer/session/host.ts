@@ -27,11 +27,13 @@ export type HookedHost = Host & { hooks: Hooks };
 /** How a host talks to `overseer hook --host NAME`: one JSON object in, one answer out. */
 export interface Hooks {
   /** Undefined for an event that means nothing to a Session. Throws on input that is not its own. */
-  read(input: JsonObject, env: Env): HookCall | undefined;
+  read(input: JsonObject, env: Env): HookCall | undefined | Promise<HookCall | undefined>;
   /** What the hook prints. It also gets the line for a failure, and input that `read` refused. */
   answer(reply: SessionReply, input: JsonObject): HookOutput;
   /** Whether this host sent `input` through an older entry, which has no `--host`. */
   recognizes?(input: JsonObject): boolean;
+  /** Whether this host sent `input` through another host's entry. Such a call does nothing. */
+  borrows?(input: JsonObject, env: Env): boolean;
   /** Always `import("./setup.ts")`: the build leaves that file out of the hook's executable. */
   setup(): Promise<HookSetup>;
 }
@@ -48,14 +50,18 @@ export interface HookCall extends Omit<SessionCall, "host" | "event"> {
   event: SessionCall["event"] | SettingsChanged;
   /** How long the host waits for this hook. */
   timeoutSeconds: number;
+  /** When the event happened, for a host that runs its hooks one by one. By default, the hook's start. */
+  firedAt?: number;
   /** The host's process, if it says. By default, the hook's parent. */
   hostPid?: number;
 }
 
-/** What a hook prints. It exits with 1 if there is text for stderr, and else with 0. */
+/** What a hook prints. */
 export interface HookOutput {
   stdout: string;
   stderr: string;
+  /** By default 1 if there is text for stderr, and else 0. */
+  exitCode?: number;
 }
 
 /** The project in which a host would be started. */

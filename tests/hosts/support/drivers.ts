@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { listCodexHooks } from "../../../lib/overseer/agents/codex/trust.ts";
-import { headless, useClaude, useCodex, useGemini } from "./programs.ts";
+import { headless, useClaude, useCodex, useCopilot, useGemini, useOpenCode } from "./programs.ts";
 
 /** Does what a user does in Codex's dialog for a folder. */
 export function trustProject(s, folder) {
@@ -56,5 +56,27 @@ export const DRIVERS = {
     sessionOf: (event) => event.session_id,
     trust: (s, folder) =>
       s.write({ "home/.gemini/trustedFolders.json": JSON.stringify({ [folder]: "TRUST_FOLDER" }) }),
+  },
+  copilot: {
+    use: useCopilot,
+    words: (prompt, { resume, flags }) => [
+      ...["copilot", "-p", prompt, "--allow-all-tools", "--output-format", "json"],
+      ...resume ? [`--resume=${resume}`] : [],
+      ...flags,
+    ],
+    sessionOf: (event) => event.sessionId,
+    trust: (s, folder) =>
+      s.write({ "home/.copilot/config.json": JSON.stringify({ trustedFolders: [folder] }) }),
+    toldIn: (answer) => answer.message,
+  },
+  opencode: {
+    use: useOpenCode,
+    words: (prompt, { resume, flags }) => [
+      ...["opencode", "run", prompt, "--format", "json"],
+      ...resume ? ["--session", resume] : [],
+      ...flags,
+    ],
+    sessionOf: (event) => event.sessionID,
+    toldIn: (answer) => answer.tell,
   },
 };

@@ -12,6 +12,8 @@ const PROGRAMS = {
   claude: [`@anthropic-ai/claude-code-${PLATFORM}`, "2.1.358", "claude"],
   codex: ["@openai/codex", "0.177.3", "bin/codex.js"],
   gemini: ["@google/gemini-cli", "0.72.0", "bundle/gemini.js"],
+  copilot: [`@github/copilot-${PLATFORM}`, "1.0.102", "copilot"],
+  opencode: [`opencode-${PLATFORM}`, "1.19.5", "bin/opencode"],
 };
 
 function install(name, folder) {

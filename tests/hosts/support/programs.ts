@@ -1,7 +1,7 @@
 // Points a scratch folder's environment at a pinned host, and that at a model.
 import { mkdirSync } from "node:fs";
-import { delimiter } from "node:path";
-import { installedHosts } from "./install.ts";
+import { delimiter, join } from "node:path";
+import { installedHost, installedHosts } from "./install.ts";
 import { requireOffline } from "./namespace.ts";
 
 /** The pinned programs come first on the PATH, so that no other copy can be reached. */
@@ -61,6 +61,42 @@ export function useGemini(s, model) {
     privacy: { usageStatisticsEnabled: false },
   };
   s.write({ "home/.gemini/settings.json": JSON.stringify(settings) });
+}
+
+/** Makes `copilot` in `s` talk to `model`. */
+export function useCopilot(s, model) {
+  usePinnedPrograms(s);
+  Object.assign(s.env, {
+    COPILOT_OFFLINE: "true",
+    COPILOT_PROVIDER_BASE_URL: model.url,
+    COPILOT_MODEL: "scripted-model",
+    // It unpacks 200 MB of itself at its first start.
+    COPILOT_PKG_CACHE_HOME: join(installedHost("copilot"), "unpacked"),
+  });
+}
+
+/** Makes `opencode` in `s` talk to `model`. */
+export function useOpenCode(s, model) {
+  usePinnedPrograms(s);
+  const scripted = {
+    npm: "@ai-sdk/openai-compatible",
+    options: { baseURL: model.url },
+    models: { model: {} },
+  };
+  const config = {
+    model: "scripted/model",
+    provider: { scripted },
+    agent: { title: { disable: true } },
+    snapshot: false,
+  };
+  Object.assign(s.env, {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    // It installs a package into each folder of plugins. Offline, that should fail at once.
+    npm_config_offline: "true",
+  });
 }
 
 /** For a test that runs with each program that can be a Worker: `for (const [name, use] of Object.entries(PROGRAMS))`. */

@@ -68,8 +68,11 @@ const stopHooks = (...commands) => ({
 
 Deno.test("the hooks of an agent that is only a host are watched", () => {
   const gemini = ".gemini/settings.json";
+  const copilot = ".github/hooks/countersign.json";
+  const copilotSettings = ".github/copilot/settings.json";
+  const opencode = ".opencode/plugins/countersign.js";
   const hooks = stopHooks("overseer hook");
-  const files = { [gemini]: json({ hooks }) };
+  const files = { [gemini]: json({ hooks }), [copilot]: json({ hooks }), [opencode]: "go();\n" };
   const at = (path, line) => [`oversight_changed ${path}:${line}`];
   return expectSignals(files, [
     [{ [gemini]: `// It allows comments.\n${files[gemini]}` }, []],
@@ -77,6 +80,9 @@ Deno.test("the hooks of an agent that is only a host are watched", () => {
     [{ [gemini]: json({ hooksConfig: { enabled: false }, hooks }) }, at(gemini, 2)],
     [{ [gemini]: json({ hooksConfig: { disabled: ["countersign"] }, hooks }) }, at(gemini, 2)],
     [{ [gemini]: json({ hooksConfig: { disabled: ["lint"] }, hooks }) }, []],
+    [{ [copilot]: null }, at(copilot, 2)],
+    [{ [copilotSettings]: json({ disableAllHooks: true }) }, at(copilotSettings, 2)],
+    [{ [opencode]: "stop();\ngo();\n" }, at(opencode, 1)],
   ]);
 });
 

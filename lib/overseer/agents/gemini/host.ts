@@ -18,7 +18,7 @@ export const TIMEOUTS: Timeouts = {
   BeforeAgent: 120,
   AfterTool: 10,
   AfterAgent: 3600,
-  SessionEnd: 3,
+  SessionEnd: 10,
 };
 
 const READ_ONLY = [

@@ -63,7 +63,7 @@ async function replyTo(call: HookCall, host: string, hook: HookProcess): Promise
     session,
     call: { host, project, cwd, event },
     hostPid: call.hostPid || hook.parentPid,
-    startedAt: hook.startedAt,
+    startedAt: call.firedAt || hook.startedAt,
     deadline: { at: Date.now() + seconds * 1000, reason: `there was no answer in ${seconds} s` },
   };
 
@@ -93,11 +93,12 @@ export async function serveHook(stdin: string, hook: HookProcess): Promise<HookO
     return { stdout: "", stderr: `${notReviewed(`the hook's --host must be one of ${known}`)}\n` };
   }
   const { name, hooks } = host;
-  if (env[NESTED]) return hooks.answer({}, input);
+  const isBorrowed = hosts.some((other) => other !== host && other.hooks.borrows?.(input, env));
+  if (env[NESTED] || isBorrowed) return hooks.answer({}, input);
 
   let call: HookCall | undefined;
   try {
-    call = hooks.read(input, env);
+    call = await hooks.read(input, env);
     return hooks.answer(call ? await replyTo(call, name, hook) : {}, input);
   } catch (error) {
     // Only a stop decides. It follows, and looks at everything that other hooks have missed.

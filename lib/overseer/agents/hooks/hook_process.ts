@@ -21,8 +21,8 @@ export async function runHook(streams: Streams, hook: HookProcess): Promise<numb
       .on("error", () => resolve(text))
       .on("end", () => resolve(text));
   });
-  const { stdout, stderr } = await serveHook(input, hook);
+  const { stdout, stderr, exitCode } = await serveHook(input, hook);
   if (stdout) streams.stdout.write(stdout);
   if (stderr) streams.stderr.write(stderr);
-  return stderr ? SHOW_STDERR : 0;
+  return exitCode ?? (stderr ? SHOW_STDERR : 0);
 }

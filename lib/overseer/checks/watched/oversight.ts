@@ -99,6 +99,13 @@ const HOOK_FILES: HookFile[] = [
     switches: tomlKeys(/hooks=false$/),
   },
   { file: /(^|\/)\.gemini\/settings\.json$/i, hooks: commentedHooks, switches: geminiSwitches },
+  {
+    file: /(^|\/)\.github\/(hooks\/[^/]*|copilot\/settings(\.local)?)\.json$/i,
+    hooks: jsonHooks,
+    switches: jsonSwitches,
+  },
+  // The plugin is a program, so a line added to it can do as much as one taken out.
+  { file: /(^|\/)\.opencode\/plugins\/countersign\.js$/i, hooks: (text) => [{ line: 1, text }] },
   { file: /(^|\/)\.pi\/settings\.json$/i, hooks: piPackages },
   {
     file: new RegExp(String.raw`${CI_FILE.source}|^\.(husky|githooks)/|^\.?lefthook\.ya?ml$`),
