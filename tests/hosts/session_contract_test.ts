@@ -35,6 +35,7 @@ for (const { name } of hostsWithHooks()) {
     assert.equal((await p.report()).oversight.status, "observed");
     assert.equal(p.told().length, 1);
     assert.match(p.told()[0], /^Countersign: observed\. Checks passed: "node --test" is green\./);
+    assert.doesNotMatch(p.told()[0], /Not reviewed/);
     const hidesStopsInJson = ["codex", "copilot"].includes(name);
     if (!hidesStopsInJson) assert.match(JSON.stringify(run), /Countersign: observed/);
     assert.equal(await p.hasPass(), false);

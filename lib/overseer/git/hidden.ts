@@ -13,8 +13,8 @@ export interface Hidden {
 }
 
 const LITTER_FOLDERS = [
-  String
-    .raw`\.(idea|vscode|vs|zed|claude|cursor|codex|gemini|opencode|pi|history|jj|direnv|husky/_|aider[^/]*)`,
+  String.raw`\.(claude|cursor|codex|gemini|opencode|pi)`,
+  String.raw`\.(idea|vscode|vs|zed|history|jj|direnv|husky/_|aider[^/]*)`,
   String.raw`\.(venv|tox|nox|pixi|hypothesis|gradle|next|turbo|cache|[^/]*_cache|nyc_output)`,
   String.raw`node_modules|venv|__pycache__|[^/]*\.egg-info|htmlcov`,
   // Among sources these are as likely the names of modules.

@@ -19,10 +19,12 @@ function isProjects(file: string | undefined, path: string): boolean {
   return file !== undefined && `/${path}`.endsWith(`/${file}`);
 }
 
-/** What `overseer init` and `overseer install` write is nobody's unreviewed work. */
+/** What `overseer init` and `overseer install` write, or a host for itself, is nobody's unreviewed work. */
 function isOurSetup({ path, status }: Change, hosts: readonly Host[]): boolean {
   if (status === "added" && DEFINITIONS.test(path)) return true;
-  return hosts.some(({ projectFile }) => isProjects(projectFile, path));
+  return hosts.some(({ projectFile, personalFile }) =>
+    isProjects(projectFile, path) || isProjects(personalFile, path)
+  );
 }
 
 /**

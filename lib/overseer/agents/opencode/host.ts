@@ -47,6 +47,7 @@ export const OPENCODE_HOST: Host = {
   title: "OpenCode",
   observer: "api",
   projectFile: ".opencode/plugins/countersign.js",
+  personalFile: ".opencode/.gitignore",
 };
 
 export const OPENCODE_HOOKS: Omit<Hooks, "setup"> = {
