@@ -37,7 +37,7 @@ Deno.test("a Role's words and a file's name cannot end an annotation or start on
 Deno.test("a failing test is annotated at its line", async () => {
   using p = reviewable({ files: RED_PROJECT });
   p.repo.write({ "src/other.js": "export {};\n" });
-  const { stdout } = await reviewIn(p, {}, "--verify", "node --test");
+  const { stdout } = await reviewIn(p, {}, "--verify", "node --test", "--no-examine");
   assert.deepEqual(commandsIn(stdout), [
     "::error title=Countersign%3A test_failed,file=test/weight.test.js,line=5::" +
     'the test "rounds up" fails',
