@@ -61,6 +61,10 @@ Deno.test("a cell is read as people type it", async () => {
     ["休息安排", "做五休二", { days_per_week: "5" }],
     ["月休", "4-6天", { days_per_week: "5.5-6", weekends_off: false }],
     ["休息", "轮休", {}],
+    ["休息", "只上周六周日", {}],
+    ["班次", "全天", {}],
+    ["年龄", "退休人员也可以", {}],
+    ["薪资", "按单结算，每单5-8元", {}],
     ["福利", "周末双休", { benefits: ["周末双休"], days_per_week: "5", weekends_off: true }],
     ["福利", "非双休", { benefits: ["非双休"] }],
     ["工资日", "15", { payday: "15" }],
@@ -82,6 +86,7 @@ Deno.test("a rate for special days, or a remark on pay, does not widen the pay",
 Deno.test("a cell that could mean two things is refused, with its row and column", async () => {
   const cells = [
     ["时薪", "26-22"],
+    ["时薪", "20-18元/小时"],
     ["时薪", "4500"],
     ["时薪", "22/25"],
     ["时薪", "22,5"],

@@ -90,7 +90,7 @@ export const enTenants: typeof zhTenants = {
   asWritten: "The sheet as written",
   sheetOutdated: "The terms above were edited after the import, and win where the two differ.",
   cellsWithNoFigure: (places) =>
-    `These cells give no figure, and are only kept as written: ${places}`,
+    `No term could be read from these cells, which are only kept as written: ${places}`,
   payBySize:
     "Some pay has no unit. Up to 80 yuan was read as hourly, and from 1500 as monthly: check it.",
   lacking: (terms) =>

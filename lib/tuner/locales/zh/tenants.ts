@@ -83,7 +83,8 @@ export const zhTenants = {
   notes: "补充说明",
   asWritten: "表格原文",
   sheetOutdated: "导入后手工改过上面的内容；不一致时以上面的为准。",
-  cellsWithNoFigure: (places: string): string => `这些单元格没有具体数字，只保留原文：${places}`,
+  cellsWithNoFigure: (places: string): string =>
+    `这些单元格读不出具体数值，只保留原文，请核对：${places}`,
   payBySize: "薪资没有写单位：80 元以内按时薪读取，1500 元以上按月薪读取，请核对。",
   lacking: (terms: string): string =>
     `还没有写明：${terms}。回复提到这些内容时无从核对，可以加一列重新导入，或补写到租户文件里。`,

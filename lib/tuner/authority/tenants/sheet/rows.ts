@@ -15,18 +15,9 @@ import type { Field, Meaning } from "./columns.ts";
 /** What people type in a cell that they leave empty. */
 const BLANK = /^(?:[-–—/\\]+|n\/?a|null|待定|tbd)$/i;
 const NONE = /^(?:无|暂无|没有|none)$/i;
-/** What people type where there is no fixed figure. Other words in a figure's place are a mistake. */
-const NO_FIGURE =
-  /^\D*(?:面议|面谈|另议|详谈|排班|[排轮调]休|轮班|倒班|班倒|全天|计件|预约|通知|灵活|弹性|协商|随时|[早中晚夜白]班|negotiable|flexible|rota)\D*$/i;
-const FIGURES: Field[] = [
-  "pay",
-  "shifts",
-  "interviews",
-  "hours_per_day",
-  "days_per_week",
-  "rest",
-  "payday",
-];
+/** What a figure is made of, units included. */
+const FIGURE_PARTS =
+  /[\d零一二两三四五六七八九十百千万]|[时日月年]薪|小时|[元块岁号点天月每]|[ap]m|yuan|hours?|(?<![a-z])[kw](?![a-z])/gi;
 const TOTAL_OR_NOTE =
   /^(?:(?:合计|总计|小计|共计|备注|说明|注|制表人?|填表人?|更新(?:时间|日期)|(?:grand |sub)?total|notes?|source)(?:[:：\s\d(（]|$)|共 ?\d)/i;
 /** A mark that begins a footnote, or that draws attention to a shop. */
@@ -52,7 +43,7 @@ export interface RowsRead {
   problems: Problem[];
   /** The numbers of rows that hold a total or a note. */
   skipped: number[];
-  /** Cells such as `F7` that say 面议 or the like. */
+  /** Cells such as `F7` that are in words, and are only kept as written. */
   withNoFigure: string[];
 }
 
@@ -75,6 +66,12 @@ function isAside({ cells }: SheetRow): boolean {
   const [first = ""] = filled;
   return TOTAL_OR_NOTE.test(first) || (MARKED.test(first) && filled.length <= 2) ||
     !/[\p{L}\p{N}]/u.test(filled.join(""));
+}
+
+/** Whether a cell that gives no term is a remark, such as 面议 or 只上周六周日, and no mistyped figure. */
+function isInWords(text: string): boolean {
+  const letters = text.replace(FIGURE_PARTS, "").match(/\p{L}/gu)?.length ?? 0;
+  return letters >= (/[\p{N}十百千万]/u.test(text) ? 2 : 1);
 }
 
 /** The column that holds the other end of a range, such as 下班时间 for 上班时间. */
@@ -134,7 +131,7 @@ export function readRows({ path, columns, rows }: Table<Meaning>, words: TenantW
       }
       const wanted = readCell({ text, heading, meaning }, facts, words);
       if (!wanted) continue;
-      if (FIGURES.includes(meaning.field) && NO_FIGURE.test(text)) {
+      if (isInWords(text)) {
         read.withNoFigure.push(`${column.letter}${row.number}`);
       } else complain(row, column, words.file.wrong(wanted, JSON.stringify(clip(text, 60))));
     }
