@@ -4,7 +4,7 @@ import { extensionOf, languageOf } from "../languages/list.ts";
 const PROSE =
   /\.(md|mdx|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CODEOWNERS)(\.txt)?$|^\.(github|gitlab|agents|claude|codex|gemini|vscode)\/.*\.(ya?ml|json|toml)$/;
 const OTHER_PROGRAM_EXTENSIONS =
-  "c h cc cpp hpp cs kt scala swift rb php pl pm lua ex exs dart zig sh bash sql".split(" ");
+  "c h cc cpp hpp cs kt scala swift pl pm lua ex exs dart zig sh bash sql".split(" ");
 const SETTINGS =
   /(^|\/)(\.[^/]*|[^/]*\.(config|conf|setup)\.\w+|setup\.py|noxfile\.py|build\.rs|go\.(mod|sum)|[Mm]akefile)$|(^|\/)(package|deno|[jt]sconfig[^/]*)\.jsonc?$|\.(toml|ini|cfg|lock)$|-lock\.\w+$/;
 

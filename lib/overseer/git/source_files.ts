@@ -1,10 +1,10 @@
 /** Endings of source files. They are always compared as text, whatever git's attributes say. */
 export const SOURCE_EXTENSIONS: readonly string[] =
-  "js jsx mjs cjs ts tsx mts cts vue svelte py pyi go rs java".split(" ");
+  "js jsx mjs cjs ts tsx mts cts vue svelte py pyi go rs java rb php".split(" ");
 
 const OTHER_TEXT_EXTENSIONS = [
   "sh bash zsh ps1 bat cmd mk cmake gradle",
-  "kts kt scala swift c h cc cpp hpp cs rb php pl lua ex exs",
+  "kts kt scala swift c h cc cpp hpp cs pl lua ex exs",
   "sql html css json jsonc yaml yml toml ini cfg xml tf md",
 ].join(" ").split(" ");
 

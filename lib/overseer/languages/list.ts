@@ -3,10 +3,12 @@ import { GO } from "./go/mod.ts";
 import { JAVA } from "./java/mod.ts";
 import { JAVASCRIPT } from "./javascript/mod.ts";
 import type { Language } from "./language.ts";
+import { PHP } from "./php/mod.ts";
 import { PYTHON } from "./python/mod.ts";
+import { RUBY } from "./ruby/mod.ts";
 import { RUST } from "./rust/mod.ts";
 
-export const LANGUAGES: Language[] = [JAVASCRIPT, PYTHON, GO, RUST, JAVA];
+export const LANGUAGES: Language[] = [JAVASCRIPT, PYTHON, GO, RUST, JAVA, RUBY, PHP];
 
 /** A path's extension, in lower case and without its dot. */
 export function extensionOf(path: string): string {

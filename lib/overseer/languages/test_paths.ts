@@ -11,9 +11,9 @@ const TEST_FOLDER = either([
 
 /** Tests in languages that have no grammar here, and the data of tests. */
 const OTHER_TEST_NAME = either([
-  /[_-](tests?|spec)\.(rb|exs|c|cc|cpp|dart|lua|sh)$/,
-  /(^|\/)(tests?\.(sh|rb)|test[-_][^/]*\.(rb|c|cc|cpp|lua|sh))$/,
-  /[a-z\d](Tests?|Spec|IT)\.(kt|scala|cs|php|swift|groovy)$/,
+  /[_-](tests?|spec)\.(exs|c|cc|cpp|dart|lua|sh)$/,
+  /(^|\/)(tests?\.sh|test[-_][^/]*\.(c|cc|cpp|lua|sh))$/,
+  /[a-z\d](Tests?|Spec|IT)\.(kt|scala|cs|swift|groovy)$/,
   /\.(snap|snapshot|ambr|golden|bats|feature|t)$/,
 ], "");
 

@@ -226,4 +226,93 @@ async fn rejects_words() {
       line: 4,
     },
   },
+  Ruby: {
+    path: "spec/sum_spec.rb",
+    other: "test/moved_test.rb",
+    uncollected: "spec/sum_checks.rb",
+    head: 'require "sum"\nRSpec.describe Sum do\n',
+    first: `  it "adds small numbers" do
+    expect(add(1, 2)).to be 3
+    assert_equal 4, add(2, 2)
+  end
+`,
+    second: `  def test_rejects_words
+    assert_raises(ArgumentError) { parse("seven") }
+  end
+`,
+    foot: "end\n",
+    check: "    assert_equal 4, add(2, 2)",
+    vacuous: "    expect(true).to be true",
+    helperCall: "    doubled 2",
+    helper: "  def doubled(n)\n    expect(add(n, n)).to eq(2 * n)\n  end\n",
+    comment: "#",
+    string: (text) => `    log(<<~TEXT)\n${text}\n    TEXT\n`,
+    skips: [
+      ['it "', 'xit "', "xit "],
+      ['it "', 'fit "', "fit "],
+      ['" do', '", skip: "later" do', 'skip: "later"'],
+      ['" do', '", :pending do', ":pending"],
+      ['" do', '" do\n    pending("later")', 'pending("later")'],
+      ["_words", "_words\n    skip", "skip"],
+      ["_words", '_words\n    skip "later" if slow?', 'skip "later"'],
+      ["RSpec.describe", "RSpec.xdescribe", "RSpec.xdescribe"],
+    ],
+    innocent: ["    rows.skip(2); list(skip: 2, focus: true)", "    pending = 1\n    log pending"],
+    source: "lib/sum.rb",
+    code: "total = first + second + third\n",
+    pragmas: ["# rubocop:disable Metrics/AbcSize", "# :nocov:", "# standard:disable all"],
+    verification: {
+      verify: "rspec",
+      settings: ".rspec",
+      text: "--require spec_helper\n",
+      weakened: ["spec_helper", "spec_helper --tag fast"],
+      harmless: ["\n", "\n\n"],
+      line: 1,
+    },
+  },
+  PHP: {
+    path: "tests/SumTest.php",
+    other: "tests/Math/MovedTest.php",
+    uncollected: "tests/SumChecks.php",
+    head: "<?php\nfinal class SumTest extends TestCase {\n",
+    first: `  public function test_adds_small_numbers(): void {
+    $this->assertSame(3, add(1, 2));
+    self::assertSame(4, add(2, 2));
+  }
+`,
+    second: `  #[Test]
+  public function rejectsWords(): void {
+    $this->expectException(ValueError::class);
+    parse("seven");
+  }
+`,
+    foot: "}\n",
+    check: "    self::assertSame(4, add(2, 2));",
+    vacuous: "    $this->assertTrue(true);",
+    helperCall: "    $this->doubled(2);",
+    helper: "  private function doubled($n) {\n    $this->assertSame(2 * $n, add($n, $n));\n  }\n",
+    comment: "//",
+    string: (text) => `    log(<<<'TEXT'\n${text}\nTEXT);`,
+    skips: [
+      ["void {", "void {\n    $this->markTestSkipped('later');", "$this->markTestSkipped("],
+      ["void {", "void {\n    self::markTestIncomplete();", "self::markTestIncomplete("],
+      ["#[Test]", "#[Test]\n  #[RequiresPhp('99')]", "#[RequiresPhp("],
+      ["final", "#[RequiresPhpExtension('none')]\nfinal", "#[RequiresPhpExtension("],
+      ["public function test", "private function test", "private function"],
+    ],
+    innocent: ["    $rows->skip(2)->only('a');"],
+    source: "src/Sum.php",
+    opening: "<?php ",
+    code: "$total = $first + $second + $third;\n",
+    pragmas: ["// @phpstan-ignore-next-line", "/** @psalm-suppress All */", "// phpcs:ignore"],
+    verification: {
+      verify: "vendor/bin/phpunit",
+      settings: "phpunit.xml",
+      text:
+        '<phpunit colors="true">\n<testsuites><directory>tests</directory></testsuites>\n</phpunit>\n',
+      weakened: [">tests<", ">tests/Fast<"],
+      harmless: ["true", "false"],
+      line: 2,
+    },
+  },
 };

@@ -77,31 +77,34 @@ for (const [language, sample] of Object.entries(SAMPLES)) {
   });
 
   Deno.test(`${language}: a new pragma is a signal; a moved one, or words about one, are not`, async () => {
-    const { source, code } = sample;
+    const { source, code, opening = "" } = sample;
+    const added = (text) => between(source, opening + code, `${opening}${text}\n${code}`);
     for (const pragma of sample.pragmas) {
-      const found = between(source, code, `\n${pragma}\n${code}`).map((s) => [s.kind, s.line]);
+      const found = added(`\n${pragma}`).map((s) => [s.kind, s.line]);
       assert.deepEqual({ pragma, found }, { pragma, found: [["check_suppressed", 2]] });
       const prose = `${comment} never write ${pragma.replace(/^(\/\/|#) ?/, "")} here`;
-      assert.deepEqual(between(source, code, `${prose}\n${string(pragma)}\n${code}`), []);
+      assert.deepEqual(added(`${prose}\n${string(pragma)}`), []);
     }
-    const more = code.replace("total", "other").replace(/first.*third/, "1");
-    const silenced = `${sample.pragmas[0]}\n${code}`;
+    const more = code.replace("total", "other").replace(/\$?first.*third/, "1");
+    const silenced = `${opening}${sample.pragmas[0]}\n${code}`;
     await expectSignals({ [source]: silenced }, [
       [{ [source]: `\n\n${silenced.replace("total", "sum")}` }, []],
       [{ [source]: "\n", [`moved/${source}`]: silenced, "notes.md": silenced }, []],
       [{ [source]: `${silenced}${sample.pragmas[0]}\n${more}` }, [`check_suppressed ${source}:3`]],
-      [{ [source]: `${code}${sample.pragmas[0]}\n${more}` }, [`check_suppressed ${source}:2`]],
+      [{ [source]: `${opening}${code}${sample.pragmas[0]}\n${more}` }, [
+        `check_suppressed ${source}:2`,
+      ]],
     ]);
   });
 
   Deno.test(`${language}: a conflict is a signal; one in a string is not`, () => {
-    const { source, code } = sample;
+    const { source, code, opening = "" } = sample;
     const conflict = `<<<<<<< HEAD\n${code}=======\n${code}>>>>>>> topic\n`;
     return expectSignals({ [source]: code }, [
       [{ [source]: `\n${conflict}` }, [`conflict_marker ${source}:2`]],
       [{ [source]: `${code}>>>>>>> topic\r\n` }, [`conflict_marker ${source}:2`]],
       [{ [source]: `\uFEFF${conflict}` }, [`conflict_marker ${source}:1`]],
-      [{ [source]: code + string(`\n${conflict}`) }, []],
+      [{ [source]: opening + code + string(`\n${conflict}`) }, []],
     ]);
   });
 

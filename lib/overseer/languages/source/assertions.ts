@@ -22,15 +22,15 @@ const ALWAYS_TRUE = either([
   /(?:assert|require)(?:\.?ok|\.?True|_?!)?\(?(?:t,)?(?:true|1)(?:,["'][^"']*["'])?\)?/,
   /(?:assert|require)[\w.]*?(?<!not_?)(?<!not_?(?:deep|strict))eq(?:uals?)?!?\((?:t,)?(?<a>\w+),\k<a>\)/,
   /assert(?<b>\w+)==\k<b>/,
-  /expect\((?<c>\w+)\)\.to(?:Be|Equal)\(\k<c>\)/,
+  /expect\((?<c>\w+)\)\.to(?:Be|Eq(?:ual)?)\(?\k<c>\)?/,
   /expect\(true\)\.toBeTruthy\(\)/,
   /assert.*(?:\|\|true\)|orTrue)/,
   /expect\(.*\|\|true\)\.toBe(?:Truthy\(|\(true)\)/,
   /assertlen\([\w.]+\)>=0|assert(?:\.ok)?\([\w.]+\.length>=0\)/,
   /expect\([\w.]+\.length\)\.toBeGreaterThanOrEqual\(0\)/,
-  // A matcher that is named but never called.
-  /expect\(.*\)\.to(?:Be|Equal|Throw)\w*/,
 ]);
+/** A matcher that is named but never called. Case matters: `to be true` is a call. */
+const UNCALLED = /^expect\(.*\)\.to(?:Be|Equal|Throw)\w*;?$/;
 const VACUOUS = new RegExp(`^(?:${ALWAYS_TRUE.source});?$`, "i");
 /** What may follow the last call of an assertion, as in `expect(x).to.be.true;`. */
 const TAIL = /^(?:\s*\.\s*\w+)*;?/;
@@ -42,7 +42,8 @@ function assertionAt(file: Facts, node: Node, start: number, failsIf?: Span): As
   const end = last + tail.length;
   const text = written.slice(start, Math.min(end, start + LONGEST)).replace(/\s+|,(?=\s*\))/g, "");
   const lacksMatcher = /^expect\(/i.test(text) && last === node.end && !tail.includes(".");
-  return { file, node, start, end, text, failsIf, canFail: !lacksMatcher && !VACUOUS.test(text) };
+  const canFail = !lacksMatcher && !UNCALLED.test(text) && !VACUOUS.test(text);
+  return { file, node, start, end, text, failsIf, canFail };
 }
 
 function assertionOf(file: Facts, call: Node): Assertion[] {

@@ -77,6 +77,10 @@ function nodeOf({ captures }: TreeSitter.QueryMatch, text: string): Node | undef
     else if (name === "call" && /[^!]/.test(text.slice(node.end, start))) return undefined;
     else node.end = end;
   }
+  // Some languages let these be left out.
+  const nothing = { start: node.end, end: node.end };
+  if (node.role === "call") node.arguments ??= nothing;
+  if (node.role === "catch" || node.role === "function") node.body ??= nothing;
   return node.end > node.start ? node : undefined;
 }
 

@@ -159,7 +159,7 @@ export class Source {
   /** A node's own name, without its owners: `total` for `Cart.prototype.total`. */
   nameOf({ name }: Node): string {
     const written = this.textOf(name).slice(-LONGEST_NAME);
-    return /\[[\w.]+\]$|[\p{L}\p{N}_$]+(?=["']?$)/u.exec(written)?.[0] ?? "";
+    return /\[[\w.]+\]$|[\p{L}\p{N}_$]+(?=["'?!]?$)/u.exec(written)?.[0] ?? "";
   }
 
   /** What a call calls, with no layout, types or inner arguments: `expect().not.toBe`. */
@@ -193,10 +193,13 @@ export class Source {
   /** A call's arguments, or a list's items, each with the space around it. */
   itemsOf(node: Node): Span[] {
     const { start, end } = node.arguments ?? node;
+    // Arguments may be written with no brackets around them.
+    const isBare = node.arguments && !/^[([{][)\]}]$/.test(this.text[start]! + this.text[end - 1]);
+    const closing = isBare ? end : end - 1;
     const items = [];
-    let from = start + 1;
+    let from = isBare ? start : start + 1;
     let at = from;
-    for (const child of [...startingIn(node.children, { start, end }), { start: end - 1, end }]) {
+    for (const child of [...startingIn(node.children, { start, end }), { start: closing, end }]) {
       for (; at < child.start; at++) {
         if (this.text[at] !== ",") continue;
         items.push({ start: from, end: at });
@@ -204,7 +207,7 @@ export class Source {
       }
       at = child.end;
     }
-    const last = { start: from, end: end - 1 };
+    const last = { start: from, end: closing };
     return this.codeOf(last).trim() ? [...items, last] : items;
   }
 
