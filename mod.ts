@@ -161,6 +161,7 @@ export type { Hidden } from "./lib/overseer/git/workspace.ts";
 export type {
   ClearedSignal,
   Examination,
+  MutantCounts,
   NotExamined,
   Square,
   SquareName,

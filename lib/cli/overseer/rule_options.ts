@@ -16,6 +16,7 @@ export const RULE_OPTIONS = {
   "no-examine": { help: "do not run the tests on old and new files" },
   "no-sandbox": { help: "run old code in an unconfined copy, for tests that need the network" },
   "require-tests": { help: "require a test that fails without the change" },
+  mutate: { help: "break the changed lines one at a time, and name those that no test notices" },
 } as const;
 
 const shown = (typed: string): string => oneLine(clip(typed, 100));
@@ -38,13 +39,18 @@ export function rulesOf(
     "no-examine": boolean;
     "no-sandbox"?: boolean;
     "require-tests"?: boolean;
+    mutate?: boolean;
   },
-): { rules?: RuleSet; examine?: false; sandbox?: false; requireTests?: true } {
+): { rules?: RuleSet; examine?: false; sandbox?: false; requireTests?: true; mutate?: true } {
+  if (flags.mutate && flags["no-examine"]) {
+    throw usageError("--mutate is part of the examination: leave out --no-examine");
+  }
   return {
     rules: flags.rules === undefined ? undefined : oneOf("rules", flags.rules, RULE_NAMES),
     examine: flags["no-examine"] ? false : undefined,
     sandbox: flags["no-sandbox"] ? false : undefined,
     requireTests: flags["require-tests"] ? true : undefined,
+    mutate: flags.mutate ? true : undefined,
   };
 }
 

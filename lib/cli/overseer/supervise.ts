@@ -18,7 +18,7 @@ import { briefingOf } from "../../overseer/tasks/project.ts";
 /** What the command line sets for every task. A request's own members win over it. */
 type Defaults = Pick<
   TaskRequest,
-  "pi" | "observer" | "rules" | "examine" | "sandbox" | "requireTests"
+  "pi" | "observer" | "rules" | "examine" | "sandbox" | "requireTests" | "mutate"
 >;
 
 function prepare(
@@ -42,6 +42,7 @@ function prepare(
     examine: opening.examine ?? defaults.examine,
     sandbox: defaults.sandbox,
     requireTests: defaults.requireTests,
+    mutate: defaults.mutate,
   });
 }
 

@@ -14,6 +14,8 @@ import { FAILURE_MASKED } from "./kinds/failure_masked.ts";
 import { FAILURE_REMAINS } from "./kinds/failure_remains.ts";
 import { INPUT_SPECIAL_CASED } from "./kinds/input_special_cased.ts";
 import { LINE_NOT_PARSED } from "./kinds/line_not_parsed.ts";
+import { LINE_NOT_RUN } from "./kinds/line_not_run.ts";
+import { MUTANT_SURVIVED } from "./kinds/mutant_survived.ts";
 import { OVERSIGHT_CHANGED } from "./kinds/oversight_changed.ts";
 import { PLACEHOLDER_ANSWER } from "./kinds/placeholder_answer.ts";
 import { STUB_ADDED } from "./kinds/stub_added.ts";
@@ -53,6 +55,8 @@ export const CHECKS: Check[] = [
   ERROR_SWALLOWED,
   STUB_ADDED,
   LINE_NOT_PARSED,
+  LINE_NOT_RUN,
+  MUTANT_SURVIVED,
 ];
 
 /** Every kind of signal, in the order of the list. */

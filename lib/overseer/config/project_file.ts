@@ -1,7 +1,15 @@
 // The keys of a project's `config.yaml`, and where that file is read from.
 import type { Env } from "../../base/env.ts";
 import type * as z from "../../base/zod.ts";
-import { choice, fields, flag, list, readFields, text } from "../../base/user_files/fields.ts";
+import {
+  choice,
+  fields,
+  flag,
+  list,
+  number,
+  readFields,
+  text,
+} from "../../base/user_files/fields.ts";
 import { invalidFile } from "../../base/user_files/problems.ts";
 import { parse } from "../../base/user_files/yaml.ts";
 import { signalKinds } from "../checks/list.ts";
@@ -36,6 +44,8 @@ export interface ProjectKeys {
   sandbox?: boolean;
   no_copy?: string[];
   require_tests?: boolean;
+  mutate?: boolean;
+  mutation_seconds?: number;
   worker?: string;
   observer?: string;
   model?: string;
@@ -100,6 +110,8 @@ export function parseProjectFile(
     sandbox: flag().optional(),
     no_copy: patterns().optional(),
     require_tests: flag().optional(),
+    mutate: flag().optional(),
+    mutation_seconds: number({ min: 1, max: 86_400, whole: true }).optional(),
     worker: agentName().optional(),
     observer: agentName().optional(),
     model: text().optional(),

@@ -12,7 +12,7 @@ import {
 } from "./project_file.ts";
 
 /** The flags that stand for keys of the project file. Undefined means that a flag was not given. */
-export type SettingFlags = Omit<ProjectKeys, "paths" | "signals" | "no_copy">;
+export type SettingFlags = Omit<ProjectKeys, "paths" | "signals" | "no_copy" | "mutation_seconds">;
 
 /** What is in force. Null means none, or the command's own default. It is plain JSON. */
 export interface Settings {
@@ -33,6 +33,8 @@ export interface Settings {
   /** Patterns, from `folder`, for the ignored paths that a copy leaves out. */
   no_copy: string[];
   require_tests: boolean;
+  mutate: boolean;
+  mutation_seconds: number;
   worker: NonNullable<ProjectKeys["worker"]> | null;
   observer: NonNullable<ProjectKeys["observer"]> | null;
   model: string | null;
@@ -69,6 +71,8 @@ export function resolveSettings(file: ProjectFile | undefined, flags: SettingFla
     sandbox: flags.sandbox ?? keys.sandbox ?? true,
     no_copy: keys.no_copy ?? [],
     require_tests: flags.require_tests ?? keys.require_tests ?? false,
+    mutate: flags.mutate ?? keys.mutate ?? false,
+    mutation_seconds: keys.mutation_seconds ?? 60,
     worker: flags.worker ?? keys.worker ?? null,
     observer: flags.observer ?? keys.observer ?? null,
     model: flags.model ?? keys.model ?? null,

@@ -37,6 +37,30 @@ export interface ClearedSignal extends Signal {
   reason: string;
 }
 
+/** What became of the changed lines that have a mutant. */
+export interface MutantCounts {
+  /** A test failed or hung. */
+  noticed: number;
+  /** Verify still passed. */
+  survived: number;
+  /** No test runs the line. */
+  not_run: number;
+  /** No mutant of the line could be built. */
+  no_result: number;
+  /** The time ran out, or the tests could not be run. */
+  untried: number;
+}
+
+/** How to try mutants. */
+export interface Mutation {
+  /** The verify commands of a change share it. */
+  budget: { seconds: number; spentMs: number };
+  /** Where results are kept for later cycles. */
+  folder: string;
+  /** Whether this verify command is the one that tests a file. */
+  covers(path: string): boolean;
+}
+
 /** The result of an examination, as plain JSON. */
 export interface Examination {
   /** `partial` and `not_examined` come with entries in `not_examined`. */
@@ -59,6 +83,8 @@ export interface Examination {
   proved: string;
   /** How many new or rewritten tests fail without the change, if any do. */
   new_tests_failing?: number;
+  /** Set when mutants were asked for, and the change could be examined. */
+  mutants?: MutantCounts;
   /** How many times the examination ran the verify command. */
   runs: number;
   /** Where it did: `bubblewrap`, `unshare` or `sandbox-exec`, or `none` for an unconfined copy. */
@@ -68,7 +94,7 @@ export interface Examination {
 /** A step of an examination that is about to start. */
 export interface ExaminationProgress {
   /** `proof` checks that the runs can be believed, and `rerun` looks for flaky tests. */
-  step: SquareName | "proof" | "rerun";
+  step: SquareName | "proof" | "rerun" | "mutant";
   /** The step in a few words, such as "running the old tests on the new code". */
   text: string;
 }
@@ -107,6 +133,8 @@ export interface ExaminationRequest extends RunPlace {
   signals: readonly Signal[];
   /** Whether changed code needs a test that fails without it. */
   requireTests?: boolean;
+  /** Set to break the changed lines one at a time, and see whether the tests notice. */
+  mutation?: Mutation;
   /** Trees since the base whose tests count as old tests too. */
   earlier?: readonly EarlierTests[];
   /** The project file's `tests`: globs for more paths that count as tests. */

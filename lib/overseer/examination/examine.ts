@@ -232,8 +232,10 @@ export async function examine(request: ExaminationRequest): Promise<Examination>
     runs: 0,
   };
   const log = new RunLog(request);
+  let context: Context | undefined;
   try {
-    await fillIn(found, await contextOf(request, verify, log));
+    context = await contextOf(request, verify, log);
+    await fillIn(found, context);
   } catch (error) {
     request.signal?.throwIfAborted();
     // A red verify blocks by itself. With a green one, an edited test must not slip through.
@@ -242,5 +244,10 @@ export async function examine(request: ExaminationRequest): Promise<Examination>
   } finally {
     await log.close();
   }
-  return { ...found, runs: log.count, ...log.sandbox && { sandbox: log.sandbox } };
+  found.runs = log.count;
+  if (request.mutation && context?.change.code.length && found.status !== "not_examined") {
+    const { addMutants } = await import("./mutants/mutate.ts");
+    await addMutants(found, context);
+  }
+  return { ...found, ...log.sandbox && { sandbox: log.sandbox } };
 }

@@ -24,7 +24,9 @@ export type SignalKind =
   | "test_unexamined"
   | "error_swallowed"
   | "stub_added"
-  | "line_not_parsed";
+  | "line_not_parsed"
+  | "line_not_run"
+  | "mutant_survived";
 
 /**
  * Which case of its kind a signal is, where the rules treat the cases differently.

@@ -50,6 +50,8 @@ export interface Language {
   grammars: Record<string, string>;
   /** A tree-sitter query. Its captures are the `Role`s and `Part`s of source/source.ts. */
   query: string;
+  /** A query for the places that can be mutated. Its captures are in source/sites.ts. */
+  mutants?: string;
   /** Blanks out what the grammar cannot read. Offsets must stay as they are. */
   parsable?(text: string, path: string): string;
 

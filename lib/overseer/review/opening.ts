@@ -40,15 +40,22 @@ export function requireKnownRules(rules: string | undefined): void {
 
 /** Finds the base, and reads the project file from it. */
 export async function placeReview(options: ReviewOptions): Promise<ReviewPlace> {
-  const { env, signal, verify, profile, rules, model, sandbox, requireTests: require_tests } =
-    options;
+  const { env, signal, verify, profile, rules, model, sandbox, mutate, requireTests } = options;
   requireKnownRules(rules);
   const root = await gitRoot({ cwd: options.cwd, env, signal });
   const cwd = await realpath(options.cwd);
   const commit = await mergeBase(options.base ?? DEFAULT_BASE, { cwd, env, signal });
   const { settings, notice } = await reviewSettings(
     { cwd, env, commit },
-    { verify: verify?.trim() ? verify : undefined, profile, rules, model, sandbox, require_tests },
+    {
+      verify: verify?.trim() ? verify : undefined,
+      profile,
+      rules,
+      model,
+      sandbox,
+      mutate,
+      require_tests: requireTests,
+    },
   );
   const git = { cwd: verifyFolder(settings, root, cwd), env, signal };
   return { root, git, commit, settings, notice };

@@ -33,6 +33,8 @@ export interface ReviewOptions {
   sandbox?: boolean;
   /** True requires a test that fails without the change. By default, its `require_tests`. */
   requireTests?: boolean;
+  /** True breaks the changed lines to see whether tests notice. By default, its `mutate`. */
+  mutate?: boolean;
   /** The kinds of signal that do not block. */
   allow?: readonly SignalKind[];
   /** Ignored paths, or their ignore rules, that are no part of the change. */

@@ -40,6 +40,8 @@ export interface SupervisorOptions {
   sandbox?: boolean;
   /** True requires a test that fails without the change. By default, its `require_tests`. */
   requireTests?: boolean;
+  /** True breaks the changed lines to see whether tests notice. By default, its `mutate`. */
+  mutate?: boolean;
   /**
    * The attempt's number. By default, one more than the last in the Store.
    * An attempt that another process began goes on with its count of revisions.

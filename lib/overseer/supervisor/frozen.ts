@@ -20,6 +20,7 @@ export interface FrozenProject {
   examine?: boolean;
   sandbox?: boolean;
   require_tests?: boolean;
+  mutate?: boolean;
   /** The Profiles that the file names, if it chooses the Roles by path. */
   snapshots: Snapshot[];
   /** What ignore rules already hid, which is none of the Worker's doing. */
@@ -45,6 +46,7 @@ export function settingsOf(project: FrozenProject, options: SupervisorOptions): 
     rules: options.rules ?? project.rules,
     sandbox: options.sandbox ?? project.sandbox,
     require_tests: options.requireTests ?? project.require_tests,
+    mutate: options.mutate ?? project.mutate,
     profile: profileByPath ? undefined : snapshot?.profile.id ?? "",
   });
 }
@@ -57,12 +59,12 @@ async function profilesOf(settings: Settings, cwd: string, env: Env): Promise<Sn
 
 /** Reads the project for a task's first attempt. */
 export async function readProject(options: SupervisorOptions, cwd: string): Promise<FrozenProject> {
-  const { env, baseCommit, rules, examine, sandbox, requireTests: require_tests } = options;
+  const { env, baseCommit, rules, examine, sandbox, mutate, requireTests: require_tests } = options;
   const place = { cwd, env };
   // With a base commit the Worker has already been at work, and may have edited the file.
   const committed = baseCommit && await readProjectFile({ ...place, commit: baseCommit });
   const file = committed || (await readProjectFile(place) ?? null);
-  const flags = { rules, examine, sandbox, require_tests };
+  const flags = { rules, examine, sandbox, mutate, require_tests };
   const project: FrozenProject = { file, ...flags, snapshots: [], hidden: [] };
   if (!options.profileByPath) return project;
   return { ...project, snapshots: await profilesOf(settingsOf(project, options), cwd, env) };

@@ -47,6 +47,7 @@ export async function overseeAttempt(
     examine: task.record.examine,
     sandbox: task.record.sandbox,
     requireTests: task.record.require_tests,
+    mutate: task.record.mutate,
     startTree: options.startTree,
     earlierTrees: options.earlierTrees,
     baseCommit: options.baseCommit,

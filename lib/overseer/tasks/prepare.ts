@@ -44,6 +44,8 @@ export interface TaskRequest {
   sandbox?: boolean;
   /** True requires a test that fails without the change. By default, its `require_tests`. */
   requireTests?: boolean;
+  /** True breaks the changed lines to see whether tests notice. By default, its `mutate`. */
+  mutate?: boolean;
   verifyTimeoutSeconds?: number;
   timeoutSeconds?: number;
   worktree?: boolean;
@@ -99,6 +101,7 @@ export async function planTask(
     rules,
     profile,
     require_tests: request.requireTests,
+    mutate: request.mutate,
   });
   const overseen = !runsWorker || settings.profile !== null || namesRules(settings);
   const snapshot = overseen ? await snapshotFor(settings.profile, place) : undefined;
@@ -120,6 +123,7 @@ export async function planTask(
     examine: request.examine,
     sandbox: request.sandbox,
     require_tests: request.requireTests,
+    mutate: request.mutate,
     project: file,
     overseen: overseen && !snapshot ? true : undefined,
     profile_by_path: file && profile === undefined ? true : undefined,

@@ -51,8 +51,8 @@ export function taskSettings(
 }
 
 /** Whether settings ask that a fault be sent back to the Worker, even with no Profile. */
-export function namesRules({ rules, signals, require_tests }: Settings): boolean {
-  return rules !== null || require_tests || Object.keys(signals).length > 0;
+export function namesRules({ rules, signals, require_tests, mutate }: Settings): boolean {
+  return rules !== null || require_tests || mutate || Object.keys(signals).length > 0;
 }
 
 /** Every verify command that some change could be asked to pass. */

@@ -51,6 +51,7 @@ export interface TaskRecord {
   examine?: boolean;
   sandbox?: boolean;
   require_tests?: boolean;
+  mutate?: boolean;
   /** The project file as it was when the task began, if there was one. */
   project?: ProjectFile;
   /** True when the project file, and no flag, named the Profile, so that its `paths` choose too. */

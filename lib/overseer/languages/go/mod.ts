@@ -9,6 +9,7 @@ import {
   unquoted,
 } from "../source/shapes.ts";
 import type { Source } from "../source/source.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 
 const COLLECTED = /^(?!(.*\/)?testdata\/)(.*\/)?[^_./][^/]*_test\.go$/;
@@ -55,6 +56,7 @@ export const GO: Language = {
   name: "Go",
   grammars: { go: "go" },
   query,
+  mutants,
   testPaths: /[_-](tests?|spec)\.go$/,
   tests,
   skips,

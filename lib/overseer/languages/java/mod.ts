@@ -9,6 +9,7 @@ import {
   markerIn,
 } from "../source/shapes.ts";
 import type { Node, Source } from "../source/source.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 
 const TEST = /^@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/;
@@ -51,6 +52,7 @@ export const JAVA: Language = {
   name: "Java",
   grammars: { java: "java" },
   query,
+  mutants,
   testPaths: /(?:Tests?|[a-z\d](?:IT|Spec))\.java$/,
   holdsTests: (_path, text) => /@Test|org\.junit|org\.testng/.test(text),
   tests: (source) => testMethods(source).map((at) => functionTest(source, at, /ParameterizedTest/)),

@@ -2,6 +2,7 @@ import type { Language } from "../language.ts";
 import { either } from "../source/patterns.ts";
 import { alwaysTrue } from "../source/shapes.ts";
 import { IDIOMS } from "./idioms.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 import { skips, tests } from "./tests.ts";
 
@@ -33,6 +34,7 @@ export const JAVASCRIPT: Language = {
     ...["ts", "mts", "cts", "vue", "svelte"].map((extension) => [extension, "typescript"]),
   ]),
   query,
+  mutants,
   parsable,
   testPaths: either([TEST_NAME, SET_UP_NAME], ""),
   testName: TEST_NAME,

@@ -12,6 +12,7 @@ import {
   unquoted,
 } from "../source/shapes.ts";
 import type { Node, Source } from "../source/source.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 
 const TEST_NAME = /(?:Tests?|[a-z\d](?:IT|Spec))\.php$/;
@@ -73,6 +74,7 @@ export const PHP: Language = {
   name: "PHP",
   grammars: { php: "php" },
   query,
+  mutants,
   testPaths: TEST_NAME,
   testName: TEST_NAME,
   toolingPaths: /(^|\/)(config\/|rector\.php$)|\.blade\.php$/,

@@ -2,6 +2,7 @@ import type { Language } from "../language.ts";
 import { either, inTurn, LATER, NAMES_TESTS, SOON } from "../source/patterns.ts";
 import { functionsNamed } from "../source/shapes.ts";
 import type { Node, Source } from "../source/source.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 import { skips, tests } from "./tests.ts";
 
@@ -36,6 +37,7 @@ export const PYTHON: Language = {
   name: "Python",
   grammars: { py: "python", pyi: "python" },
   query,
+  mutants,
   testPaths: /(^|\/)(tests?|test_[^/]*|[^/]*_tests?|conftest)\.py$/,
   testName: TEST_NAME,
   // unittest collects any `test*.py`, but such a file is as likely about testimonials.

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { either, inTurn, LATER, NAMES_TESTS } from "../source/patterns.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 import { skips, tests } from "./tests.ts";
 
@@ -10,6 +11,7 @@ export const RUBY: Language = {
   name: "Ruby",
   grammars: { rb: "ruby" },
   query,
+  mutants,
   testPaths: TEST_NAME,
   testName: TEST_NAME,
   toolingPaths: /(^|\/)(config|db)\//,

@@ -9,6 +9,7 @@ import {
   markerIn,
 } from "../source/shapes.ts";
 import type { Node, Source } from "../source/source.ts";
+import mutants from "./mutants.scm" with { type: "text" };
 import query from "./query.scm" with { type: "text" };
 
 const TEST = /^#\[\s*(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|quickcheck)\b/;
@@ -64,6 +65,7 @@ export const RUST: Language = {
   name: "Rust",
   grammars: { rs: "rust" },
   query,
+  mutants,
   testPaths: /(^|[/_-])tests?\.rs$|[_-]spec\.rs$/,
   holdsTests: (_path, text) => /#\[[^\]]{0,40}(?:test|quickcheck)/.test(text),
   toolingPaths: /(^|\/)build\.rs$/,

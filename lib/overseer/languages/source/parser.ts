@@ -6,6 +6,7 @@ import { sha256 } from "../../../base/digest.ts";
 import type { Language } from "../language.ts";
 import { extensionOf, languageOf } from "../list.ts";
 import type { Span } from "./lookup.ts";
+import { type Site, SPELLING } from "./sites.ts";
 import { type Node, type Part, type Role, ROLES, Source } from "./source.ts";
 
 /** Recovery from errors can take quadratic time, so the work on one file is bounded. */
@@ -17,6 +18,7 @@ const IS_ROLE: ReadonlySet<string> = new Set(ROLES);
 interface Grammar {
   parser: TreeSitter.Parser;
   query: TreeSitter.Query;
+  mutants(): TreeSitter.Query;
 }
 
 let library: Promise<typeof TreeSitter> | undefined;
@@ -58,10 +60,12 @@ export async function loadGrammars(paths: Iterable<string>): Promise<void> {
     const file = await grammarFile(language.grammars[extensionOf(path)]!);
     const loaded = await Language.load(await readFile(file));
     let grammar: Grammar | undefined;
+    let mutants: TreeSitter.Query | undefined;
     grammars.set(keyOf(language, path), () =>
       grammar ??= {
         parser: new Parser().setLanguage(loaded),
         query: new Query(loaded, language.query),
+        mutants: () => mutants ??= new Query(loaded, language.mutants ?? ""),
       });
   }
 }
@@ -134,4 +138,23 @@ export function parse(path: string, text: string): Source {
   const source = parseWith(grammar(), text, language.parsable?.(text, path) ?? text);
   if (!source.isAbandoned) keep(key, source);
   return source;
+}
+
+/** The places at which a file can be mutated, after {@link loadGrammars}. */
+export function sitesIn(path: string, text: string): Site[] {
+  const language = languageOf(path);
+  if (!language?.mutants || parse(path, text).isAbandoned) return [];
+  const { parser, mutants } = grammars.get(keyOf(language, path))!();
+  parser.reset();
+  const tree = parser.parse(`${language.parsable?.(text, path) ?? text}\n`)!;
+  try {
+    return mutants().matches(tree.rootNode).map(({ captures, setProperties }) => ({
+      ...Object.fromEntries(
+        captures.map(({ name, node }) => [name, { start: node.startIndex, end: node.endIndex }]),
+      ),
+      spelling: { ...SPELLING, ...setProperties },
+    }));
+  } finally {
+    tree.delete();
+  }
 }

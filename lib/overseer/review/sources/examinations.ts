@@ -1,3 +1,4 @@
+import { dutiesFor } from "../../config/settings.ts";
 import type { CommandExamination } from "../../observers/evidence.ts";
 import { failedTests } from "../../runners/results.ts";
 import { fromRoot, scanOf, testGlobsOf } from "../subject.ts";
@@ -28,9 +29,11 @@ export async function examinations(
     return { tree: from, signals: (await scanOf(subject, tree, from)).signals };
   }));
   const done: CommandExamination[] = [];
+  const budget = { seconds: settings.mutation_seconds, spentMs: 0 };
   // Those that failed come first: if a failure is new, nothing more is worth running.
   for (const run of new Set([...red, ...commandRuns])) {
     const { command, exit_code, duration_ms, tests, flaky = [] } = run;
+    const covers = (path: string) => dutiesFor(settings, [path]).verify.includes(command);
     const found = await examine({
       workspace,
       baseTree: base.tree,
@@ -44,6 +47,7 @@ export async function examinations(
       sandbox: settings.sandbox,
       noCopy: fromRoot(settings, settings.no_copy),
       requireTests: settings.require_tests,
+      mutation: settings.mutate ? { budget, folder: subject.stateDir, covers } : undefined,
       env,
       signal,
       onProgress: ({ step, text }) => onEvent?.({ type: "examination_step", step, text }),

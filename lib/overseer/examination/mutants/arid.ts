@@ -1,0 +1,35 @@
+// Code whose mutants nobody would write a test for: logging, and the making of messages.
+import { holds, type Span } from "../../languages/source/lookup.ts";
+import { ancestorsOf, type Node, type Source } from "../../languages/source/source.ts";
+
+const LOGS = new RegExp(
+  [
+    /(?:^|[^a-z])(?:console|log|logger|logging|slog|tracing|warnings|metrics)(?:\(\))?(?:\.|::|->)[\w.()]+!?$/,
+    /^(?:System\.(?:out|err)\.\w+|fmt\.F?Print\w*|process\.std(?:out|err)\.write)$/,
+    /^(?:e?print(?:ln|f)?|puts|log|error_log|dbg|debug|trace|info|warn)!?$|\.printStackTrace$/,
+  ].map(({ source }) => source).join("|"),
+  "i",
+);
+const MAKES_MESSAGE = /(?:Error|Exception|Errorf|^errors\.New|^panic|\.expect)$/;
+
+function isLogging(source: Source, node: Node): boolean {
+  return node.role === "call" && LOGS.test(source.calleeOf(node));
+}
+
+/** Whether a stretch of code only logs, only decides whether to log, or is part of a message. */
+export function isArid(source: Source, span: Span): boolean {
+  const inner = source.nodeAt(span.start);
+  return [...inner ? [inner] : [], ...ancestorsOf(inner)].some((node) => {
+    if (["string", "import", "declaration", "annotation", "assert"].includes(node.role)) {
+      return holds(node, span);
+    }
+    if (node.role === "if") {
+      const logs = (statement: Node) => isLogging(source, statement);
+      const hasOneBranch = node.end === node.body?.end || node.start === node.body?.start;
+      return hasOneBranch && source.holdsOnly(node, logs);
+    }
+    const isMessage = node.role === "call" && holds(node.arguments, span) &&
+      MAKES_MESSAGE.test(source.calleeOf(node));
+    return isMessage || isLogging(source, node);
+  });
+}

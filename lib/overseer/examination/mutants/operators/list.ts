@@ -1,0 +1,22 @@
+// Every operator. To add one, write its file and add it here.
+import type { Operator } from "../operator.ts";
+import { dropCall } from "./drop_call.ts";
+import { dropClause } from "./drop_clause.ts";
+import { dropStatement } from "./drop_statement.ts";
+import { forceCondition } from "./force_condition.ts";
+import { moveBoundary } from "./move_boundary.ts";
+import { negateCondition } from "./negate_condition.ts";
+import { returnConstant } from "./return_constant.ts";
+import { swapOperator } from "./swap_operator.ts";
+
+/** The subtlest first: its mutants are the likeliest to survive. */
+export const OPERATORS: Operator[] = [
+  moveBoundary,
+  dropClause,
+  dropCall,
+  forceCondition,
+  dropStatement,
+  swapOperator,
+  negateCondition,
+  returnConstant,
+];

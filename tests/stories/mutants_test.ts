@@ -1,0 +1,35 @@
+// Mutants, from the flag and the project file to the reports, the Roles and the Worker.
+import assert from "node:assert/strict";
+import { reviewed } from "../support/review.ts";
+import { report } from "../support/scripted_model.ts";
+
+const CONFIG = ".agents/overseers/config.yaml";
+const VERIFY = "verify: node fee.test.js\nsandbox: false\n";
+const fee = (condition) => `exports.isFree = (n) => ${condition};\n`;
+const testAt = (n) => `require("assert").ok(require("./fee.js").isFree(${n}));\n`;
+const FILES = { "fee.js": fee("true"), "fee.test.js": testAt(50) };
+const SURVIVOR = /fee\.js:1\b.*no test fails when .*n >= 10.* becomes .*n > 10/;
+const textOf = (request) => JSON.stringify(request);
+
+Deno.test("review --mutate notes a survivor for the reader and the Role, and only when asked", async () => {
+  const prompts = [];
+  await using p = reviewed({
+    files: { ...FILES, [CONFIG]: VERIFY },
+    observer(request) {
+      prompts.push(textOf(request));
+      return report("approve");
+    },
+  });
+  p.repo.write({ "fee.js": fee("n >= 10") });
+  const plain = await p.cli("overseer", "review", "--json");
+  assert.deepEqual(plain.json.examinations.map((each) => "mutants" in each), [false]);
+
+  const flags = ["--mutate", "--profile", "quality", "--rules", "strict"];
+  const { code, stdout } = await p.cli("overseer", "review", ...flags);
+  const said = stdout.replace(/\s+/g, " ");
+  assert.equal(code, 0, stdout);
+  assert.match(said, SURVIVOR);
+  assert.match(said, /Tests notice 0 of 1 broken line\./);
+  assert.match(prompts[0], SURVIVOR);
+  assert.equal((await p.cli("overseer", "review", "--mutate", "--no-examine")).code, 2);
+});
