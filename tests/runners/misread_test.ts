@@ -80,6 +80,28 @@ Deno.test("what a test prints is not taken for a result, of its own runner or of
   assert.deepEqual([lines, tests.unfinished], [["TestLoud: passed", "loud: passed"], []]);
 });
 
+Deno.test("Go's log has what failing tests logged, and not what passing ones did", async () => {
+  using s = scratch();
+  const { run } = project(s, {
+    ...PROJECTS.go.files,
+    "a_test.go": `package lib
+import "testing"
+func TestRows(t *testing.T) {
+  t.Run("bad", func(t *testing.T) { t.Parallel(); t.Error("wanted 2\\ngot 0") })
+  t.Run("good", func(t *testing.T) { t.Parallel(); t.Log("chatter") })
+}
+func TestFine(t *testing.T) { t.Log("chatter") }
+`,
+    "exits/a_test.go": `package exits
+import ("os"; "testing")
+func TestExits(t *testing.T) { t.Log("last words"); os.Exit(1) }
+`,
+  });
+  const { log } = await run("go test ./...");
+  assert.match(log, /FAIL: TestRows\/bad .*\n.*wanted 2\n +got 0\n[^]*last words/);
+  assert.doesNotMatch(log, /chatter/);
+});
+
 Deno.test("Jest: a test in two projects keeps its identity, and an expected failure is a skip", async () => {
   using s = scratch();
   const projects = [1, 2].map((side) => ({ displayName: `p${side}`, globals: { side } }));

@@ -4,11 +4,10 @@
 #   names     their test functions, or ".*" for all
 [ "$1" = test ] || exec go "$@"
 shift
-added='^ *(=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): )|^PASS$'
 verbose=-v
 case " $* $GOFLAGS " in
   *" -C"* | *" -c "* | *" -list"*) exec go test "$@" ;;
-  *" -v "* | *" -v="* | *" -json "* | *" -test.v"*) verbose='' added='^$.' ;;
+  *" -v "* | *" -v="* | *" -json "* | *" -test.v"*) verbose='' ;;
 esac
 begin
 
@@ -16,6 +15,22 @@ begin
 names_in() {
   grep -Eq '^func \(.*\) Test' "$1" && echo '.*' && return
   sed -En 's/^func ((Test|Example|Fuzz)[^ (]*)\(.*/\1/p' "$1" | grep -vx TestMain || echo '.*'
+}
+
+# Takes out what -v added. That includes what passing tests log, which would bury a failure.
+without_added() {
+  [ "$verbose" ] || { cat; return; }
+  awk '
+    function release(name) { printf "%s", logged[name]; delete logged[name] }
+    /^ *=== (RUN|PAUSE|CONT|NAME) / { test = $3; next }
+    /^ *--- (PASS|SKIP): / { delete logged[$3]; test = ""; next }
+    /^ *--- FAIL: / { print; release($3); test = ""; next }
+    /^PASS$/ { next }
+    /^    / && test != "" { logged[test] = logged[test] $0 "\n"; next }
+    /^(ok|FAIL) *\t/ { for (name in logged) release(name); test = "" }
+    { print }
+    END { for (name in logged) release(name) }
+  '
 }
 
 if [ "$selecting" ]; then
@@ -50,5 +65,5 @@ fi
 {
   go test $verbose "$@"
   echo $? >"$report.code"
-} | tee "$report.log" | grep -a -v -E "$added"
+} | tee "$report.log" | without_added
 finish "$(cat "$report.code")"
