@@ -262,6 +262,7 @@ Deno.test("one changed default is one note, in plain words, and a skip for anoth
     '"a", "b" passed before this change and now fail as they were written: `30` became `60`',
   ]);
   assert.match(found.proved, /2 old tests had to change with the code, and the other 1 passes/);
+  assert.equal(found.new_tests_failing, undefined);
   assert.deepEqual(found.cleared.map(({ kind }) => kind), ["test_skipped"]);
 });
 

@@ -86,8 +86,8 @@ function byTests(comparison: Comparison): string[] {
 /** The count that a report gives as "shown by 2 new tests". */
 export function newTestsFailing(comparison: Comparison): { new_tests_failing?: number } {
   if (!comparison.verify.hasResults) return {};
-  const { added, rewritten } = testsThatNotice(comparison);
-  return added + rewritten > 0 ? { new_tests_failing: added + rewritten } : {};
+  const { added } = testsThatNotice(comparison);
+  return added > 0 ? { new_tests_failing: added } : {};
 }
 
 /** Such as "3 new tests fail without this change; all 91 old tests ran and pass as they were written." */
