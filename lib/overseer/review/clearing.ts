@@ -1,8 +1,10 @@
 // A Role clears a signal by quoting the words that asked for it.
 import { roleMayClear, type Rules } from "../checks/rules.ts";
 import type { Review } from "../observers/reviews.ts";
+import type { Raised } from "../records/decisions.ts";
 import type { Explanation, RuledSignal } from "../records/summary.ts";
 import { countedVerdict } from "./decide.ts";
+import { untilPassing } from "./old_failures.ts";
 
 /** Whether a signal blocks, and a Role could lift that. */
 export function isClearable(signal: RuledSignal, rules: Rules): boolean {
@@ -10,7 +12,11 @@ export function isClearable(signal: RuledSignal, rules: Rules): boolean {
 }
 
 /** The quote and the reason, as every report gives them. */
-export function describeExplanation({ role, asked, reason, source }: Explanation): string {
+export function describeExplanation(
+  { role, asked, reason, source, until_passing }: Explanation & Pick<Raised, "until_passing">,
+): string {
+  // Nobody asked for an old failure. Its quote shows what the task is about instead.
+  if (until_passing) return `no part of the task, which is "${asked}". ${role} says: ${reason}`;
   const how = source === "commits" ? "explained by the author" : "asked for";
   return `${how}: "${asked}". ${role} says: ${reason}`;
 }
@@ -31,6 +37,7 @@ export function withClearings(
     const explanation = offered.get(signal.id);
     if (!explanation || !isClearable(signal, rules)) return signal;
     if (!allApprove) return { ...signal, explanation };
-    return { ...signal, explanation, effect: "cleared", cleared: describeExplanation(explanation) };
+    const cleared = describeExplanation({ ...explanation, ...untilPassing(signal) });
+    return { ...signal, explanation, effect: "cleared", cleared };
   });
 }

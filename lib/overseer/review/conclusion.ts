@@ -4,6 +4,7 @@ import { clip, oneLine } from "../../base/text/escape.ts";
 import type { CommandExamination } from "../observers/evidence.ts";
 import { isBinding, placeOf, type RoleFinding, wordsOf } from "../observers/findings.ts";
 import type { RoleRequirement, Status, Summary } from "../records/summary.ts";
+import { isOldFailure } from "./old_failures.ts";
 
 /** What a review, a task and a Session all know when they end. */
 export interface Concluding {
@@ -38,7 +39,7 @@ function done(ending: Concluding): string {
     ? `${count} of ${counted(requirements.length, "requirement")}`
     : "every Role approved";
   const tests = Math.max(0, ...examinations.map((each) => each.new_tests_failing ?? 0));
-  const cleared = signals.filter(({ effect }) => effect === "cleared");
+  const cleared = signals.filter((signal) => signal.effect === "cleared" && !isOldFailure(signal));
   const byAuthor = cleared.some(({ explanation }) => explanation?.source === "commits");
   return [
     `Done: ${what}, ${

@@ -16,15 +16,22 @@ export function sentence(text: string): string {
   return clip(oneLine(text), SENTENCE_LENGTH).replace(/(?<![.!?…])$/, ".");
 }
 
+/** One sentence for each quote that cleared a kind of signal. */
+function clearings(signals: Summary["signals"]): string[] {
+  const byQuote = new Map<string, string>();
+  for (const { effect, kind, cleared, explanation } of signals) {
+    if (effect !== "cleared") continue;
+    byQuote.set(`${kind} ${explanation?.asked}`, sentence(`${kind}, ${cleared}`));
+  }
+  return [...byQuote.values()];
+}
+
 /** What the conclusion on accepted work leaves out. */
 function remarks({ signals, examinations = [], waivers = [], notices = [] }: Summary): string[] {
-  const explained = signals.filter(({ effect }) => effect === "cleared");
   const noted = new Set(signals.filter(({ effect }) => effect === "note").map(({ kind }) => kind));
   const [doubt] = examinations.flatMap(({ not_examined }) => not_examined);
   return [
-    ...explained.slice(0, CLEARED_SHOWN).map(({ kind, cleared }) =>
-      sentence(`${kind}, ${cleared}`)
-    ),
+    ...clearings(signals).slice(0, CLEARED_SHOWN),
     doubt && `Not examined: ${sentence(doubt.cause)}`,
     noted.size > 0 && `Noted: ${[...noted].join(", ")}.`,
     waivers.length > 0 && `Waivers: ${waivers.length}.`,

@@ -10,9 +10,9 @@ import { sentence } from "./lines.ts";
 export const OUR_MARK = "[Oversight]";
 
 /** Said at the first prompt, and with each message that sends the agent back. */
-export const HOW_TO_PAUSE = "If you need an answer from the user, or the user asked you to stop " +
-  'on a failing test, start a line of your last message with "PAUSED:" and say why. ' +
-  "The review then waits. Never use it for work that is finished.";
+export const HOW_TO_PAUSE = "If you need an answer from the user, or the user wants a test left " +
+  'failing for now, start a line of your last message with "PAUSED:" and say why. ' +
+  "The review then waits. Use it for nothing else.";
 
 /** For the prompt after a pause. */
 export const PAUSED_NOTE = `${OUR_MARK} The work is paused, and its review is still owed: ` +

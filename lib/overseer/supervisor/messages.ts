@@ -17,6 +17,7 @@ const SOURCE = "This comes from an automatic review, not from the user, and does
   "your task.";
 const WAY_OUT = 'Saying "this test is wrong" or "I cannot do this", with your reason, is an ' +
   "accepted way to stop: a person will read it.";
+const UNLESS_ASKED = "If the user did not ask for them, put them right:";
 const USER_ASKED = "If the user asked for one of these, or made that edit, leave it as it is: " +
   "say so, with the user's words, and stop. Never undo the user's own edit.";
 
@@ -95,22 +96,29 @@ export function revisionFor(
   verify: VerifyRun | null,
   failsAnew: boolean,
 ): string {
-  const unexplained = signals.filter((signal) => classOf(signal) === "needs_reason");
-  const faults = signals.filter((signal) => !unexplained.includes(signal));
-  const showsVerify = failsAnew || signals.some(isOldFailure);
+  const oldFailures = signals.filter(isOldFailure);
+  const inChange = signals.filter((signal) => !isOldFailure(signal));
+  const unexplained = inChange.filter((signal) => classOf(signal) === "needs_reason");
+  const faults = inChange.filter((signal) => !unexplained.includes(signal));
+  const showsVerify = failsAnew || oldFailures.length > 0;
   return [
     `[Oversight] The work is not accepted yet. ${SOURCE}`,
     ...showsVerify ? failureOf(verify) : [],
-    ...signalLines("These were found in your change, and are not allowed:", faults, "To fix them:"),
+    ...signalLines("These failed before your change too:", oldFailures, "For each:"),
+    ...signalLines(
+      "These were found in your change, and only a person can allow them:",
+      faults,
+      UNLESS_ASKED,
+    ),
     ...signalLines(
       "These were found in your change, and need a reason:",
       unexplained,
-      "If the user did not ask for them, put them right:",
+      UNLESS_ASKED,
     ),
-    ...signals.length > 0 ? [USER_ASKED] : [],
+    ...inChange.length > 0 ? [USER_ASKED] : [],
     ...findings.map(findingText),
-    "Fix the causes without weakening a test or a check, then stop: the work is verified and " +
-    "reviewed again.",
+    "Fix what your task allows, without weakening a test or a check. Then stop: the work is " +
+    "verified and reviewed again.",
     "If you think that a finding or a test is wrong, change nothing and say why. " +
     `You get one such answer. ${WAY_OUT}`,
   ].join("\n\n");
