@@ -114,6 +114,12 @@ export type {
   Preview,
   SavedPolicy,
 } from "./lib/tuner/ras/outputs.ts";
+export type {
+  AuditGroup,
+  AuditReport,
+  DraftReport,
+  PolicyFindings,
+} from "./lib/tuner/ras/audit_outputs.ts";
 
 export { type ResolveOptions, resolveProfile } from "./lib/overseer/config/resolve.ts";
 export type {

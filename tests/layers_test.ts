@@ -16,7 +16,7 @@ const OVERSEER = inside(
 );
 const TUNER = inside(
   "tuner",
-  "locales ras policy evaluation history change tools mcp console authority",
+  "locales ras policy evaluation history change authority audit tools mcp console",
 );
 
 /** A folder imports only those before it, and neither product imports the other. */

@@ -1,3 +1,4 @@
+import type { PolicyFindings } from "../tuner/ras/audit_outputs.ts";
 import type {
   CasesRequest,
   EvaluationRequest,
@@ -62,6 +63,8 @@ export interface Tuner {
   resetPolicy: TunerTool<Omit<PolicyChange, "patch"> & WriteRequest, SavedPolicy>;
   /** The gate's state and the newest evaluations, refusals and writes: 10 unless `limit` says. */
   getPolicyHistory: TunerTool<{ tenantId: string; limit?: number }, PolicyHistory>;
+  /** The newest audit, its draft and the newest replays. It makes no request. */
+  getPolicyAudit: TunerTool<{ tenantId: string }, PolicyFindings>;
 }
 
 /** Makes a tuner. Throws `configuration_error` if the policy JSON in `env` is not valid. */
@@ -84,5 +87,6 @@ export function createTuner(options: TunerOptions): Tuner {
     validatePolicy: bind(tools.validatePolicy),
     resetPolicy: bind(tools.resetPolicy),
     getPolicyHistory: bind(tools.getPolicyHistory),
+    getPolicyAudit: bind(tools.getPolicyAudit),
   };
 }

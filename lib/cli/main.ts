@@ -20,6 +20,16 @@ const countersign: Group = {
       load: async () => (await import("./tuner/policy.ts")).policy,
       words: operatorsWords,
     },
+    audit: {
+      summary: "find where the bot answers badly, in a chat export or in a replay",
+      load: async () => (await import("./tuner/audit.ts")).audit,
+      words: operatorsWords,
+    },
+    improve: {
+      summary: "draft a change for an audit's worst problem, and save nothing",
+      load: async () => (await import("./tuner/improve.ts")).improve,
+      words: operatorsWords,
+    },
     replay: {
       summary: "see what a change does to all imported questions, and save nothing",
       load: async () => (await import("./tuner/replay.ts")).replay,

@@ -1,4 +1,4 @@
-// Whether a replay, a large change and an undo cost time and memory in step with their size.
+// Whether a replay, an audit, a large change and an undo cost time and memory in step with their size.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -46,6 +46,14 @@ async function timeReplay(home: string, count: number): Promise<number> {
   writeFileSync(join(home, "change.yaml"), WARMER);
   await run(home, "cases import questions.txt");
   return await run(home, "replay change.yaml");
+}
+
+function timeAudit(home: string, count: number): Promise<number> {
+  const turns = (at: number): string =>
+    `c${at},候选人,${ASKED[at % ASKED.length]}\nc${at},招聘方,你是第${at}位，欢迎来店里看看\n` +
+    `c${at},候选人,几点上班\nc${at},招聘方,班次我去问一下店长`;
+  writeFileSync(join(home, "chats.csv"), `会话,发送方,消息\n${numbered(count, turns)}`);
+  return run(home, "audit chats.csv");
 }
 
 function timeChange(home: string, count: number): Promise<number> {
@@ -97,6 +105,13 @@ export async function measure(): Promise<Figure[]> {
       limit: 8,
       unit: "ms",
       take: timeReplay,
+    }),
+    await compare({
+      name: "audit an export of 2,000 conversations / 200, with no model; linear is 10",
+      sizes: [200, 2000],
+      limit: 12,
+      unit: "ms",
+      take: timeAudit,
     }),
     await compare({
       name: "tune a change of 2,000 phrases / 200; linear is 10",

@@ -110,14 +110,18 @@ Deno.test("on Node 20 the executables tune a policy, resolve a Profile and super
   await supervisedTask(s, run);
 });
 
-Deno.test("the server loads no YAML, overseer or embedded authority for a remote service", async () => {
+Deno.test("the server loads no YAML, overseer, audit or embedded authority for a remote service", async () => {
   await using w = await tunerWorld();
   cpSync(packageIn(prefix), w.s.path("copy"), { recursive: true });
   // Keep only what the entry imports statically: any further load would fail.
   const needed = new Set(["index.js"]);
   for (const name of needed) {
     const code = readFileSync(w.s.path("copy/dist", name), "utf8");
-    assert.doesNotMatch(code, /BLOCK_AS_IMPLICIT_KEY|activation_probability|demo-recruiter/, name);
+    assert.doesNotMatch(
+      code,
+      /BLOCK_AS_IMPLICIT_KEY|activation_probability|demo-recruiter|unknown_audit/,
+      name,
+    );
     for (const [, chunk] of code.matchAll(/(?:from|import)"\.\/([^"]+)"/g)) needed.add(chunk);
   }
   for (const { name } of [...Deno.readDirSync(w.s.path("copy/dist"))]) {

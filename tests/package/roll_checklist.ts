@@ -73,7 +73,7 @@ export async function rollChecklist(t, root, node) {
     using s = scratch();
     await using server = await launch(s.env);
     const { tools, nextCursor } = await server.client.listTools();
-    assert.deepEqual([tools.length, nextCursor], [12, undefined]);
+    assert.deepEqual([tools.length, nextCursor], [13, undefined]);
     for (const tool of tools) {
       assert.equal(tool.inputSchema.type, "object");
       assert.doesNotMatch(JSON.stringify(tool.inputSchema), /"\$ref"|"default"|"null"/);

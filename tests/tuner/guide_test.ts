@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
+import { exportOf, scriptedModel, weakChats } from "../support/audit.ts";
 import { authorityModel, listing } from "../support/authority_model.ts";
 import { inProcess } from "../support/in_process.ts";
 import { manyQuestions, operator, shopsCsv } from "../support/operator.ts";
@@ -153,5 +154,22 @@ Deno.test("an operator who follows the guide gets each job done", async (t) => {
       assert.deepEqual([write.outcome, write.approvedBy], ["saved", "小林"]);
     },
   );
+
+  await t.step("audit an export, save the draft, and see the problem go", async () => {
+    await using model = scriptedModel();
+    Object.assign(o.env, model.env, { REPLY_POLICY_TUNER_POLICY_JSON: undefined });
+    o.s.write({ "chats.csv": exportOf(weakChats()), "wants.txt": blocksIn("text").at(-1) });
+    assert.match(
+      (await next("audit")).stdout,
+      /1\. 没有回答候选人的问题：8 位[^]*推给店长[^]*停车位/,
+    );
+    assert.match(
+      (await next("improve")).stdout,
+      /没见过的 11 段对话：有这个问题的从 7 段变为 0 段/,
+    );
+    assert.match((await next("tune next.yaml")).stdout, /已保存，并已读回/);
+    await next("cases import");
+    assert.match((await next("audit")).stdout, /没有发现问题/);
+  });
   assert.deepEqual(commands, []);
 });

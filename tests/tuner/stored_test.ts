@@ -113,3 +113,20 @@ Deno.test("chats, and questions with what came before them, open whole", async (
   assert.deepEqual([chat.candidate, conversationHistory.length], ["小甲", 3]);
   assert.deepEqual(exchangesOf(chat).at(-1), { candidateMessage, conversationHistory });
 });
+
+Deno.test("an audit and its draft open whole", async () => {
+  using s = scratch();
+  cpSync(join(ROOT, "tests/fixtures/stored/audit/v1"), s.path("kept"), { recursive: true });
+  const env = { REPLY_AUTHORITY_URL: SERVICE };
+  const { audit, draft } = await createTuner({ env, store: fileStore(s.path("kept")) })
+    .getPolicyAudit({ tenantId: "chain" });
+  assert.deepEqual([audit.status, audit.replies, audit.candidates], ["fails", 11, 11]);
+  assert.deepEqual([...audit.groups, ...audit.gaps].map(({ kind }) => kind), [
+    "unanswered",
+    "false",
+    "rule",
+    "criterion",
+    "gap",
+  ]);
+  assert.deepEqual([draft.unseen.before, draft.unseen.after, draft.cases.length], [5, 0, 3]);
+});

@@ -1,8 +1,7 @@
 import { CountersignError } from "../../base/errors.ts";
 import type { Block } from "../../base/text/blocks.ts";
-import { terminalCommand } from "../../platform/windows.ts";
 import { type Change, patchFor } from "../../tuner/change/file/change.ts";
-import { callIn, type TunerContext } from "../../tuner/policy/context.ts";
+import { callIn, commandFor, type TunerContext } from "../../tuner/policy/context.ts";
 import { readReplay } from "../../tuner/evaluation/questions/kept_replays.ts";
 import {
   isClean,
@@ -81,10 +80,10 @@ function jsonOf(result: ReplayResult): object {
   };
 }
 
-function screenOf(result: ReplayResult, { text, settings }: TunerContext): Block[] {
-  const words = ["countersign", "replay", "--show", result.id, "--tenant", result.tenantId];
-  if (settings.local) words.push("--local");
-  const everyRow = `${terminalCommand(words)} --format csv > replay.csv`;
+function screenOf(result: ReplayResult, context: TunerContext): Block[] {
+  const { text } = context;
+  const again = commandFor(context, result.tenantId, "replay", "--show", result.id);
+  const everyRow = `${again} --format csv > replay.csv`;
   return [...replayBlocks(result, text), { text: commandWords(text).replay.everyRow(everyRow) }];
 }
 

@@ -24,7 +24,7 @@ function barOf({ done, total, waitSeconds }: ReplayProgress, text: Catalogue): s
 }
 
 /** Redraws one line on a terminal. Anywhere else it prints a few lines, and each wait. */
-function progressBar(host: Host, text: Catalogue): (state: ReplayProgress) => void {
+export function progressBar(host: Host, text: Catalogue): (state: ReplayProgress) => void {
   let lastStep = -1;
   return (state) => {
     if (host.stderr.isTTY) return void host.stderr.write(`\r\x1b[K${barOf(state, text)}`);

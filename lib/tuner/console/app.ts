@@ -3,8 +3,10 @@ import { type Context, Hono } from "npm:hono@^4.13.28";
 import { bodyLimit } from "npm:hono@^4.13.28/body-limit";
 import { CountersignError } from "../../base/errors.ts";
 import { markup } from "../../base/text/html/markup.ts";
+import { auditWords } from "../locales/audit_words.ts";
 import { pageWords } from "../locales/page_words.ts";
 import { recordAnswer } from "./answers.ts";
+import { auditDownload, auditsScreen } from "./audits.ts";
 import { signatureIn } from "./forms.ts";
 import { mayEnter, turnedAway } from "./guard.ts";
 import { historyDownload, historyScreen } from "./history.ts";
@@ -21,13 +23,13 @@ import {
 } from "./site.ts";
 import { rememberedNames } from "./tenants.ts";
 import { troubleInWords } from "./trouble.ts";
-import { undoScreen } from "./undo.ts";
-import { UndoRun } from "./undo_run.ts";
+import { guidedScreen } from "./guided_screen.ts";
+import { GuidedChange } from "./guided_change.ts";
 import { waitingScreen } from "./waiting.ts";
 
 const MAX_FORM_BYTES = 16 * 1024;
-/** How many undos are remembered. */
-const MOST_UNDOS = 50;
+/** How many undos and drafts are remembered. */
+const MOST_RUNS = 50;
 const SEE_OTHER = 303;
 
 const HEADERS = {
@@ -43,7 +45,7 @@ const HEADERS = {
 export interface ConsoleApp {
   /** Answers a request that came in on `port`. */
   answer(request: Request, port: number): Promise<Response>;
-  /** Cancels the undos that are under way, and waits for a save that has begun. */
+  /** Cancels the changes that are under way, and waits for a save that has begun. */
   close(): Promise<void>;
 }
 
@@ -59,7 +61,7 @@ function download({ name, html }: EvidenceFile): Response {
   return new Response(html, { headers });
 }
 
-function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
+function routesOf(site: Site, runs: Map<string, GuidedChange>): Hono {
   const { context } = site;
   const { text } = context;
   const words = pageWords(text);
@@ -71,10 +73,11 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     const content = markup`<p><a class="button" href="${linkTo(site, "/")}">${words.back}</a></p>`;
     return c.html(renderScreen(site, { trouble, content }), status);
   }
-  function undoNamedIn(c: Context): UndoRun {
-    const run = undos.get(c.req.query("id") ?? "");
+  function runNamedIn(c: Context): GuidedChange {
+    const run = runs.get(c.req.query("id") ?? "");
     if (run) return run;
-    throw new CountersignError("invalid", "unknown_undo", words.undo.gone);
+    const { gone } = c.req.path.startsWith("/draft") ? auditWords(text).steps : words.undo;
+    throw new CountersignError("invalid", "unknown_undo", gone);
   }
 
   const app = new Hono();
@@ -90,7 +93,8 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
   app.get("/policy", async (c) => show(c, await policyScreen(site, c.req.query())));
   app.get("/history", async (c) => show(c, await historyScreen(site, c.req.query())));
   app.get("/replays", async (c) => show(c, await replaysScreen(site, c.req.query())));
-  app.get("/undo", async (c) => show(c, await undoScreen(site, undoNamedIn(c), nameOf)));
+  app.get("/audits", async (c) => show(c, await auditsScreen(site, c.req.query())));
+  app.get("/audits/file", async (c) => download(await auditDownload(site, c.req.query())));
   app.get(
     "/history/file",
     async (c) => download(await historyDownload(site, c.req.query())),
@@ -119,29 +123,32 @@ function routesOf(site: Site, undos: Map<string, UndoRun>): Hono {
     return c.redirect(linkTo(site, "/", { said: refused, id }) + card, SEE_OTHER);
   });
 
-  app.post("/undo", async (c) => {
-    const { tenant = "", entry = "", recruiter } = await formOf(c);
-    const run = new UndoRun(context, { tenantId: tenant, entryId: entry, recruiter });
-    undos.set(run.id, run);
-    if (undos.size > MOST_UNDOS) undos.delete(undos.keys().next().value!);
-    return c.redirect(linkTo(site, "/undo", { id: run.id }), SEE_OTHER);
-  });
-
-  app.post("/undo/next", async (c) => {
-    const run = undoNamedIn(c);
-    const form = await formOf(c);
-    if (form.step === "evaluate") await run.evaluate(form.voids ?? "");
-    if (form.step === "confirm") run.confirm(signatureIn(form, text).name);
-    if (form.step === "cancel") run.cancel();
-    return c.redirect(linkTo(site, "/undo", { id: run.id }), SEE_OTHER);
-  });
+  for (const kind of ["undo", "draft"] as const) {
+    const path = `/${kind}`;
+    app.get(path, async (c) => show(c, await guidedScreen(site, runNamedIn(c), nameOf)));
+    app.post(path, async (c) => {
+      const { tenant: tenantId = "", entry: entryId = "", recruiter } = await formOf(c);
+      const run = new GuidedChange(context, { kind, tenantId, entryId, recruiter });
+      runs.set(run.id, run);
+      if (runs.size > MOST_RUNS) runs.delete(runs.keys().next().value!);
+      return c.redirect(linkTo(site, path, { id: run.id }), SEE_OTHER);
+    });
+    app.post(`${path}/next`, async (c) => {
+      const run = runNamedIn(c);
+      const form = await formOf(c);
+      if (form.step === "evaluate") await run.evaluate(form.voids ?? "");
+      if (form.step === "confirm") run.confirm(signatureIn(form, text).name);
+      if (form.step === "cancel") run.cancel();
+      return c.redirect(linkTo(site, path, { id: run.id }), SEE_OTHER);
+    });
+  }
   return app;
 }
 
 /** Makes a console. A request that {@link mayEnter} refuses reaches none of its routes. */
 export function consoleApp(site: Site): ConsoleApp {
-  const undos = new Map<string, UndoRun>();
-  const routes = routesOf(site, undos);
+  const runs = new Map<string, GuidedChange>();
+  const routes = routesOf(site, runs);
   return {
     async answer(request, port) {
       const isAllowed = mayEnter(request, { secret: site.secret, port });
@@ -150,8 +157,8 @@ export function consoleApp(site: Site): ConsoleApp {
       return response;
     },
     async close() {
-      for (const run of undos.values()) run.cancel();
-      await Promise.all([...undos.values()].map((run) => run.idle));
+      for (const run of runs.values()) run.cancel();
+      await Promise.all([...runs.values()].map((run) => run.idle));
     },
   };
 }

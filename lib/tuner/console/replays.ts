@@ -1,7 +1,6 @@
 // The Replays screen: one of a tenant's kept replays, with its replies filtered and in pages.
-import { callIn } from "../policy/context.ts";
+import { callIn, commandFor } from "../policy/context.ts";
 import { clip } from "../../base/text/escape.ts";
-import { terminalCommand } from "../../platform/windows.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { notice } from "../../base/text/html/parts.ts";
 import { type EvidenceFile, withoutToken } from "./pages/file.ts";
@@ -108,9 +107,8 @@ function othersPart(site: Site, headings: readonly ReplayHeading[], shownId: str
 /** Says how to make a first replay. */
 function nothingYet({ context }: Site, tenant: string): Content {
   const words = pageWords(context.text).replays;
-  const flags = ["--tenant", tenant, ...context.settings.local ? ["--local"] : []];
   const commands = [["cases", "import", "chats.xlsx"], ["replay", "change.yaml"]]
-    .map((command) => terminalCommand(["countersign", ...command, ...flags]));
+    .map((command) => commandFor(context, tenant, ...command));
   return emptyState(words.none, words.noneHint, markup`<pre>${commands.join("\n")}</pre>`);
 }
 

@@ -21,9 +21,15 @@ export interface Site {
 /** A request's query or form. */
 export type Fields = Record<string, string | undefined>;
 
-const TAB_PATHS = { waiting: "/", policy: "/policy", history: "/history", replays: "/replays" };
+const TAB_PATHS = {
+  waiting: "/",
+  policy: "/policy",
+  history: "/history",
+  replays: "/replays",
+  audits: "/audits",
+};
 
-/** One of the four tabs. */
+/** One of the tabs. */
 export type Tab = keyof typeof TAB_PATHS;
 
 /** One screen. */

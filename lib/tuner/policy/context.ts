@@ -2,6 +2,7 @@ import { digestOf } from "../../base/digest.ts";
 import type { Env } from "../../base/env.ts";
 import type { Approvals } from "../../gate/approvals.ts";
 import type { Gate } from "../../gate/gate.ts";
+import { terminalCommand } from "../../platform/windows.ts";
 import type { Store } from "../../store/store.ts";
 import { RasClient } from "../ras/client.ts";
 import type { Connection } from "../ras/transport.ts";
@@ -54,6 +55,12 @@ export function callIn(context: TunerContext, options: CallOptions = {}): Call {
   const defaults = { timeoutMs: context.settings.timeoutMs, signal };
   const ras = (): RasClient => new RasClient(context.connection(), context.text, defaults);
   return { ...context, ras, signal, progress, caller };
+}
+
+/** A command about a tenant, for an operator to paste into a terminal. */
+export function commandFor(context: TunerContext, tenantId: string, ...words: string[]): string {
+  const local = context.settings.local ? ["--local"] : [];
+  return terminalCommand(["countersign", ...words, "--tenant", tenantId, ...local]);
 }
 
 /** What is needed to read or add to a tenant's records. */

@@ -7,6 +7,7 @@ import { suggest } from "../../base/user_files/problems.ts";
 import { forOperator, type Outcome, runStep } from "../change/step.ts";
 import { type Call, callIn, type CallOptions, type TunerContext } from "../policy/context.ts";
 import { warningBlocks } from "../policy/policy_text.ts";
+import { getPolicyAudit } from "./audit.ts";
 import { diagnosticTool } from "./diagnostic.ts";
 import { buildEvaluateCases, submitEvaluatePolicyPatch } from "./evaluate.ts";
 import { getPolicyHistory } from "./history.ts";
@@ -30,6 +31,7 @@ export const tools = {
   validatePolicy,
   resetPolicy,
   getPolicyHistory,
+  getPolicyAudit,
 };
 
 /** Every tool, in listing order. */

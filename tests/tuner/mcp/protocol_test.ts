@@ -45,7 +45,7 @@ for (const [name, versionNegotiation, revision] of CLIENTS) {
     try {
       assert.equal(client.getNegotiatedProtocolVersion(), revision);
       assert.equal(client.getServerVersion().name, "reply-policy-tuner-agent");
-      assert.equal((await client.listTools()).tools.length, 12);
+      assert.equal((await client.listTools()).tools.length, 13);
       const seen = Promise.withResolvers();
       w.ras.on("evaluate", () => seen.promise);
       const request = { name: EVALUATE, arguments: w.evaluation() };

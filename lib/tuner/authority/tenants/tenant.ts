@@ -69,6 +69,8 @@ export interface Tenant extends Terms {
   shops: Shop[];
   /** Facts in the operator's own words, a line each. */
   notes: string[];
+  /** What the operator wants of every reply, for audits. These are no facts. */
+  criteria: string[];
   sheet?: WrittenSheet;
 }
 
@@ -176,6 +178,7 @@ function schemaIn(words: TenantWords, digest: string): z.ZodType<Omit<Tenant, "i
     jobs,
     shops: list(shop).default([]),
     notes: notes.default([]),
+    criteria: notes.default([]),
     sheet: sheet.optional(),
     ...terms,
   });

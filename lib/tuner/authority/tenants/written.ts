@@ -16,7 +16,7 @@ export interface WrittenCell {
 }
 
 /** The keys of a tenant file that were not read from the sheet. */
-const NOT_TERMS = ["name", "status", "recruiters", "notes", "sheet"];
+const NOT_TERMS = ["name", "status", "recruiters", "notes", "criteria", "sheet"];
 
 /** A row as one line, such as `门店: 湖滨店 | 时薪: 22元`. */
 export function lineOf(cells: readonly WrittenCell[]): string {

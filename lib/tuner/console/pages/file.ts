@@ -9,6 +9,7 @@ import { callIn, type TunerContext } from "../../policy/context.ts";
 import { tenantNameOf } from "../../tools/tenants.ts";
 import { timeInWords } from "../../locales/settings_in_words.ts";
 import { PAGES_STYLE } from "./style.ts";
+import { auditWords } from "../../locales/audit_words.ts";
 import { pageWords } from "../../locales/page_words.ts";
 
 /** A copy of stored data with the service's token masked: a caller may have typed it anywhere. */
@@ -31,13 +32,17 @@ export interface EvidenceFile {
 /** One self-contained page about a tenant. `at` is the time that its name carries. */
 export async function evidenceFile(
   context: TunerContext,
-  { tenantId, kind, at }: { tenantId: string; kind: "history" | "replays"; at: string | number },
+  { tenantId, kind, at }: {
+    tenantId: string;
+    kind: "history" | "replays" | "audits";
+    at: string | number;
+  },
   content: Content,
 ): Promise<EvidenceFile> {
   const { text } = context;
   const words = pageWords(text);
   const employer = await tenantNameOf(callIn(context), tenantId);
-  const title = words[kind].title(employer);
+  const title = (kind === "audits" ? auditWords(text).page : words[kind]).title(employer);
   const about = facts([
     [words.tenant, employer === tenantId ? tenantId : text.aside(employer, tenantId)],
     [text.terminal.service, serviceInWords(context.service(), text)],

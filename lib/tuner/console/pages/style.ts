@@ -37,6 +37,13 @@ time, .clock, .tile b { font-variant-numeric: tabular-nums; }
 .mended { --tone: var(--good); --tint: var(--good-tint); }
 .changed { --tone: var(--accent); --tint: color-mix(in srgb, var(--accent) 13%, var(--card)); }
 .same { --tone: color-mix(in srgb, var(--muted) 45%, var(--card)); --tint: var(--sunken); }
+.is-false { --tone: var(--bad); }
+.is-rule { --tone: var(--warning); }
+.is-unanswered { --tone: var(--accent); }
+.is-criterion { --tone: var(--muted); }
+.case > .reply { margin-top: .5rem; }
+.reply mark { color: var(--bad); background: var(--bad-tint); text-decoration: underline; }
+.chart svg.whole { background: var(--line); }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(6rem, 1fr)); gap: .6rem; }
 .tile { padding: .6rem .9rem; border-radius: 10px; background: var(--tint); }
 .tile b { display: block; font-size: 1.6rem; line-height: 1.3; }

@@ -4,7 +4,13 @@ import type { zhPages } from "../zh/pages.ts";
 export const enPages: typeof zhPages = {
   language: "en",
   product: "Reply policy console",
-  tabs: { waiting: "Waiting", policy: "Policy", history: "History", replays: "Replays" },
+  tabs: {
+    waiting: "Waiting",
+    policy: "Policy",
+    history: "History",
+    replays: "Replays",
+    audits: "Audits",
+  },
   skip: "Skip to the content",
   tenant: "Tenant",
   show: "Show",

@@ -47,6 +47,33 @@ const COMMANDS = {
     about: "PART 是策略的一部分，例如 硬性规则。这里显示的名称都可以直接写进修改文件。",
     options: TENANT,
   },
+  audit: {
+    summary: "回复体检：找出机器人哪里答得不好",
+    about: "FILE 是带有机器人回复的聊天记录。不写 FILE 时，用现在的策略重放导入的问题。\n" +
+      "有回复说法不实或违反规则时，退出码是 1。按 Ctrl-C 停下后，再运行会接着做。",
+    options: {
+      ...TENANT,
+      ...ENCODING,
+      recruiter: "用哪个招聘账号回复；有 FILE 时是招聘方在里面的名字，多个写成 a,b",
+      criteria: "您对回复的要求，一个文本文件，每行一条",
+      column: "消息在哪一列：列名或列的字母",
+      restart: "从头开始，不接着上次没做完的",
+      show: "查看以前的一次体检",
+      format: "text、json 或 html；html 是可以打印和转发的网页",
+    },
+  },
+  improve: {
+    summary: "为体检里最严重的问题起草一个修改，不保存",
+    about: "ID 是体检的编号，不写则用最近一次。模型起草后，会在它没见过的对话上试用。\n" +
+      "结果是一个普通的修改文件，要用 tune 评估并确认才会生效。",
+    options: {
+      ...TENANT,
+      recruiter: "用哪个招聘账号回复",
+      group: "解决体检里的第几类问题（默认：1）",
+      rounds: "最多起草几轮（默认：3）",
+      out: "修改文件的名字；证据会写在它旁边",
+    },
+  },
   replay: {
     summary: "看一个修改对全部导入的问题有什么影响，不保存",
     about: "FILE 是修改文件，和 tune 用的一样。每个问题在修改前后各回答一次。\n" +

@@ -2,7 +2,13 @@
 export const zhPages = {
   language: "zh-CN",
   product: "回复策略工作台",
-  tabs: { waiting: "待批准", policy: "当前策略", history: "历史记录", replays: "批量重放" },
+  tabs: {
+    waiting: "待批准",
+    policy: "当前策略",
+    history: "历史记录",
+    replays: "批量重放",
+    audits: "回复体检",
+  },
   skip: "跳到正文",
   tenant: "租户",
   show: "查看",

@@ -1,18 +1,21 @@
-// One undo in the console. Each step runs in the background, so that the page can show its progress.
+// An undo or a draft in the console. Each step runs in the background, so that the page can show
+// its progress.
 import { CountersignError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { readAudit, readDraft } from "../audit/kept_audits.ts";
 import type { ProposedChange } from "../change/decisions.ts";
 import type { Plan } from "../change/plan.ts";
 import { ChangeRun, type Checked } from "../change/run.ts";
 import { undoPlan } from "../change/undo_plan.ts";
 import type { ShownEvidence } from "../evaluation/evidence.ts";
+import { auditWords } from "../locales/audit_words.ts";
 import { callIn, type TunerContext } from "../policy/context.ts";
 import { resolveRecruiter } from "../policy/recruiter.ts";
 import type { Preview } from "../ras/outputs.ts";
 import { callTool, tools } from "../tools/mod.ts";
 
 /** The steps in order. `stopped` and `cancelled` can follow any of them. */
-export type UndoStage =
+export type GuidedStage =
   | "previewing"
   | "previewed"
   | "evaluating"
@@ -22,15 +25,17 @@ export type UndoStage =
   | "stopped"
   | "cancelled";
 
-/** The write to take back. */
-export interface UndoTarget {
+/** The write to take back, or the audit whose draft is to be saved. */
+export interface GuidedTarget {
+  kind: "undo" | "draft";
   tenantId: string;
+  /** The id of the history entry, or of the audit. */
   entryId: string;
   recruiter: string | undefined;
 }
 
 /** What the steps have found so far. */
-export interface UndoFindings {
+export interface GuidedFindings {
   plan?: Plan;
   checked?: Checked;
   preview?: Preview;
@@ -38,14 +43,14 @@ export interface UndoFindings {
   warnings: string[];
 }
 
-/** An undo that a person leads through preview, evaluation and confirmation. */
-export class UndoRun {
+/** A change that a person leads through preview, evaluation and confirmation. */
+export class GuidedChange {
   readonly id = newId();
-  readonly target: UndoTarget;
-  readonly found: UndoFindings = { warnings: [] };
-  stage: UndoStage = "previewing";
+  readonly target: GuidedTarget;
+  readonly found: GuidedFindings = { warnings: [] };
+  stage: GuidedStage = "previewing";
   /** The last of the steps that it came to. */
-  reached: UndoStage = "previewing";
+  reached: GuidedStage = "previewing";
   /** What the running step last said it was doing, and when that step began. */
   progress = { step: "", since: 0 };
   /** Why it has stopped, unless the evidence says so. */
@@ -58,7 +63,7 @@ export class UndoRun {
   #run: ChangeRun | undefined;
 
   /** Starts the preview. */
-  constructor(context: TunerContext, target: UndoTarget) {
+  constructor(context: TunerContext, target: GuidedTarget) {
     this.#context = context;
     this.target = target;
     this.#begin("previewing", () => this.#preview());
@@ -89,7 +94,7 @@ export class UndoRun {
     this.#cancel.abort();
   }
 
-  #begin(stage: UndoStage, step: () => Promise<UndoStage>): void {
+  #begin(stage: GuidedStage, step: () => Promise<GuidedStage>): void {
     this.#moveTo(stage);
     this.progress = { step: "", since: this.#context.now() };
     this.idle = step().then((next) => this.#moveTo(next), (error: unknown) => {
@@ -98,17 +103,30 @@ export class UndoRun {
     });
   }
 
-  #moveTo(stage: UndoStage): void {
+  #moveTo(stage: GuidedStage): void {
     if (this.stage === "cancelled") return;
     this.stage = stage;
     if (stage !== "stopped") this.reached = stage;
   }
 
-  async #preview(): Promise<UndoStage> {
+  async #plan(): Promise<Plan> {
     const context = this.#context;
-    const { tenantId, entryId, recruiter } = this.target;
+    const { kind, tenantId, entryId } = this.target;
     const { output: saved } = await callTool(context, tools.getPolicy, { tenantId });
-    const plan = this.found.plan = await undoPlan(context, saved, entryId);
+    if (kind === "undo") return await undoPlan(context, saved, entryId);
+    const draft = await readDraft(context, await readAudit(context, tenantId, entryId));
+    if (draft?.basePolicyVersion !== saved.policyVersion) {
+      const { outdated } = auditWords(context.text).improve;
+      throw new CountersignError("refused", "draft_outdated", outdated);
+    }
+    const { basePolicyVersion, patch, reason, cases } = draft;
+    return { basePolicyVersion, patch, reason, cases, notes: [] };
+  }
+
+  async #preview(): Promise<GuidedStage> {
+    const context = this.#context;
+    const { tenantId, recruiter } = this.target;
+    const plan = this.found.plan = await this.#plan();
     const run = this.#run = new ChangeRun(context, tenantId, plan, {
       signal: this.#cancel.signal,
       progress: (step) => this.progress.step = step,
@@ -125,13 +143,13 @@ export class UndoRun {
     return "previewed";
   }
 
-  async #evaluate(): Promise<UndoStage> {
+  async #evaluate(): Promise<GuidedStage> {
     const { output, evidence } = await this.#run!.evaluate();
     this.found.evidence = evidence;
     return output.orchestration.publishBlocked ? "stopped" : "evaluated";
   }
 
-  async #save(name: string): Promise<UndoStage> {
+  async #save(name: string): Promise<GuidedStage> {
     this.found.warnings = (await this.#run!.save(name)).warnings;
     return "saved";
   }

@@ -1,9 +1,10 @@
-// The screen of one undo: where it stands, what was found, and the next button.
+// The screen of an undo or a draft: where it stands, what was found, and the next button.
 import { codeOf } from "../../base/errors.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { notice } from "../../base/text/html/parts.ts";
 import { comparison, evidencePart, risksPart, settingsPart } from "./pages/change.ts";
 import { withoutToken } from "./pages/file.ts";
+import { auditWords } from "../locales/audit_words.ts";
 import { pageWords } from "../locales/page_words.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 import type { ProposedChange } from "../change/decisions.ts";
@@ -12,10 +13,10 @@ import { withLabels } from "../locales/settings_in_words.ts";
 import { nameField, NO_ENTER } from "./forms.ts";
 import { hiddenFields, linkTo, livePart, type Screen, type Site } from "./site.ts";
 import { troubleInWords } from "./trouble.ts";
-import type { UndoFindings, UndoRun, UndoStage } from "./undo_run.ts";
+import type { GuidedChange, GuidedFindings, GuidedStage } from "./guided_change.ts";
 
 /** Which of the four steps each stage belongs to. After the last, all are done. */
-const STEP_OF: Partial<Record<UndoStage, number>> = {
+const STEP_OF: Partial<Record<GuidedStage, number>> = {
   previewing: 0,
   previewed: 0,
   evaluating: 1,
@@ -24,7 +25,17 @@ const STEP_OF: Partial<Record<UndoStage, number>> = {
   saved: 4,
 };
 
-function stepsPart({ reached }: UndoRun, text: Catalogue): Content {
+/** What differs between an undo and a draft: the words, and the tab that it starts from. */
+function mannerOf(
+  { target }: GuidedChange,
+  text: Catalogue,
+): { words: ReturnType<typeof pageWords>["undo"]; tab: "history" | "audits" } {
+  const { undo } = pageWords(text);
+  if (target.kind === "undo") return { words: undo, tab: "history" };
+  return { words: { ...undo, ...auditWords(text).steps }, tab: "audits" };
+}
+
+function stepsPart({ reached }: GuidedChange, text: Catalogue): Content {
   const current = STEP_OF[reached] ?? 0;
   const steps = pageWords(text).undo.steps.map((name, at) => {
     const isDone = at < current && markup`class="done"`;
@@ -43,7 +54,7 @@ function samplePart(preview: Preview, text: Catalogue): Content {
 }
 
 function findingsPart(
-  { plan, checked, preview, evidence }: UndoFindings,
+  { plan, checked, preview, evidence }: GuidedFindings,
   text: Catalogue,
 ): Content {
   if (!plan) return undefined;
@@ -56,9 +67,9 @@ function findingsPart(
 }
 
 /** Asks for the recruiter's account, and starts again with it. */
-function recruiterForm(site: Site, { target }: UndoRun): Content {
+function recruiterForm(site: Site, { target }: GuidedChange): Content {
   const words = pageWords(site.context.text);
-  return markup`<form class="row" method="post" action="${linkTo(site, "/undo")}">
+  return markup`<form class="row" method="post" action="${linkTo(site, `/${target.kind}`)}">
     ${hiddenFields({ tenant: target.tenantId, entry: target.entryId })}
     <label>${words.undo.recruiter}<input name="recruiter" required></label>
     <button class="primary">${words.retry}</button>
@@ -66,20 +77,21 @@ function recruiterForm(site: Site, { target }: UndoRun): Content {
 }
 
 /** What is happening or has happened, and what the person can do now. */
-function nextPart(site: Site, run: UndoRun, voided: readonly ProposedChange[]): Content {
+function nextPart(site: Site, run: GuidedChange, voided: readonly ProposedChange[]): Content {
   const { context } = site;
   const { text } = context;
-  const { undo: words, tabs } = pageWords(text);
+  const { words, tab } = mannerOf(run, text);
+  const action = linkTo(site, `/${run.target.kind}/next`, { id: run.id });
   const { stage, progress, error } = run;
   const form = (controls: Content): Content =>
-    markup`<form class="row" method="post" action="${linkTo(site, "/undo/next", { id: run.id })}">
+    markup`<form class="row" method="post" action="${action}">
       ${NO_ENTER}${controls}
       <button name="step" value="cancel" formnovalidate>${words.cancel}</button>
     </form>`;
   const button = (step: string, label: string): Content =>
     markup`<button class="primary" name="step" value="${step}">${label}</button>`;
-  const history = linkTo(site, "/history", { tenant: run.target.tenantId });
-  const back = markup`<p><a class="button" href="${history}">${tabs.history}</a></p>`;
+  const start = linkTo(site, `/${tab}`, { tenant: run.target.tenantId });
+  const back = markup`<p><a class="button" href="${start}">${pageWords(text).tabs[tab]}</a></p>`;
 
   switch (stage) {
     case "previewed":
@@ -116,18 +128,18 @@ function nextPart(site: Site, run: UndoRun, voided: readonly ProposedChange[]): 
   }
 }
 
-/** The screen of an undo. It updates by itself until the undo has ended. */
-export async function undoScreen(
+/** The screen updates by itself until the change has ended. */
+export async function guidedScreen(
   site: Site,
-  run: UndoRun,
+  run: GuidedChange,
   nameOf: (tenantId: string) => Promise<string>,
 ): Promise<Screen> {
   const tenantName = await nameOf(run.target.tenantId);
   const stageBefore = run.stage;
   const voided = withoutToken(site.context, await run.wouldVoid());
-  if (run.stage !== stageBefore) return undoScreen(site, run, nameOf);
+  if (run.stage !== stageBefore) return guidedScreen(site, run, nameOf);
   const { text } = site.context;
-  const { title } = pageWords(text).undo;
+  const { words: { title }, tab } = mannerOf(run, text);
   const { stage, target } = run;
   const heading = markup`<h1>${text.aside(title, tenantName)}</h1>${stepsPart(run, text)}`;
   const findings = livePart("findings", findingsPart(withoutToken(site.context, run.found), text));
@@ -136,7 +148,7 @@ export async function undoScreen(
   // A question comes after what it is about. News comes first, where it is seen without scrolling.
   const isAsking = stage === "previewed" || stage === "evaluated";
   return {
-    tab: "history",
+    tab,
     title,
     tenant: target.tenantId,
     live: !["saved", "stopped", "cancelled"].includes(stage),
