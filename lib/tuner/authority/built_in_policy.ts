@@ -11,7 +11,7 @@ export const BUILT_IN_POLICY: Policy = {
     empathyStrategy: "先回应对方关心的事，再往下推进",
     addressStyle: "用“你”称呼对方",
     professionalIdentity: "门店招聘专员",
-    companyBackground: "连锁品牌，门店统一培训",
+    companyBackground: "连锁品牌",
   },
   stageGoals: {
     trust_building: {
