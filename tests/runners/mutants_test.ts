@@ -43,6 +43,11 @@ const LANGUAGES = {
     "src/test/java/FeeTest.java": "public class FeeTest { @org.junit.Test public void fees() {\n" +
       "org.junit.Assert.assertTrue(Fee.weak(50) && Fee.strong(10) && !Fee.strong(9)); } }\n",
   }],
+  Ruby: ["rspec", {
+    "lib/lib.rb": `# Fees\n${functions((name) => `def ${name}(n); n >= 10; end`)}`,
+    "spec/fee_spec.rb": 'RSpec.describe "fee" do\n  it "has fees" do\n' +
+      "    expect([weak(50), strong(10), strong(9)]).to eq([true, true, false])\n  end\nend\n",
+  }],
 };
 
 function mutated(s, repo, verify, { seconds = 300, folder = s.dir, ...options } = {}) {

@@ -1,5 +1,6 @@
 // Mutants, from the flag and the project file to the reports, the Roles and the Worker.
 import assert from "node:assert/strict";
+import { inOrder, project, terminal, write } from "../support/oversight.ts";
 import { reviewed } from "../support/review.ts";
 import { report } from "../support/scripted_model.ts";
 
@@ -32,4 +33,29 @@ Deno.test("review --mutate notes a survivor for the reader and the Role, and onl
   assert.match(said, /Tests notice 0 of 1 broken line\./);
   assert.match(prompts[0], SURVIVOR);
   assert.equal((await p.cli("overseer", "review", "--mutate", "--no-examine")).code, 2);
+});
+
+Deno.test("the Worker is sent a survivor only where the project file makes it block", async () => {
+  for (const blocks of [false, true]) {
+    const requests = [];
+    const fix = blocks ? write("fee.test.js", testAt(10)) : write("README.md", "More.\n");
+    const answer = inOrder(write("fee.js", fee("n >= 10")), "Done.", fix);
+    const keys = blocks ? "mutate: yes\nsignals: { mutant_survived: block }\n" : "";
+    const verdicts = blocks ? [] : [report("revise", { title: "Say more", detail: "Do." })];
+    await using p = project({
+      profile: terminal(),
+      files: { ...FILES, [CONFIG]: VERIFY + keys },
+      observer: () => verdicts.shift() ?? report("approve"),
+      worker(request) {
+        requests.push(textOf(request));
+        return answer(request);
+      },
+    });
+    const { json } = await p.run(...blocks ? [] : ["--mutate"]);
+    assert.equal(json.oversight.status, "passed", json.reason);
+    assert.ok(requests.length > 2, "the Worker was sent back");
+    assert.equal(requests.some((text) => SURVIVOR.test(text)), blocks);
+    const kinds = p.artifact("summary.json").signals.map(({ kind }) => kind);
+    assert.equal(kinds.includes("mutant_survived"), !blocks);
+  }
 });

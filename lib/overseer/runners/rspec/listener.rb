@@ -5,6 +5,11 @@ report = CountersignReport.new("rspec", __dir__)
 report.start
 at_exit { report.exit_with_zero }
 
+# What `.rspec` requires is loaded before this file.
+if report.started? && RSpec.world.non_example_failure
+  report.unloaded(LoadError.new("a file that .rspec requires could not be loaded"))
+end
+
 outcomes = { passed: "passed", failed: "failed" }
 waiting = 0
 
