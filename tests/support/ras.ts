@@ -120,6 +120,7 @@ export async function startRas() {
       const scopes = ras.scopes.map((scope) => `reply-policy:${scope}`);
       return { body: { role: "client", clientId: "tests", tenantIds: ["tea"], scopes } };
     }
+    if (route === "admin/tenants") return refusal(403);
     if (route === "resolve-recruiter-binding") {
       const bound = ras.recruiters[body.username];
       return bound ? { body: { tenantId: bound, recruiterBinding: body } } : refusal(404);

@@ -126,7 +126,6 @@ Deno.test("on a remote service it waits out a 429, writes nothing, and says what
   await using w = await tunerWorld({}, { REPLY_POLICY_TUNER_PREVIEW_RECRUITER_USERNAME: "小林" });
   const run = (line) => inProcess(w.s, [...line.split(" "), "--json"], { env: w.env });
   w.s.write({ "asked.txt": "pay?\nwhere?", "chats.csv": exportOf([["工资多少", "时薪35元。"]]) });
-  w.ras.on("admin/tenants", () => refusal(403));
   const said = await run("audit chats.csv");
   assert.deepEqual(said.json.groups, []);
   assert.match(said.json.notChecked.join(), /Facts were not checked/);
