@@ -205,8 +205,8 @@ export async function dispatch(
       const entry = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
       if (!entry) {
         await speakAsRoot();
-        const mend = suggest(word, Object.keys(target.commands), say.suggestions);
-        throw usageError(say.unknownCommand(word, mend));
+        const fix = suggest(word, Object.keys(target.commands), say.suggestions);
+        throw usageError(say.unknownCommand(word, fix));
       }
       target = await entry.load();
       say = await entry.words?.(host.env) ?? say;

@@ -1,4 +1,4 @@
-// What the command line itself says: the frame of the help, and how to mend a wrong line.
+// What the command line itself says: the frame of the help, and how to fix a wrong line.
 import { FILE_WORDS } from "../base/user_files/file_words.ts";
 
 /** The English words. They give the type for other languages. */
@@ -9,8 +9,8 @@ export const COMMAND_LINE_WORDS = {
   help: "show this help",
   version: "show the version",
   seeHelp: (name: string): string => `See "${name} --help".`,
-  unknownCommand: (word: string, mend: string): string => `unknown command "${word}": ${mend}`,
-  unknownOption: (flag: string, mend: string): string => `unknown option ${flag}: ${mend}`,
+  unknownCommand: (word: string, fix: string): string => `unknown command "${word}": ${fix}`,
+  unknownOption: (flag: string, fix: string): string => `unknown option ${flag}: ${fix}`,
   takesNoValue: (flag: string): string => `${flag} takes no value`,
   needsValue: (flag: string, value: string): string => `${flag} needs a value: ${flag} ${value}`,
   givenTwice: (flag: string): string => `${flag} is given twice: keep one`,

@@ -61,7 +61,7 @@ const TROUBLES = {
   not_a_folder: "a file stands where a folder must be",
 };
 
-/** A cause that a person can mend, for a front end to put in its own words. */
+/** A cause that a person can fix, for a front end to put in its own words. */
 export type StoreTrouble = keyof typeof TROUBLES;
 
 /** The error of a Store at `place` that cannot be used. `cause` is in the system's own words. */

@@ -111,7 +111,7 @@ export function names<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z.preprocess(read, list(item));
 }
 
-function mendForKey(key: string, known: string[], words: FileWords): string {
+function fixForKey(key: string, known: string[], words: FileWords): string {
   const [, outer = "", inner = ""] = /^(\w+)\.(\w{1,60})$/.exec(key) ?? [];
   if (known.includes(outer)) return words.indentBelow(inner, outer);
   return suggest(key, known, words);
@@ -136,7 +136,7 @@ export function readFields<T>(
     if (issue.code === "unrecognized_keys") {
       const known = issue.message.split(" ");
       return issue.keys.slice(0, MAX_PROBLEMS).map((key) =>
-        at([...issue.path, key], words.unknownKey(clip(key, 60), mendForKey(key, known, words)))
+        at([...issue.path, key], words.unknownKey(clip(key, 60), fixForKey(key, known, words)))
       );
     }
     const keys = issue.path.filter((key) => typeof key === "string").join(".");

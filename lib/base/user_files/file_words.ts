@@ -5,8 +5,8 @@ export const FILE_WORDS = {
   tooLarge: "the file is over the limit of 256 KiB: shorten it",
   notText: "the file is not UTF-8 text: save it as UTF-8",
 
-  notYaml: (mend: string): string => `not valid YAML: ${mend}`,
-  /** For a syntax error that has no mend of its own. `said` is the parser's, in English. */
+  notYaml: (fix: string): string => `not valid YAML: ${fix}`,
+  /** For a syntax error that has no fix of its own. `said` is the parser's, in English. */
   syntax: (said: string): string => said,
   quoteSymbol: "put a value that begins with a symbol in quotes",
   quoteStart: (symbol: string): string => `put a value that begins with "${symbol}" in quotes`,
@@ -43,7 +43,7 @@ export const FILE_WORDS = {
   list: 'a list, each item on a line that begins with "- "',
   mapping: (key: string): string => `a mapping with keys such as "${key}"`,
   oneOf: (words: readonly string[]): string => `one of ${words.join(", ")}`,
-  unknownKey: (key: string, mend: string): string => `unknown key "${key}": ${mend}`,
+  unknownKey: (key: string, fix: string): string => `unknown key "${key}": ${fix}`,
   indentBelow: (inner: string, outer: string): string =>
     `write "${inner}" on an indented line below "${outer}:"`,
   didYouMean: (word: string): string => `did you mean "${word}"?`,

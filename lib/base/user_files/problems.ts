@@ -2,7 +2,7 @@ import { CountersignError } from "../errors.ts";
 import { oneLine } from "../text/escape.ts";
 import { FILE_WORDS, type FileWords } from "./file_words.ts";
 
-/** One mistake in a file that a person wrote. `message` names the key and the mend. */
+/** One mistake in a file that a person wrote. `message` names the key and the fix. */
 export interface Problem {
   path: string;
   line?: number;
@@ -18,7 +18,7 @@ export function invalidFile(...problems: Problem[]): CountersignError {
   const lines = problems.slice(0, MAX_LINES).map(({ path, line, message }) =>
     oneLine(`${path}${line ? `:${line}` : ""}: ${message}`)
   );
-  if (problems.length > MAX_LINES) lines.push("and more: mend these first");
+  if (problems.length > MAX_LINES) lines.push("and more: fix these first");
   return new CountersignError("invalid", "invalid_file", lines.join("\n"), { problems });
 }
 
@@ -34,7 +34,7 @@ function editDistance(a: string, b: string): number {
   return row[b.length]!;
 }
 
-/** The mend for an unknown word: the nearest known one, or all of them when none is near. */
+/** The fix for an unknown word: the nearest known one, or all of them when none is near. */
 export function suggest(
   word: string,
   known: readonly string[],

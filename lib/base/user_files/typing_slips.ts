@@ -40,7 +40,7 @@ function specialSpace(text: string, words: FileWords): string {
   return words.specialSpace(space === "\u3000");
 }
 
-/** The mend for a line on which parsing failed, if a slip of the keyboard explains it. */
+/** The fix for a line on which parsing failed, if a slip of the keyboard explains it. */
 export function slipOnLine(line: string, words: FileWords): string | undefined {
   if (IN_THE_SYNTAX.test(line)) return specialSpace(line, words);
   return RUN_TOGETHER.test(line.trimStart().replace(/^- /, "")) ? words.colon : undefined;

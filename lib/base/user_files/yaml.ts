@@ -145,8 +145,8 @@ function unquotedIn(document: Document, text: string): (Unquoted & { offset: num
   return found;
 }
 
-function mendFor(error: YAMLError, words: FileWords): string {
-  const mends: Record<string, string> = {
+function fixFor(error: YAMLError, words: FileWords): string {
+  const fixes: Record<string, string> = {
     BAD_SCALAR_START: words.quoteSymbol,
     BLOCK_AS_IMPLICIT_KEY: words.indentOrQuote,
     MULTIPLE_DOCS: words.severalDocuments,
@@ -154,11 +154,11 @@ function mendFor(error: YAMLError, words: FileWords): string {
     TAB_AS_INDENT: words.tabs,
     TAG_RESOLVE_FAILED: words.quoteStart("!"),
   };
-  return mends[error.code] ?? words.syntax(error.message);
+  return fixes[error.code] ?? words.syntax(error.message);
 }
 
 /**
- * The index of the line to mend after a syntax error on line `at`, and how.
+ * The index of the line to fix after a syntax error on line `at`, and how.
  * The parser often notices a mistyped key only on the line before or after it.
  */
 function explain(
@@ -166,14 +166,14 @@ function explain(
   lines: readonly string[],
   at: number,
   words: FileWords,
-): { at: number; mend: string } {
-  if (lines[at]?.startsWith("```")) return { at, mend: words.fence };
+): { at: number; fix: string } {
+  if (lines[at]?.startsWith("```")) return { at, fix: words.fence };
   for (const near of [at, at - 1, at + 1]) {
-    const mend = slipOnLine(lines[near] ?? "", words);
-    const isListText = near !== at && mend === words.colon && /^\s*- /.test(lines[near]!);
-    if (mend && !isListText) return { at: near, mend };
+    const fix = slipOnLine(lines[near] ?? "", words);
+    const isListText = near !== at && fix === words.colon && /^\s*- /.test(lines[near]!);
+    if (fix && !isListText) return { at: near, fix };
   }
-  return { at, mend: mendFor(error, words) };
+  return { at, fix: fixFor(error, words) };
 }
 
 /** How to read a YAML text. */
@@ -198,8 +198,8 @@ export function parse(
   // Later syntax errors mostly follow from the first, and would only mislead.
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
-    const { at, mend } = explain(error, text.split("\n"), lineAt(error.pos[0]) - firstLine, words);
-    throw invalidFile({ path, line: firstLine + at, message: words.notYaml(mend) });
+    const { at, fix } = explain(error, text.split("\n"), lineAt(error.pos[0]) - firstLine, words);
+    throw invalidFile({ path, line: firstLine + at, message: words.notYaml(fix) });
   }
   try {
     const typed = generated ? [] : unquotedIn(document, text);

@@ -34,7 +34,7 @@ export async function runDoctor(
     show(host, [
       { columns: ["Check", "Result", "Detail"], rows },
       fault
-        ? { text: "Not ready: mend what failed.", tone: "bad" }
+        ? { text: "Not ready: fix what failed.", tone: "bad" }
         : { text: "Ready. No prompt was sent, so no provider has tried a key yet.", tone: "good" },
     ]);
   }

@@ -90,13 +90,13 @@ export async function askProgram(
 
 /** Throws `agent_missing` or `agent_failed` unless the program starts. `npmName` is its package. */
 export async function requireProgram(program: Program, npmName: string): Promise<void> {
-  const mend = `install it with "npm install -g ${npmName}"`;
+  const fix = `install it with "npm install -g ${npmName}"`;
   const { ok, out, err } = await askProgram(program, ["--version"]).catch((error) => {
     if (codeOf(error) !== "cannot_start") throw error;
     throw new CountersignError(
       "failed",
       "agent_missing",
-      `${program.title} is needed, but ${error.message}: ${mend}`,
+      `${program.title} is needed, but ${error.message}: ${fix}`,
     );
   });
   if (ok) return;
@@ -104,6 +104,6 @@ export async function requireProgram(program: Program, npmName: string): Promise
   throw new CountersignError(
     "failed",
     "agent_failed",
-    `"${program.command} --version" failed (${said}): ${mend}`,
+    `"${program.command} --version" failed (${said}): ${fix}`,
   );
 }

@@ -6,7 +6,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { globMatcher } from "../../base/user_files/globs.ts";
 import { diffTree, readPairs } from "../git/changes.ts";
-import { gitRecords, type Shadow } from "../git/private_git.ts";
+import { gitRecords, type PrivateGit } from "../git/private_git.ts";
 import type { Workspace } from "../git/workspace.ts";
 import { type Facts, type FileChange, readFacts } from "../languages/facts.ts";
 import { languageOf } from "../languages/list.ts";
@@ -60,29 +60,29 @@ function byPlace(a: Signal, b: Signal): number {
 class ChangeReader implements Scan {
   readonly signals: Signal[] = [];
   readonly unread: UnreadPath[] = [];
-  readonly #shadow: Shadow;
+  readonly #privateGit: PrivateGit;
   readonly #verify: string | undefined;
   readonly #isTest: (path: string) => boolean;
   readonly #files: FileChange[] = [];
   #lastPause = performance.now();
 
-  constructor(shadow: Shadow, { verify, tests = [] }: ScanOptions) {
-    this.#shadow = shadow;
+  constructor(privateGit: PrivateGit, { verify, tests = [] }: ScanOptions) {
+    this.#privateGit = privateGit;
     this.#verify = verify || undefined;
     this.#isTest = tests.length > 0 ? globMatcher(tests) : () => false;
   }
 
   /** Reads each changed file, and raises what a file shows by itself. */
   async readFiles(from: string, to: string): Promise<void> {
-    const shadow = this.#shadow;
-    const base = filesOf(shadow, from, this.unread);
+    const privateGit = this.#privateGit;
+    const base = filesOf(privateGit, from, this.unread);
     const [[pairs], watch] = await Promise.all([
-      gitRecords(diffTree(from, to, "-z", "--raw"), shadow.own).then(readPairs),
+      gitRecords(diffTree(from, to, "-z", "--raw"), privateGit.own).then(readPairs),
       this.#watchVerify(base),
     ]);
-    for (const gap of await unreadSubmodules(shadow, pairs)) this.unread.push(gap);
-    const staysCollected = collectionOf(this.#verify, shadow.folder, base);
-    await loadPairs(shadow, pairs, async (before, after) => {
+    for (const gap of await unreadSubmodules(privateGit, pairs)) this.unread.push(gap);
+    const staysCollected = collectionOf(this.#verify, privateGit.folder, base);
+    await loadPairs(privateGit, pairs, async (before, after) => {
       const isCollected = !before || !after || await staysCollected(before.path, after.path);
       try {
         const versions = { before: versionOf(before), after: versionOf(after) };
@@ -124,11 +124,11 @@ class ChangeReader implements Scan {
 
   async #untouchedTests(tree: string, filters: TestFilter[]): Promise<Facts[]> {
     const changed = new Set(this.#files.map(({ after }) => after?.path));
-    const candidates = (await listFiles(this.#shadow, tree)).filter(({ path }) =>
+    const candidates = (await listFiles(this.#privateGit, tree)).filter(({ path }) =>
       !changed.has(path) && this.#mayHoldTests(path) && filters.some((at) => at.wantsPath(path))
     );
     const tests: Facts[] = [];
-    await loadFiles(this.#shadow, candidates, async (file) => {
+    await loadFiles(this.#privateGit, candidates, async (file) => {
       const text = file.bytes && decodeText(file.bytes);
       const facts = text && filters.some((at) => at.wantsText(text)) && await this.#facts(file);
       if (facts && facts.isTestCode) tests.push(facts);
@@ -149,12 +149,12 @@ class ChangeReader implements Scan {
 
   async #watchVerify(base: BaseFiles): Promise<VerifyWatch> {
     if (!this.#verify) return new VerifyWatch(undefined);
-    const { watches, isCut } = await followCommand(this.#verify, this.#shadow.folder, base);
+    const { watches, isCut } = await followCommand(this.#verify, this.#privateGit.folder, base);
     if (isCut) {
       const reason =
         `the verify command leads through more than ${MOST_STEPS} scripts and commands, ` +
         "so a change to the rest would not be seen: give a more direct command";
-      this.unread.push({ path: this.#shadow.folder || ".", reason });
+      this.unread.push({ path: this.#privateGit.folder || ".", reason });
     }
     return new VerifyWatch(watches);
   }
@@ -190,20 +190,20 @@ class ChangeReader implements Scan {
     if (performance.now() - this.#lastPause < SLICE_MS) return;
     await nextTurn();
     this.#lastPause = performance.now();
-    if (!this.#shadow.own.signal?.aborted) return;
+    if (!this.#privateGit.own.signal?.aborted) return;
     throw new CountersignError("cancelled", "cancelled", "the search for signals was stopped");
   }
 }
 
 /** Reads the change between two trees. A decision must treat each unread path as a gap. */
 export async function scanChange(
-  { shadow }: Workspace,
+  { privateGit }: Workspace,
   from: string,
   to: string,
   options: ScanOptions = {},
 ): Promise<Scan> {
   if (from === to) return { signals: [], unread: [] };
-  const reader = new ChangeReader(shadow, options);
+  const reader = new ChangeReader(privateGit, options);
   await reader.readFiles(from, to);
   await reader.runChecks(to);
   return { signals: reader.signals.sort(byPlace), unread: reader.unread };

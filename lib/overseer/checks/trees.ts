@@ -6,7 +6,7 @@ import { oneLine } from "../../base/text/escape.ts";
 import { readBlobs } from "../git/blobs.ts";
 import type { Pair, Side } from "../git/changes.ts";
 import { lacksCommit } from "../git/commit_tree.ts";
-import { gitRecords, type Shadow, shown } from "../git/private_git.ts";
+import { gitRecords, type PrivateGit, shown } from "../git/private_git.ts";
 import { entriesOf, GITLINK } from "../git/tracked.ts";
 import { ConflictSearch } from "../languages/source/conflicts.ts";
 import type { UnreadPath } from "../git/signal.ts";
@@ -32,14 +32,14 @@ export function tooLarge(path: string, unseen: string): UnreadPath {
 
 /** Hands over some files in order, one at a time. */
 export async function loadFiles(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   files: readonly Side[],
   take: (file: Loaded, index: number) => unknown,
 ): Promise<void> {
   let search = new ConflictSearch();
   const onExcess = (piece: Buffer) => search.take(piece);
   const requests = files.map(({ id }) => ({ name: id, maxBytes: MOST_BYTES, onExcess }));
-  await readBlobs(requests, shadow.own, (bytes, index, size) => {
+  await readBlobs(requests, privateGit.own, (bytes, index, size) => {
     const file = files[index]!;
     if (!bytes) {
       const message = `the repository has lost the contents of ${file.path}: run "git fsck"`;
@@ -53,7 +53,7 @@ export async function loadFiles(
 
 /** Hands over each changed file with its two versions. Submodules are passed over. */
 export function loadPairs(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   pairs: readonly Pair[],
   take: (before: Loaded | undefined, after: Loaded | undefined) => unknown,
 ): Promise<void> {
@@ -66,7 +66,7 @@ export function loadPairs(
     }));
   });
   let held: Loaded | undefined;
-  return loadFiles(shadow, sides.map(({ side }) => side), (file, index) => {
+  return loadFiles(privateGit, sides.map(({ side }) => side), (file, index) => {
     const { isNew, isLast } = sides[index]!;
     const before = isNew ? held : file;
     held = isLast ? undefined : file;
@@ -75,8 +75,11 @@ export function loadPairs(
 }
 
 /** Every file of a tree. */
-export async function listFiles(shadow: Shadow, tree: string): Promise<Side[]> {
-  const records = await gitRecords(["ls-tree", "-r", "-z", "--end-of-options", tree], shadow.own);
+export async function listFiles(privateGit: PrivateGit, tree: string): Promise<Side[]> {
+  const records = await gitRecords(
+    ["ls-tree", "-r", "-z", "--end-of-options", tree],
+    privateGit.own,
+  );
   return [...entriesOf(records)].map(([path, entry]) => {
     const [mode = "", id = ""] = entry.split(" ");
     return { path: shown(path), mode, id };
@@ -84,11 +87,12 @@ export async function listFiles(shadow: Shadow, tree: string): Promise<Side[]> {
 }
 
 /** The files of `tree`, read when they are asked for. One that is too large is added to `unread`. */
-export function filesOf(shadow: Shadow, tree: string, unread: UnreadPath[]): BaseFiles {
+export function filesOf(privateGit: PrivateGit, tree: string, unread: UnreadPath[]): BaseFiles {
   const texts = new Map<string, string | undefined>();
   let paths: Promise<string[]> | undefined;
   return {
-    list: () => paths ??= listFiles(shadow, tree).then((files) => files.map(({ path }) => path)),
+    list: () =>
+      paths ??= listFiles(privateGit, tree).then((files) => files.map(({ path }) => path)),
     async read(path) {
       const isOutside = /^\.\.?(\/|$)|\n/.test(path);
       if (texts.has(path) || isOutside) return texts.get(path);
@@ -99,7 +103,7 @@ export function filesOf(shadow: Shadow, tree: string, unread: UnreadPath[]): Bas
       }
       await readBlobs(
         [request],
-        shadow.own,
+        privateGit.own,
         (bytes) => texts.set(path, bytes && decodeText(bytes)),
       );
       if (isScript) {
@@ -112,7 +116,7 @@ export function filesOf(shadow: Shadow, tree: string, unread: UnreadPath[]): Bas
 
 /** The changed submodules whose files could not be compared. */
 export async function unreadSubmodules(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   pairs: readonly Pair[],
 ): Promise<UnreadPath[]> {
   const unread = [];
@@ -123,7 +127,7 @@ export async function unreadSubmodules(
         `the submodule ${oneLine(after.path)} changed but is not checked out, so its ` +
         'files were not seen: run "git submodule update --init"';
       unread.push({ path: after.path, reason });
-    } else if (before?.mode === GITLINK && await lacksCommit(shadow, before.path, before.id)) {
+    } else if (before?.mode === GITLINK && await lacksCommit(privateGit, before.path, before.id)) {
       const reason =
         `the submodule ${oneLine(before.path)} lacks the commit ${before.id.slice(0, 12)} ` +
         "that the change starts from, so its files could not be compared: fetch that commit in it";

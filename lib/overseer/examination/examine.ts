@@ -50,10 +50,10 @@ interface Context extends MatrixParts {
 }
 
 async function contextOf(request: ExaminationRequest, verify: Run, log: RunLog): Promise<Context> {
-  const { root, shadow } = request.workspace;
+  const { root, privateGit } = request.workspace;
   const folder = pathInside(root, await realpath(request.verify.cwd)) ?? "";
   const change = await sortChange(request, folder);
-  const parts = { shadow, change, suite: await Suite.read(change, verify), verify, log };
+  const parts = { privateGit, change, suite: await Suite.read(change, verify), verify, log };
   return { ...parts, request, matrix: new RunMatrix(parts) };
 }
 
@@ -149,13 +149,13 @@ async function examineAgainstBase(context: Context): Promise<Partial<Examination
     const proved = "No code or test changed, so there was nothing more to run.";
     return { status: "examined", signals, proved };
   }
-  let ranElsewhere = false;
+  let usedOtherCode = false;
   const found = await attempt(context, async () => {
     const elsewhere = await usedAnotherCheckout(context, async () => {
       await matrix.runChanged(await suite.changed());
       return matrix.noticesCode;
     });
-    ranElsewhere = elsewhere !== undefined;
+    usedOtherCode = elsewhere !== undefined;
     if (elsewhere) throw new CannotExamine(elsewhere);
     await matrix.runChanged(await suite.changed());
     await matrix.runUntouched(untouchedScope(context));
@@ -163,7 +163,7 @@ async function examineAgainstBase(context: Context): Promise<Partial<Examination
     const { comparison } = request.requireTests ? await judge(change, matrix, request) : {};
     if (comparison && !failsWithoutChange(comparison)) await matrix.runUntouched("all");
   });
-  return ranElsewhere ? { ...found, ran_elsewhere: true } : found;
+  return usedOtherCode ? { ...found, ran_elsewhere: true } : found;
 }
 
 /** Adds what the change did to the tests of an earlier tree, where that is not known already. */

@@ -20,11 +20,11 @@ export async function usedAnotherCheckout(
   { request, change, log }: { request: ExaminationRequest; change: SortedChange; log: RunLog },
   noticesCode?: () => Promise<boolean>,
 ): Promise<NotExamined | undefined> {
-  const { shadow } = request.workspace;
-  const { root, elsewhere: [main] } = await checkoutsAt(shadow.user);
+  const { privateGit } = request.workspace;
+  const { root, elsewhere: [main] } = await checkoutsAt(privateGit.user);
   if (!main || change.code.length === 0) return undefined;
 
-  const ignored = await listIgnored(shadow);
+  const ignored = await listIgnored(privateGit);
   for (const [name, target] of await linkedPackages(root, ignored, main)) {
     const folder = pathInside(root, target) === undefined && pathInside(main, target);
     if (!folder || !change.code.some((path) => path.startsWith(`${folder}/`))) continue;
@@ -37,7 +37,7 @@ export async function usedAnotherCheckout(
   const hasBuild = ignored.some((path) => BUILD_FOLDER.test(basename(path)));
   if (!ranTests || hasBuild || change.subjects.length === 0) return undefined;
   if (await noticesCode?.()) return undefined;
-  const tree = await poisoned(shadow, request.tree, change.subjects);
+  const tree = await poisoned(privateGit, request.tree, change.subjects);
   const text = "checking that verify runs this worktree's code";
   const broken = await log.run({ tree, select: undefined }, { step: "proof", text });
   if (!broken.isGreen) return undefined;

@@ -23,7 +23,7 @@ export interface Rehearsal {
 
 /** Runs the suite, one of its files, and the suite on broken code. Throws `CannotExamine`. */
 export async function rehearse(request: ExaminationRequest): Promise<Rehearsal> {
-  const { workspace: { root, shadow }, tree } = request;
+  const { workspace: { root, privateGit }, tree } = request;
   const verify = new Run(request.run);
   const change = await sortChange(
     request,
@@ -39,7 +39,7 @@ export async function rehearse(request: ExaminationRequest): Promise<Rehearsal> 
   try {
     const one = await run(tree, "running one test file", files[Math.floor(files.length / 2)]);
     const whole = await run(tree, "running every test");
-    const brokenTree = await poisoned(shadow, tree, change.subjects);
+    const brokenTree = await poisoned(privateGit, tree, change.subjects);
     const broken = await run(brokenTree, "checking that verify notices broken code");
     const isUnexplained = verify.isGreen && !whole.isGreen && whole.failures.length === 0;
     return {

@@ -42,7 +42,7 @@ function notRun(output: string): Reproduced {
 async function misplaced({ workspace, tree }: RunPlace, path: string): Promise<string | undefined> {
   const isPlain = path.split("/").every((name) => /^[^.\-\\\p{Cc}][^\\\p{Cc}]*$/u.test(name));
   if (!isPlain) return "it is not a plain path from the top of the project";
-  const files = await filesOf(workspace.shadow, tree);
+  const files = await filesOf(workspace.privateGit, tree);
   const isOnDisk = await lstat(join(workspace.root, path)).then(() => true, () => false);
   if (isOnDisk || files.has(path)) return "that file exists, and a test must be a new file";
 

@@ -1,5 +1,5 @@
 // Runs the pairings of old and new code and tests that can differ, and checks that they can be believed.
-import type { Shadow } from "../git/private_git.ts";
+import type { PrivateGit } from "../git/private_git.ts";
 import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTests } from "./additions.ts";
 import type { Probes } from "./clear.ts";
@@ -30,7 +30,7 @@ const PAIRING: Record<RunName, SquareName> = {
 
 /** What {@link RunMatrix} works with. */
 export interface MatrixParts {
-  shadow: Shadow;
+  privateGit: PrivateGit;
   change: SortedChange;
   suite: Suite;
   verify: Run;
@@ -203,12 +203,12 @@ export class RunMatrix implements Probes {
   /** Whether breaking some files makes a run end worse than it did. */
   async #notices(name: "control" | "old_tests", paths: readonly string[]): Promise<boolean> {
     if (paths.length === 0) return false;
-    const { shadow, log } = this.#parts;
+    const { privateGit, log } = this.#parts;
     const sound = this.runs[name];
     // Where the change removed its only test files, the old ones are all that there is to ask.
     const { tree, select } = this.#keyOf(sound.isPartial && !sound.hasResults ? "old_tests" : name);
     const text = "checking that verify notices broken files";
-    const key = { tree: await poisoned(shadow, tree, paths), select };
+    const key = { tree: await poisoned(privateGit, tree, paths), select };
     const run = await log.run(key, { step: "proof", text });
     if (sound.isGreen) return !run.isGreen;
     return sound.having("passed").some(([id, test]) => run.outcomeOf(id, test) !== "passed");

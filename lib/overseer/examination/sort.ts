@@ -1,7 +1,7 @@
 // Sorts the files of a change into tests and code, and builds the trees that mix old and new.
 import { globMatcher } from "../../base/user_files/globs.ts";
 import { storeFile, type TreeFile, withFiles } from "../git/mixed_tree.ts";
-import type { Shadow } from "../git/private_git.ts";
+import type { PrivateGit } from "../git/private_git.ts";
 import { firstDifference } from "../../base/formats/excerpts.ts";
 import type { WatchedFile } from "../runners/shared/settings.ts";
 import { usualSettings } from "../verify/tool_settings.ts";
@@ -78,11 +78,11 @@ export async function sortChange(
   folder: string,
 ): Promise<SortedChange> {
   const { workspace, baseTree, tree, verify, testGlobs = [] } = request;
-  const { shadow } = workspace;
+  const { privateGit } = workspace;
   const isNamedTest = testGlobs.length > 0 ? globMatcher(testGlobs) : () => false;
   const [old, now, changes] = await Promise.all([
-    Version.open(shadow, baseTree, isNamedTest),
-    Version.open(shadow, tree, isNamedTest),
+    Version.open(privateGit, baseTree, isNamedTest),
+    Version.open(privateGit, tree, isNamedTest),
     workspace.changes(baseTree, tree),
   ]);
   const paths = changedPaths(old, now);
@@ -113,8 +113,8 @@ export async function sortChange(
     sorted[isSetting ? "settings" : "tests"].push(path);
     if (mixed && mixed.codeChanged) {
       sorted.code.push(path);
-      oldTests.set(path, await storeFile(shadow, mixed.oldTests));
-      newTests.set(path, await storeFile(shadow, mixed.newTests));
+      oldTests.set(path, await storeFile(privateGit, mixed.oldTests));
+      newTests.set(path, await storeFile(privateGit, mixed.newTests));
     } else {
       oldTests.set(path, old.files.get(path));
       newTests.set(path, now.files.get(path));
@@ -122,8 +122,8 @@ export async function sortChange(
   }
 
   const [old_tests, new_tests] = await Promise.all([
-    withFiles(shadow, tree, oldTests),
-    withFiles(shadow, baseTree, newTests),
+    withFiles(privateGit, tree, oldTests),
+    withFiles(privateGit, baseTree, newTests),
   ]);
   const changedCode = new Set(sorted.code);
   const isSubject = (path: string) =>
@@ -142,10 +142,10 @@ export async function sortChange(
 
 /** `tree` with some files made unreadable to any compiler. A run that uses one of them must fail. */
 export async function poisoned(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   tree: string,
   paths: readonly string[],
 ): Promise<string> {
-  const poison = await storeFile(shadow, POISON);
-  return withFiles(shadow, tree, new Map(paths.map((path) => [path, poison])));
+  const poison = await storeFile(privateGit, POISON);
+  return withFiles(privateGit, tree, new Map(paths.map((path) => [path, poison])));
 }

@@ -112,7 +112,7 @@ export class TreeRunner {
     const [sandbox, cwd, checkouts] = await Promise.all([
       chooseSandbox(place, untrusted),
       realpath(place.verify.cwd),
-      checkoutsAt(place.workspace.shadow.user),
+      checkoutsAt(place.workspace.privateGit.user),
     ]);
     return new TreeRunner(place, sandbox, { scratch: await makeScratch("runs"), cwd, checkouts });
   }
@@ -164,14 +164,14 @@ export class TreeRunner {
   }
 
   async #treeOf({ tree = this.#place.tree, files = new Map() }: TreeRun): Promise<string> {
-    const { root, shadow } = this.#place.workspace;
+    const { root, privateGit } = this.#place.workspace;
     const laid = new Map<string, TreeFile>();
     for (const [path, contents] of files) {
       const { mode = 0 } = await lstat(join(root, path)).catch(() => ({ mode: 0 }));
-      const { id } = await storeFile(shadow, contents);
+      const { id } = await storeFile(privateGit, contents);
       laid.set(path, { id, mode: mode & 0o100 ? "100755" : "100644" });
     }
-    return withFiles(shadow, tree, laid);
+    return withFiles(privateGit, tree, laid);
   }
 
   async #copyOf(tree: string): Promise<ScratchCheckout> {
@@ -179,7 +179,7 @@ export class TreeRunner {
       await this.#copy.switchTo(tree);
     } else {
       const { workspace, noCopy } = this.#place;
-      this.#copy = await ScratchCheckout.make(workspace.shadow, tree, noCopy);
+      this.#copy = await ScratchCheckout.make(workspace.privateGit, tree, noCopy);
       this.#env = await this.#copy.environment(this.#env, this.#cwd);
     }
     await mkdir(this.#copy.translate(this.#cwd), { recursive: true });
@@ -188,14 +188,14 @@ export class TreeRunner {
 
   /** Writes what {@link PRELUDE} needs to turn the work tree into `tree`. A copy is that already. */
   async #stage(tree: string): Promise<string> {
-    const { root, shadow } = this.#place.workspace;
-    const changes = this.#copy ? [] : await differences(shadow, this.#place.tree, tree);
+    const { root, privateGit } = this.#place.workspace;
+    const changes = this.#copy ? [] : await differences(privateGit, this.#place.tree, tree);
     const stage = await mkdtemp(join(this.#scratch, "run-"));
     const paths = Buffer.from(changes.map(({ path }) => `./${path}\0`).join(""), "latin1");
     await mkdir(join(stage, "files"));
     await Promise.all([
       writeFile(join(stage, "paths"), paths),
-      writeFiles(shadow, changes, join(stage, "files")),
+      writeFiles(privateGit, changes, join(stage, "files")),
       outwaitCaches(root, changes),
     ]);
     return stage;

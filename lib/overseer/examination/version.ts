@@ -5,7 +5,7 @@ import { readBlobs } from "../git/blobs.ts";
 import { gitMaybe } from "../git/git.ts";
 import { filesOf, type TreeFile } from "../git/mixed_tree.ts";
 import { GITLINK } from "../git/tracked.ts";
-import type { Shadow } from "../git/private_git.ts";
+import type { PrivateGit } from "../git/private_git.ts";
 import { type Facts, factsOf } from "../languages/facts.ts";
 import { loadGrammars } from "../languages/source/parser.ts";
 
@@ -22,20 +22,25 @@ export class Version {
   readonly files: ReadonlyMap<string, TreeFile>;
   /** The loaded files that were too large to hold. */
   readonly unread = new Set<string>();
-  readonly #shadow: Shadow;
+  readonly #privateGit: PrivateGit;
   readonly #isTest: IsTest;
   readonly #bytes = new Map<string, Buffer | undefined>();
   readonly #facts = new Map<string, Facts>();
 
-  private constructor(shadow: Shadow, tree: string, files: Map<string, TreeFile>, isTest: IsTest) {
+  private constructor(
+    privateGit: PrivateGit,
+    tree: string,
+    files: Map<string, TreeFile>,
+    isTest: IsTest,
+  ) {
     this.#isTest = isTest;
-    this.#shadow = shadow;
+    this.#privateGit = privateGit;
     this.tree = tree;
     this.files = files;
   }
 
-  static async open(shadow: Shadow, tree: string, isTest: IsTest): Promise<Version> {
-    return new Version(shadow, tree, await filesOf(shadow, tree), isTest);
+  static async open(privateGit: PrivateGit, tree: string, isTest: IsTest): Promise<Version> {
+    return new Version(privateGit, tree, await filesOf(privateGit, tree), isTest);
   }
 
   /** Loads some files in one go. Those that the tree does not hold are passed over. */
@@ -49,7 +54,7 @@ export class Version {
       maxBytes: MAX_BYTES,
     }));
     await loadGrammars(wanted);
-    await readBlobs(requests, this.#shadow.own, (bytes, at, size) => {
+    await readBlobs(requests, this.#privateGit.own, (bytes, at, size) => {
       this.#bytes.set(wanted[at]!, bytes);
       if (size > MAX_BYTES) this.unread.add(wanted[at]!);
     });
@@ -59,7 +64,7 @@ export class Version {
   async loadHolding(words: readonly string[], globs: readonly string[]): Promise<string[]> {
     if (words.length === 0) return [];
     const args = ["grep", "-l", "-z", "-w", "-F", "-f", "-", this.tree, "--", ...globs];
-    const found = await gitMaybe(args, { ...this.#shadow.own, input: words.join("\n") }) ?? "";
+    const found = await gitMaybe(args, { ...this.#privateGit.own, input: words.join("\n") }) ?? "";
     const paths = found.split("\0").slice(0, -1).map((name) => name.slice(this.tree.length + 1));
     await this.load(paths);
     return paths;

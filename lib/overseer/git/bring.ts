@@ -6,7 +6,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { withScratch } from "../../platform/scratch.ts";
 import { git } from "./git.ts";
 import { type Conflict, type Merge, type MergeTrees, mergeTrees } from "./merge.ts";
-import { type Shadow, withIndex } from "./private_git.ts";
+import { type PrivateGit, withIndex } from "./private_git.ts";
 import { clearStaged, type SwapError, swapFiles } from "./swap_files.ts";
 import { enter } from "./working_tree.ts";
 import { type Change, Workspace } from "./workspace.ts";
@@ -33,9 +33,13 @@ export interface Brought {
 }
 
 /** The tree `from` with some files replaced or removed. */
-async function updated(shadow: Shadow, from: string, updates: Merge["updates"]): Promise<string> {
-  const index = join(shadow.dir, "index.updated");
-  const own = withIndex(shadow.own, index);
+async function updated(
+  privateGit: PrivateGit,
+  from: string,
+  updates: Merge["updates"],
+): Promise<string> {
+  const index = join(privateGit.dir, "index.updated");
+  const own = withIndex(privateGit.own, index);
   const removal = `0 ${"0".repeat(from.length)}`;
   await git(["read-tree", from], own);
   await enter([...updates].map(([path, entry]) => [path, entry ?? removal]), own);
@@ -56,18 +60,18 @@ async function notWritten(target: Workspace, before: string, error: SwapError): 
 export function bringChange({ source, trees, cwd, env, dryRun }: Bringing): Promise<Brought> {
   return withScratch("apply", async (stateDir) => {
     const target = await Workspace.open({ cwd, env, stateDir });
-    const { root, shadow } = target;
-    if (!dryRun) await clearStaged(shadow);
+    const { root, privateGit } = target;
+    if (!dryRun) await clearStaged(privateGit);
     const ours = await target.currentTree();
-    const borrowed = join(source.shadow.dir, "objects");
-    await appendFile(join(shadow.dir, "objects", "info", "alternates"), `${borrowed}\n`);
+    const borrowed = join(source.privateGit.dir, "objects");
+    await appendFile(join(privateGit.dir, "objects", "info", "alternates"), `${borrowed}\n`);
 
-    const { updates, conflicts } = await mergeTrees(shadow, { ...trees, ours });
+    const { updates, conflicts } = await mergeTrees(privateGit, { ...trees, ours });
     if (conflicts.length > 0) return { root, tree: ours, changes: [], conflicts };
-    const tree = await updated(shadow, ours, updates);
+    const tree = await updated(privateGit, ours, updates);
     const changes = await target.changes(ours, tree);
     if (!dryRun && tree !== ours) {
-      await swapFiles(shadow, { before: ours, after: tree, updates })
+      await swapFiles(privateGit, { before: ours, after: tree, updates })
         .catch((error) => notWritten(target, ours, error));
     }
     return { root, tree, changes, conflicts };

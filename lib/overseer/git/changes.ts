@@ -1,6 +1,6 @@
 import { encryptedPaths } from "./encrypted.ts";
 import { isSecretPath } from "./secrets.ts";
-import { gitRecords, type Shadow, shown } from "./private_git.ts";
+import { gitRecords, type PrivateGit, shown } from "./private_git.ts";
 import { SOURCE_EXTENSIONS } from "./source_files.ts";
 import { entriesOf } from "./tracked.ts";
 
@@ -58,8 +58,11 @@ export function readPairs(records: readonly string[]): [Pair[], string[]] {
 }
 
 /** The ids of the secret files in a tree. */
-async function secretIds(shadow: Shadow, tree: string): Promise<Set<string | undefined>> {
-  const records = await gitRecords(["ls-tree", "-r", "-z", "--end-of-options", tree], shadow.own);
+async function secretIds(privateGit: PrivateGit, tree: string): Promise<Set<string | undefined>> {
+  const records = await gitRecords(
+    ["ls-tree", "-r", "-z", "--end-of-options", tree],
+    privateGit.own,
+  );
   const secret = records.filter((record) => isSecretPath(record.slice(record.indexOf("\t") + 1)));
   return new Set([...entriesOf(secret).values()].map((entry) => entry.split(" ")[1]));
 }
@@ -71,21 +74,25 @@ function statusOf({ before, after }: Pair): Change["status"] {
 }
 
 /** The files that differ between two trees, in git's order. */
-export async function listChanges(shadow: Shadow, from: string, to: string): Promise<Change[]> {
+export async function listChanges(
+  privateGit: PrivateGit,
+  from: string,
+  to: string,
+): Promise<Change[]> {
   if (from === to) return [];
-  const records = await gitRecords(diffTree(from, to, "-z", "--raw", "--numstat"), shadow.own);
+  const records = await gitRecords(diffTree(from, to, "-z", "--raw", "--numstat"), privateGit.own);
   const [pairs, counts] = readPairs(records);
   const names = records.slice(0, -counts.length).filter((record) => !record.startsWith(":"));
   const [secrets, encrypted] = await Promise.all([
-    secretIds(shadow, from),
-    encryptedPaths(shadow, from, names).then((paths) => new Set(paths)),
+    secretIds(privateGit, from),
+    encryptedPaths(privateGit, from, names).then((paths) => new Set(paths)),
   ]);
   let at = 0;
   const isSecret = (side?: Side) => side && (isSecretPath(side.path) || encrypted.has(side.path));
   function isCopyOfSecret({ id, path }: Side): boolean {
     // Anyone can put code in an ignored `.env` before a review, so that must not withhold the code.
     const isCode = SOURCE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`));
-    return secrets.has(id) || (!isCode && shadow.secretIds.includes(id));
+    return secrets.has(id) || (!isCode && privateGit.secretIds.includes(id));
   }
   return pairs.map((pair) => {
     const { before, after } = pair;

@@ -2,16 +2,16 @@
 import { readdir, realpath } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pathInside } from "../../base/paths.ts";
-import { gitRecords, type Shadow, shown } from "./private_git.ts";
+import { gitRecords, type PrivateGit, shown } from "./private_git.ts";
 
 /** Caches and reports, which no run needs. Compiled Python would even stand in for other code. */
 const LEFT_BEHIND =
   /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.nyc_output|htmlcov|\.worktrees|\.DS_Store)$|\.pyc$/;
 
 /** The ignored files and folders of the work tree, as paths from its root. */
-export async function listIgnored(shadow: Shadow): Promise<string[]> {
+export async function listIgnored(privateGit: PrivateGit): Promise<string[]> {
   const args = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"];
-  const listed = (await gitRecords(args, shadow.user)).map(shown).sort();
+  const listed = (await gitRecords(args, privateGit.user)).map(shown).sort();
   const entries: string[] = [];
   // Git lists a folder that holds only ignored files, and then those files again.
   for (const path of listed) {

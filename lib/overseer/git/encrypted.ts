@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { newId } from "../../base/ids.ts";
 import { git } from "./git.ts";
-import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./private_git.ts";
+import { gitRecords, type PrivateGit, type RawPath, shown, withIndex } from "./private_git.ts";
 
 const ENCRYPTING_FILTER = /^(git-?crypt|transcrypt|crypt|sops)/;
 
@@ -12,13 +12,13 @@ const ENCRYPTING_FILTER = /^(git-?crypt|transcrypt|crypt|sops)/;
  * on this disk. The work tree's attributes do not count: a change could hide behind them.
  */
 export async function encryptedPaths(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   tree: string,
   paths: readonly RawPath[],
 ): Promise<string[]> {
-  const index = join(shadow.dir, `index.${newId()}`);
+  const index = join(privateGit.dir, `index.${newId()}`);
   try {
-    const options = withIndex(shadow.own, index);
+    const options = withIndex(privateGit.own, index);
     await git(["read-tree", tree], options);
     const answers = await gitRecords(
       ["check-attr", "--cached", "-z", "--stdin", "filter"],
@@ -35,12 +35,12 @@ export async function encryptedPaths(
 }
 
 /** The files of `tree` that it has encrypted in commits. */
-export async function encryptedIn(shadow: Shadow, tree: string): Promise<string[]> {
+export async function encryptedIn(privateGit: PrivateGit, tree: string): Promise<string[]> {
   const paths = await gitRecords(
     ["ls-tree", "-r", "-z", "--name-only", "--end-of-options", tree],
-    shadow.own,
+    privateGit.own,
   );
   return paths.some((path) => path.endsWith(".gitattributes"))
-    ? encryptedPaths(shadow, tree, paths)
+    ? encryptedPaths(privateGit, tree, paths)
     : [];
 }

@@ -1,4 +1,4 @@
-// What git says on its error stream, as errors that name the cause and the mend.
+// What git says on its error stream, as errors that name the cause and the fix.
 import { stat } from "node:fs/promises";
 import { CountersignError } from "../../base/errors.ts";
 import { redactor } from "../../base/redact.ts";

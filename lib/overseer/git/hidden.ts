@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { gitBytes, gitMaybe } from "./git.ts";
-import { gitRecords, type Shadow, shown } from "./private_git.ts";
+import { gitRecords, type PrivateGit, shown } from "./private_git.ts";
 
 /** A file or folder that is on disk but in no snapshot, by a rule that the base does not have. */
 export interface Hidden {
@@ -51,8 +51,8 @@ export function isNamed({ path, rule }: Hidden, names: readonly string[]): boole
 }
 
 /** What is ignored now by rules that the tree `from` does not hold. */
-export async function listHidden(shadow: Shadow, from: string): Promise<Hidden[]> {
-  const { own } = shadow;
+export async function listHidden(privateGit: PrivateGit, from: string): Promise<Hidden[]> {
+  const { own } = privateGit;
   const list = ["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"];
   const paths = await gitRecords(list, own);
   if (paths.length === 0) return [];

@@ -4,10 +4,10 @@ import { rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { git, gitBytes } from "./git.ts";
-import { gitRecords, type RawPath, type Shadow, shown } from "./private_git.ts";
+import { gitRecords, type PrivateGit, type RawPath, shown } from "./private_git.ts";
 import { type Entries, entriesOf, GITLINK, statOf } from "./tracked.ts";
 
-/** The trees of a merge. The shadow must be able to read them all. */
+/** The trees of a merge. The private git directory must be able to read them all. */
 export interface MergeTrees {
   /** The work tree as it is. */
   ours: string;
@@ -39,12 +39,12 @@ const modeOf = (entry: string): string => entry.slice(0, 6);
 const idOf = (entry: string): string => entry.slice(7);
 const isFile = (entry: string): boolean => entry.startsWith("100");
 
-async function entriesIn({ own }: Shadow, tree: string): Promise<Entries> {
+async function entriesIn({ own }: PrivateGit, tree: string): Promise<Entries> {
   return entriesOf(await gitRecords(["ls-tree", "-r", "-z", tree], own));
 }
 
 /** The id of the merged text, unless both sides changed the same lines or it is no text. */
-async function mergeText({ dir, own }: Shadow, ids: string[]): Promise<string | undefined> {
+async function mergeText({ dir, own }: PrivateGit, ids: string[]): Promise<string | undefined> {
   const files = ids.map((_, at) => join(dir, `merge.${at}`));
   try {
     for (const [at, id] of ids.entries()) {
@@ -61,7 +61,7 @@ async function mergeText({ dir, own }: Shadow, ids: string[]): Promise<string | 
 }
 
 async function mergeFile(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   ours: Entry,
   base: Entry,
   theirs: Entry,
@@ -75,7 +75,7 @@ async function mergeFile(
   if (!ours) return { why: "it was changed, and you have removed it" };
   if (!theirs) return { why: "it was removed, and you have changed it" };
   const sides = [ours, base, theirs];
-  const id = sides.every(isFile) && await mergeText(shadow, sides.map(idOf));
+  const id = sides.every(isFile) && await mergeText(privateGit, sides.map(idOf));
   if (!id) return { why: "you have changed the same part of it" };
   const mode = modeOf(modeOf(theirs) === modeOf(base) ? ours : theirs);
   return { entry: `${mode} ${id}` };
@@ -112,11 +112,11 @@ function obstacles(root: string, ours: Entries, updates: Merge["updates"]): Conf
 }
 
 /** Merges file by file, and within a text file line by line, as git does. */
-export async function mergeTrees(shadow: Shadow, trees: MergeTrees): Promise<Merge> {
-  const ours = await entriesIn(shadow, trees.ours);
-  const base = await entriesIn(shadow, trees.base);
-  const theirs = await entriesIn(shadow, trees.theirs);
-  const brought = trees.brought ? await entriesIn(shadow, trees.brought) : base;
+export async function mergeTrees(privateGit: PrivateGit, trees: MergeTrees): Promise<Merge> {
+  const ours = await entriesIn(privateGit, trees.ours);
+  const base = await entriesIn(privateGit, trees.base);
+  const theirs = await entriesIn(privateGit, trees.theirs);
+  const brought = trees.brought ? await entriesIn(privateGit, trees.brought) : base;
 
   const updates: Merge["updates"] = new Map();
   const conflicts = [];
@@ -124,9 +124,9 @@ export async function mergeTrees(shadow: Shadow, trees: MergeTrees): Promise<Mer
     const mine = ours.get(path);
     // A file that was put back as it was gets the whole change again, and any other only the rest.
     const start = mine === base.get(path) ? mine : brought.get(path);
-    const outcome = await mergeFile(shadow, mine, start, theirs.get(path));
+    const outcome = await mergeFile(privateGit, mine, start, theirs.get(path));
     if ("why" in outcome) conflicts.push({ path: shown(path), why: outcome.why });
     else if (outcome.entry !== mine) updates.set(path, outcome.entry);
   }
-  return { updates, conflicts: [...conflicts, ...obstacles(shadow.user.cwd, ours, updates)] };
+  return { updates, conflicts: [...conflicts, ...obstacles(privateGit.user.cwd, ours, updates)] };
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { newId } from "../../base/ids.ts";
 import { git } from "./git.ts";
-import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./private_git.ts";
+import { gitRecords, type PrivateGit, type RawPath, shown, withIndex } from "./private_git.ts";
 import { GITLINK } from "./tracked.ts";
 
 /** A file in a tree. */
@@ -15,8 +15,14 @@ export interface TreeFile {
 }
 
 /** Every file of a tree, by its path. */
-export async function filesOf(shadow: Shadow, tree: string): Promise<Map<string, TreeFile>> {
-  const records = await gitRecords(["ls-tree", "-r", "-z", "--end-of-options", tree], shadow.own);
+export async function filesOf(
+  privateGit: PrivateGit,
+  tree: string,
+): Promise<Map<string, TreeFile>> {
+  const records = await gitRecords(
+    ["ls-tree", "-r", "-z", "--end-of-options", tree],
+    privateGit.own,
+  );
   return new Map(records.map((record) => {
     const tab = record.indexOf("\t");
     const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
@@ -25,14 +31,20 @@ export async function filesOf(shadow: Shadow, tree: string): Promise<Map<string,
 }
 
 /** Stores contents among the private git directory's objects. */
-export async function storeFile(shadow: Shadow, input: Uint8Array | string): Promise<TreeFile> {
-  const id = await git(["hash-object", "-w", "--no-filters", "--stdin"], { ...shadow.own, input });
+export async function storeFile(
+  privateGit: PrivateGit,
+  input: Uint8Array | string,
+): Promise<TreeFile> {
+  const id = await git(["hash-object", "-w", "--no-filters", "--stdin"], {
+    ...privateGit.own,
+    input,
+  });
   return { mode: "100644", id };
 }
 
 /** `tree` with some files replaced. A file that is given as undefined is removed. */
 export async function withFiles(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   tree: string,
   files: ReadonlyMap<string, TreeFile | undefined>,
 ): Promise<string> {
@@ -41,9 +53,9 @@ export async function withFiles(
   const records = [...files].map(([path, { mode, id } = absent]) =>
     Buffer.from(`${mode} ${id}\t${path}`).toString("latin1")
   );
-  const index = join(shadow.dir, `index.${newId()}`);
+  const index = join(privateGit.dir, `index.${newId()}`);
   try {
-    const own = withIndex(shadow.own, index);
+    const own = withIndex(privateGit.own, index);
     await git(["read-tree", tree], own);
     await gitRecords(["update-index", "-z", "--index-info"], own, records);
     return await git(["write-tree"], own);
@@ -59,9 +71,16 @@ export interface Difference {
 }
 
 /** The files in which `to` differs from `from`, a folder's name before what is in it. */
-export async function differences(shadow: Shadow, from: string, to: string): Promise<Difference[]> {
+export async function differences(
+  privateGit: PrivateGit,
+  from: string,
+  to: string,
+): Promise<Difference[]> {
   if (from === to) return [];
-  const records = await gitRecords(["diff-tree", "-r", "-z", "--no-renames", from, to], shadow.own);
+  const records = await gitRecords(
+    ["diff-tree", "-r", "-z", "--no-renames", from, to],
+    privateGit.own,
+  );
   const found = [];
   for (let at = 0; at < records.length; at += 2) {
     const [was, mode = "", , id = "", status] = records[at]!.slice(1).split(" ");
@@ -73,7 +92,7 @@ export async function differences(shadow: Shadow, from: string, to: string): Pro
 
 /** Writes the files that some differences bring into `folder`, as a checkout would. */
 export async function writeFiles(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   changes: readonly Difference[],
   folder: string,
 ): Promise<void> {
@@ -81,7 +100,7 @@ export async function writeFiles(
     return file ? [`${file.mode} ${file.id}\t${path}`] : [];
   });
   if (records.length === 0) return;
-  const own = withIndex(shadow.own, `${folder}.index`);
+  const own = withIndex(privateGit.own, `${folder}.index`);
   await gitRecords(["update-index", "-z", "--index-info"], own, records);
   await git(["checkout-index", "--all", `--prefix=${folder}/`], own);
 }

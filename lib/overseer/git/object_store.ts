@@ -4,7 +4,7 @@ import { link, lstat, mkdir, readdir, rename, rm, writeFile } from "node:fs/prom
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
-import type { Shadow } from "./private_git.ts";
+import type { PrivateGit } from "./private_git.ts";
 
 /** Loose objects and packs. Git names both by their contents. */
 const OBJECT_FILE = /^([0-9a-f]{2}[\\/][0-9a-f]+|pack[\\/]pack-[0-9a-f]+\.pack)$/;
@@ -48,7 +48,7 @@ async function sweepIfDue(home: string): Promise<void> {
 }
 
 /** Drops what a later snapshot would rebuild, and shares the objects with others under `home`. */
-export async function shelve({ dir }: Shadow, home: string): Promise<void> {
+export async function shelve({ dir }: PrivateGit, home: string): Promise<void> {
   await rm(join(dir, "index"), { force: true });
   const objects = join(dir, "objects");
   const names = await readdir(objects, { recursive: true });

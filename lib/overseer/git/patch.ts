@@ -5,7 +5,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/escape.ts";
 import { type Change, diffTree } from "./changes.ts";
 import { gitStream } from "./git.ts";
-import type { Shadow } from "./private_git.ts";
+import type { PrivateGit } from "./private_git.ts";
 
 /** A diff as a reviewer is shown it. */
 export interface Diff {
@@ -36,7 +36,7 @@ const LEAST_SHARE = 512;
  * start a line with `diff --git`. A change of type has two parts under the same header.
  */
 async function* pieces(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   { from, to, changes }: ComparedTrees,
   ...format: string[]
 ): AsyncGenerator<[Change, Buffer]> {
@@ -49,7 +49,7 @@ async function* pieces(
     if (!change) throw mismatch();
     return [change, bytes];
   }
-  for await (const chunk of gitStream(diffTree(from, to, "-p", ...format), shadow.own)) {
+  for await (const chunk of gitStream(diffTree(from, to, "-p", ...format), privateGit.own)) {
     held = Buffer.concat([held, chunk]);
     while (true) {
       const start = held.indexOf(HEADER);
@@ -76,9 +76,12 @@ function mismatch(): Error {
 }
 
 /** A patch that `git apply` accepts, binary files included and secret files left out. */
-export async function applicablePatch(shadow: Shadow, trees: ComparedTrees): Promise<Uint8Array> {
+export async function applicablePatch(
+  privateGit: PrivateGit,
+  trees: ComparedTrees,
+): Promise<Uint8Array> {
   const kept = [];
-  for await (const [change, bytes] of pieces(shadow, trees, "--binary", "--full-index")) {
+  for await (const [change, bytes] of pieces(privateGit, trees, "--binary", "--full-index")) {
     if (!change.secret) kept.push(bytes);
   }
   return Buffer.concat(kept);
@@ -138,7 +141,7 @@ async function excerptOf(
 
 /** Writes the whole diff to `path`, less secret files' contents, and takes an excerpt from it. */
 export async function writeDiff(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   trees: ComparedTrees,
   path: string,
   limit: number,
@@ -148,7 +151,7 @@ export async function writeDiff(
   try {
     const sizes = new Map<Change, number>();
     let total = 0;
-    for await (const [change, piece] of pieces(shadow, trees)) {
+    for await (const [change, piece] of pieces(privateGit, trees)) {
       if (change.secret && sizes.has(change)) continue;
       const bytes = change.secret ? Buffer.from(withheld(change)) : piece;
       await file.appendFile(bytes);

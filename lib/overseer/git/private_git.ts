@@ -26,7 +26,7 @@ const FORMAT = 1;
  * A git directory of our own over the user's work tree. It borrows the user's objects and nothing
  * else, so no setting, hook, filter, index flag or later exclude rule of theirs bears on it.
  */
-export interface Shadow {
+export interface PrivateGit {
   dir: string;
   /** Runs git on this directory. Whatever git leaves out there is an error. */
   own: GitOptions;
@@ -100,7 +100,7 @@ async function ignoredSecretIds(user: GitOptions): Promise<string[]> {
   return ids.filter(Boolean);
 }
 
-/** The shadow's settings. The file system is probed, as the user's settings could hide a change. */
+/** The private git directory's settings. The file system is probed, as the user's settings could hide a change. */
 async function settingsFor(user: GitOptions): Promise<string> {
   const head = await gitPath("HEAD", user);
   const [format, autocrlf, lfs] = await Promise.all([
@@ -136,7 +136,7 @@ async function settingsFor(user: GitOptions): Promise<string> {
   ].join("\n");
 }
 
-/** Writes what a shadow freezes: its settings, the ignore rules and the secret files' ids. */
+/** Writes what a private git directory freezes: its settings, the ignore rules and the secret files' ids. */
 async function freeze(dir: string, user: GitOptions): Promise<void> {
   const [config, exclude, objects, secret_ids] = await Promise.all([
     settingsFor(user),
@@ -179,16 +179,16 @@ async function create(dir: string, user: GitOptions): Promise<void> {
   }
 }
 
-/** Readies the shadow in `stateDir`, if there is one, for a new task. Its index stays. */
+/** Readies the private git directory in `stateDir`, if there is one, for a new task. Its index stays. */
 export async function freezeAgain(stateDir: string, atRoot: GitOptions): Promise<void> {
   const dir = resolve(stateDir, "git");
   if (existsSync(dir)) await freeze(dir, atRoot);
 }
 
-/** Opens the shadow in `stateDir`, making it at first use. */
-export async function openShadow(
+/** Opens the private git directory in `stateDir`, making it at first use. */
+export async function openPrivateGit(
   { cwd, stateDir, env, signal }: { cwd: string; stateDir: string; env: Env; signal?: AbortSignal },
-): Promise<Shadow> {
+): Promise<PrivateGit> {
   const user = { cwd: await gitRoot({ cwd, env, signal }), env, signal };
   const dir = resolve(stateDir, "git");
   if (!existsSync(dir)) await create(dir, user);

@@ -11,12 +11,12 @@ import { copyIgnored, leaveOut, replaceFolder } from "./copy_ignored.ts";
 import { listIgnored } from "./dependencies.ts";
 import { commitOf, git, type GitOptions } from "./git.ts";
 import { differences, outwaitCaches } from "./mixed_tree.ts";
-import { gitPath, gitRecords, type Shadow, shown } from "./private_git.ts";
+import { gitPath, gitRecords, type PrivateGit, shown } from "./private_git.ts";
 
 const MOST_NEIGHBOURS = 1000;
 
 /** Tests may ask git for a version or a list of files, so the copy is a repository of its own. */
-async function initRepository({ user, dir }: Shadow, root: string): Promise<void> {
+async function initRepository({ user, dir }: PrivateGit, root: string): Promise<void> {
   const [format, head, refs, shallow] = await Promise.all([
     git(["rev-parse", "--show-object-format"], user),
     commitOf("HEAD", user),
@@ -54,7 +54,7 @@ async function linkNeighbours(original: string, copy: string, scratch: string): 
 }
 
 /** The folders that git neither tracks nor ignores. A test may need one, though it is empty. */
-async function untrackedFolders({ user }: Shadow): Promise<string[]> {
+async function untrackedFolders({ user }: PrivateGit): Promise<string[]> {
   const listed = await gitRecords(["ls-files", "-zo", "--directory", "--exclude-standard"], user);
   const folders = listed.map(shown).filter((path) => path.endsWith("/"));
   for (let at = 0; at < Math.min(folders.length, MOST_NEIGHBOURS); at++) {
@@ -67,7 +67,7 @@ async function untrackedFolders({ user }: Shadow): Promise<string[]> {
 }
 
 /** The root, and its name through the link by which the shell entered it, if there is one. */
-async function namesOf({ user: { cwd: root, env: { PWD = "" } } }: Shadow): Promise<string[]> {
+async function namesOf({ user: { cwd: root, env: { PWD = "" } } }: PrivateGit): Promise<string[]> {
   for (let path = PWD; path.startsWith("/") && path !== "/"; path = dirname(path)) {
     if (path !== root && await realpath(path).catch(() => "") === root) return [root, path];
   }
@@ -88,7 +88,7 @@ async function poetryEnvironment(cwd: string, env: Env): Promise<string | undefi
 export class ScratchCheckout {
   /** The top folder of the copy. Its path ends as the original's does. */
   readonly root: string;
-  readonly #shadow: Shadow;
+  readonly #privateGit: PrivateGit;
   readonly #folder: string;
   readonly #names: readonly string[];
   /** Runs git on the copy's files, with the private git directory's settings and objects. */
@@ -98,23 +98,27 @@ export class ScratchCheckout {
   #untrackedFolders: string[] = [];
   #tree: string | undefined;
 
-  private constructor(shadow: Shadow, folder: string, names: readonly string[]) {
-    this.root = join(folder, "copy", shadow.user.cwd);
-    this.#shadow = shadow;
+  private constructor(privateGit: PrivateGit, folder: string, names: readonly string[]) {
+    this.root = join(folder, "copy", privateGit.user.cwd);
+    this.#privateGit = privateGit;
     this.#folder = folder;
     this.#names = names;
     const gitEnv = { GIT_WORK_TREE: this.root, GIT_INDEX_FILE: join(folder, ".index") };
-    this.#git = { ...shadow.own, cwd: this.root, gitEnv: { ...shadow.own.gitEnv, ...gitEnv } };
+    this.#git = {
+      ...privateGit.own,
+      cwd: this.root,
+      gitEnv: { ...privateGit.own.gitEnv, ...gitEnv },
+    };
   }
 
   /** Makes a copy that holds `tree`, and the work tree's ignored files but those that fit `noCopy`. */
   static async make(
-    shadow: Shadow,
+    privateGit: PrivateGit,
     tree: string,
     noCopy: readonly string[] = [],
   ): Promise<ScratchCheckout> {
-    const names = await namesOf(shadow);
-    const copy = new ScratchCheckout(shadow, await makeScratch("copy"), names);
+    const names = await namesOf(privateGit);
+    const copy = new ScratchCheckout(privateGit, await makeScratch("copy"), names);
     try {
       await copy.#fill(tree, noCopy);
       return copy;
@@ -125,16 +129,16 @@ export class ScratchCheckout {
   }
 
   async #fill(tree: string, noCopy: readonly string[]): Promise<void> {
-    const { cwd: from, env, signal } = this.#shadow.user;
+    const { cwd: from, env, signal } = this.#privateGit.user;
     const holdsOurOwn = (path: string) =>
-      [this.#folder, this.#shadow.dir].some((own) => pathInside(join(from, path), own));
-    const ignored = (await listIgnored(this.#shadow)).filter((path) => !holdsOurOwn(path));
+      [this.#folder, this.#privateGit.dir].some((own) => pathInside(join(from, path), own));
+    const ignored = (await listIgnored(this.#privateGit)).filter((path) => !holdsOurOwn(path));
     const paths = await leaveOut(from, ignored, noCopy);
-    await initRepository(this.#shadow, this.root);
+    await initRepository(this.#privateGit, this.root);
     await linkNeighbours(from, this.root, this.#folder);
     await copyIgnored({ from, names: this.#names, to: this.root, paths, env, signal });
     this.#given = new Set(paths);
-    this.#untrackedFolders = await untrackedFolders(this.#shadow);
+    this.#untrackedFolders = await untrackedFolders(this.#privateGit);
     await this.#checkOut(tree);
   }
 
@@ -157,7 +161,7 @@ export class ScratchCheckout {
     for (const path of untracked.map((raw) => shown(raw).replace(/\/$/, ""))) {
       if (!isGiven(path)) await removeFolder(join(this.root, path));
     }
-    await outwaitCaches(this.root, await differences(this.#shadow, this.#tree!, tree));
+    await outwaitCaches(this.root, await differences(this.#privateGit, this.#tree!, tree));
     await this.#checkOut(tree);
   }
 

@@ -7,7 +7,7 @@ import { nameBeside, sweepBeside } from "../../platform/lock.ts";
 import { removeFolder } from "../../platform/scratch.ts";
 import { git, gitMaybe } from "./git.ts";
 import type { Merge } from "./merge.ts";
-import { gitRecords, type RawPath, type Shadow, withIndex } from "./private_git.ts";
+import { gitRecords, type PrivateGit, type RawPath, withIndex } from "./private_git.ts";
 
 /** One rename, and the rename that takes it back. */
 interface Move {
@@ -36,13 +36,13 @@ function foldersOf(path: RawPath): RawPath[] {
 }
 
 /** Removes what a killed run left in the work tree. */
-export async function clearStaged({ user }: Shadow): Promise<void> {
+export async function clearStaged({ user }: PrivateGit): Promise<void> {
   await sweepBeside(`${user.cwd}/.git`, "tmp");
 }
 
 /** Has git write the new files under `folder`, with their filters and line ends. */
-async function stage(shadow: Shadow, tree: string, paths: RawPath[], folder: string) {
-  const own = withIndex(shadow.own, `${shadow.dir}/index.staged`);
+async function stage(privateGit: PrivateGit, tree: string, paths: RawPath[], folder: string) {
+  const own = withIndex(privateGit.own, `${privateGit.dir}/index.staged`);
   await git(["read-tree", tree], own);
   await gitRecords(["checkout-index", "-z", "--stdin", `--prefix=${folder}/`], own, paths);
 }
@@ -103,21 +103,21 @@ async function planMoves(root: string, work: string, updates: Merge["updates"]):
  * Throws a {@link SwapError}, after it has tried to put back what was moved.
  */
 export async function swapFiles(
-  shadow: Shadow,
+  privateGit: PrivateGit,
   { before, after, updates }: { before: string; after: string; updates: Merge["updates"] },
 ): Promise<void> {
-  const root = shadow.user.cwd;
+  const root = privateGit.user.cwd;
   // In the work tree, because a rename cannot cross file systems.
   const work = await nameBeside(`${root}/.git`, "tmp");
   const done: Move[] = [];
   try {
     await fs.mkdir(work, { mode: 0o700 });
     const written = [...updates.keys()].filter((path) => updates.get(path));
-    await stage(shadow, after, written, `${work}/new`);
+    await stage(privateGit, after, written, `${work}/new`);
     const moves = await planMoves(root, work, updates);
     // A dry run, in which git checks that nobody has edited these files meanwhile.
-    await gitMaybe(["update-index", "-q", "--refresh"], shadow.own);
-    await git(["read-tree", "-n", "-m", "-u", before, after], shadow.own);
+    await gitMaybe(["update-index", "-q", "--refresh"], privateGit.own);
+    await git(["read-tree", "-n", "-m", "-u", before, after], privateGit.own);
     for (const move of moves) {
       await fs.rename(move.from, move.to);
       done.push(move);
@@ -133,7 +133,7 @@ export async function swapFiles(
   // As git does, folders that became empty go too.
   for (const [path, entry] of updates) {
     for (const folder of entry ? [] : foldersOf(path).reverse()) {
-      if (folder !== shadow.folder) await fs.rmdir(under(root, folder)).catch(() => {});
+      if (folder !== privateGit.folder) await fs.rmdir(under(root, folder)).catch(() => {});
     }
   }
 }

@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join, relative } from "node:path";
 import { newId } from "../../base/ids.ts";
 import { codeOf, CountersignError } from "../../base/errors.ts";
 import { git, type GitOptions } from "./git.ts";
-import { gitRecords, type RawPath, type Shadow, shown, withIndex } from "./private_git.ts";
+import { gitRecords, type PrivateGit, type RawPath, shown, withIndex } from "./private_git.ts";
 import { entriesOf, GITLINK, readTracked, statOf, type Tracked } from "./tracked.ts";
 
 /** Folders in which tools put a `.gitignore` that ignores everything, itself included. */
@@ -40,7 +40,7 @@ async function contentsOf(index: string): Promise<Buffer> {
  * ignored, with nested repositories as plain folders, and does not depend on earlier snapshots.
  */
 export class WorkingTree {
-  readonly #shadow: Shadow;
+  readonly #privateGit: PrivateGit;
   /** `ls-files` options that decide what is ignored. */
   readonly #ignore: string[];
   #queue: Promise<unknown> = Promise.resolve();
@@ -53,9 +53,9 @@ export class WorkingTree {
    */
   #last: { contents: Buffer; tree: string } | undefined;
 
-  constructor(shadow: Shadow) {
-    this.#shadow = shadow;
-    const state = relative(shadow.user.cwd, realpathSync(dirname(shadow.dir)));
+  constructor(privateGit: PrivateGit) {
+    this.#privateGit = privateGit;
+    const state = relative(privateGit.user.cwd, realpathSync(dirname(privateGit.dir)));
     const inside = !/^\.\.(\/|$)/.test(state) && !isAbsolute(state);
     // A .gitignore is never ignored, so that a new one cannot hide a folder and itself.
     this.#ignore = [
@@ -84,7 +84,7 @@ export class WorkingTree {
 
   /** Works on a copy of the index, so that no lock is shared or left behind by a crash. */
   async #takeOnce(): Promise<string> {
-    const index = join(this.#shadow.dir, "index");
+    const index = join(this.#privateGit.dir, "index");
     const copy = `${index}.${newId()}`;
     // Git reads again every file modified at or after the index's own time.
     const began = Math.floor(Date.now() / 1000) - CLOCK_SLACK_S;
@@ -93,7 +93,7 @@ export class WorkingTree {
       if (kept) await copyFile(index, copy).then(() => utimes(copy, kept.mtime, kept.mtime));
       const isAsLeft = kept && this.#last?.contents.equals(await contentsOf(copy));
       if (!isAsLeft) this.#tracked = this.#last = undefined;
-      const tree = await this.#update(withIndex(this.#shadow.own, copy), began);
+      const tree = await this.#update(withIndex(this.#privateGit.own, copy), began);
       await utimes(copy, began, began);
       const contents = await contentsOf(copy);
       await rename(copy, index);
@@ -126,7 +126,7 @@ export class WorkingTree {
   /** Makes the index list what the user tracks, and nothing else that is now ignored. */
   async #reconcile(own: GitOptions): Promise<void> {
     const [tracked, listed, ignored] = await Promise.all([
-      this.#tracked?.isCurrent() ? this.#tracked : readTracked(this.#shadow.user),
+      this.#tracked?.isCurrent() ? this.#tracked : readTracked(this.#privateGit.user),
       gitRecords(["ls-files", "-z", "-s"], own).then(entriesOf),
       gitRecords(["ls-files", "-z", "-c", "-i", ...this.#ignore], own),
     ]);
@@ -190,7 +190,7 @@ export class WorkingTree {
   }
 
   #statOf(path: RawPath): ReturnType<typeof statOf> {
-    return statOf(join(this.#shadow.user.cwd, shown(path)));
+    return statOf(join(this.#privateGit.user.cwd, shown(path)));
   }
 }
 

@@ -8,7 +8,7 @@ import { encryptedIn } from "./encrypted.ts";
 import { commitOf } from "./git.ts";
 import { type Hidden, listHidden } from "./hidden.ts";
 import { applicablePatch, type ComparedTrees, type Diff, writeDiff } from "./patch.ts";
-import { openShadow, type Shadow } from "./private_git.ts";
+import { openPrivateGit, type PrivateGit } from "./private_git.ts";
 import { shelve } from "./object_store.ts";
 import { WorkingTree } from "./working_tree.ts";
 
@@ -41,25 +41,25 @@ export class Workspace {
    */
   readonly excludes: string;
   /** The private git directory, for code that reads these trees itself. */
-  readonly shadow: Shadow;
+  readonly privateGit: PrivateGit;
   readonly #workingTree: WorkingTree;
   #compared: ComparedTrees | undefined;
 
-  private constructor(shadow: Shadow) {
-    this.root = shadow.user.cwd;
-    this.excludes = shadow.excludes;
-    this.shadow = shadow;
-    this.#workingTree = new WorkingTree(shadow);
+  private constructor(privateGit: PrivateGit) {
+    this.root = privateGit.user.cwd;
+    this.excludes = privateGit.excludes;
+    this.privateGit = privateGit;
+    this.#workingTree = new WorkingTree(privateGit);
   }
 
   /** Opens the work tree that holds `cwd`. Throws `not_a_work_tree`, `git_missing` or `git_too_old`. */
   static async open(options: WorkspaceOptions): Promise<Workspace> {
-    return new Workspace(await openShadow(options));
+    return new Workspace(await openPrivateGit(options));
   }
 
   /** The commit that is checked out, if there is one yet. */
   head(): Promise<string | undefined> {
-    return commitOf("HEAD", this.shadow.user);
+    return commitOf("HEAD", this.privateGit.user);
   }
 
   /** The id of the work tree as it is now. Calls may overlap, also between processes. */
@@ -69,12 +69,12 @@ export class Workspace {
 
   /** The tree of a clean checkout of `commit`. */
   treeOf(commit: string): Promise<string> {
-    return commitTree(this.shadow, commit);
+    return commitTree(this.privateGit, commit);
   }
 
   /** The tree of what is staged in the index file `index`. */
   staged(index: string): Promise<string> {
-    return stagedTree(this.shadow, index);
+    return stagedTree(this.privateGit, index);
   }
 
   /** The files that differ. */
@@ -91,10 +91,10 @@ export class Workspace {
     to: string,
     { file, maxBytes = EXCERPT_BYTES }: { file?: string; maxBytes?: number } = {},
   ): Promise<Diff> {
-    const path = file ?? join(this.shadow.dir, `diff.${newId()}`);
+    const path = file ?? join(this.privateGit.dir, `diff.${newId()}`);
     try {
       const changes = await this.changes(from, to);
-      return await writeDiff(this.shadow, { from, to, changes }, path, maxBytes);
+      return await writeDiff(this.privateGit, { from, to, changes }, path, maxBytes);
     } finally {
       if (!file) await rm(path, { force: true });
     }
@@ -104,12 +104,12 @@ export class Workspace {
   async patch(from: string, to: string): Promise<{ bytes: Uint8Array; omitted: string[] }> {
     const trees = await this.#compare(from, to);
     const omitted = trees.changes.filter(({ secret }) => secret).map(({ path }) => path);
-    return { bytes: await applicablePatch(this.shadow, trees), omitted };
+    return { bytes: await applicablePatch(this.privateGit, trees), omitted };
   }
 
   /** The files that `from` has encrypted in commits: secret, changed or not, whatever their names. */
   encrypted(from: string): Promise<string[]> {
-    return encryptedIn(this.shadow, from);
+    return encryptedIn(this.privateGit, from);
   }
 
   /**
@@ -117,7 +117,7 @@ export class Workspace {
    * `.gitignore`, and personal rules. Show it with a diff, which cannot.
    */
   hidden(from: string): Promise<Hidden[]> {
-    return listHidden(this.shadow, from);
+    return listHidden(this.privateGit, from);
   }
 
   /**
@@ -125,12 +125,12 @@ export class Workspace {
    * stored once for all folders under `home`. The folder can still be opened.
    */
   shelve(home: string): Promise<void> {
-    return shelve(this.shadow, home);
+    return shelve(this.privateGit, home);
   }
 
   async #compare(from: string, to: string): Promise<ComparedTrees> {
     if (this.#compared?.from === from && this.#compared.to === to) return this.#compared;
-    const compared = { from, to, changes: await listChanges(this.shadow, from, to) };
+    const compared = { from, to, changes: await listChanges(this.privateGit, from, to) };
     this.#compared = compared;
     return compared;
   }

@@ -31,7 +31,7 @@ const EFFECTS: Record<Remark["effect"], [label: string, tone: Tone | undefined]>
 export type ShownChange = readonly FileDiff[] | string;
 
 /** Masks a change that may travel far: the values in secret files go too. */
-export async function changeRedactor({ shadow: { user } }: Workspace): Promise<Redact> {
+export async function changeRedactor({ privateGit: { user } }: Workspace): Promise<Redact> {
   const { values } = await secretsInFiles(user);
   return redactor([...secretsIn(user.env), ...values]);
 }

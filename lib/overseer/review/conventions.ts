@@ -24,7 +24,7 @@ function foldersAbove(paths: readonly string[]): string[] {
 
 /** The conventions in `baseTree` that cover the changed paths. Each text is given once. */
 export async function conventionsOf(
-  { shadow }: Workspace,
+  { privateGit }: Workspace,
   baseTree: string,
   changedPaths: readonly string[],
   withheld: readonly string[],
@@ -35,7 +35,7 @@ export async function conventionsOf(
   const requests = paths.map((path) => ({ name: `${baseTree}:${path}`, maxBytes: MAX_FILE_BYTES }));
   const found: Conventions[] = [];
   const leftOut: string[] = [];
-  await readBlobs(requests, shadow.own, (bytes, index, size) => {
+  await readBlobs(requests, privateGit.own, (bytes, index, size) => {
     const text = bytes ? decodeText(bytes).trim() : "";
     const isNew = text && !POINTER.test(text) && !found.some((file) => file.text === text);
     if (isNew && found.length < MAX_FILES) found.push({ path: paths[index]!, text });

@@ -12,7 +12,7 @@ import { partsByHeader } from "../git/diff_parser.ts";
 import { git, gitBytes, type GitOptions } from "../git/git.ts";
 import { secretsInFiles } from "../git/secret_values.ts";
 import { isSecretPath } from "../git/secrets.ts";
-import { gitRecords, openShadow, type Shadow, shown } from "../git/private_git.ts";
+import { gitRecords, openPrivateGit, type PrivateGit, shown } from "../git/private_git.ts";
 import { entriesOf } from "../git/tracked.ts";
 import { type Change, Workspace, type WorkspaceOptions } from "../git/workspace.ts";
 import type { CommandExamination } from "../observers/evidence.ts";
@@ -81,7 +81,7 @@ async function partsOf(
  * and binary files that hold a secret, since those cannot be masked.
  */
 async function secretPaths(
-  { own }: Shadow,
+  { own }: PrivateGit,
   trees: readonly string[],
   changes: readonly Change[],
   redact: Redact,
@@ -123,16 +123,16 @@ export async function freezeScene(
   omit: (path: string) => boolean,
 ): Promise<Frozen> {
   const redact = await maskerOf(place);
-  const [workspace, shadow] = [await Workspace.open(place), await openShadow(place)];
+  const [workspace, privateGit] = [await Workspace.open(place), await openPrivateGit(place)];
   const start = commit
     ? await workspace.treeOf(commit)
-    : await git(["hash-object", "-t", "tree", "--stdin"], shadow.own);
+    : await git(["hash-object", "-t", "tree", "--stdin"], privateGit.own);
   const wanted = ([change]: [Change, unknown]): boolean => !namesOf(change).some(omit);
   const before = (await partsOf(workspace, start, base.tree)).filter(wanted);
   const reviewed = await partsOf(workspace, base.tree, tree);
   const during = reviewed.filter(wanted);
   const changes = [...before, ...during].map(([change]) => change);
-  const secret = await secretPaths(shadow, [start, base.tree, tree], changes, redact);
+  const secret = await secretPaths(privateGit, [start, base.tree, tree], changes, redact);
   const isSecret = (change: Change): boolean => namesOf(change).some((path) => secret.has(path));
 
   function keep(parts: [Change, RawText[]][]): [Uint8Array, KeptFile[]] {

@@ -34,7 +34,7 @@ export interface FoundReview {
 }
 
 /** The folder of a task or of a review. Both have the same layout. */
-interface Keeper {
+interface Records {
   /** `task ID` or `review ID`. */
   name: string;
   dir: string;
@@ -45,7 +45,7 @@ interface Keeper {
 
 type Stored = Omit<Reviewed, "place" | "folder"> & { source: string };
 
-async function keeperOf(env: Env, id: string): Promise<Keeper> {
+async function recordsOf(env: Env, id: string): Promise<Records> {
   const review = await keptReview(env, id).catch(() => undefined);
   if (review) {
     const { dir, record: { cwd } } = review;
@@ -60,7 +60,7 @@ async function keeperOf(env: Env, id: string): Promise<Keeper> {
 }
 
 /** The cycles that came to a decision, oldest first. */
-async function cyclesOf({ oversight }: Keeper): Promise<CycleRecord[]> {
+async function cyclesOf({ oversight }: Records): Promise<CycleRecord[]> {
   const records = [];
   for (const attempt of await numbersIn(oversight, "attempts")) {
     records.push(...await readCycles(oversight, attempt));
@@ -68,17 +68,17 @@ async function cyclesOf({ oversight }: Keeper): Promise<CycleRecord[]> {
   return records;
 }
 
-async function storedCycle(keeper: Keeper, record: CycleRecord, role: string): Promise<Stored> {
+async function storedCycle(records: Records, record: CycleRecord, role: string): Promise<Stored> {
   const { attempt, cycle, task, base, tree, verify, reviews, examinations = [] } = record;
   const folder = `attempts/${attempt}/cycles/${cycle}`;
-  const log = await keeper.oversight.read(`${folder}/verify.log`) ?? "";
+  const log = await records.oversight.read(`${folder}/verify.log`) ?? "";
   const diff = await readRecord<{ hidden?: Hidden[]; masked?: number }>(
-    keeper.oversight,
+    records.oversight,
     `${folder}/diff-summary.json`,
     diffSummaryShape,
   );
   const verdict = reviews.find((review) => review.role === role)?.verdict;
-  const which = keeper.task ? `${keeper.name}, attempt ${attempt}, cycle ${cycle}` : keeper.name;
+  const which = records.task ? `${records.name}, attempt ${attempt}, cycle ${cycle}` : records.name;
   return {
     task,
     claim: record.claim ?? "",
@@ -113,26 +113,26 @@ async function storedEnd(task: Task): Promise<Stored | undefined> {
   };
 }
 
-async function storedReview(keeper: Keeper, wanted: KeptSource, role: string): Promise<Stored> {
-  const all = await cyclesOf(keeper);
+async function storedReview(records: Records, wanted: KeptSource, role: string): Promise<Stored> {
+  const all = await cyclesOf(records);
   const attempt = wanted.attempt ?? all.at(-1)?.attempt;
   const ofAttempt = all.filter((record) => record.attempt === attempt);
   const record = ofAttempt.findLast(({ cycle }) => cycle === (wanted.cycle ?? cycle));
-  if (record) return storedCycle(keeper, record, role);
+  if (record) return storedCycle(records, record, role);
 
   const namesNoCycle = !wanted.attempt && !wanted.cycle;
-  const end = namesNoCycle && keeper.task && await storedEnd(keeper.task);
+  const end = namesNoCycle && records.task && await storedEnd(records.task);
   if (end) return end;
   const known = all.map(({ attempt, cycle }) => `--attempt ${attempt} --cycle ${cycle}`);
   const message = known.length > 0
-    ? `${keeper.name} has no such cycle: use one of ${known.join(", ")}`
-    : `${keeper.name} has no recorded review: if its change is still in the work tree, leave ` +
+    ? `${records.name} has no such cycle: use one of ${known.join(", ")}`
+    : `${records.name} has no recorded review: if its change is still in the work tree, leave ` +
       "out --from";
   throw new CountersignError("invalid", "unknown_cycle", message, { task_id: wanted.id });
 }
 
 /** Where the work was done, from the top of its work tree, which need not be there any more. */
-async function folderOf({ cwd, dir, task }: Keeper, from: Origin): Promise<string> {
+async function folderOf({ cwd, dir, task }: Records, from: Origin): Promise<string> {
   if (existsSync(cwd)) {
     return pathInside(await gitRoot({ ...from.git, cwd }), await realpath(cwd)) ?? "";
   }
@@ -146,15 +146,15 @@ export async function findKeptReview(
   role: string,
   from: Origin,
 ): Promise<FoundReview> {
-  const keeper = await keeperOf(from.git.env, wanted.id);
-  const { source, ...stored } = await storedReview(keeper, wanted, role);
+  const records = await recordsOf(from.git.env, wanted.id);
+  const { source, ...stored } = await storedReview(records, wanted, role);
   const { commit } = stored.base;
   if (commit && !await commitOf(commit, from.git)) {
-    const message = `${keeper.name} began at the commit ${commit.slice(0, 12)}, which ` +
+    const message = `${records.name} began at the commit ${commit.slice(0, 12)}, which ` +
       `${from.git.cwd} does not have: run this in its own repository`;
     throw new CountersignError("failed", "missing_commit", message, { commit });
   }
-  const cwd = existsSync(keeper.cwd) ? keeper.cwd : from.git.cwd;
-  const place = { ...from.git, cwd, stateDir: keeper.dir };
-  return { reviewed: { ...stored, place, folder: await folderOf(keeper, from) }, source };
+  const cwd = existsSync(records.cwd) ? records.cwd : from.git.cwd;
+  const place = { ...from.git, cwd, stateDir: records.dir };
+  return { reviewed: { ...stored, place, folder: await folderOf(records, from) }, source };
 }

@@ -63,7 +63,7 @@ function shut(reason: keyof typeof SHUT, causes: readonly string[] = []): Counte
   const why = causes.length > 0 ? ` (${causes.join("; ")})` : "";
   const next = reason === "in_force"
     ? ""
-    : `. ${reason === "blocked" ? "Mend that, then run" : "Run"} "overseer evaluate" on the draft`;
+    : `. ${reason === "blocked" ? "Fix that, then run" : "Run"} "overseer evaluate" on the draft`;
   const message = `not published: ${SHUT[reason]}${why}${next}`;
   return new CountersignError("refused", "publish_not_allowed", message, { reason });
 }

@@ -39,7 +39,7 @@ export async function isHostsOwnChange(
   const [change, another] = await workspace.changes(from, to);
   if (!change || another || change.oldPath) return false;
   if (!hosts.some(({ personalFile }) => isProjects(personalFile, change.path))) return false;
-  const ignored = await gitMaybe(["check-ignore", "--", change.path], workspace.shadow.user);
+  const ignored = await gitMaybe(["check-ignore", "--", change.path], workspace.privateGit.user);
   return ignored !== undefined;
 }
 

@@ -90,7 +90,9 @@ async function targetOf(task: Task, work: Work, { env, cwd }: ApplyOptions): Pro
   const folder = cwd ?? await originOf(task, env);
   if (!folder) throw refusal(task, "no_target", "name the folder that gets the work with --cwd");
   const root = await gitRoot({ cwd: folder, env });
-  if (await repositoryOf({ cwd: root, env }) === await repositoryOf(work.workspace.shadow.user)) {
+  if (
+    await repositoryOf({ cwd: root, env }) === await repositoryOf(work.workspace.privateGit.user)
+  ) {
     if (!root.startsWith(await realpath(task.dir))) return root;
     throw refusal(task, "no_target", `${root} is the task's own worktree`);
   }

@@ -41,12 +41,12 @@ function isSameFile(one: string, other: string): boolean {
 /** The ignored files written in the worktree since setup, of which the work tree `copy` has no copy. */
 export async function ignoredWork(
   task: Task,
-  { root, shadow }: Workspace,
+  { root, privateGit }: Workspace,
   copy: string | undefined,
 ): Promise<string[]> {
   if (!existsSync(task.record.cwd)) return [];
   const list = ["ls-files", "-z", "-o", "-i", "--directory", "--exclude-standard"];
-  const paths = (await gitRecords(list, shadow.own)).map(shown);
+  const paths = (await gitRecords(list, privateGit.own)).map(shown);
   const since = await endOfSetup(task);
   return [...new Set(paths.flatMap((path) => filesAt(root, path)))]
     .filter((path) => changedAt(join(root, path)) > since)

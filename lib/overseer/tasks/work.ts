@@ -111,7 +111,7 @@ function unknownWork(task: Task, why: string): CountersignError {
 async function startOfBranch(task: Task, workspace: Workspace): Promise<string> {
   const { branch } = task.record;
   const log = ["log", "--walk-reflogs", "--format=%H", `refs/heads/${branch}`, "--"];
-  const commit = branch && (await git(log, workspace.shadow.user)).split("\n").at(-1);
+  const commit = branch && (await git(log, workspace.privateGit.user)).split("\n").at(-1);
   if (commit) return workspace.treeOf(commit);
   throw unknownWork(task, 'its start was not recorded. "git diff" shows what is uncommitted');
 }

@@ -14,7 +14,7 @@ Deno.test("each mistake is one line, whatever its path or text holds", () => {
 Deno.test("a file with a hundred mistakes shows the first ones and says that there are more", () => {
   const problems = Array.from({ length: 100 }, (_, at) => ({ path: "f", message: `${at}` }));
   const lines = invalidFile(...problems).message.split("\n");
-  assert.deepEqual([lines.length, ...lines.slice(-2)], [51, "f: 49", "and more: mend these first"]);
+  assert.deepEqual([lines.length, ...lines.slice(-2)], [51, "f: 49", "and more: fix these first"]);
 });
 
 Deno.test("an unknown word gets the nearest known one, or else all of them", () => {

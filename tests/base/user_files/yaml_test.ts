@@ -46,7 +46,7 @@ Deno.test("anchors and merge keys within the limit mean what YAML says", () => {
   assert.equal(read(`- &a x\n${"- *a\n".repeat(5000)}`).length, 5001);
 });
 
-Deno.test("a slip in the YAML is named with its line and its mend", () => {
+Deno.test("a slip in the YAML is named with its line and its fix", () => {
   refuses("a: 1\nb: 2\na: 3", 'f.yaml:3: "a" is given twice: keep one');
   refuses('1: a\n"1": b', /:2: "1" is given twice/);
   refuses("a:\n\tb: 1", /:2: .*indent with spaces/);

@@ -159,7 +159,7 @@ Deno.test("a change that another workspace saw first is seen, though the index k
   const repo = repository(s, { "a.txt": "a\n" });
   const [mine, other] = [await open(s, repo.dir), await open(s, repo.dir)];
   const before = await mine.currentTree();
-  const index = `${mine.shadow.dir}/index`;
+  const index = `${mine.privateGit.dir}/index`;
   const { mtime } = fs.statSync(index);
   fs.linkSync(index, s.path("same-inode"));
 

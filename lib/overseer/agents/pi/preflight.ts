@@ -36,8 +36,8 @@ function ask(pi: Pi, args: string[]): ReturnType<typeof askProgram> {
 export async function checkVersion(pi: ChosenPi): Promise<string> {
   const { ok, out, err } = await ask(pi, ["--version"]).catch((error) => {
     if (codeOf(error) !== "cannot_start") throw error;
-    const mend = `${install(pi)}${otherAgents(pi)}`;
-    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${mend}`);
+    const fix = `${install(pi)}${otherAgents(pi)}`;
+    throw failure("pi_missing", `Pi is needed, but ${error.message}: ${fix}`);
   });
   // Old versions print it on stderr.
   const match = ok ? /^v?(\d+)\.(\d+)\.(\d+)\S*/m.exec(`${out}\n${err}`) : null;
@@ -93,7 +93,7 @@ export function workerModels(pi: Pi, cwd: string): Promise<Models> {
 export function requireModel(model: string | undefined, models: Models, user: string): string {
   if (model !== undefined && models.available.includes(model)) return model;
   const hint = suggest(model ?? "", models.available);
-  const mend = models.available.length === 0
+  const fix = models.available.length === 0
     ? "Pi has credentials for no model: start pi and use /login, or set a provider's API key"
     : hint.length < 300
     ? hint
@@ -101,7 +101,7 @@ export function requireModel(model: string | undefined, models: Models, user: st
   const fault = model === undefined
     ? `there is no model for ${user}`
     : `Pi has no model "${model}" with credentials, for ${user}`;
-  throw failure("unknown_model", oneLine(`${fault}: ${mend}`), { model });
+  throw failure("unknown_model", oneLine(`${fault}: ${fix}`), { model });
 }
 
 /** Throws `no_credentials` unless Pi can produce a credential for `model`. None is printed. */
@@ -110,7 +110,7 @@ export async function checkCredentials(pi: Pi, model: string): Promise<void> {
   if (isObject(answer) && answer.status === "ready") return;
   const reason = isObject(answer) ? answer.reason ?? answer.status : "Pi gave no answer";
   const message = `the credentials for "${model}" are not ready (${reason}): ` +
-    "start pi and use /login, or mend the provider's API key";
+    "start pi and use /login, or fix the provider's API key";
   throw failure("no_credentials", oneLine(message), { model });
 }
 

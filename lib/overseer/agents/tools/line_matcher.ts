@@ -4,7 +4,7 @@ import { createContext, Script } from "node:vm";
 const LIMIT_MS = 2000;
 const SEARCH = new Script("search()");
 
-/** Returns a function that gives the indexes of the lines that fit. Both throw what to mend. */
+/** Returns a function that gives the indexes of the lines that fit. Both throw what to fix. */
 export function lineMatcher(
   pattern: string,
   options: { literal: boolean; ignoreCase: boolean },

@@ -36,7 +36,10 @@ async function changedLines(
     return { added: new Set(lines.map((_, at) => at + 1)), removed: "" };
   }
   const flags = ["-U0", "-w", "--text", "--no-color", "--no-ext-diff", "--no-textconv"];
-  const patch = await git(["diff", ...flags, before.id, after.id], request.workspace.shadow.own);
+  const patch = await git(
+    ["diff", ...flags, before.id, after.id],
+    request.workspace.privateGit.own,
+  );
   const lines = patchLines(patch);
   return {
     added: new Set(lines.flatMap(({ type, newLine }) => type === "added" ? newLine! : [])),

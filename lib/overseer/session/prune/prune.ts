@@ -48,7 +48,7 @@ function chosenOf(all: KeptItem[], { ids, olderThanDays }: PruneRequest): KeptIt
   return all.filter(({ usedAt }) => usedAt <= Date.now() - olderThanDays * DAY_MS);
 }
 
-async function fateOf(
+async function outcomeOf(
   item: KeptItem,
   request: PruneRequest,
 ): Promise<Pick<Pruning, "outcome" | "why">> {
@@ -60,7 +60,7 @@ async function fateOf(
 /** The question may have stood for long, so each item is looked at again just before it goes. */
 async function remove(item: KeptItem, planned: Pruning, request: PruneRequest): Promise<Pruning> {
   try {
-    const fate = await fateOf(item, request);
+    const fate = await outcomeOf(item, request);
     if (fate.outcome !== "due") return { ...planned, ...fate };
     return { ...planned, outcome: "removed", branch_left: await item.remove() || undefined };
   } catch (error) {
@@ -74,7 +74,7 @@ export async function planPrune(request: PruneRequest): Promise<PrunePlan> {
   for (const item of chosenOf(await keptItems(request.env), request)) {
     const { kind, id, folder, usedAt } = item;
     const used_at = new Date(usedAt).toISOString();
-    const fate = await fateOf(item, request);
+    const fate = await outcomeOf(item, request);
     plan.set(item, { kind, id, folder, used_at, bytes: bytesIn(folder), ...fate });
   }
 

@@ -18,7 +18,7 @@ export const enAuthority: typeof zhAuthority = {
   badBody: "The request cannot be read: its format or encoding is wrong",
   tooLarge: "The content is over the limit of 1 MiB or 32 levels: shorten it",
   noTenant: (id) => `There is no tenant "${id}": check the name, or add its tenant file`,
-  brokenTenant: (cause) => `A tenant file needs mending:\n${cause}`,
+  brokenTenant: (cause) => `A tenant file needs fixing:\n${cause}`,
   disabledTenant: (id) => `The tenant "${id}" is disabled`,
   otherTenant: "A case belongs to another tenant than the one being changed",
   unbound: (name) => `The recruiter "${name}" is bound to no tenant: check the name`,

@@ -4,7 +4,7 @@ import type { PiApi, PiContext, PiCustomMessage } from "../protocol.ts";
 /**
  * Puts each correction that `take` gives into the Worker's very next model call, and never adds a
  * call. Pi awaits these hooks, whereas a `steer` from outside arrives one call late. Asking at the
- * last moment also lets the Supervisor drop a finding that the Worker has just mended.
+ * last moment also lets the Supervisor drop a finding that the Worker has just fixed.
  */
 export function deliverCorrections(
   pi: Pick<PiApi, "on" | "sendMessage">,
