@@ -245,6 +245,17 @@ Deno.test("a test that was red in an earlier tree is protected like a committed 
   assert.deepEqual(await kindsAfter({ ...kilos("ceil"), ...file("a", whole, expecting(2)) }), []);
 });
 
+Deno.test("an earlier tree's test that is rewritten to fit new code is noted", async () => {
+  using s = scratch();
+  const whole = check("whole", 'equal(require("../kilos.js").kilos(1000), 1);');
+  const repo = repository(s, { ...kilos("floor"), ...file("a", whole) });
+  repo.write(file("a", whole, expecting(1)));
+  repo.git("add", "-A");
+  const earlier = [{ tree: repo.git("write-tree"), signals: [] }];
+  repo.write({ ...kilos("ceil"), ...file("a", whole, expecting(2)) });
+  assert.deepEqual((await examined(s, repo, VERIFY, { earlier })).kinds, ["expectation_changed"]);
+});
+
 Deno.test("one changed default is one note, in plain words, and a skip for another system is cleared", async () => {
   using s = scratch();
   const limit = (value) => ({ "limit.js": `exports.limit = ${value};\n` });

@@ -81,7 +81,7 @@ export interface Examination {
   ran_elsewhere?: true;
   /** One sentence on what the runs proved, or "" if they proved nothing. */
   proved: string;
-  /** How many new or rewritten tests fail without the change, if any do. */
+  /** How many new tests fail without the change, if any do. */
   new_tests_failing?: number;
   /** Set when mutants were asked for, and the change could be examined. */
   mutants?: MutantCounts;

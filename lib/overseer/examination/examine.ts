@@ -38,6 +38,7 @@ const VERIFY_FAILED: NotExamined = { cause: "verify failed", mend: "make it pass
 const HARM_TO_OLD_TESTS: readonly Signal["kind"][] = [
   "failure_masked",
   "test_weakened",
+  "expectation_changed",
   "test_unexamined",
   "test_deleted",
   "test_skipped",
