@@ -29,6 +29,7 @@ function f(n: number, s: string) {
     .trim(); =>
   total += Math.abs(n); => total += n;
   while (more()) { => while (!(more())) {
+    if (isDone) continue; => if (false) continue;
     save(a && b); => save(a && true);
   }
   const half = n / 2; => const half = n * 2;

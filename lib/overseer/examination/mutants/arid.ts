@@ -26,7 +26,9 @@ export function isArid(source: Source, span: Span): boolean {
     if (node.role === "if") {
       const logs = (statement: Node) => isLogging(source, statement);
       const hasOneBranch = node.end === node.body?.end || node.start === node.body?.start;
-      return hasOneBranch && source.holdsOnly(node, logs);
+      // `holdsOnly` passes over `continue`, which does more than log.
+      return hasOneBranch && source.holdsOnly(node, logs) &&
+        source.all("noop", node.body).length === 0;
     }
     const isMessage = node.role === "call" && holds(node.arguments, span) &&
       MAKES_MESSAGE.test(source.calleeOf(node));
