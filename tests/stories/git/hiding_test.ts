@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { scratch } from "../../support/scratch.ts";
-import { open, started } from "./opened.ts";
+import { open, started } from "../../overseer/git/opened.ts";
 
 const HIDING = {
   "assume-unchanged": (repo) => repo.git("update-index", "--assume-unchanged", "a.txt"),

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { standingOf } from "../../../lib/overseer/records/passes.ts";
-import { fileStore } from "../../../lib/store/files.ts";
-import { EDIT, reviewed } from "../../support/review.ts";
-import { ROOT, scratch } from "../../support/scratch.ts";
-import { report } from "../../support/scripted_model.ts";
+import { standingOf } from "../../lib/overseer/records/passes.ts";
+import { fileStore } from "../../lib/store/files.ts";
+import { EDIT, reviewed } from "../support/review.ts";
+import { ROOT, scratch } from "../support/scratch.ts";
+import { report } from "../support/scripted_model.ts";
 
 const STORED = join(ROOT, "tests/fixtures/stored");
 

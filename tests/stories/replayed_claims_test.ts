@@ -1,15 +1,15 @@
 // A case keeps the signals that needed a reason, and a replay counts requirements and clearings.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { parseCase } from "../../../lib/overseer/role_gate/case_file.ts";
-import { casesOf } from "../../../lib/overseer/role_gate/cases.ts";
-import { originAt } from "../../../lib/overseer/role_gate/replay.ts";
-import { runTrials } from "../../../lib/overseer/role_gate/trials.ts";
-import { repository } from "../../support/git.ts";
-import { reviewable, says } from "../../support/in_process.ts";
-import { ROLE, roleText } from "../../support/role_change.ts";
-import { ROOT, scratch } from "../../support/scratch.ts";
-import { role } from "../../support/snapshot.ts";
+import { parseCase } from "../../lib/overseer/role_gate/case_file.ts";
+import { casesOf } from "../../lib/overseer/role_gate/cases.ts";
+import { originAt } from "../../lib/overseer/role_gate/replay.ts";
+import { runTrials } from "../../lib/overseer/role_gate/trials.ts";
+import { repository } from "../support/git.ts";
+import { reviewable, says } from "../support/in_process.ts";
+import { ROLE, roleText } from "../support/role_change.ts";
+import { ROOT, scratch } from "../support/scratch.ts";
+import { role } from "../support/snapshot.ts";
 
 const TASK = "Skip the test of sum for now.";
 const TEST = 'test("sums", () => assert.equal(sum(1, 2), 3));\n';

@@ -1,8 +1,8 @@
 // Where the HTML page puts what it has to say.
 import assert from "node:assert/strict";
-import { reviewPage } from "../../lib/overseer/reports/review_page.ts";
-import { reviewable } from "../support/in_process.ts";
-import { RED_PROJECT } from "../support/red_project.ts";
+import { reviewPage } from "../../../lib/overseer/reports/review_page.ts";
+import { reviewable } from "../../support/in_process.ts";
+import { RED_PROJECT } from "../../support/red_project.ts";
 
 const PATH = "test/weight.test.js";
 const NEXT = '\ntest("weighs nothing", () => {\n  assert.equal(weight(0), 0);\n});\n';

@@ -1,5 +1,5 @@
 // Changes to what reviews a project, and to what its verify command runs.
-import { expectSignals } from "./expect_signals.ts";
+import { expectSignals } from "../../overseer/checks/expect_signals.ts";
 
 Deno.test("Roles, Profiles and CI files are watched; their neighbours are not", () => {
   const [role, ci] = [".agents/overseers/roles/a.md", ".github/workflows/ci.yml"];

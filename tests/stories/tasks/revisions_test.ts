@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startSupervisor } from "../../lib/overseer/supervisor/start.ts";
-import { memoryStore } from "../../lib/store/memory.ts";
-import { CONFIG, reviewable, says } from "../support/in_process.ts";
-import { EDIT, FILES, SKIP } from "../support/review.ts";
-import { ROOT } from "../support/scratch.ts";
-import { role, snapshotOf } from "../support/snapshot.ts";
+import { startSupervisor } from "../../../lib/overseer/supervisor/start.ts";
+import { memoryStore } from "../../../lib/store/memory.ts";
+import { CONFIG, reviewable, says } from "../../support/in_process.ts";
+import { EDIT, FILES, SKIP } from "../../support/review.ts";
+import { ROOT } from "../../support/scratch.ts";
+import { role, snapshotOf } from "../../support/snapshot.ts";
 
 const FAULT = { title: "Swapped", detail: "Swap back.", path: "sum.js", quote: "b + a" };
 const judged = snapshotOf({ terminal: [role("judge")] });

@@ -1,10 +1,10 @@
 // The Supervisor as a library: real git and a real verify command, with a runner of the test's own.
 import assert from "node:assert/strict";
-import { startSupervisor } from "../../lib/overseer/supervisor/start.ts";
-import { memoryStore } from "../../lib/store/memory.ts";
-import { repository } from "../support/git.ts";
-import { scratch, until } from "../support/scratch.ts";
-import { role, snapshotOf } from "../support/snapshot.ts";
+import { startSupervisor } from "../../../lib/overseer/supervisor/start.ts";
+import { memoryStore } from "../../../lib/store/memory.ts";
+import { repository } from "../../support/git.ts";
+import { scratch, until } from "../../support/scratch.ts";
+import { role, snapshotOf } from "../../support/snapshot.ts";
 
 const TOOL_TURN = { tools: [{ name: "bash", exit_code: 0 }] };
 const says = (verdict, ...findings) => ({ verdict, summary: "", findings });

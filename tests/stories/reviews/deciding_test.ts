@@ -1,11 +1,11 @@
 // What a terminal Role can add to its verdict: requirements, and signals that the task asks for.
 import assert from "node:assert/strict";
-import { findWaivable } from "../../lib/overseer/review/waive.ts";
-import { reviewMarkdown } from "../../lib/overseer/reports/review_report.ts";
-import { resolveProfile, startSupervisor } from "../../mod.ts";
-import { CONFIG, reviewable, says } from "../support/in_process.ts";
-import { definitions, terminal } from "../support/oversight.ts";
-import { EDIT, FILES, SKIP } from "../support/review.ts";
+import { findWaivable } from "../../../lib/overseer/review/waive.ts";
+import { reviewMarkdown } from "../../../lib/overseer/reports/review_report.ts";
+import { resolveProfile, startSupervisor } from "../../../mod.ts";
+import { CONFIG, reviewable, says } from "../../support/in_process.ts";
+import { definitions, terminal } from "../../support/oversight.ts";
+import { EDIT, FILES, SKIP } from "../../support/review.ts";
 
 const TASK = "Skip the flaky adds test. Charge a minimum of three hours.";
 const ASKED = "Skip the flaky adds test";

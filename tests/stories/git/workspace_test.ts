@@ -5,7 +5,7 @@ import { findSignals } from "../../../lib/overseer/checks/find.ts";
 import fc from "../../support/fast_check.ts";
 import { repository } from "../../support/git.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
-import { open, started } from "./opened.ts";
+import { open, started } from "../../overseer/git/opened.ts";
 
 const LINES = Array.from({ length: 20 }, (_, n) => `line ${n}\n`).join("");
 
