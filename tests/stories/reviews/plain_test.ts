@@ -22,12 +22,13 @@ Deno.test("with no Profile a review needs no Pi and no home, changes nothing, an
   const { code, json } = await plain(s, repo, ["--json", "--verify", "true"], { HOME: undefined });
   assert.deepEqual(contents(repo.dir), before);
   repo.commit();
-  const { status, tree, signals, findings, verify, cost_usd } = json;
+  const { status, tree, findings, verify, cost_usd } = json;
+  const signals = json.signals.map(({ effect, kind }) => `${effect} ${kind}`);
   assert.deepEqual({ code, status, tree, signals, findings, verify, cost_usd }, {
     code: 0,
     status: "observed",
     tree: repo.git("rev-parse", "HEAD^{tree}"),
-    signals: [],
+    signals: ["note change_untested"],
     findings: [],
     verify: { exit_code: 0 },
     cost_usd: 0,
