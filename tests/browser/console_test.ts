@@ -12,7 +12,7 @@ Deno.test("a proposed change appears, is approved, is written once, and is undon
   await shows(page, "Nothing is waiting");
 
   const { refusal, retry } = await w.propose();
-  assert.match(refusal.message, /countersign console[^]*approve/);
+  assert.match(refusal.message, /cli\.ts console --approval-dir [^]*cli\.ts approve /);
   const { host, searchParams } = new URL(w.link);
   for (const part of [host, searchParams.get("key")]) {
     assert.ok(!JSON.stringify(refusal).includes(part));

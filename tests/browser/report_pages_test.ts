@@ -36,7 +36,7 @@ Deno.test("a review's page has each finding under its line, and its waivers", as
   const page = await openEveryWay(browser, p.s.path("review.html"));
   assert.equal(await page.textContent("h1"), "Review: blocked");
   const lineAbove = page.locator(".line:has(+ .remark.bad) span");
-  assert.equal(await lineAbove.textContent(), ODD_TEXT);
+  assert.equal(await lineAbove.textContent(), `// ${ODD_TEXT}`);
   assert.match(await page.innerText("main"), /Let through by a person[^]*Reason: Asked for/);
 });
 
