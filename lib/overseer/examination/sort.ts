@@ -3,7 +3,7 @@ import { globMatcher } from "../../base/user_files/globs.ts";
 import { storeFile, type TreeFile, withFiles } from "../git/mixed_tree.ts";
 import type { PrivateGit } from "../git/private_git.ts";
 import { firstDifference } from "../../base/formats/excerpts.ts";
-import type { WatchedFile } from "../runners/shared/settings.ts";
+import type { WatchedFile } from "../runners/common/settings.ts";
 import { usualSettings } from "../verify/tool_settings.ts";
 import { filesBehind } from "../verify/verify_files.ts";
 import type { ExaminationRequest, SquareName } from "./examination.ts";

@@ -2,7 +2,7 @@
 import type { Env } from "../../base/env.ts";
 import type { RunnerReport } from "./results.ts";
 import type { Selection } from "./selection.ts";
-import type { WatchedFile } from "./shared/settings.ts";
+import type { WatchedFile } from "./common/settings.ts";
 
 /**
  * A test runner, or a tool that starts one. A command in which no runner reports is judged by its
@@ -77,7 +77,7 @@ export interface EndedRun extends RunPlace {
   lines(): readonly string[];
 }
 
-/** How a runner gets into a command. `shared/` has what each kind of listener can use. */
+/** How a runner gets into a command. `common/` has what each kind of listener can use. */
 export interface Setup {
   /** Files for its folder, by name. */
   files?: Record<string, string>;

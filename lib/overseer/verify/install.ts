@@ -6,10 +6,10 @@ import type { Env } from "../../base/env.ts";
 import { shellCommand } from "../../base/text/escape.ts";
 import type { Runner, RunPlace, Setup } from "../runners/runner.ts";
 import type { Selection } from "../runners/selection.ts";
-import sharedPython from "../runners/shared/countersign_run.py" with { type: "text" };
-import sharedNode from "../runners/shared/node.cjs" with { type: "text" };
-import sharedShim from "../runners/shared/shim.sh" with { type: "text" };
-import siteCustomize from "../runners/shared/sitecustomize.py" with { type: "text" };
+import sharedPython from "../runners/common/countersign_run.py" with { type: "text" };
+import sharedNode from "../runners/common/node.cjs" with { type: "text" };
+import sharedShim from "../runners/common/shim.sh" with { type: "text" };
+import siteCustomize from "../runners/common/sitecustomize.py" with { type: "text" };
 
 /** Where a command runs. `folder` is the empty scratch folder of the whole run. */
 export interface InstallPlace extends RunPlace {

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { shellCommand } from "../../base/text/escape.ts";
 import type { RunnerReport } from "../runners/results.ts";
-import { lastTries, readReportFile } from "../runners/shared/report_files.ts";
+import { lastTries, readReportFile } from "../runners/common/report_files.ts";
 
 /** The reports of one run, and why some may be missing. */
 export interface Gathered {

@@ -7,7 +7,7 @@ import {
   nodeSettings,
   pythonSettings,
   type WatchedFile,
-} from "../runners/shared/settings.ts";
+} from "../runners/common/settings.ts";
 
 const TYPESCRIPT = [named(String.raw`tsconfig[\w.-]*\.json`)];
 

@@ -1,6 +1,6 @@
 // Follows a verify command through scripts, package scripts and make targets, without running any.
 import { posix } from "node:path";
-import type { WatchedFile } from "../runners/shared/settings.ts";
+import type { WatchedFile } from "../runners/common/settings.ts";
 import { settingsOf } from "./tool_settings.ts";
 import { codeLines, jsonKeys, looseJson, valueAt } from "../../base/formats/excerpts.ts";
 import { linesBehind, recipesOf, recipesOnlyAdd } from "./makefile.ts";

@@ -1,7 +1,7 @@
 // `verify_changed`: a change to a file that decides what verification runs.
 import { fingerprintOf } from "../raise.ts";
 import type { Signal, SignalForm } from "../../git/signal.ts";
-import type { WatchedFile } from "../../runners/shared/settings.ts";
+import type { WatchedFile } from "../../runners/common/settings.ts";
 import { usualSettings } from "../../verify/tool_settings.ts";
 import { CI_FILE, ciLines, mayCheckCode, WORKFLOW_FILE } from "./ci.ts";
 import { type Excerpt, firstDifference, type Select } from "../../../base/formats/excerpts.ts";

@@ -6,10 +6,10 @@ import { tomlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
 import { filesOf } from "../selection.ts";
-import { suggest } from "../shared/detect.ts";
-import { filesIn } from "../shared/records.ts";
-import { readReportFile } from "../shared/report_files.ts";
-import { named } from "../shared/settings.ts";
+import { suggest } from "../common/detect.ts";
+import { filesIn } from "../common/records.ts";
+import { readReportFile } from "../common/report_files.ts";
+import { named } from "../common/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;

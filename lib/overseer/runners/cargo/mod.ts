@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { tomlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { rustPlaceOf } from "../shared/crates.ts";
-import { suggest } from "../shared/detect.ts";
-import { named } from "../shared/settings.ts";
+import { rustPlaceOf } from "../common/crates.ts";
+import { suggest } from "../common/detect.ts";
+import { named } from "../common/settings.ts";
 import { readCargo } from "./output.ts";
 import script from "./shim.sh" with { type: "text" };
 

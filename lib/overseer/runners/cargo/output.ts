@@ -5,7 +5,7 @@ import {
   type TestOutcome,
   type TestResult,
 } from "../results.ts";
-import { rustFailure } from "../shared/crates.ts";
+import { rustFailure } from "../common/crates.ts";
 
 const OUTCOMES: Record<string, TestOutcome> = {
   ok: "passed",

@@ -1,10 +1,10 @@
 import { linesWith } from "../../../base/formats/excerpts.ts";
 import type { RunnerReport, TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { filesIn, readPairs } from "../shared/records.ts";
-import { collectJunit } from "../shared/report_files.ts";
-import type { JunitCase } from "../shared/report_formats.ts";
-import { named } from "../shared/settings.ts";
+import { filesIn, readPairs } from "../common/records.ts";
+import { collectJunit } from "../common/report_files.ts";
+import type { JunitCase } from "../common/report_formats.ts";
+import { named } from "../common/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const SUITE = "ctest";

@@ -1,6 +1,6 @@
 import type { Runner } from "../runner.ts";
-import { pythonOf, suggest } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
+import { pythonOf, suggest } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
 import listener from "./listener.py" with { type: "text" };
 
 /** Django's test command. It selects files and test methods. */

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { suggest } from "../shared/detect.ts";
-import { filesIn, readPairs } from "../shared/records.ts";
+import { suggest } from "../common/detect.ts";
+import { filesIn, readPairs } from "../common/records.ts";
 import { readGo } from "./output.ts";
 import script from "./shim.sh" with { type: "text" };
 

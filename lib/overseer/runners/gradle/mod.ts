@@ -3,10 +3,10 @@ import { braces, linesWith } from "../../../base/formats/excerpts.ts";
 import { shellCommand } from "../../../base/text/escape.ts";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { suggest } from "../shared/detect.ts";
-import { buildReport, classesOf, mayBuild } from "../shared/jvm.ts";
-import { collectJunit, lastTries } from "../shared/report_files.ts";
-import { named } from "../shared/settings.ts";
+import { suggest } from "../common/detect.ts";
+import { buildReport, classesOf, mayBuild } from "../common/jvm.ts";
+import { collectJunit, lastTries } from "../common/report_files.ts";
+import { named } from "../common/settings.ts";
 import initScript from "./init.gradle" with { type: "text" };
 import script from "./shim.sh" with { type: "text" };
 

@@ -1,7 +1,7 @@
 import type { Runner } from "../runner.ts";
-import { npmProgram } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
-import { nodeSettings } from "../shared/settings.ts";
+import { npmProgram } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
+import { nodeSettings } from "../common/settings.ts";
 import listener from "./listener.cjs" with { type: "text" };
 
 /** Jest. It selects whole files. */

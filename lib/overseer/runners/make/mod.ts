@@ -1,6 +1,6 @@
 import { blocks } from "../../../base/formats/excerpts.ts";
 import type { Runner } from "../runner.ts";
-import { named } from "../shared/settings.ts";
+import { named } from "../common/settings.ts";
 
 /** A Makefile's `test` target. Results come from the runners that it starts. */
 export const make: Runner = {

@@ -1,10 +1,10 @@
 import { xmlKeys } from "../../../base/formats/excerpts.ts";
 import type { RunnerReport } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { suggest } from "../shared/detect.ts";
-import { buildReport, classesOf, mayBuild } from "../shared/jvm.ts";
-import { collectJunit } from "../shared/report_files.ts";
-import { named } from "../shared/settings.ts";
+import { suggest } from "../common/detect.ts";
+import { buildReport, classesOf, mayBuild } from "../common/jvm.ts";
+import { collectJunit } from "../common/report_files.ts";
+import { named } from "../common/settings.ts";
 
 /** The classes that Failsafe runs, and Surefire does not. */
 const INTEGRATION_TEST = /^IT[A-Z]|IT(Case)?$/;

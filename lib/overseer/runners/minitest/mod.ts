@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { blocks } from "../../../base/formats/excerpts.ts";
 import type { ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
-import { collectRecords } from "../shared/records.ts";
-import { gemCommand, rubyFiles } from "../shared/ruby.ts";
-import { named } from "../shared/settings.ts";
+import { collectRecords } from "../common/records.ts";
+import { gemCommand, rubyFiles } from "../common/ruby.ts";
+import { named } from "../common/settings.ts";
 import listener from "./listener.rb" with { type: "text" };
 
 function detect(project: ProjectFolder): Suggestion[] {

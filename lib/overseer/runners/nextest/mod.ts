@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GROUP_SEPARATOR, type RunnerReport, type TestResult } from "../results.ts";
 import type { EndedRun, Runner, RunPlace, Setup } from "../runner.ts";
-import { rustFailure, rustPlaceOf } from "../shared/crates.ts";
-import { collectJunit } from "../shared/report_files.ts";
-import type { JunitCase } from "../shared/report_formats.ts";
-import { named } from "../shared/settings.ts";
+import { rustFailure, rustPlaceOf } from "../common/crates.ts";
+import { collectJunit } from "../common/report_files.ts";
+import type { JunitCase } from "../common/report_formats.ts";
+import { named } from "../common/settings.ts";
 import script from "./shim.sh" with { type: "text" };
 
 const SETTINGS = ".config/nextest.toml";

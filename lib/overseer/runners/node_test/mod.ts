@@ -1,5 +1,5 @@
 import type { Runner } from "../runner.ts";
-import { collectRecords } from "../shared/records.ts";
+import { collectRecords } from "../common/records.ts";
 import listener from "./listener.cjs" with { type: "text" };
 
 /** Node's own runner. Under `node --test` it selects whole files. */

@@ -1,7 +1,7 @@
 import { jsonKeys, linesWith } from "../../../base/formats/excerpts.ts";
 import type { ProjectFolder, Runner, Suggestion } from "../runner.ts";
-import { memberOf } from "../shared/detect.ts";
-import { named } from "../shared/settings.ts";
+import { memberOf } from "../common/detect.ts";
+import { named } from "../common/settings.ts";
 
 const LOCK_FILES = {
   "pnpm-lock.yaml": "pnpm",

@@ -3,11 +3,11 @@ import { jsonKeys, xmlKeys } from "../../../base/formats/excerpts.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../results.ts";
 import type { ProjectFolder, Runner, RunPlace, Setup, Suggestion } from "../runner.ts";
 import { filesOf } from "../selection.ts";
-import { memberOf, suggest } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
-import { collectJunit } from "../shared/report_files.ts";
-import type { JunitCase } from "../shared/report_formats.ts";
-import { named } from "../shared/settings.ts";
+import { memberOf, suggest } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
+import { collectJunit } from "../common/report_files.ts";
+import type { JunitCase } from "../common/report_formats.ts";
+import { named } from "../common/settings.ts";
 import listener from "./listener.php" with { type: "text" };
 
 const SETTINGS = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"];

@@ -4,11 +4,11 @@ import { shellCommand } from "../../../base/text/escape.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../results.ts";
 import type { ProjectFolder, Runner, RunPlace, Suggestion } from "../runner.ts";
 import { filesOf } from "../selection.ts";
-import { pythonOf } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
-import { collectJunit } from "../shared/report_files.ts";
-import type { JunitCase } from "../shared/report_formats.ts";
-import { named, pythonSettings } from "../shared/settings.ts";
+import { pythonOf } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
+import { collectJunit } from "../common/report_files.ts";
+import type { JunitCase } from "../common/report_formats.ts";
+import { named, pythonSettings } from "../common/settings.ts";
 import plugin from "./plugin.py" with { type: "text" };
 
 const OWN_FILES = ["pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"];

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { linesWith } from "../../../base/formats/excerpts.ts";
 import { shellCommand } from "../../../base/text/escape.ts";
 import type { Runner } from "../runner.ts";
-import { collectRecords } from "../shared/records.ts";
-import { gemCommand, rubyFiles } from "../shared/ruby.ts";
-import { named } from "../shared/settings.ts";
+import { collectRecords } from "../common/records.ts";
+import { gemCommand, rubyFiles } from "../common/ruby.ts";
+import { named } from "../common/settings.ts";
 import listener from "./listener.rb" with { type: "text" };
 
 /** RSpec. It selects whole files. */

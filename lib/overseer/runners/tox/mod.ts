@@ -1,6 +1,6 @@
 import type { Runner } from "../runner.ts";
-import { suggest } from "../shared/detect.ts";
-import { pythonSettings } from "../shared/settings.ts";
+import { suggest } from "../common/detect.ts";
+import { pythonSettings } from "../common/settings.ts";
 import listener from "./listener.py" with { type: "text" };
 
 /** tox. Results come from the runners that it starts. */

@@ -1,6 +1,6 @@
 import type { ProjectFolder, Runner, Suggestion } from "../runner.ts";
-import { pythonOf } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
+import { pythonOf } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
 import listener from "./listener.py" with { type: "text" };
 
 function detect(project: ProjectFolder): Suggestion[] {

@@ -1,8 +1,8 @@
 import { braces } from "../../../base/formats/excerpts.ts";
 import type { Runner } from "../runner.ts";
-import { npmProgram } from "../shared/detect.ts";
-import { collectRecords } from "../shared/records.ts";
-import { named, nodeSettings } from "../shared/settings.ts";
+import { npmProgram } from "../common/detect.ts";
+import { collectRecords } from "../common/records.ts";
+import { named, nodeSettings } from "../common/settings.ts";
 import listener from "./listener.cjs" with { type: "text" };
 
 /** Vitest. It selects whole files. */
