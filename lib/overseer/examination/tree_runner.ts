@@ -214,10 +214,14 @@ export class TreeRunner {
       ...await confine({ cwd: options.cwd, shared: [stage, results], hidden }),
       ...["/bin/sh", "-c", PRELUDE, "sh", stage, root, blocks, ...words],
     ];
-    const result = await runVerify(command, { ...options, wrap });
-    const hasStarted = existsSync(join(stage, "ready"));
+    const isRefused = ({ exitCode }: VerifyResult) =>
+      exitCode !== null && !existsSync(join(stage, "ready"));
+    let result = await runVerify(command, { ...options, wrap });
+    // A socket that was to be hidden may have gone in the moment before the start.
+    if (isRefused(result)) result = await runVerify(command, { ...options, wrap });
+    const wasRefused = isRefused(result);
     await removeFolder(stage);
-    if (hasStarted || result.exitCode === null) return result;
+    if (!wasRefused) return result;
     throw new CannotExamine({
       cause: `the sandbox did not start (${clip(oneLine(result.log), 200)})`,
       mend: 'allow unconfined runs with "sandbox: false" or --no-sandbox',

@@ -31,12 +31,13 @@ export interface Sandbox {
 }
 
 function overlaid(name: Sandbox["name"], launch: Launcher): Sandbox {
-  async function prepare(project: string, env: Env, scratch: string): Promise<Confine> {
-    const mounts = await planMounts(project, env, scratch);
-    return async ({ cwd, shared, hidden = [] }) => {
+  function prepare(project: string, env: Env, scratch: string): Promise<Confine> {
+    return Promise.resolve(async ({ cwd, shared, hidden = [] }) => {
+      // Other programs' sockets and folders come and go, so each run is planned afresh.
+      const mounts = await planMounts(project, env, scratch);
       const shares = shared.map((path): Mount => ({ kind: "share", source: path, target: path }));
       return launch([...mounts, ...await hiding(hidden), ...shares], cwd, scratch);
-    };
+    });
   }
   return { name, hasOverlay: true, prepare };
 }
