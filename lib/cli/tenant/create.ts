@@ -4,7 +4,7 @@ import { tenantListings } from "../../app/tenants.ts";
 import { lackingBlocks } from "../../tuner/authority/tenants/blocks.ts";
 import { isTenantId } from "../../tuner/authority/tenants/folder.ts";
 import { openingsOf } from "../../tuner/authority/tenants/openings.ts";
-import { saveTenantFile } from "../../tuner/authority/tenants/save.ts";
+import { saveTenantFile, writtenByHand } from "../../tuner/authority/tenants/save.ts";
 import {
   type Identity,
   importSheets,
@@ -129,7 +129,11 @@ export const importTenant = command({
       mostRows: MAX_ROWS,
     };
     const sheets = await readSheets(resolve(host.cwd, file), options);
-    const imported = importSheets(chosen(sheets, flags.sheet, file, text), identity, file, text);
+    const kept = await writtenByHand(path);
+    const read = chosen(sheets, flags.sheet, file, text);
+    const imported = importSheets(read, { ...identity, ...kept }, file, text);
+    const keptKeys = Object.keys(kept);
+    if (keptKeys.length > 0) imported.notes.push(words.carriedOver(keptKeys.join(", ")));
     // Reading the new file back shows that the authority will be able to.
     const tenant = parseTenant(id, imported.source, path, words);
     const saved = !flags["dry-run"];

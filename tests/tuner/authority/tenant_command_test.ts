@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { loadTenant } from "../../../lib/app/tenants.ts";
 import { tenantBlocks } from "../../../lib/tuner/authority/tenants/blocks.ts";
 import { TEXTS } from "../../../lib/tuner/locales/authority_words.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -60,6 +61,25 @@ Deno.test("nothing is overwritten unasked, and --force keeps the old file", asyn
 
   const { backup, shops } = (await tenant("import", COFFEE, ...IDENTITY, "--force", "--json")).json;
   assert.deepEqual([read(backup), shops], [first, 3]);
+});
+
+Deno.test("a new import keeps what no sheet gives, even from a file with a mistake elsewhere", async () => {
+  using s = scratch();
+  const tenant = operator(s, ENGLISH);
+  const byHand = "status: disabled\nnotes: 试用期1个月\ncriteria:\n  - 先问好\n  - 不催促\n";
+  for (const rest of ["", "age: 很年轻\n"]) {
+    s.write({ "tenants/yujian.yaml": `name: 旧名\nrecruiters: 赵敏\n${byHand}${rest}` });
+    const { stdout } = await tenant("import", COFFEE, ...IDENTITY, "--force");
+    assert.match(stdout, /Carried over .*: status, notes, criteria/);
+    const { name, status, notes, criteria, sheet } = await loadTenant(
+      { COUNTERSIGN_HOME: s.dir },
+      "yujian",
+    );
+    assert.deepEqual(
+      [name, status, notes, criteria, sheet.isOutdated],
+      ["屿见咖啡", "disabled", ["试用期1个月"], ["先问好", "不催促"], false],
+    );
+  }
 });
 
 Deno.test("check names the line of a mistake in a tenant file, in the operator's language", async () => {

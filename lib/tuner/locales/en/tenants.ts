@@ -97,6 +97,7 @@ export const enTenants: typeof zhTenants = {
     `Not given yet: ${terms}. What a reply says of these cannot be confirmed. ` +
     "Add a column and import again, or add them to the tenant file.",
   savedAt: (path) => `Tenant file: ${path}`,
+  carriedOver: (keys) => `Carried over from the old file: ${keys}. Check that they still hold.`,
   keptOld: (path) => `The file that was there is kept as ${path}`,
   nextStep: (command) => `Next: ${command}`,
 

@@ -89,6 +89,7 @@ export const zhTenants = {
   lacking: (terms: string): string =>
     `还没有写明：${terms}。回复提到这些内容时无从核对，可以加一列重新导入，或补写到租户文件里。`,
   savedAt: (path: string): string => `租户文件：${path}`,
+  carriedOver: (keys: string): string => `沿用了原来文件里的 ${keys}，请确认它们仍然适用。`,
   keptOld: (path: string): string => `原来的文件保存在 ${path}`,
   nextStep: (command: string): string => `下一步：${command}`,
 
