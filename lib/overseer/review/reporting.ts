@@ -52,7 +52,6 @@ export function reportCycle(
     cost_usd: review.cost_usd,
     unpriced_tokens: review.unpriced_tokens,
   }));
-  report.notices.push(...record.reviews.flatMap(({ notices = [] }) => notices));
   report.notices.push(...noticesOf(record));
   const unused = Object.keys(options.waive ?? {})
     .filter((id) => !record.waivers.some((waiver) => waiver.id === id));
