@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { selectCases } from "../../lib/tuner/evaluation/cases.ts";
 import { actionFor, assess } from "../../lib/tuner/evaluation/verdict.ts";
 import fc from "../support/fast_check.ts";
 import { cleanAnswer, falseClaim } from "../support/ras.ts";
-import { casesOf, tunerWorld } from "../support/tuner.ts";
+import { ROOT } from "../support/scratch.ts";
+import { casesOf, failure, tunerWorld } from "../support/tuner.ts";
 
 const [READY, WARN, BLOCK] = ["ready_to_publish", "decide_with_warnings", "rollback_to_propose"];
 const SENT = casesOf("p1 r1 g1");
@@ -99,6 +102,16 @@ Deno.test("three cases are chosen: two primaries if there are two, related regre
   assert.equal(chosen("g1 p1 p2 p3 r1", 3), "p1 p2 r1");
   assert.equal(chosen("p1 g1 u1 r1", 3), "p1 r1 u1");
   assert.equal(chosen("p1 p2 g1 r1", 2), "p1 r1");
+});
+
+Deno.test("a general regression is refused alone and taken beside a related one, as the references say", async () => {
+  await using w = await tunerWorld();
+  const { message } = await failure(w.evaluate(undefined, "p1 g1"), "invalid_input");
+  assert.match(message, /不能全是通用的|all general/);
+  assert.equal(w.ras.seen("evaluate").length, 0);
+  assert.equal((await w.evaluate(undefined, "p1 r1 g1")).orchestration.action, READY);
+  const guide = readFileSync(join(ROOT, "references/orchestration.md"), "utf8");
+  assert.match(guide, /must be `related`.*`general`.*never alone/);
 });
 
 Deno.test("a time-out is retried once, with one primary and one regression, and says so", async () => {
