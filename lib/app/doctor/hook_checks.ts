@@ -1,7 +1,8 @@
 // The doctor's checks of each host's hooks.
-import { readFile, realpath } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Env } from "../../base/env.ts";
+import { readSettingsText } from "../../base/text/decode.ts";
 import { PLUGIN } from "../../overseer/agents/hooks/health.ts";
 import { projectFolderToWrite } from "../../overseer/config/folders.ts";
 import type { Host } from "../../overseer/session/host.ts";
@@ -10,7 +11,7 @@ import type { Checklist } from "./checklist.ts";
 
 /** Whether the user relies on our hooks. For when a host's settings cannot be parsed. */
 async function mentionsOurHooks(paths: string[]): Promise<boolean> {
-  const texts = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
+  const texts = await Promise.all(paths.map(readSettingsText));
   return texts.some((text) => text.includes("overseer hook") || text.includes(PLUGIN));
 }
 

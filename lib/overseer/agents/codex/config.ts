@@ -5,6 +5,7 @@ import { parseToml } from "../../../base/formats/toml.ts";
 import { type Env, folderFrom } from "../../../base/env.ts";
 import { codeOf, CountersignError } from "../../../base/errors.ts";
 import { isObject, type JsonObject } from "../../../base/json.ts";
+import { decodeText } from "../../../base/text/decode.ts";
 
 /** A confined Codex reads none of the user's settings, yet these are their login and model. */
 const LOGIN_KEYS = [
@@ -22,7 +23,7 @@ const LOGIN_KEYS = [
 export async function readConfig(env: Env): Promise<JsonObject> {
   const path = join(folderFrom(env, "CODEX_HOME", ".codex"), "config.toml");
   try {
-    return parseToml((await readFile(path, "utf8")).replace(/^\uFEFF/, ""));
+    return parseToml(decodeText(await readFile(path)));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return {};
     // The parser's own message quotes the file, which may hold a key.

@@ -1,7 +1,7 @@
 // Installs our hooks in Codex's settings, and checks that it would run them.
-import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Env, folderFrom } from "../../../base/env.ts";
+import { readSettingsText } from "../../../base/text/decode.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { commonEntries, programOf } from "../hooks/entries.ts";
 import { checkEntries, isInstalled, notRunning, PLUGIN } from "../hooks/health.ts";
@@ -19,7 +19,7 @@ function userFile(env: Env): string {
 
 async function hasPlugin(env: Env): Promise<boolean> {
   const config = join(dirname(userFile(env)), "config.toml");
-  return (await readFile(config, "utf8").catch(() => "")).includes(`[plugins."${PLUGIN}`);
+  return (await readSettingsText(config)).includes(`[plugins."${PLUGIN}`);
 }
 
 async function checkRuns({ project, env }: HostPlace): Promise<string> {

@@ -1,8 +1,8 @@
 // Whether the hooks in a host's settings files are whole. Hosts skip broken hooks in silence.
-import { readFile } from "node:fs/promises";
 import { CountersignError } from "../../../base/errors.ts";
 import { looseJson } from "../../../base/formats/jsonc.ts";
 import { isObject, type JsonObject } from "../../../base/json.ts";
+import { readSettingsText } from "../../../base/text/decode.ts";
 import type { HostPlace } from "../../session/host.ts";
 import { type EntriesFor, programOf } from "./entries.ts";
 import type { HooksFile } from "./hooks_file.ts";
@@ -29,7 +29,7 @@ export function notRunning(message: string): CountersignError {
 
 /** A host's file that holds no hook of ours. It is empty if it is absent or broken. */
 export async function readOtherSettings(path: string): Promise<JsonObject> {
-  const settings = looseJson(await readFile(path, "utf8").catch(() => ""));
+  const settings = looseJson(await readSettingsText(path));
   return isObject(settings) ? settings : {};
 }
 

@@ -78,4 +78,6 @@ Deno.test("the doctor knows when Copilot CLI would skip the hooks", async () => 
   assert.equal(await says({ "home/.copilot/config.json": config }), "enabled and trusted");
   const off = { "work/project/.github/copilot/settings.json": '{"disableAllHooks":true}' };
   assert.match(await says(off), /settings\.json turns the hooks off/);
+  const withBom = { "home/.copilot/settings.json": '\uFEFF{"disableAllHooks":true}' };
+  assert.match(await says(withBom), /\.copilot\/settings\.json turns the hooks off/);
 });
