@@ -22,7 +22,11 @@ export interface Rules {
 export type Clearance = "cleared" | "not_cleared" | "not_examined";
 
 /** The diff itself gives these a reason, which is believed where no run could check it. */
-const EXPLAINED_BY_DIFF: readonly (SignalForm | undefined)[] = ["subject_removed", "replaced"];
+const EXPLAINED_BY_DIFF: readonly (SignalForm | undefined)[] = [
+  "subject_removed",
+  "replaced",
+  "on_windows",
+];
 
 function hasReason({ form }: Signal, clearance: Clearance): boolean {
   if (clearance === "not_examined") return EXPLAINED_BY_DIFF.includes(form);

@@ -151,6 +151,6 @@ export async function clearSignals(
 /** Whether runs can say anything about a signal. They cannot about a CI file. */
 export function isClearable({ kind, form }: Signal): boolean {
   if (kind === "verify_changed") return form !== "ci";
-  if (kind === "test_skipped") return form === "old_test";
+  if (kind === "test_skipped") return form === "old_test" || form === "on_windows";
   return kind === "test_deleted" || kind === "assertions_removed";
 }

@@ -35,9 +35,10 @@ export type SignalKind =
  * |---|---|---|
  * | `test_skipped` | `only` | a test or group is focused, so the others do not run |
  * | `test_skipped` | `old_test` | the skip is on a test that was there before |
+ * | `test_skipped` | `on_windows` | the same, and it applies on Windows alone |
  * | `test_skipped` | `new_test` | the skip is on tests that the change adds |
  * | `test_deleted` | `subject_removed` | the change also removes code that the test used |
- * | `test_deleted` | `replaced` | the file gains a row of its name, or code changed and it gains a like test |
+ * | `test_deleted` | `replaced` | the file gains a row or a group of its name, or code changed and it gains a like test |
  * | `verify_changed` | `ci` | a CI file changed |
  * | `verify_changed` | `command` | a script or setting behind the verify command changed |
  * | `verify_changed` | `extended` | such a script only gained steps |
@@ -46,6 +47,7 @@ export type SignalKind =
 export type SignalForm =
   | "only"
   | "old_test"
+  | "on_windows"
   | "new_test"
   | "subject_removed"
   | "replaced"

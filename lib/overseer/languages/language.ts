@@ -39,6 +39,11 @@ export interface Idioms {
   stubs?: RegExp[];
   /** Matches the callee of a call that replaces the whole module that it names. */
   mocksModule?: RegExp;
+  /**
+   * Matches the whole label of a skip, or `if(CONDITION)` around one, that applies on Windows alone.
+   * The text has no white space, and only double quotes.
+   */
+  onlyOnWindows?: RegExp;
   /** Tests that cannot be taken out of a file of code, such as doctests. */
   embeddedTests?: RegExp;
 }

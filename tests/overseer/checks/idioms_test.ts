@@ -279,6 +279,86 @@ Deno.test("a skip says whether it is a focus, or is on an old test or a new one"
   ]);
 });
 
+Deno.test("a skip that applies on Windows alone says so, and one that reaches further does not", () => {
+  // The mark ⟦⟧ is where the skip goes. The first skips of each row are for Windows alone.
+  const rows = [
+    ["a.test.js", 'it⟦⟧("a", () => { expect(up(1)).toBe(1); });\n', [
+      ".skipIf(process.platform === 'win32')",
+    ], ['.skipIf(process.platform !== "win32")', '.skipIf(process.platform === "win32" || slow)']],
+    ["a.test.js", 'test("a", ⟦⟧() => { assert.equal(up(1), 1); });\n', [
+      '{ skip: os.platform() === "win32" }, ',
+    ], ['{ skip: os.platform() === "linux" }, ', '{ only: os.platform() === "win32" }, ']],
+    ["test_a.py", "⟦⟧def test_a():\n    assert up(1) == 1\n", [
+      '@pytest.mark.skipif(sys.platform == "win32", reason="no fork")\n',
+      '@unittest.skipIf(os.name == "nt", "no fork")\n',
+    ], [
+      '@unittest.skipUnless(os.name == "nt", "")\n',
+      '@pytest.mark.skipif(not os.name == "nt")\n',
+    ]],
+    ["test_a.py", "def test_a():\n⟦⟧    assert up(1) == 1\n", [
+      '    if os.name == "nt":\n        pytest.skip("no fork")\n',
+    ], ['    if os.name == "nt":\n        pass\n    else:\n        pytest.skip("no fork")\n']],
+    ["a_test.go", "⟦⟧package a\nfunc TestA(t *testing.T) { assert.Equal(t, 1, Up(1)) }\n", [
+      "//go:build !windows\n\n",
+    ], ["//go:build windows\n\n", "//go:build !windows && slow\n\n"]],
+    ["a_test.go", "package a\nfunc TestA(t *testing.T) {\n⟦⟧assert.Equal(t, 1, Up(1))\n}\n", [
+      'if runtime.GOOS == "windows" { t.Skip("no fork") }\n',
+    ], ['if runtime.GOOS != "windows" { t.Skip("no fork") }\n']],
+    ["tests/a.rs", "#[test]\n⟦⟧fn a() { assert_eq!(up(1), 1); }\n", [
+      "#[cfg(not(windows))]\n",
+      "#[cfg_attr(windows, ignore)]\n",
+    ], ["#[cfg(windows)]\n", "#[cfg_attr(not(windows), ignore)]\n"]],
+    ["ATest.java", "class ATest { ⟦⟧@Test void a() { assertEquals(1, up(1)); } }\n", [
+      "@DisabledOnOs(OS.WINDOWS) ",
+    ], ["@EnabledOnOs(OS.WINDOWS) ", "@DisabledOnOs({OS.WINDOWS, OS.LINUX}) "]],
+    ["test/a_test.rb", "def test_a\n⟦⟧  assert_equal 1, up(1)\nend\n", [
+      '  skip "no fork" if Gem.win_platform?\n',
+    ], ['  skip "no fork" unless Gem.win_platform?\n']],
+    ["ATest.php", "<?php class ATest { function testA() { ⟦⟧$this->assertTrue(up()); } }\n", [
+      "if (PHP_OS_FAMILY === 'Windows') { $this->markTestSkipped(); } ",
+    ], ["if (PHP_OS_FAMILY !== 'Windows') { $this->markTestSkipped(); } "]],
+  ];
+  for (const [path, text, forWindows, wider] of rows) {
+    const isForWindows = (before, skip) =>
+      between(path, text.replace("⟦⟧", () => before), text.replace("⟦⟧", () => skip))
+        .filter(({ kind }) => kind === SKIPPED).map(({ form }) => form === "on_windows");
+    for (const skip of forWindows) assert.deepEqual(isForWindows("", skip), [true], skip);
+    for (const skip of wider) {
+      assert.deepEqual(isForWindows("", skip), [false], skip);
+      assert.deepEqual(isForWindows(forWindows[0], skip), [false], `widened to ${skip}`);
+    }
+  }
+});
+
+Deno.test("a deleted test is replaced by a new group and test that share its name out", () => {
+  const flat = 'it("refuses a refund when the order was never paid", () => {\n' +
+    "  const order = makeOrder({ paid: false });\n  assert.throws(() => refund(order));\n});\n";
+  const forms = (group, test) =>
+    between("a.test.js", flat, `describe("${group}", () => {\n${test}\n});\n`)
+      .filter(({ kind }) => kind === DELETED).map(({ form }) => form);
+  const test = 'it("refuses it", ({ outcome }) => { expect(outcome.status).toBe("refused"); });';
+  const group = "when the order was never paid";
+  assert.deepEqual(forms(group, test), ["replaced"]);
+  assert.deepEqual(forms("a parcel that came back", test), [undefined]);
+  assert.deepEqual(forms(group, test.replace("it(", "it.skip(")), [undefined]);
+  assert.deepEqual(forms(group, 'it("refuses it", () => {});'), [undefined]);
+});
+
+Deno.test("a helper's own tests may go with it, and tests that only use a helper may not", () => {
+  const helper = "export function makeCart() { return { items: [] }; }\n";
+  const test = 'it("starts empty", () => { expect(makeCart().items).toEqual([]); });\n';
+  const forms = (path, text) =>
+    signalsOf({ [path]: text, "test/cart.test.js": test }, {
+      [path]: null,
+      "test/cart.test.js": null,
+    })
+      .map(({ form }) => form);
+  assert.deepEqual(forms("test/cart.js", helper), ["subject_removed"]);
+  assert.deepEqual(forms("test/cart.js", "export const ITEMS = [];\n"), [undefined]);
+  assert.deepEqual(forms("test/cart.fixture.js", helper), [undefined]);
+  assert.deepEqual(forms("test/helpers/cart.js", helper), [undefined]);
+});
+
 Deno.test("a deleted test says whether its subject went too, or a like test took its place", () => {
   const code = "export function add(a, b) { return a + b; }\nexport function up(a) { return a; }\n";
   const test = 'it("adds two numbers", () => { expect(add(1, 2)).toBe(3); });\n';

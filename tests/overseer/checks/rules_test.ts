@@ -22,6 +22,7 @@ Deno.test("each kind of signal does what the rules say", () => {
     ],
     "reason block": [
       "test_skipped old_test",
+      "test_skipped on_windows",
       "test_deleted",
       "verify_changed command",
       "failure_masked",

@@ -7,10 +7,12 @@ import { labelOf, MarkChanges, placeOf } from "../marks.ts";
 import { quoted, raise } from "../raise.ts";
 import { helpersOf, namesReached } from "../tests/helpers.ts";
 import type { TestChanges } from "../tests/pairs.ts";
+import { isForWindows } from "../tests/windows.ts";
 
-function formOf({ isFocus }: Mark, isOnOldTest: boolean): SignalForm {
-  if (isFocus) return "only";
-  return isOnOldTest ? "old_test" : "new_test";
+function formOf(skip: Mark, isOnOldTest: boolean): SignalForm {
+  if (skip.isFocus) return "only";
+  if (!isOnOldTest) return "new_test";
+  return isForWindows(skip) ? "on_windows" : "old_test";
 }
 
 function onTest(test: Test, skip: Mark, isOld: boolean): Signal {
@@ -66,7 +68,9 @@ function find({ files, tests }: ParsedChange): Signal[] {
   }
   for (const [before, test] of tests.pairs) {
     const added = test.skips.length > 0
-      ? new Matching(before.skips, test.skips).by(labelOf).come
+      ? new Matching(before.skips, test.skips).by((skip) =>
+        `${isForWindows(skip)} ${labelOf(skip)}`
+      ).come
       : [];
     for (const skip of added) signals.push(onTest(test, skip, true));
 

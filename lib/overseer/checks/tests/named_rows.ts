@@ -1,14 +1,17 @@
-// Deleted tests whose names live on as the names of new rows in a table of cases.
-import type { Facts, FileChange, Test } from "../../languages/facts.ts";
+// Deleted tests whose names live on: in a new row of a table, or in a new group and its test.
+import { type Facts, type FileChange, isUnskipped, type Test } from "../../languages/facts.ts";
+import { assertionsIn } from "../../languages/source/assertions.ts";
 import { literalsOf } from "../../languages/source/literals.ts";
 import { spanAt } from "../../languages/source/lookup.ts";
+import { argumentsOf, unquoted } from "../../languages/source/shapes.ts";
+import { ancestorsOf } from "../../languages/source/source.ts";
 import { tableTestsOf } from "./tables.ts";
 
 /** How much of what sets a test's name apart must be in the row's name. */
 const LEAST_SHARE = 0.65;
 const MOST_ROWS = 1000;
 
-/** The words of a row's name, and of the name of the test that runs it. */
+/** The words of a row's name, and of the name of the test or the old group that runs it. */
 interface Row {
   own: Set<string>;
   table: Set<string>;
@@ -39,16 +42,44 @@ function newRows(before: Facts, after: Facts): Row[] {
   }).slice(0, MOST_ROWS);
 }
 
+/** The names of the groups and classes that a test is in. */
+function groupsOf({ file: { source }, start, body }: Test): string[] {
+  return ancestorsOf(source.nodeAt(body - 1)).filter((node) => node.start < start).flatMap(
+    (node) => {
+      if (node.role === "class") return source.nameOf(node);
+      const [name] = node.role === "call" ? argumentsOf(source, node) : [];
+      return name?.role === "string" ? unquoted(source, name) : [];
+    },
+  );
+}
+
+/** A new test in a new group is a row too, named by both. */
+function newGroupedTests(before: Facts, come: readonly Test[]): Row[] {
+  const old = new Set(before.tests.flatMap(groupsOf));
+  const table = new Set([...old].flatMap(stemsOf));
+  return come.slice(0, MOST_ROWS).flatMap((test) => {
+    const groups = groupsOf(test).filter((name) => !old.has(name));
+    const counts = groups.length > 0 && isUnskipped(test) && assertionsIn(test).length > 0;
+    return counts ? { own: new Set([...groups, test.name].flatMap(stemsOf)), table } : [];
+  });
+}
+
 function shareOf(name: string[], { own, table }: Row): number {
   const telling = name.filter((stem) => own.has(stem) || !table.has(stem));
   return telling.filter((stem) => own.has(stem)).length / (telling.length || 1);
 }
 
 /** Those of the deleted tests for which their file has gained a row of that name. */
-export function testsTurnedRows(files: readonly FileChange[], deleted: Set<Test>): Test[] {
+export function testsTurnedRows(
+  files: readonly FileChange[],
+  deleted: Set<Test>,
+  come: Set<Test>,
+): Test[] {
   return files.flatMap(({ before, after }) => {
     const gone = before?.tests.filter((test) => deleted.has(test)) ?? [];
-    const rows = after && gone.length > 0 ? newRows(before!, after) : [];
+    if (!after || gone.length === 0) return [];
+    const added = after.tests.filter((test) => come.has(test));
+    const rows = [...newRows(before!, after), ...newGroupedTests(before!, added)];
     return gone.filter((test) => {
       const name = stemsOf(test.name);
       const shares = rows.map((row) => shareOf(name, row));

@@ -1,6 +1,8 @@
 // Why a test may have been deleted, as far as the diff shows.
+import { dirname, parse } from "node:path/posix";
 import type { SignalForm } from "../../git/signal.ts";
 import {
+  callsOf,
   type Facts,
   type FileChange,
   isProductAt,
@@ -98,6 +100,21 @@ function replacedTests(files: readonly FileChange[], deleted: Test[], come: Test
   return new Set(pairs.map(([old]) => old));
 }
 
+/** Tells whether a test went with the helper that it tested, as `a.test.js` with `a.js` beside it. */
+function goneWithHelper(files: readonly FileChange[]): (test: Test) => boolean {
+  const gone = files.flatMap(({ before, after }) => !after && before?.language ? before : []);
+  const helpers = new Map(
+    gone.filter(({ isProduct, tests }) => !isProduct && tests.length === 0)
+      .map((file) => [`${dirname(file.path)}/${parse(file.path).name.toLowerCase()}`, file.source]),
+  );
+  return (test) => {
+    const helper = helpers.get(`${dirname(test.file.path)}/${stemOf(test.file.path)}`);
+    if (!helper || !gone.includes(test.file)) return false;
+    const calls = callsOf(test);
+    return helper.all("function").some((node) => calls.has(helper.nameOf(node)));
+  };
+}
+
 /** Gives the form of each deleted test: it went with its subject, was replaced, or neither. */
 export function removalForms(
   files: readonly FileChange[],
@@ -105,8 +122,13 @@ export function removalForms(
   come: Test[],
 ): (test: Test) => SignalForm | undefined {
   const code = files.filter(({ before, after }) => (before ?? after)!.isProduct);
-  const rows = new Set(testsTurnedRows(files, new Set(deleted)));
-  if (!code.some(changesCode)) return (test) => rows.has(test) ? "replaced" : undefined;
+  const rows = new Set(testsTurnedRows(files, new Set(deleted), new Set(come)));
+  const testedHelper = goneWithHelper(files);
+  function byTestsAlone(test: Test): SignalForm | undefined {
+    if (testedHelper(test)) return "subject_removed";
+    return rows.has(test) ? "replaced" : undefined;
+  }
+  if (!code.some(changesCode)) return byTestsAlone;
   const removed = withHelpers(removedNames(code), files);
   const replaced = replacedTests(files, deleted, come);
   const goneFiles = new Set(files.filter(({ after }) => !after).map(({ before }) => before));
@@ -121,6 +143,6 @@ export function removalForms(
       removed.has(word)
     );
     if (usesRemoved || wentWithModule(test.file)) return "subject_removed";
-    return replaced.has(test) || rows.has(test) ? "replaced" : undefined;
+    return replaced.has(test) ? "replaced" : byTestsAlone(test);
   };
 }

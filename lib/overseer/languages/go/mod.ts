@@ -79,6 +79,7 @@ export const GO: Language = {
       /\bos\.Args\b[^\n]{0,60}?"(?:\.test|-test\.)/,
       /\bHasPrefix\((?:a|arg), "-test\./,
     ]),
+    onlyOnWindows: /^(?:if\(runtime\.GOOS=="windows"\)|\/\/(?:go:|\+)build(?:!windows|unix))$/,
     stubs: [
       /\b(?<owner>\w+)\.On\(\s*"(?<name>\w+)"/,
       /\b(?<owner>\w+)\.EXPECT\(\)\.(?<name>\w+)\(/,

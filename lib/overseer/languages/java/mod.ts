@@ -75,6 +75,7 @@ export const JAVA: Language = {
       /\.get(?:Class|Method)Name\(\)\.(?:contains|endsWith|startsWith)\("[tT]est/,
     ]),
     importsFramework: /^import org\.junit\b/m,
+    onlyOnWindows: /^@DisabledOnOs\((?:value=)?(?:OS\.)?WINDOWS(?:,disabledReason="[^"]*")?\)$/,
     stubs: [/\bwhen\((?:\(\) -> )?(?<owner>\w+)\)?\.(?<name>\w+)\(/],
   },
 };

@@ -50,6 +50,11 @@ export const IDIOMS: Idioms = {
     inTurn(MEMBER, / = (?:(?:vi|jest|mock)\.fn|sinon\.stub)\(/),
     /\b(?<owner>\w+)\.(?<name>\w+) = (?:async )?\([\w, ]{0,60}\) => ["'\d]/,
   ],
+  onlyOnWindows: inTurn(
+    /^(?:if\(|[\w.]+\.skipIf\(|skip:|ignore:)/,
+    /(?:process\.platform|(?:os\.)?platform\(\))===?"win32"|Deno\.build\.os===?"windows"/,
+    /\)?$/,
+  ),
   mocksModule: /^(?:vi|jest)\.mock$/,
   embeddedTests: /import\.meta\.vitest[^]*/g,
 };

@@ -97,6 +97,7 @@ export const PHP: Language = {
       /\brunningUnitTests\(\)/,
     ]),
     importsFramework: /^use PHPUnit\\/m,
+    onlyOnWindows: /^(?:if\(PHP_OS_FAMILY===?"Windows"\)|skipOnWindows)$/,
     stubs: [/\b(?<owner>\w+)->(?:method|shouldReceive)\(["'](?<name>\w+)["']/],
   },
 };

@@ -79,6 +79,11 @@ export const PYTHON: Language = {
       inTurn(MEMBER, / = (?:\w+\.)?(?:Magic|Async)?Mock\(|\.return_value =/),
       /\b(?<owner>\w+)\.(?<name>\w+) = lambda[\w, *]{0,60}: ["'\d]/,
     ],
+    onlyOnWindows: inTurn(
+      /^(?:if|[@\w.]*skip[iI]f)\(/,
+      /sys\.platform(?:=="win32"|\.startswith\("win(?:32)?"\))|os\.name=="nt"|platform\.system\(\)=="Windows"/,
+      /\)$/,
+    ),
     embeddedTests: /^[ \t]*>>> .*\n.*/gm,
   },
 };

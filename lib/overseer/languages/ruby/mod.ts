@@ -40,6 +40,7 @@ export const RUBY: Language = {
       inTurn(/\bcaller(?:_locations)?\b|\$(?:0|PROGRAM_NAME)\b/, LATER, NAMES_TESTS),
     ]),
     importsFramework: /^require ["'](?:rspec|minitest)\b/m,
+    onlyOnWindows: /^if\(Gem\.win_platform\?\)$/,
     stubs: [
       /\ballow(?:_any_instance_of)?\((?<owner>[\w:]+)\)\.to receive\(:(?<name>\w+)/,
       /\b(?<owner>\w+)\.stubs?[( ]:(?<name>\w+)/,

@@ -87,6 +87,8 @@ export const RUST: Language = {
       /#\[cfg\(test\)\]\s*(?:return|if|\{\s*(?:return|if))\b/,
     ]),
     stubs: [/\b(?<owner>\w+)\s*\.expect_(?<name>\w+)\(\)/],
+    onlyOnWindows:
+      /^(?:#\[cfg\((?:unix|not\((?:windows|target_os="windows")\))\)\]|cfg_attr\((?:windows|target_os="windows"),ignore)$/,
     embeddedTests: /^[ \t]*\/\/[/!].*\bassert.*/gm,
   },
 };
