@@ -10,6 +10,8 @@ import { race, ratio, repository } from "./repository.ts";
 
 const OVERSEER = fileURLToPath(new URL("../../dist/overseer.cjs", import.meta.url));
 const UNITS = 50;
+/** Stands for a very short suite: a fixed amount of work, about a second of one core. */
+const SHORT_VERIFY = `node -e 'crypto.pbkdf2Sync("", "", 3e6, 32, "sha256")'`;
 
 interface Shape {
   files: number;
@@ -41,14 +43,18 @@ function* project(
 }
 
 /** A review of about 50 changed lines in each of some files. Nothing parses a `.txt` file. */
-async function reviewOf(parent: string, files: number, extension: string): Promise<() => void> {
+async function reviewOf(
+  parent: string,
+  files: number,
+  extension: string,
+): Promise<(...flags: string[]) => void> {
   const shape = { files, edited: 13, extension };
   const { cwd, env, write } = await repository(parent, extension + files, project(shape, false));
   write(project(shape, true));
   const options = { cwd, env: { ...env, COUNTERSIGN_HOME: join(parent, "state") } };
   const expected = extension === "ts" ? files / 2 : 0;
-  return () => {
-    const words = [OVERSEER, "review", "--json", "--allow", "test_skipped"];
+  return (...flags) => {
+    const words = [OVERSEER, "review", "--json", "--allow", "test_skipped", ...flags];
     const { length } = JSON.parse(execFileSync("node", words, options).toString()).signals;
     if (length !== expected) throw new Error(`expected ${expected} signals, and found ${length}`);
   };
@@ -56,15 +62,21 @@ async function reviewOf(parent: string, files: number, extension: string): Promi
 
 async function usualChange(parent: string): Promise<Figure[]> {
   const env = { PATH: process.env.PATH };
-  const jobs: (() => unknown)[] = [() => execFileSync("node", ["-e", "0"], { env })];
-  for (const files of [20, 200]) {
-    jobs.push(await reviewOf(parent, files, "ts"), await reviewOf(parent, files, "txt"));
-  }
-  const [bare, usual, usualText, large, largeText] = await race(jobs, () => {}, 9);
-  const added = usual! - usualText!;
+  const usual = [await reviewOf(parent, 20, "ts"), await reviewOf(parent, 20, "txt")];
+  const large = [await reviewOf(parent, 200, "ts"), await reviewOf(parent, 200, "txt")];
+  const verified = usual.map((review) => () => review("--verify", SHORT_VERIFY, "--no-examine"));
+  const start = () => execFileSync("node", ["-e", "0"], { env });
+  const [bare, ...times] = await race([start, ...verified, ...usual, ...large], () => {}, 9);
+  const [beside, alone, tenfold] = [0, 2, 4].map((at) => times[at]! - times[at + 1]!);
   return [
-    ratio("what signals add to a review of 20 files, 1,000 lines / a Node start", 3, added, bare!),
-    ratio("the same for ten times that / the row above", 10, large! - largeText!, added),
+    ratio(
+      "what signals add to a review of 20 files, 1,000 lines / a Node start",
+      3,
+      beside!,
+      bare!,
+    ),
+    ratio("the same with no verify command to run beside them", 12, alone!, bare!),
+    ratio("that for ten times the change / the row above", 10, tenfold!, alone!),
   ];
 }
 

@@ -62,13 +62,21 @@ export function verifyingFor(
   return { ...git, timeoutSeconds, testReport: settings.test_report ?? undefined, onEvent };
 }
 
-/** Runs the verify commands of the paths that the work tree has changed. */
-export function verifyChange(subject: Subject, verifying: Verifying): Promise<Verified> {
-  return verifyUntilSteady(
-    () => subject.workspace.currentTree(),
+/** Runs the verify commands of the paths that the work tree has changed, and reads it meanwhile. */
+export async function verifyChange(subject: Subject, verifying: Verifying): Promise<Verified> {
+  const scans = new Map<string, Promise<Scan | undefined>>();
+  let tree: string;
+  // Parsing holds this thread, so it waits until the command has started.
+  function onStart(): void {
+    // A scan that fails is made again after verify, and that one reports the error.
+    if (!scans.has(tree)) scans.set(tree, scanOf(subject, tree).catch(() => undefined));
+  }
+  const verified = await verifyUntilSteady(
+    async () => tree = await subject.workspace.currentTree(),
     async (tree) => (await dutiesOf(subject, tree)).verify,
-    verifying,
-  );
+    { ...verifying, onStart },
+  ).finally(() => Promise.all(scans.values()));
+  return { ...verified, scan: await scans.get(verified.tree) };
 }
 
 /** The project file's `tests`, as patterns from the top of the work tree. */

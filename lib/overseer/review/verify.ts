@@ -1,5 +1,6 @@
 // Runs a change's verify commands until the files hold still.
 import type { Env } from "../../base/env.ts";
+import type { Scan } from "../checks/find.ts";
 import { failedTests, type TestResult, type TestResults } from "../runners/results.ts";
 import type { Verification } from "../observers/evidence.ts";
 import type { OversightEvent } from "../records/events.ts";
@@ -20,6 +21,8 @@ export interface Verifying {
   testReport?: string;
   signal?: AbortSignal;
   onEvent?(event: OversightEvent): void;
+  /** Called each time that a command is under way. */
+  onStart?(): void;
 }
 
 /** A test that failed. Its texts come from the project. */
@@ -59,6 +62,8 @@ export interface Verified<Tree = string> {
   command: string | null;
   verify: VerifyRun | null;
   commandRuns: CommandRun[];
+  /** The signals of the tree's change, if they were read while verify ran. */
+  scan?: Scan;
 }
 
 /** A verify result without its log. */
@@ -79,12 +84,12 @@ export function joinCommands(commands: readonly string[]): string | null {
  * Tests may have failed before the change too, and then the later commands still have to pass.
  */
 async function runEach(commands: readonly string[], verifying: Verifying): Promise<CommandRun[]> {
-  const { timeoutSeconds, cwd, env, testReport, signal, onEvent } = verifying;
-  const timeoutMs = timeoutSeconds * 1000;
+  const { timeoutSeconds, cwd, env, testReport, signal, onEvent, onStart } = verifying;
+  const options = { cwd, env, signal, testReport, onStart, timeoutMs: timeoutSeconds * 1000 };
   const runs: CommandRun[] = [];
   for (const command of commands) {
     onEvent?.({ type: "verify_started", command });
-    const result = await runWithRetry(command, { cwd, env, signal, timeoutMs, testReport });
+    const result = await runWithRetry(command, options);
     signal?.throwIfAborted();
     const { exitCode, timedOut, durationMs, log, tests, flaky } = result;
     const outcome = {

@@ -22,6 +22,8 @@ export interface VerifyOptions {
   signal?: AbortSignal;
   /** A JUnit XML or TAP file that the command writes, as a path from `cwd`. */
   testReport?: string;
+  /** Called once the command is under way. */
+  onStart?(): void;
   /** Given for a scratch copy. Otherwise git is asked. */
   checkouts?: Checkouts;
   /** Runs only these tests, in each runner that can. The command itself stays as it is. */
@@ -75,7 +77,7 @@ type Ending = Pick<VerifyResult, "exitCode" | "timedOut" | "cancelled" | "durati
 /** Runs a command to its end, and ends every process that it started. */
 async function runCommand(
   words: string[],
-  { cwd, env, timeoutMs, signal }: VerifyOptions,
+  { cwd, env, timeoutMs, signal, onStart }: VerifyOptions,
   output: Output,
 ): Promise<Ending> {
   const began = performance.now();
@@ -86,6 +88,8 @@ async function runCommand(
     env: { ...Object.fromEntries(kept), [mark]: "1" },
     signal,
   });
+
+  onStart?.();
 
   child.stderr?.resume();
   child.stdout?.on("data", (chunk: Buffer) => output.add(chunk));

@@ -72,7 +72,7 @@ Deno.test("verify runs in --cwd, and its failure blocks and is shown with secret
   assert.match((await plain(s, repo, flags)).json.reason, /verify_changed is not allowed/);
 });
 
-Deno.test("a verify command that is mistyped, or that hangs, gets its own mend", async () => {
+Deno.test("a verify command that is mistyped, or that hangs, gets its own fix", async () => {
   using s = scratch();
   const repo = repository(s, FILES);
   repo.write(EDIT);
@@ -89,6 +89,17 @@ Deno.test("files that verify rewrites are named, since no commit holds them", as
   const flags = ["--json", "--no-examine", "--verify", "echo made > generated.js"];
   assert.match((await plain(s, repo, flags)).json.notices.join(), /changed generated\.js\. /);
   assert.deepEqual((await plain(s, repo, flags)).json.notices, []);
+});
+
+Deno.test("signals are those of the tree that verify leaves, not of the one that it found", async () => {
+  using s = scratch();
+  const repo = repository(s, FILES);
+  repo.write({ ...EDIT, "skipped.txt": SKIP["sum.test.js"] });
+  const kinds = async (verify) =>
+    (await plain(s, repo, ["--json", "--no-examine", "--verify", verify])).json.signals
+      .map(({ kind }) => kind);
+  assert.deepEqual(await kinds("cp skipped.txt sum.test.js"), ["test_skipped"]);
+  assert.deepEqual(await kinds("git show HEAD:sum.test.js > sum.test.js"), []);
 });
 
 Deno.test("--base reviews from the merge base, not what the base branch did since", async () => {

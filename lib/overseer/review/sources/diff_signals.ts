@@ -13,9 +13,9 @@ function isSame(one: Signal, other: Signal): boolean {
 
 /** The signals that can be read from the diff. A file that could not be read is a gap. */
 export async function diffSignals(
-  { subject, verified: { tree, verify }, examine }: Collecting,
+  { subject, verified: { tree, verify, scan }, examine }: Collecting,
 ): Promise<Partial<Gathered>> {
-  const { signals, unread } = await scanOf(subject, tree);
+  const { signals: [...signals], unread } = scan ?? await scanOf(subject, tree);
   // The examination weighs the tests of earlier trees itself, where there is one.
   for (const earlier of examine && verify ? [] : subject.earlierTrees ?? []) {
     const removed = (await scanOf(subject, tree, earlier)).signals.filter(removesOldTest);
