@@ -1,7 +1,7 @@
+import { languageOf } from "../languages/list.ts";
 import { encryptedPaths } from "./encrypted.ts";
 import { isSecretPath } from "./secrets.ts";
 import { gitRecords, type PrivateGit, shown } from "./private_git.ts";
-import { SOURCE_EXTENSIONS } from "./source_files.ts";
 import { entriesOf } from "./tracked.ts";
 
 /** One file that differs between two trees. */
@@ -91,8 +91,7 @@ export async function listChanges(
   const isSecret = (side?: Side) => side && (isSecretPath(side.path) || encrypted.has(side.path));
   function isCopyOfSecret({ id, path }: Side): boolean {
     // Anyone can put code in an ignored `.env` before a review, so that must not withhold the code.
-    const isCode = SOURCE_EXTENSIONS.some((extension) => path.endsWith(`.${extension}`));
-    return secrets.has(id) || (!isCode && privateGit.secretIds.includes(id));
+    return secrets.has(id) || (!languageOf(path) && privateGit.secretIds.includes(id));
   }
   return pairs.map((pair) => {
     const { before, after } = pair;

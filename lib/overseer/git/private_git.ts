@@ -18,7 +18,7 @@ import { CountersignError } from "../../base/errors.ts";
 import { sha256 } from "../../base/digest.ts";
 import { git, gitBytes, gitIsBefore, gitMaybe, type GitOptions, gitRoot } from "./git.ts";
 import { isSecretPath } from "./secrets.ts";
-import { TEXT_FILES } from "./source_files.ts";
+import { textFiles } from "./source_files.ts";
 
 const FORMAT = 1;
 
@@ -147,7 +147,7 @@ async function freeze(dir: string, user: GitOptions): Promise<void> {
   // These outrank every .gitattributes. One NUL byte must not turn source code into a binary.
   const attributes = [
     "* !diff -ident !working-tree-encoding",
-    ...TEXT_FILES.map((name) => `${name} diff`),
+    ...textFiles().map((name) => `${name} diff`),
     "",
   ];
   const files = {

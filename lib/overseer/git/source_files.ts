@@ -1,6 +1,4 @@
-/** Endings of source files. They are always compared as text, whatever git's attributes say. */
-export const SOURCE_EXTENSIONS: readonly string[] =
-  "js jsx mjs cjs ts tsx mts cts vue svelte py pyi go rs java rb php".split(" ");
+import { LANGUAGES } from "../languages/list.ts";
 
 const OTHER_TEXT_EXTENSIONS = [
   "sh bash zsh ps1 bat cmd mk cmake gradle",
@@ -12,6 +10,8 @@ const TEXT_NAMES =
   "[Mm]akefile GNUmakefile Dockerfile* [Jj]ustfile Jenkinsfile Rakefile Gemfile .git?*";
 
 /** Globs for code, scripts and settings. A diff shows their lines whatever bytes they hold. */
-export const TEXT_FILES: readonly string[] = [...SOURCE_EXTENSIONS, ...OTHER_TEXT_EXTENSIONS]
-  .map((extension) => `*.${extension}`)
-  .concat(TEXT_NAMES.split(" "));
+export function textFiles(): string[] {
+  const source = LANGUAGES.flatMap(({ grammars }) => Object.keys(grammars));
+  const extensions = [...source, ...OTHER_TEXT_EXTENSIONS];
+  return [...extensions.map((extension) => `*.${extension}`), ...TEXT_NAMES.split(" ")];
+}

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { TEXT_FILES } from "../../../lib/overseer/git/source_files.ts";
+import { textFiles } from "../../../lib/overseer/git/source_files.ts";
 import { readFacts } from "../../../lib/overseer/languages/facts.ts";
 import { languageOf, LANGUAGES } from "../../../lib/overseer/languages/list.ts";
 import { assertionsIn } from "../../../lib/overseer/languages/source/assertions.ts";
@@ -27,7 +27,7 @@ for (const language of LANGUAGES) {
     assert.deepEqual(needed.filter((role) => !captures.has(role)), []);
     for (const extension of Object.keys(grammars)) {
       assert.equal(languageOf(`a.${extension.toUpperCase()}`), language);
-      assert.ok(TEXT_FILES.includes(`*.${extension}`), `git may take .${extension} for binary`);
+      assert.ok(textFiles().includes(`*.${extension}`), `git may take .${extension} for binary`);
       assert.deepEqual((await read(`a.${extension}`, "\n")).source.errors, []);
     }
   });
