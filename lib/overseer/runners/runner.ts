@@ -19,6 +19,12 @@ export interface Runner {
   programs?: string[];
   /** The settings that it reads by itself. A change to them is a change to what verify checks. */
   settings?: WatchedFile[];
+  /** Set if it reads the settings of one package alone, unless those name other projects. */
+  staysInPackage?: true;
+  /** The names of the files in which it can be given other projects. */
+  projectLists?: RegExp;
+  /** Whether it reads settings that are off the way to what it runs. Undefined: as most tools do. */
+  readsAside?(file: SettingsAside): boolean | undefined;
   /** Where a project writes its usual test command. It is watched when there is no verify. */
   testScript?: WatchedFile[];
   /** The commands that would run the tests of a folder, best first. It runs nothing. */
@@ -32,6 +38,14 @@ export interface Runner {
   prepare?(run: RunPlace): Setup;
   /** One report for each time that it ran, oldest first, even if the selection left it no test. */
   collect?(run: EndedRun): RunnerReport[] | Promise<RunnerReport[]>;
+}
+
+/** A settings file that is neither above a command's folder nor among the paths that it names. */
+export interface SettingsAside {
+  path: string;
+  program: string;
+  /** Whether the file is under the command's folder, and the command names no path. */
+  isInReach: boolean;
 }
 
 /** A folder that may hold a project. */

@@ -4,6 +4,8 @@ import { globMatcher } from "../../base/user_files/globs.ts";
 import { parse as parseYaml } from "../../base/user_files/yaml.ts";
 import { type Excerpt, looseJson, valueAt } from "../../base/formats/excerpts.ts";
 import { type Command, onlyAddsSteps, valuesOf } from "../../platform/shell.ts";
+import { RUNNERS } from "../runners/list.ts";
+import { runnersOf, staysInPackage } from "./tool_settings.ts";
 
 /** A file's text in the tree that the change starts from, if it is there. */
 export type ReadFile = (path: string) => Promise<string | undefined>;
@@ -20,9 +22,6 @@ export const ASIDE =
   /(^|\/)(examples?|(__)?fixtures(__)?|testdata|templates?|docs?|vendor|node_modules)\//;
 
 const FILTER_FLAG = /^(-w|-F|--workspace|--filter|--scope|workspace)$/;
-/** Runners that read the settings of one package, unless those name other projects. */
-const ONE_PACKAGE = /^(jest|vitest|mocha|ava|karma|playwright|cypress|nyc|c8|npm|react-scripts)$/;
-const RUNNER_SETTINGS = /^(jest|vitest|vite)\.(config|workspace)\.|^package\.json$/;
 
 function isWithin(folder: string, path: string): boolean {
   return folder === "." || path === folder || path.startsWith(`${folder}/`);
@@ -86,7 +85,8 @@ export async function membersReached({ inner, args }: Command, base: BaseFiles):
 async function namesProjects(folder: string, base: BaseFiles): Promise<boolean> {
   for (const path of await base.list()) {
     const name = posix.basename(path);
-    if (!RUNNER_SETTINGS.test(name) || !isWithin(posix.dirname(path), folder)) continue;
+    const mayList = RUNNERS.some(({ projectLists }) => projectLists?.test(name));
+    if (!mayList || !isWithin(posix.dirname(path), folder)) continue;
     if (
       name.includes("workspace") || /\b(projects|workspace)"?\s*:/.test(await base.read(path) ?? "")
     ) return true;
@@ -112,14 +112,16 @@ export async function readsSettings(
   const { inner } = command;
   const home = posix.dirname(path);
   // Tools look for their settings in the folders above them too.
-  if (isWithin(home, inner) || path.includes(".cargo/")) return true;
+  if (isWithin(home, inner)) return true;
   const paths = await base.list();
   const targets = targetsOf(command, paths).filter((target) => target !== inner);
   if (targets.some((target) => isWithin(home, target) || isWithin(target, home))) return true;
-  if (!isWithin(inner, home)) return false;
-  if (/^py\.?test$/.test(tool)) return targets.length === 0 && path.endsWith("/conftest.py");
-  if (ASIDE.test(posix.relative(inner, path))) return false;
-  if (!ONE_PACKAGE.test(tool)) return true;
+  const isBelow = isWithin(inner, home);
+  const aside = { path, program: tool, isInReach: isBelow && targets.length === 0 };
+  const answers = runnersOf(tool).flatMap((runner) => runner.readsAside?.(aside) ?? []);
+  if (answers.length > 0) return answers.includes(true);
+  if (!isBelow || ASIDE.test(posix.relative(inner, path))) return false;
+  if (!staysInPackage(tool)) return true;
   const isInOtherPackage = paths.some((manifest) => {
     const folder = manifest.endsWith("/package.json") && posix.dirname(manifest);
     return folder && isWithin(folder, home) && !isWithin(folder, inner);

@@ -2,6 +2,7 @@
 // names its own.
 import { jsonKeys } from "../../base/formats/excerpts.ts";
 import { RUNNERS } from "../runners/list.ts";
+import type { Runner } from "../runners/runner.ts";
 import {
   named,
   nodeSettings,
@@ -9,16 +10,13 @@ import {
   type WatchedFile,
 } from "../runners/common/settings.ts";
 
+/** Tools that read the settings of one package alone. */
+const ONE_PACKAGE = ["ava", "karma", "playwright", "cypress", "nyc", "c8"];
 const TYPESCRIPT = [named(String.raw`tsconfig[\w.-]*\.json`)];
 
 /** The settings that each tool reads by itself, by the name of its program. */
 const SETTINGS: Record<string, WatchedFile[]> = {
-  ava: nodeSettings("ava"),
-  karma: nodeSettings("karma"),
-  playwright: nodeSettings("playwright"),
-  cypress: nodeSettings("cypress"),
-  nyc: nodeSettings("nyc"),
-  c8: nodeSettings("c8"),
+  ...Object.fromEntries(ONE_PACKAGE.map((tool) => [tool, nodeSettings(tool)])),
   eslint: nodeSettings("eslint", "eslintConfig"),
   oxlint: nodeSettings("oxlint"),
   biome: [named("biome\\.jsonc?")],
@@ -38,11 +36,20 @@ const SETTINGS: Record<string, WatchedFile[]> = {
   task: [named("[Tt]askfile\\.ya?ml")],
 };
 
+/** The runners that a program starts. */
+export function runnersOf(program: string): Runner[] {
+  return RUNNERS.filter(({ name, programs = [name] }) => programs.includes(program));
+}
+
 /** The files that a program reads its settings from; none if it is not known. */
 export function settingsOf(program: string): WatchedFile[] {
-  const runners = RUNNERS.filter(({ name, programs = [name] }) => programs.includes(program));
   const others = Object.hasOwn(SETTINGS, program) ? SETTINGS[program]! : [];
-  return [...runners.flatMap(({ settings = [] }) => settings), ...others];
+  return [...runnersOf(program).flatMap(({ settings = [] }) => settings), ...others];
+}
+
+/** Whether a program reads the settings of one package, unless those name other projects. */
+export function staysInPackage(program: string): boolean {
+  return ONE_PACKAGE.includes(program) || runnersOf(program).some((each) => each.staysInPackage);
 }
 
 /** How a project is usually tested, which is watched when no verify command is given. */

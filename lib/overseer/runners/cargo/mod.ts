@@ -81,6 +81,7 @@ export const cargo: Runner = {
     named(String.raw`\.cargo/config(\.toml)?|\.?clippy\.toml`),
     named("Cargo\\.toml", tomlKeys(TEST_KEYS)),
   ],
+  readsAside: ({ path }) => path.includes(".cargo/") || undefined,
   detect: (project) => suggest(project, ["Cargo.toml"], "cargo test"),
   prepare,
   collect,

@@ -9,6 +9,8 @@ export const jest: Runner = {
   name: "jest",
   programs: ["jest", "react-scripts"],
   settings: nodeSettings("jest"),
+  staysInPackage: true,
+  projectLists: /^jest\.(config|workspace)\./,
   isolatesFiles: true,
   watchesByDefault: /\b(react-scripts|craco|react-app-rewired) test\b/,
   detect: (project) => npmProgram(project, "jest", "jest"),

@@ -8,6 +8,7 @@ import listener from "./listener.cjs" with { type: "text" };
 export const mocha: Runner = {
   name: "mocha",
   settings: nodeSettings("mocha"),
+  staysInPackage: true,
   detect: (project) => npmProgram(project, "mocha", "mocha"),
   prepare: () => ({ node: listener }),
   collect: collectRecords,

@@ -38,6 +38,8 @@ function detect(project: ProjectFolder): Suggestion[] {
 export const npm: Runner = {
   name: "npm",
   settings: [named("\\.npmrc", linesWith(/^\s*(script-shell|node-options)/))],
+  staysInPackage: true,
+  projectLists: /^package\.json$/,
   testScript: [named("package\\.json", jsonKeys(["scripts", "test"]))],
   detect,
 };

@@ -64,6 +64,8 @@ export const pytest: Runner = {
     ...pythonSettings("pytest", String.raw`\.?pytest\.(ini|toml)`),
     named("conftest\\.py", blocks(HOOKS, /^[^\s)\]]/)),
   ],
+  readsAside: ({ path, program, isInReach }) =>
+    /^py\.?test$/.test(program) ? isInReach && path.endsWith("/conftest.py") : undefined,
   detect,
   prepare: (run) => ({
     python: {

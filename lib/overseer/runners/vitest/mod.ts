@@ -12,6 +12,8 @@ export const vitest: Runner = {
     ...nodeSettings("vitest"),
     named(String.raw`vite\.config\.\w+`, braces(/\btest\s*:\s*\{/g)),
   ],
+  staysInPackage: true,
+  projectLists: /^vite(st)?\.(config|workspace)\./,
   isolatesFiles: true,
   watchesByDefault: /(^|[\s;&])vitest(?![\w.-]|[^;&]*\brun\b)/,
   detect: (project) => npmProgram(project, "vitest", "vitest run"),
