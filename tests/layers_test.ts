@@ -11,8 +11,8 @@ const inside = (product, names) => names.split(" ").map((name) => `${product}/${
 const SHARED = ["base", "platform", "store", "gate", "model"];
 const OVERSEER = inside(
   "overseer",
-  "git languages runners verify examination checks config observers records review " +
-    "supervisor tasks session role_gate reports agents",
+  "languages git runners verify examination agents/watched checks config observers records " +
+    "review supervisor tasks session role_gate reports agents",
 );
 const TUNER = inside(
   "tuner",
@@ -22,7 +22,11 @@ const TUNER = inside(
 /** A folder imports only those before it, and neither product imports the other. */
 const LAYERS = [...SHARED, ...OVERSEER, ...TUNER, "app", "cli"];
 
-const layerOf = (file) => LAYERS.find((layer) => file.startsWith(`${layer}/`));
+/** An agent's `watched.ts` is read by the checks, so it may import nothing else of the agent. */
+function layerOf(file) {
+  if (/^overseer\/agents\/\w+\/watched\.ts$/.test(file)) return "overseer/agents/watched";
+  return LAYERS.find((layer) => file.startsWith(`${layer}/`));
+}
 
 function mayImport(from, to) {
   if (TUNER.includes(from) && OVERSEER.includes(to)) return false;

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS, hostsWithHooks, namesFor } from "../../../lib/app/agents.ts";
 import { serveHook } from "../../../lib/overseer/agents/hooks/hook.ts";
+import { HOOK_FILES } from "../../../lib/overseer/agents/watched/list.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
 import { filesUnder } from "../../support/tuner.ts";
 
@@ -18,6 +19,7 @@ for (const agent of AGENTS) {
     if (!host) return;
     assert.equal(host.name, name);
     assert.ok(namesFor("observer").includes(host.observer ?? name), "nothing can run its Roles");
+    assert.ok(HOOK_FILES.some(({ file }) => file.test(host.projectFile)), "no review watches it");
   });
 }
 
