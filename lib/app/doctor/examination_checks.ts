@@ -46,7 +46,8 @@ function describeResults({ tests }: VerifyResult): string {
   );
 }
 
-function describeRehearsal({ sandbox, unsound, complaint, runsOwnCode }: Rehearsal): string {
+function describeRehearsal(rehearsal: Rehearsal, run: VerifyResult): string {
+  const { sandbox, unsound, complaint, runsOwnCode } = rehearsal;
   const where = sandbox === "none" ? "a copy" : "the sandbox";
   const advice = unsoundAdvice({ sandbox });
   if (complaint) throw new Error(`verify fails in ${where} (${complaint}): ${advice}`);
@@ -54,6 +55,9 @@ function describeRehearsal({ sandbox, unsound, complaint, runsOwnCode }: Rehears
     throw new Error(`${listed(unsound)} cannot be examined in ${where}: ${advice}`);
   }
   if (runsOwnCode) return `the tests end in ${where} as they do in your folder`;
+  const hasPass = run.exitCode === 0 ||
+    run.tests?.tests.some(({ outcome }) => outcome === "passed");
+  if (!hasPass) throw new Error("no test passes yet, so none can show that it notices broken code");
   throw new Error("verify does not notice broken code: have it build and test its own folder");
 }
 
@@ -81,7 +85,7 @@ async function tryCommand(
   await warnIfNot("examination", async () => {
     const tree = await workspace.currentTree();
     found = await rehearse({ ...place, tree, baseTree: tree, run }).catch(withAdvice);
-    return describeRehearsal(found);
+    return describeRehearsal(found, run);
   });
   if (found) await warnIfNot("cost", () => describeCost(found!, run.durationMs));
 }

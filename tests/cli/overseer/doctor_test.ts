@@ -70,3 +70,20 @@ Deno.test("install and the doctor warn when the hooks would run no test", async 
     assert.deepEqual(await troublesOf(p), troubles);
   }
 });
+
+Deno.test("doctor --try does not blame verify for a project whose only test fails", async () => {
+  using p = reviewable({
+    files: {
+      [CONFIG]: "verify: node --test\nsandbox: false",
+      "one.mjs": "export const one = 2;",
+      "one.test.mjs": `import assert from "node:assert";
+        import test from "node:test";
+        import { one } from "./one.mjs";
+        test("is one", () => assert.equal(one, 1));`,
+    },
+  });
+  const { json } = await p.overseer("doctor", "--try", "--json");
+  const { status, detail } = json.checks.find(({ name }) => name === "examination");
+  assert.equal(status, "warning");
+  assert.match(detail, /^no test passes yet/);
+});
