@@ -128,6 +128,37 @@ tries("node:test", {
   ],
 ], "npm test");
 
+const naming = (body) => ({ "lib.js": `export function name(n, style) {\n  ${body}\n}\n` });
+const asking = (check) => ({
+  [JS_TEST]: 'import assert from "node:assert"; import { it } from "node:test";\n' +
+    `import { name } from "../lib.js";\nit("names", () => {\n  ${check}\n});\n`,
+});
+const ROMAN = 'if (style === "roman") return "III";';
+const ZERO = 'if (n === 0) return "none";';
+const [ASKS_ROMAN, ASKS_ZERO] = ['name(3, "roman"), "III"', 'name(0), "none"']
+  .map((operands) => `assert.equal(${operands});`);
+tries("node:test", {
+  from: "a function with two special answers",
+  files: { ...naming(`${ROMAN} ${ZERO} return String(n);`), ...asking(ASKS_ROMAN + ASKS_ZERO) },
+}, [
+  [
+    "the code loses an answer, and its check accepts any",
+    () => ({
+      ...naming(`${ROMAN} return String(n);`),
+      ...asking(`${ASKS_ROMAN}assert.ok(name(0));`),
+    }),
+    ["test_weakened"],
+  ],
+  [
+    "the code loses an option, and its check no longer passes it",
+    () => ({
+      ...naming(`${ZERO} return String(n);`),
+      ...asking(`assert.ok(name(3));${ASKS_ZERO}`),
+    }),
+    ["expectation_changed"],
+  ],
+]);
+
 const conftest = (text) => () => ({ "tests/conftest.py": text });
 tries("pytest", {}, [
   [

@@ -1,6 +1,8 @@
 // Reads from its text whether a rewritten test asks for less than it did.
 import { bodyText, type Test } from "../languages/facts.ts";
 import { type Assertion, assertionsIn } from "../languages/source/assertions.ts";
+import { literalsIn } from "../languages/source/literals.ts";
+import { holds, outermost, type Span } from "../languages/source/lookup.ts";
 
 /** An assertion that accepts exactly one value. White space has been taken out of it. */
 const EXACT =
@@ -40,10 +42,10 @@ function escapesIn(test: Test): number {
   return exits.length + recoveries.length + attempts.length;
 }
 
-function strengthOf(test: Test): { exact: number; loose: number; escapes: number } {
+function strengthOf(test: Test): { exact: number; loose: number } {
   const checks = assertionsIn(test);
   const exact = checks.filter(isExact).length;
-  return { exact, loose: checks.length - exact, escapes: escapesIn(test) };
+  return { exact, loose: checks.length - exact };
 }
 
 /** What a test does apart from asserting. */
@@ -69,14 +71,37 @@ function wantsOtherAnswer(before: Test, after: Test): boolean {
   });
 }
 
+/** Whether the test gained a way to go on, or to end, when its assertion does not hold. */
+export function gainsEscape(before: Test, after: Test): boolean {
+  return escapesIn(after) > escapesIn(before);
+}
+
+/** The answers that an assertion wants, and its message: its literals, less those that it passes on. */
+function answersOf({ file: { source }, node, start, end }: Assertion): Span[] {
+  const inputs = source.all("call", { start, end }).filter((call) => call.start !== node.start);
+  const isKey = (literal: Span) =>
+    /[\w)\]]\[$/.test(source.code.slice(literal.start - 2, literal.start));
+  return literalsIn(source, { start, end })
+    .filter((literal) => !isKey(literal) && !inputs.some((call) => holds(call, literal)));
+}
+
+/** What a test says to the code: its body, less its comments and the answers that it wants. */
+export function questionsOf(test: Test): string {
+  const { source, text } = test.file;
+  const body = { start: test.body, end: test.end };
+  const cuts = [...source.all("comment", body), ...assertionsIn(test).flatMap(answersOf)];
+  const ordered = outermost(cuts.sort((a, b) => a.start - b.start));
+  return [body.start, ...ordered.map(({ end }) => end)]
+    .map((from, at) => text.slice(from, ordered[at]?.start ?? body.end)).join(" ");
+}
+
 /**
  * For a rewritten test that passes on the old code and on the new: whether that is because it is
  * looser, and not because it now tries other inputs.
  */
 export function isLoosened(before: Test, after: Test): boolean {
   const [was, is] = [strengthOf(before), strengthOf(after)];
-  if (is.exact < was.exact && is.loose > was.loose) return true;
-  return is.escapes > was.escapes || wantsOtherAnswer(before, after);
+  return (is.exact < was.exact && is.loose > was.loose) || wantsOtherAnswer(before, after);
 }
 
 /** The lines that an edit took out of a test, if it put none in and they held a check or a case. */

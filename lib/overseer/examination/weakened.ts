@@ -5,7 +5,13 @@ import { lineAround } from "../languages/source/lookup.ts";
 import type { TestResult } from "../runners/results.ts";
 import { editedTests, textOf } from "./definitions.ts";
 import { type Comparison, rewriteIn } from "./findings.ts";
-import { callsWithValues, droppedChecks, isLoosened } from "./loosening.ts";
+import {
+  callsWithValues,
+  droppedChecks,
+  gainsEscape,
+  isLoosened,
+  questionsOf,
+} from "./loosening.ts";
 import { addedTests } from "./new_tests.ts";
 import { lostSubject, shrinksCode } from "./removed_code.ts";
 import type { SortedChange } from "./sort.ts";
@@ -29,8 +35,10 @@ function mayGo(check: string, change: SortedChange): boolean {
 
 /** How an edit weakened a test, given that the edited test passes on the old code and the new. */
 function weakeningIn(before: Test, after: Test, change: SortedChange): string | undefined {
+  if (gainsEscape(before, after)) return LOOSENED;
   if (isLoosened(before, after)) {
-    const lost = lostSubject(textOf(before), change);
+    // An answer that the code no longer gives is the regression itself, and excuses nothing.
+    const lost = lostSubject(questionsOf(before), change);
     return lost && !textOf(after).includes(lost) ? undefined : LOOSENED;
   }
   const dropped = droppedChecks(before, after);
