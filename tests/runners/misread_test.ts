@@ -6,7 +6,11 @@ import { join } from "node:path";
 import { byIdentity } from "../../lib/overseer/runners/results.ts";
 import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { repository } from "../support/git.ts";
-import { installedProgram, installedRunner, installedTox } from "../support/runners_install.ts";
+import {
+  installedFromPypi,
+  installedProgram,
+  installedRunner,
+} from "../support/runners_install.ts";
 import { scratch } from "../support/scratch.ts";
 import { PROJECTS, PYTHON, toolchains } from "./projects.ts";
 
@@ -162,7 +166,7 @@ Deno.test("pytest: an address in an id is dropped, the last try stands, and tox 
   const plain = await run(`${PYTHON} -m pytest test_a.py`);
   assert.deepEqual([plain.lines, plain.tests.unfinished], [lines, []]);
 
-  const inTox = await run(installedTox(), { select: { tests: plain.tests.tests } });
+  const inTox = await run(installedFromPypi("tox"), { select: { tests: plain.tests.tests } });
   assert.deepEqual([inTox.lines, inTox.selection.honoured], [lines, true], inTox.log);
 });
 

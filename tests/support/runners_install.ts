@@ -11,6 +11,7 @@ const PACKAGES = {
   turbo: { turbo: "2.11.13" },
   nx: { nx: "21.6.4" },
   vitest: { vitest: "3.2.4", vite: "6.4.6" },
+  yarn: { "@yarnpkg/cli-dist": "4.19.0" },
 };
 
 function install(folder, dependencies) {
@@ -39,7 +40,8 @@ export function installedOnce(name, proof, make) {
 /** The `node_modules` folder that holds a runner. */
 export function installedRunner(name) {
   const make = (folder) => install(folder, PACKAGES[name]);
-  return join(installedOnce(`${name}-${PACKAGES[name][name]}`, "", make), "node_modules");
+  const [version] = Object.values(PACKAGES[name]);
+  return join(installedOnce(`${name}-${version}`, "", make), "node_modules");
 }
 
 /** Programs that Debian lacks, or has only in an old version. Gradle uses the machine's Java. */
@@ -60,11 +62,14 @@ export function installedProgram(name) {
   return join(installedOnce(`${name}-${version}`, "bin", make), "bin");
 }
 
-/** The program of tox 4, which Debian 12 lacks. */
-export function installedTox() {
+/** Programs that Debian 12 lacks, or has only in an old version. */
+const PYPI_PACKAGES = { poetry: "2.5.4", tox: "4.71.1" };
+
+/** A program from PyPI, in an environment of its own. */
+export function installedFromPypi(name) {
   const make = (folder) => {
     execFileSync("/usr/bin/python3", ["-m", "venv", folder]);
-    execFileSync(join(folder, "bin/pip"), ["install", "-q", "tox==4.71.1"]);
+    execFileSync(join(folder, "bin/pip"), ["install", "-q", `${name}==${PYPI_PACKAGES[name]}`]);
   };
-  return join(installedOnce("tox-4.71.1", "bin/tox", make), "bin/tox");
+  return join(installedOnce(`${name}-${PYPI_PACKAGES[name]}`, `bin/${name}`, make), "bin", name);
 }

@@ -23,7 +23,8 @@ while [ "$1" != -- ]; do
     # SOURCE holds the mount's options. One that cannot be reached cannot be written to either.
     lock) [ ! -e "$root$3" ] || mount -n -o "remount,bind,$2" "$root$3" ;;
     devices)
-      mount -n -t tmpfs tmpfs "$root/dev"
+      # In a sticky folder, the kernel would not let another user than root redirect to /dev/null.
+      mount -n -t tmpfs -o mode=755 tmpfs "$root/dev"
       for name in null zero full random urandom tty; do
         : >"$root/dev/$name"
         mount -n --bind "/dev/$name" "$root/dev/$name"
