@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { roomForRuns, RunLog } from "../../lib/overseer/examination/run_log.ts";
 import { runWithRetry } from "../../lib/overseer/review/flaky.ts";
 import { examined, pathWithout, placeOf, reset } from "../support/examination.ts";
 import { repository } from "../support/git.ts";
 import { scratch } from "../support/scratch.ts";
+import { PROJECTS, toolchains } from "./projects.ts";
 
 const HEAD = 'const { test } = require("node:test"), { equal } = require("node:assert");\n' +
   'const fs = require("node:fs");\n';
@@ -85,6 +87,54 @@ Deno.test("only the changed tests, and those that use a changed helper, run agai
       const names = readFileSync(s.path("log"), "utf8").trim().split(" ").slice(3);
       assert.deepEqual([...new Set(names)].sort(), again);
     });
+  }
+});
+
+const SUBTEST = 'package lib\nimport "testing"\nfunc TestRows(t *testing.T) {\n' +
+  '\tt.Run("two words", func(t *testing.T) {})\n}\n';
+for (const [runner, others] of [["unittest", {}], ["go", { "rows_test.go": SUBTEST }]]) {
+  Deno.test(`${runner}: a fix that puts a test before the old ones takes three runs`, async () => {
+    using s = scratch();
+    const { files, project, verify } = PROJECTS[runner];
+    const old = ["doubles", "double(2)", 4];
+    const repo = repository(s, { ...files, ...others, ...project({ tests: [old] }) });
+    repo.write(project({ isFixed: true, tests: [["rounds_up", "half(7)", 4], old] }));
+    const found = await examined(s, repo, verify, { env: toolchains(s) });
+    assert.deepEqual([found.kinds, found.new_tests_failing, found.runs], [[], 1, 3]);
+  });
+}
+
+Deno.test("a failure beside other runs stands only if it is an assertion that was expected", async () => {
+  using s = scratch();
+  // The file stands for a machine that is too busy for the test.
+  const whenBusy = (name, fail) => file(name, check(name, `if (fs.existsSync("busy")) ${fail};`));
+  const repo = repository(s, {
+    ".gitignore": "busy\n",
+    ...whenBusy("unexpected", "equal(1, 2)"),
+    ...whenBusy("crashes", 'throw new Error("no answer")'),
+    ...whenBusy("expected", "equal(1, 2)"),
+    ...file("red", check("red", "equal(1, 2);")),
+  });
+  const place = await placeOf(s, repo, VERIFY);
+  const log = new RunLog({ ...place, run: { exitCode: 0, durationMs: 0, tests: null } });
+  const progress = { step: "proof", text: "" };
+  const keyOf = (name) => ({ tree: place.tree, select: { files: [`test/${name}.test.js`] } });
+  const mayFail = { unexpected: false, crashes: true, expected: true, red: false };
+  const isCrowded = roomForRuns() > 1;
+  try {
+    repo.write({ busy: "" });
+    await log.runAhead(
+      Object.entries(mayFail).map(([name, mayFail]) => ({ key: keyOf(name), progress, mayFail })),
+    );
+    rmSync(repo.path("busy"));
+    const passed = [];
+    for (const name in mayFail) passed.push((await log.run(keyOf(name), progress)).isGreen);
+    assert.deepEqual(passed, [true, true, !isCrowded, false]);
+    // A failure that happens alone too has been seen twice.
+    await log.run(keyOf("red"), progress, 1);
+    assert.equal(log.count, isCrowded ? 7 : 5);
+  } finally {
+    await log.close();
   }
 });
 

@@ -22,9 +22,11 @@ export function onlyAddsTestFiles({ old, now, tests, settings }: SortedChange): 
 export function outline({ source, text }: Facts, leftOut: readonly Test[]): string {
   const imports = source.all("import").filter((node) => !/\bas\b/.test(source.codeOf(node)));
   const cuts = outermost([...imports, ...leftOut].sort((a, b) => a.start - b.start));
-  const pieces = cuts.map((cut, at) =>
-    text.slice(cuts[at - 1]?.end ?? 0, cut.start) + ("role" in cut ? source.textOf(cut.name) : "")
-  );
+  const pieces = cuts.map((cut, at) => {
+    const kept = text.slice(cuts[at - 1]?.end ?? 0, cut.start);
+    // A test's indentation goes with it, or the next line would get it.
+    return "role" in cut ? kept + source.textOf(cut.name) : `${kept.trimEnd()}\n`;
+  });
   const lines = (pieces.join("") + text.slice(cuts.at(-1)?.end ?? 0)).split("\n");
   return lines.map((line) => line.trimEnd()).filter((line) => /[^\s;]/.test(line)).join("\n");
 }

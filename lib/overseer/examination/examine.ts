@@ -158,8 +158,9 @@ async function examineAgainstBase(context: Context): Promise<Partial<Examination
     });
     usedOtherCode = elsewhere !== undefined;
     if (elsewhere) throw new CannotExamine(elsewhere);
-    await matrix.runChanged(await suite.changed());
-    await matrix.runUntouched(untouchedScope(context));
+    const untouched = untouchedScope(context);
+    await matrix.runChanged(await suite.changed(), untouched);
+    await matrix.runUntouched(untouched);
     // The change may fix a test anywhere in the suite.
     const { comparison } = request.requireTests ? await judge(change, matrix, request) : {};
     if (comparison && !failsWithoutChange(comparison)) await matrix.runUntouched("all");

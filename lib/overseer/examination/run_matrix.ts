@@ -3,7 +3,7 @@ import type { PrivateGit } from "../git/private_git.ts";
 import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTests } from "./additions.ts";
 import type { Probes } from "./clear.ts";
-import { CannotExamine, type SquareName } from "./examination.ts";
+import { CannotExamine, type ExaminationProgress, type SquareName } from "./examination.ts";
 import type { RunKey, RunLog } from "./run_log.ts";
 import { disagreements, Run, type Runs } from "./runs.ts";
 import type { Scope, Suite } from "./scope.ts";
@@ -50,6 +50,11 @@ export function verifyAlone(verify: Run): Runs {
   };
 }
 
+function progressOf(name: RunName, attempt = 0): ExaminationProgress {
+  if (attempt > 0) return { step: "rerun", text: `running ${DOING[name]} again` };
+  return { step: name === "control" ? "proof" : PAIRING[name], text: `running ${DOING[name]}` };
+}
+
 /** A selected run that fails and lacks a selected file may have failed for that very reason. */
 function isUnusable({ record, isGreen }: Run): boolean {
   return record.selection?.honoured === false && !isGreen;
@@ -71,11 +76,15 @@ export class RunMatrix implements Probes {
     this.runs = verifyAlone(parts.verify);
   }
 
-  /** Runs the tests that the change touches, in each pairing whose result is not known. */
-  async runChanged(scope: Scope): Promise<void> {
+  /**
+   * Runs the tests that the change touches, in each pairing whose result is not known.
+   * `untouched` is what {@link runUntouched} will be given, so that it can start early.
+   */
+  async runChanged(scope: Scope, untouched: Scope = []): Promise<void> {
     const { change, verify } = this.#parts;
     if (scope.length === 0) return;
     this.#changed = scope;
+    await this.#runAhead(untouched);
     const control = await this.#run("control");
     if (!control.isPartial) this.#changed = "all";
     if (isUnusable(control)) return this.runChanged("all");
@@ -91,17 +100,14 @@ export class RunMatrix implements Probes {
       const isKnown = change.code.length === 0 && baseline.isGreen;
       this.runs.old_tests = isKnown ? baseline : await this.#run("old_tests");
     }
-    if (change.code.length > 0 && change.tests.some((path) => change.now.files.has(path))) {
-      this.runs.new_tests = await this.#run("new_tests");
-    }
+    if (this.#hasNewTests) this.runs.new_tests = await this.#run("new_tests");
   }
 
   /** Runs some untouched tests on the old code. What differs from verify is checked on the new. */
   async runUntouched(scope: Scope): Promise<void> {
     const { change, verify } = this.#parts;
-    const changed = this.#changed;
-    if (changed === "all" || change.code.length === 0) return;
-    this.#untouched = scope === "all" ? scope : scope.filter((path) => !changed.includes(path));
+    if (this.#changed === "all" || change.code.length === 0) return;
+    this.#untouched = this.#lessChanged(scope);
     const untouched = this.runs.untouched = await this.#run("untouched");
     if (!untouched.isPartial) this.#untouched = "all";
     const differs = [...untouched.tests]
@@ -153,9 +159,35 @@ export class RunMatrix implements Probes {
     }
   }
 
-  #keyOf(name: RunName): RunKey {
+  /** Starts the runs that are sure to be needed, side by side. */
+  async #runAhead(untouched: Scope): Promise<void> {
+    const { change, verify, log } = this.#parts;
+    const plan = (name: RunName, scope?: Scope) => ({
+      key: this.#keyOf(name, scope),
+      progress: progressOf(name),
+      // A failure in any other run would set a test aside, or count as an old one.
+      mayFail: name === "old_tests" || name === "new_tests",
+    });
+    const planned = [plan("control"), plan("baseline")];
+    if (change.code.length > 0 && !onlyAddsTests(change, verify)) planned.push(plan("old_tests"));
+    if (this.#hasNewTests) planned.push(plan("new_tests"));
+    if (change.code.length > 0 && this.#changed !== "all") {
+      planned.push(plan("untouched", this.#lessChanged(untouched)));
+    }
+    await log.runAhead(planned);
+  }
+
+  get #hasNewTests(): boolean {
+    const { code, tests, now } = this.#parts.change;
+    return code.length > 0 && tests.some((path) => now.files.has(path));
+  }
+
+  #lessChanged(scope: Scope): Scope {
+    return scope === "all" ? scope : scope.filter((path) => !this.#changed.includes(path));
+  }
+
+  #keyOf(name: RunName, scope = name === "untouched" ? this.#untouched : this.#changed): RunKey {
     const { change, suite } = this.#parts;
-    const scope = name === "untouched" ? this.#untouched : this.#changed;
     const tests = name === "control" || name === "new_tests" ? change.now : change.old;
     // A file that holds code too may have had no tests, or have none now.
     const isThere = (path: string) =>
@@ -167,9 +199,7 @@ export class RunMatrix implements Probes {
   }
 
   async #run(name: RunName, attempt = 0): Promise<Run> {
-    const step = attempt > 0 ? "rerun" : name === "control" ? "proof" : PAIRING[name];
-    const text = `running ${DOING[name]}${attempt > 0 ? " again" : ""}`;
-    const run = await this.#parts.log.run(this.#keyOf(name), { step, text }, attempt);
+    const run = await this.#parts.log.run(this.#keyOf(name), progressOf(name, attempt), attempt);
     // New tests that hang on the old code have noticed the change. Anywhere else, nothing is shown.
     if (run.record.exitCode === null && name !== "new_tests") throw tooSlow(name);
     return run;

@@ -114,7 +114,9 @@ export class Suite {
       const written = facts.tests.filter(({ skips, skippedBy }) => !skippedBy && !skips.length);
       const results = this.#results.get(path);
       if (!results && unplaced.length > 0) {
-        return written.some((test) => !namesThatRan.has(nameOf(test)));
+        // Such a runner may print a name's spaces as underscores.
+        return written.map(nameOf)
+          .some((name) => !namesThatRan.has(name) && !namesThatRan.has(name.replace(/\s/g, "_")));
       }
       const ran = results?.filter(({ outcome }) => outcome !== "skipped") ?? [];
       const hasUnmarkedSkip = written.length === facts.tests.length && facts.skips.length === 0 &&

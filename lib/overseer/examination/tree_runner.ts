@@ -78,7 +78,7 @@ export async function chooseSandbox(
   throw new CannotExamine(NO_SANDBOX);
 }
 
-/** Runs one at a time, and never changes the user's files. Whoever opens one closes it. */
+/** Never changes the user's files. Runs may overlap only on an overlay. Whoever opens one closes it. */
 export class TreeRunner {
   /** Undefined when runs are in an unconfined copy. */
   readonly sandbox: Sandbox | undefined;

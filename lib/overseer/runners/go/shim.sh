@@ -58,8 +58,9 @@ if [ "$selecting" ]; then
     fi
     previous=$word
   done
+  # Vet would read each package once more, and has no result for a test.
   # shellcheck disable=SC2086
-  set -- -run "^($(printf '%s|' $names))\$" "$@"
+  set -- -vet=off -run "^($(printf '%s|' $names))\$" "$@"
 fi
 
 {
