@@ -1,12 +1,13 @@
 // Finds, in the files, the test that a runner reported.
 import { bodyText, type Facts, type Test } from "../languages/facts.ts";
 import { likeness, shingles } from "../languages/source/matching.ts";
+import { RUNNERS } from "../runners/list.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../runners/results.ts";
 import type { SortedChange } from "./sort.ts";
 import type { Version } from "./version.ts";
 
 /** The files of the languages whose runners name no file. */
-const FILELESS = ["*_test.go", "*.rs", "*.py", "*.java"];
+const FILELESS = RUNNERS.flatMap(({ testSources }) => testSources ?? []);
 const MOST_CANDIDATES = 50;
 const LEAST_LIKENESS = 0.7;
 

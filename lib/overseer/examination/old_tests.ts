@@ -4,6 +4,7 @@ import type { TestResult } from "../runners/results.ts";
 import { onlyAddsTestFiles } from "./additions.ts";
 import { editedTests, nameOf } from "./definitions.ts";
 import { editedFiles, unexaminedFiles } from "./edits.ts";
+import { listsPackages } from "./file_kinds.ts";
 import {
   capped,
   type Comparison,
@@ -23,9 +24,6 @@ const FAILS_ON_BOTH = "fails on the old code with the packages that are installe
   "fails as it was written";
 const NOW_FAILS = "passed before this change and now fails as it was written";
 
-/** Files that choose installed packages. Go and Cargo fetch what each tree asks for by themselves. */
-const NAMES_PACKAGES =
-  /(^|\/)((package(-lock)?|npm-shrinkwrap)\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|pdm|Pipfile|Gemfile)\.lock|[\w-]*requirements[\w/-]*\.txt)$/;
 /** How a shell or a task runner says that it had nothing to start. A test's "Not Found" is no such. */
 const NEVER_STARTED =
   /[Mm]issing script|No rule to make|([Cc]ommand|Task) not found|\d: \S+: not found$|can't open file/;
@@ -177,7 +175,7 @@ export function judgeOldTests(comparison: Comparison): Findings {
   }
 
   // The old code ran with the packages that are installed now, so nothing is said of "before".
-  const changesPackages = change.code.some((path) => NAMES_PACKAGES.test(path));
+  const changesPackages = change.code.some(listsPackages);
   const shown = changesPackages ? FAILS_ON_BOTH : STILL_FAILS;
   const masked = stillFailing(comparison).map((test) =>
     editSignal(comparison, "failure_masked", test, shown)

@@ -25,6 +25,12 @@ export interface Runner {
   projectLists?: RegExp;
   /** Whether it reads settings that are off the way to what it runs. Undefined: as most tools do. */
   readsAside?(file: SettingsAside): boolean | undefined;
+  /** Fits the paths of its ecosystem's build and project files. Tests do not run those as code. */
+  projectFiles?: RegExp;
+  /** Fits the paths of files that choose installed packages, which old code cannot have back. */
+  packageLists?: RegExp;
+  /** If its results may name no file: a git pathspec for the files that hold its tests. */
+  testSources?: string;
   /** Where a project writes its usual test command. It is watched when there is no verify. */
   testScript?: WatchedFile[];
   /** The commands that would run the tests of a folder, best first. It runs nothing. */

@@ -77,6 +77,8 @@ const TEST_KEYS =
 /** `cargo test`. It selects test programs, modules and tests. */
 export const cargo: Runner = {
   name: "cargo",
+  projectFiles: /(^|\/)build\.rs$/,
+  testSources: "*.rs",
   settings: [
     named(String.raw`\.cargo/config(\.toml)?|\.?clippy\.toml`),
     named("Cargo\\.toml", tomlKeys(TEST_KEYS)),

@@ -55,6 +55,7 @@ async function collect(run: EndedRun): Promise<RunnerReport[]> {
 /** `deno test`. It selects whole files: the others are loaded, and register no test. */
 export const deno: Runner = {
   name: "deno",
+  projectFiles: /(^|\/)deno\.jsonc?$/,
   settings: [named("deno\\.jsonc?", jsonKeys(["test"]))],
   testScript: [named("deno\\.jsonc?", jsonKeys(["tasks", "test"]))],
   isolatesFiles: true,

@@ -42,6 +42,8 @@ async function collect({ folder }: EndedRun): Promise<RunnerReport[]> {
 /** `go test`. It selects packages and test functions. */
 export const go: Runner = {
   name: "go",
+  projectFiles: /(^|\/)go\.(mod|sum)$/,
+  testSources: "*_test.go",
   detect: (project) => suggest(project, ["go.mod"], "go test ./..."),
   prepare,
   collect,

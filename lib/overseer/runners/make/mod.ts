@@ -5,6 +5,7 @@ import { named } from "../common/settings.ts";
 /** A Makefile's `test` target. Results come from the runners that it starts. */
 export const make: Runner = {
   name: "make",
+  projectFiles: /(^|\/)[Mm]akefile$/,
   testScript: [named("(GNUm|[Mm])akefile", blocks(/^test\s*:/, /^\S/))],
   detect: (project) =>
     ["GNUmakefile", "Makefile", "makefile"]

@@ -52,6 +52,7 @@ const CHECKING_PLUGINS =
 /** Maven, with Surefire and Failsafe. It selects whole classes. */
 export const maven: Runner = {
   name: "maven",
+  testSources: "*.java",
   programs: ["mvn", "mvnw"],
   settings: [
     named(String.raw`\.mvn/(maven|jvm)\.config`),

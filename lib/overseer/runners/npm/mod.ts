@@ -37,6 +37,8 @@ function detect(project: ProjectFolder): Suggestion[] {
 /** The scripts of a `package.json`. Results come from the runners that they start. */
 export const npm: Runner = {
   name: "npm",
+  projectFiles: /(^|\/)(package|[jt]sconfig[^/]*)\.jsonc?$/,
+  packageLists: /(^|\/)((package(-lock)?|npm-shrinkwrap)\.json|pnpm-lock\.yaml|(yarn|bun)\.lock)$/,
   settings: [named("\\.npmrc", linesWith(/^\s*(script-shell|node-options)/))],
   staysInPackage: true,
   projectLists: /^package\.json$/,

@@ -59,6 +59,9 @@ const HOOKS =
 /** pytest. It selects files and test functions. */
 export const pytest: Runner = {
   name: "pytest",
+  projectFiles: /(^|\/)(setup|noxfile)\.py$/,
+  packageLists: /(^|\/)((uv|poetry|pdm|Pipfile)\.lock|[\w-]*requirements[\w/-]*\.txt)$/,
+  testSources: "*.py",
   programs: ["pytest", "py.test", "tox", "nox"],
   settings: [
     ...pythonSettings("pytest", String.raw`\.?pytest\.(ini|toml)`),

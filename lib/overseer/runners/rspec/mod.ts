@@ -10,6 +10,7 @@ import listener from "./listener.rb" with { type: "text" };
 /** RSpec. It selects whole files. */
 export const rspec: Runner = {
   name: "rspec",
+  packageLists: /(^|\/)Gemfile\.lock$/,
   settings: [
     named(
       "\\.rspec",
