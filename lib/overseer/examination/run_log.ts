@@ -96,10 +96,11 @@ export class RunLog {
     const known = this.#runsOf(key)[attempt];
     if (known) return known;
 
-    const made = await this.#make({ key, progress });
-    this.#keep(key, made);
     const crowded = this.#unconfirmed.get(idOf(key));
     this.#unconfirmed.delete(idOf(key));
+    const again = { step: "rerun", text: `${progress.text} again` } as const;
+    const made = await this.#make({ key, progress: crowded ? again : progress });
+    this.#keep(key, made);
     if (crowded && endAlike(made, crowded)) this.#keep(key, crowded);
     return made;
   }
