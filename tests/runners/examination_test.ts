@@ -104,14 +104,14 @@ for (const [runner, others] of [["unittest", {}], ["go", { "rows_test.go": SUBTE
   });
 }
 
-Deno.test("a failure beside other runs stands only if it is an assertion that was expected", async () => {
+Deno.test("a failure beside other runs stands only if it was expected, and is no timeout", async () => {
   using s = scratch();
   // The file stands for a machine that is too busy for the test.
   const whenBusy = (name, fail) => file(name, check(name, `if (fs.existsSync("busy")) ${fail};`));
   const repo = repository(s, {
     ".gitignore": "busy\n",
     ...whenBusy("unexpected", "equal(1, 2)"),
-    ...whenBusy("crashes", 'throw new Error("no answer")'),
+    ...whenBusy("slow", 'throw new Error("timed out")'),
     ...whenBusy("expected", "equal(1, 2)"),
     ...file("red", check("red", "equal(1, 2);")),
   });
@@ -119,7 +119,7 @@ Deno.test("a failure beside other runs stands only if it is an assertion that wa
   const log = new RunLog({ ...place, run: { exitCode: 0, durationMs: 0, tests: null } });
   const progress = { step: "proof", text: "" };
   const keyOf = (name) => ({ tree: place.tree, select: { files: [`test/${name}.test.js`] } });
-  const mayFail = { unexpected: false, crashes: true, expected: true, red: false };
+  const mayFail = { unexpected: false, slow: true, expected: true, red: false };
   const isCrowded = roomForRuns() > 1;
   try {
     repo.write({ busy: "" });

@@ -1,6 +1,6 @@
 // Changes that add tests and leave every old one as it was.
 import type { Facts, Test } from "../languages/facts.ts";
-import { outermost } from "../languages/source/lookup.ts";
+import { outermost, type Span } from "../languages/source/lookup.ts";
 import { RUNNERS } from "../runners/list.ts";
 import type { Run } from "./runs.ts";
 import type { SortedChange } from "./sort.ts";
@@ -15,17 +15,38 @@ export function onlyAddsTestFiles({ old, now, tests, settings }: SortedChange): 
   return settings.length === 0 && tests.every(isNewTestFile);
 }
 
+/** A tag that a runner may obey, unlike those of documentation. */
+const DIRECTIVE = /@(?!(param|returns?|throws|exception|see|link|code|since|author)\b)\w/;
+
+/** Each test with the plain comments that lead up to it. */
+function withComments({ source, text }: Facts, tests: readonly Test[]): Span[] {
+  const startsLine = ({ start }: Span) =>
+    /(^|\n)[ \t]*$/.test(text.slice(Math.max(start - 80, 0), start));
+  const plain = source.all("comment").filter(startsLine)
+    .filter((comment) => !DIRECTIVE.test(source.textOf(comment)));
+  const leading = new Map<number, number>();
+  const space = /\s*/y;
+  for (const { start, end } of plain) {
+    space.lastIndex = end;
+    leading.set(end + space.exec(text)![0].length, leading.get(start) ?? start);
+  }
+  return tests.map(({ start, end }) => ({ start: leading.get(start) ?? start, end }));
+}
+
 /**
  * A file's lines, less some tests and the lines that are blank or only end a statement. An import
  * is cut down to its module unless it renames something, since a new test often needs one more name.
  */
-export function outline({ source, text }: Facts, leftOut: readonly Test[]): string {
+export function outline(file: Facts, leftOut: readonly Test[]): string {
+  const { source, text } = file;
   const imports = source.all("import").filter((node) => !/\bas\b/.test(source.codeOf(node)));
-  const cuts = outermost([...imports, ...leftOut].sort((a, b) => a.start - b.start));
+  const modules = new Map<Span, string>(imports.map((node) => [node, source.textOf(node.name)]));
+  const spans = [...imports, ...withComments(file, leftOut)];
+  const cuts = outermost(spans.sort((a, b) => a.start - b.start));
   const pieces = cuts.map((cut, at) => {
     const kept = text.slice(cuts[at - 1]?.end ?? 0, cut.start);
     // A test's indentation goes with it, or the next line would get it.
-    return "role" in cut ? kept + source.textOf(cut.name) : `${kept.trimEnd()}\n`;
+    return modules.has(cut) ? kept + modules.get(cut) : `${kept.trimEnd()}\n`;
   });
   const lines = (pieces.join("") + text.slice(cuts.at(-1)?.end ?? 0)).split("\n");
   return lines.map((line) => line.trimEnd()).filter((line) => /[^\s;]/.test(line)).join("\n");

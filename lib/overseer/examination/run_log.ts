@@ -13,7 +13,8 @@ const LEAST_TIMEOUT_MS = 120_000;
 /** Each run may start workers of its own, and holds its writes in memory. */
 const MOST_AT_ONCE = 4;
 const BYTES_FOR_A_RUN = 2 * 1024 ** 3;
-const TIMED_OUT = /time(d )?out/i;
+/** How a test fails when the machine is too busy for it. */
+const STARVED = /time(d )?out|deadline|elapsed|refused|memory|killed|too many open/i;
 const PASSED_TEST = /^\s*(ok|✓|✔|PASS)\s/;
 const COMPLAINTS = [
   /not found|no such file|missing script|no rule to make|cannot find|can't open|no module named/i,
@@ -37,7 +38,7 @@ export interface RunKey {
 export interface PlannedRun {
   key: RunKey;
   progress: ExaminationProgress;
-  /** Whether a failed assertion is a usual end for it. */
+  /** Whether a failed test is a usual end for it. */
   mayFail?: boolean;
 }
 
@@ -46,13 +47,11 @@ export function roomForRuns(): number {
   return Math.min(availableParallelism(), Math.floor(freemem() / BYTES_FOR_A_RUN), MOST_AT_ONCE);
 }
 
-/** Whether a run's end cannot be put down to the runs beside it, as a timeout or a crash can. */
+/** Whether a run's end cannot be put down to the runs beside it, as a timeout can. */
 function standsInCrowd({ isGreen, failures, record }: Run, mayFail = false): boolean {
   if (failures.length === 0) return isGreen;
   return mayFail && record.exitCode !== null && record.tests?.unfinished.length === 0 &&
-    failures.every(({ errored, unloaded, message = "" }) =>
-      !errored && !unloaded && !TIMED_OUT.test(message)
-    );
+    !failures.some(({ message = "" }) => STARVED.test(message));
 }
 
 function idOf({ tree, select }: RunKey): string {

@@ -1,6 +1,8 @@
 // Which tests can end differently from verify's own run. In doubt the answer is all of them.
 import { posix } from "node:path";
+import { outermost } from "../languages/source/lookup.ts";
 import { isTestPath } from "../languages/test_paths.ts";
+import { RUNNERS } from "../runners/list.ts";
 import type { TestResult } from "../runners/results.ts";
 import { nameOf, writtenNames } from "./definitions.ts";
 import { changesSharedPart } from "./edits.ts";
@@ -153,8 +155,19 @@ export class Suite {
     // Where a runner names packages and not files, a folder's files see each other with no import.
     const isNeighbour = (other: string) => posix.dirname(other) === posix.dirname(path);
     const sharesPackage = this.#results.has(undefined) && !this.#results.has(path);
-    const neighbours = sharesPackage ? this.#programs.filter(isNeighbour) : [];
-    return [...neighbours, ...this.#mentioning([stemOf(path)])];
+    const classes = this.#classesIn(path);
+    const neighbours = sharesPackage && !classes ? this.#programs.filter(isNeighbour) : [];
+    return [...neighbours, ...this.#mentioning([stemOf(path), ...classes ?? []])];
+  }
+
+  /** A file's outer classes, before and after, if all that uses the file must name one of them. */
+  #classesIn(path: string): string[] | undefined {
+    if (!RUNNERS.some(({ usedByName }) => usedByName?.test(path))) return undefined;
+    const { old, now } = this.#change;
+    return [old, now].flatMap((version) => {
+      const source = version.facts(path)?.source;
+      return source ? outermost(source.all("class")).map((node) => source.nameOf(node)) : [];
+    });
   }
 
   async #usersOfHelper(path: string): Promise<Scope> {

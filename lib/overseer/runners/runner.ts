@@ -31,6 +31,8 @@ export interface Runner {
   packageLists?: RegExp;
   /** If its results may name no file: a git pathspec for the files that hold its tests. */
   testSources?: string;
+  /** Fits those sources whose classes other files can use only by naming them. */
+  usedByName?: RegExp;
   /** Where a project writes its usual test command. It is watched when there is no verify. */
   testScript?: WatchedFile[];
   /** The commands that would run the tests of a folder, best first. It runs nothing. */

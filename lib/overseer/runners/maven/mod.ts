@@ -53,6 +53,7 @@ const CHECKING_PLUGINS =
 export const maven: Runner = {
   name: "maven",
   testSources: "*.java",
+  usedByName: /\.java$/,
   programs: ["mvn", "mvnw"],
   settings: [
     named(String.raw`\.mvn/(maven|jvm)\.config`),
