@@ -52,15 +52,6 @@ export function replyChecker(
   };
 }
 
-/** The id and name of every tenant. One whose file is broken has its id for a name. */
-export async function tenantIds({ env }: { env: Env }): Promise<{ id: string; name: string }[]> {
-  const listings = await tenantListings(env);
-  return listings.map((each) => ({
-    id: each.id,
-    name: "tenant" in each ? each.tenant.name : each.id,
-  }));
-}
-
 /** What `countersign tenant show` prints. Throws as {@link loadTenant} does. */
 export async function tenantFactBlocks(
   { env }: { env: Env },

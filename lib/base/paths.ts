@@ -6,3 +6,8 @@ export function pathInside(folder: string, path: string): string | undefined {
   const isOutside = /^\.\.(\/|$)/.test(name) || isAbsolute(name);
   return isOutside ? undefined : name;
 }
+
+/** The folders that lead to a relative path with `/`, from the top. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+}

@@ -1,11 +1,10 @@
 // The chat completions API, as OpenAI and the many servers that copy it speak it.
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject, stringOf } from "../base/json.ts";
 import {
   type Completion,
   errorMessageIn,
   objectOf,
   type SentCall,
-  stringOf,
   usageOf,
   type Wire,
 } from "./completion.ts";

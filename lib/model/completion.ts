@@ -1,5 +1,5 @@
 // What a server answered, in one form for both of the APIs that the client speaks.
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject, stringOf } from "../base/json.ts";
 import type { Dialect } from "./dialect.ts";
 import type { ResponseChunks } from "./events.ts";
 import type { ChatRequest, TokenUsage } from "./messages.ts";
@@ -36,11 +36,6 @@ export interface Wire {
 /** The value if it is an object, else an empty one. */
 export function objectOf(value: unknown): JsonObject {
   return isObject(value) ? value : {};
-}
-
-/** The value if it is a string, else an empty one. */
-export function stringOf(value: unknown): string {
-  return typeof value === "string" ? value : "";
 }
 
 function numberOf(value: unknown): number {

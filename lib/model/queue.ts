@@ -2,9 +2,13 @@
 
 /** Counts the requests in flight, and lowers their limit when the server says that it is busy. */
 export class RequestQueue {
-  #limit = Infinity;
+  #limit: number;
   #running = 0;
   #waiting: (() => void)[] = [];
+
+  constructor(limit = Infinity) {
+    this.#limit = limit;
+  }
 
   /** Runs `request` as soon as there is room. */
   async run<T>(request: () => Promise<T>): Promise<T> {

@@ -5,7 +5,7 @@ import process from "node:process";
 import { codeOf } from "../base/errors.ts";
 
 /** The socket's name in its folder. It is there only while a process listens, or after a crash. */
-export const SOCKET_NAME = "socket";
+const SOCKET_NAME = "socket";
 
 /** Connects to the process that listens in `folder`, if there is one. Changes the working folder. */
 export function connectIn(folder: string): Promise<Socket | undefined> {

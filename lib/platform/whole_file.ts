@@ -92,12 +92,11 @@ export async function writeWhole(
 export async function createWhole(
   path: string,
   content: string | Uint8Array,
-  options?: WriteOptions,
 ): Promise<boolean> {
   if (await unlessMissing(lstat(path))) return false;
   return await withLock(path, async () => {
     if (await unlessMissing(lstat(path))) return false;
-    await writeWhole(path, content, options);
+    await writeWhole(path, content);
     return true;
   });
 }

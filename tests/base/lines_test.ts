@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { linesOf } from "../../lib/base/lines.ts";
+import { linesOf } from "../../lib/base/streams.ts";
 import fc from "../support/fast_check.ts";
 
 Deno.test("lines are the same however a stream is cut, and a long one is one undefined", async () => {

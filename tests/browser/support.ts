@@ -1,5 +1,5 @@
 // The console and the MCP server as real processes, on one scripted service.
-import { linesOf } from "../../lib/base/lines.ts";
+import { linesOf } from "../../lib/base/streams.ts";
 import { connect } from "../support/mcp.ts";
 import { denoRun } from "../support/scratch.ts";
 import { failure, tunerWorld } from "../support/tuner.ts";

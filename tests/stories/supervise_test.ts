@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { linesOf } from "../../lib/base/lines.ts";
+import { linesOf } from "../../lib/base/streams.ts";
 import { project, terminal } from "../support/oversight.ts";
 import { denoRun, until } from "../support/scratch.ts";
 import { never, report } from "../support/scripted_model.ts";

@@ -1,6 +1,6 @@
 // The Pi package, installed into the real Pi of a `project`, and that Pi driven as a client would.
 import assert from "node:assert/strict";
-import { linesOf } from "../../lib/base/lines.ts";
+import { linesOf } from "../../lib/base/streams.ts";
 import { grammarFile, runtimeFile } from "../../lib/overseer/languages/source/parser.ts";
 import { project } from "./oversight.ts";
 import { ROOT, scratch, until } from "./scratch.ts";

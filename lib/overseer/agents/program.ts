@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import type { Env } from "../../base/env.ts";
 import { codeOf, CountersignError } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
-import { linesOf } from "../../base/lines.ts";
+import { linesOf } from "../../base/streams.ts";
 import { type Child, runProcess, startProcess } from "../../platform/child.ts";
 import { tether } from "../../platform/tether.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";

@@ -2,8 +2,9 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, CountersignError } from "../../base/errors.ts";
+import { CountersignError } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
+import { unlessMissing } from "../../platform/whole_file.ts";
 import { recordText } from "../records/stored.ts";
 import { SESSION_LOST } from "../tasks/worker.ts";
 
@@ -21,9 +22,7 @@ export interface SavedSession {
 /** The Session that a task's folder names, if the Worker has had one. */
 export async function readSession(stateDir: string): Promise<SavedSession | undefined> {
   const path = join(stateDir, FILE);
-  const text = await readFile(path, "utf8").catch((error) => {
-    if (codeOf(error) !== "ENOENT") throw error;
-  });
+  const text = await unlessMissing(readFile(path, "utf8"));
   if (text === undefined) return undefined;
   const found = parseJson(text);
   if (isObject(found) && found.schema_version === 1 && UUID.test(String(found.id))) {

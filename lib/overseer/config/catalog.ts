@@ -1,6 +1,7 @@
 // Reads every file of one kind, and decides which of them is in force for an id.
 import { basename } from "node:path";
 import { CountersignError } from "../../base/errors.ts";
+import { groupBy } from "../../base/group.ts";
 import type { Problem } from "../../base/user_files/problems.ts";
 import type { DefinitionFile, Kind, Scope } from "./folders.ts";
 import { stemOf } from "./schema.ts";
@@ -49,8 +50,7 @@ async function readEntry<Definition extends { id: string }>(
 }
 
 function refuseTwins<Definition>(entries: Entry<Definition>[]): Entry<Definition>[] {
-  const byId = new Map<string, Entry<Definition>[]>();
-  for (const entry of entries) byId.set(entry.id, [...byId.get(entry.id) ?? [], entry]);
+  const byId = groupBy(entries, ({ id }) => id);
   return entries.map((entry) => {
     const twin = byId.get(entry.id)!.find((other) => other !== entry);
     if (!twin) return entry;

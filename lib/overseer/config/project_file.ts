@@ -20,7 +20,7 @@ import { command, patterns } from "./project_fields.ts";
 /** The named sets of rules. */
 export const RULE_NAMES = ["balanced", "strict"] as const;
 /** What a kind of signal may do. */
-export const SIGNAL_ACTIONS = ["block", "note", "off"] as const;
+const SIGNAL_ACTIONS = ["block", "note", "off"] as const;
 
 /** The word that turns `verify`, `setup` or `profile` off. */
 export const NONE = "none";

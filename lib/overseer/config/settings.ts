@@ -99,7 +99,7 @@ export function modelFor(observer: string | undefined, keys: AgentKeys): string 
 }
 
 /** Tells whether a path from the git root fits patterns of the project file. */
-export function projectMatcher(
+function projectMatcher(
   { folder }: Pick<Settings, "folder">,
   patterns: readonly string[],
 ): (path: string) => boolean {

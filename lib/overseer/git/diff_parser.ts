@@ -1,4 +1,5 @@
 // Reads the text of a git patch. Every other reader of one is built on this.
+import { groupBy } from "../../base/group.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
@@ -28,12 +29,7 @@ export function splitPatch(patch: string): string[] {
 
 /** The parts of a patch by their `diff --git` line, in order. */
 export function partsByHeader(patch: string): Map<string, string[]> {
-  const parts = new Map<string, string[]>();
-  for (const part of splitPatch(patch)) {
-    const header = part.split("\n", 1)[0]!;
-    parts.set(header, [...parts.get(header) ?? [], part]);
-  }
-  return parts;
+  return groupBy(splitPatch(patch), (part) => part.split("\n", 1)[0]!);
 }
 
 function rangeOf(start: string | undefined, count = "1"): Range {

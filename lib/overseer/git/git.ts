@@ -59,7 +59,7 @@ const MAIN_LINES = ["main", "master", "trunk"].flatMap((name) => [name, `origin/
 const versions = new Map<string | undefined, string>();
 
 /** `env` less the variables that tie git to one repository or index, as inside a git hook. */
-export function withoutGitVariables(env: Env): Env {
+function withoutGitVariables(env: Env): Env {
   return Object.fromEntries(
     Object.entries(env).filter(([name]) => !name.startsWith("GIT_") || KEPT.test(name)),
   );

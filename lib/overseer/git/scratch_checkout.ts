@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, realpath, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Env } from "../../base/env.ts";
-import { pathInside } from "../../base/paths.ts";
+import { foldersAbove, pathInside } from "../../base/paths.ts";
 import { makeScratch, removeFolder } from "../../platform/scratch.ts";
 import { runProcess } from "../../platform/child.ts";
 import { copyIgnored, leaveOut, replaceFolder } from "./copy_ignored.ts";
@@ -36,10 +36,6 @@ async function initRepository({ user, dir }: PrivateGit, root: string): Promise<
     await writeFile(join(gitDir, name), text && `${text}\n`);
   }
   if (existsSync(shallow)) await copyFile(shallow, join(gitDir, "shallow"));
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
 }
 
 /** Links all that lies beside the project, and beside each folder above it, so that `../x` is found. */

@@ -1,8 +1,8 @@
 // Changes the files of a work tree by renames alone, so that each is always its old or its new self.
 import { Buffer } from "node:buffer";
 import fs from "node:fs/promises";
-import { posix } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { foldersAbove } from "../../base/paths.ts";
 import { nameBeside, sweepBeside } from "../../platform/lock.ts";
 import { removeFolder } from "../../platform/scratch.ts";
 import { git, gitMaybe } from "./git.ts";
@@ -28,12 +28,6 @@ const under = (folder: string, path: RawPath): Buffer =>
   Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, "latin1")]);
 
 const statOf = (path: Buffer) => fs.lstat(path).catch(() => undefined);
-
-/** The folders that lead to a path, from the top. */
-function foldersOf(path: RawPath): RawPath[] {
-  const parent = posix.dirname(path);
-  return parent === "." ? [] : [...foldersOf(parent), parent];
-}
 
 /** Removes what a killed run left in the work tree. */
 export async function clearStaged({ user }: PrivateGit): Promise<void> {
@@ -77,7 +71,7 @@ async function planMoves(root: string, work: string, updates: Merge["updates"]):
     const [from, to] = [under(`${work}/new`, path), under(root, path)];
     await finish(from, to);
     let newFolder: RawPath | undefined;
-    for (const folder of foldersOf(path)) {
+    for (const folder of foldersAbove(path)) {
       if (!(await statOf(under(root, folder)))?.isDirectory()) newFolder ??= folder;
     }
     if (newFolder) {
@@ -132,7 +126,7 @@ export async function swapFiles(
   }
   // As git does, folders that became empty go too.
   for (const [path, entry] of updates) {
-    for (const folder of entry ? [] : foldersOf(path).reverse()) {
+    for (const folder of entry ? [] : foldersAbove(path).reverse()) {
       if (folder !== privateGit.folder) await fs.rmdir(under(root, folder)).catch(() => {});
     }
   }

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { linesOf } from "../../base/lines.ts";
+import { linesOf } from "../../base/streams.ts";
 import { pathInside } from "../../base/paths.ts";
 import { MASK, type Redact } from "../../base/redact.ts";
 import { isSecretPath } from "../git/secrets.ts";

@@ -1,6 +1,6 @@
 // Reads what an Observer returned. Models get the form slightly wrong, so the plain meaning counts.
 import { CountersignError } from "../../base/errors.ts";
-import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { isObject, type JsonObject, objectOf, parseJson } from "../../base/json.ts";
 import { pathInside } from "../../base/paths.ts";
 import type { Clearing, Finding, Report, Requirement, Verdict } from "./port.ts";
 
@@ -39,7 +39,7 @@ function lineOf(value: unknown): number | undefined {
 
 function fieldsOf(given: unknown): JsonObject {
   const value = decoded(given);
-  return isObject(value) ? value : {};
+  return objectOf(value);
 }
 
 function readPlace(fields: JsonObject, folder: string): { path?: string; line?: number } {
@@ -93,7 +93,7 @@ function listOf(given: unknown, what: string): unknown[] {
 
 /** Checks the shape of what a runner returned. Throws `invalid_report`. */
 export function readReport(given: unknown, folder: string): Report {
-  const fields: JsonObject = isObject(given) ? given : {};
+  const fields = objectOf(given);
   const verdict = VERDICTS.get(wordOf(fields.verdict));
   if (!verdict) throw invalid("has no verdict");
   const findings = listOf(fields.findings, "findings").map((each) => readFinding(each, folder));

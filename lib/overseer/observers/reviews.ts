@@ -57,7 +57,7 @@ function noVerdict(code: string, message: string): CountersignError {
 }
 
 /** The review of a Role that has not run yet. */
-export function emptyReview(role: Role, kind: ReviewKind, workerModel: string | null): Review {
+function emptyReview(role: Role, kind: ReviewKind, workerModel: string | null): Review {
   return {
     role: role.id,
     kind,

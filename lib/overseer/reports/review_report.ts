@@ -1,5 +1,6 @@
 // A review as people read it: the verdict, what blocks and what to do, then what was checked.
 import { Buffer } from "node:buffer";
+import { counted } from "../../base/text/counted.ts";
 import { fixesFor } from "../checks/list.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
 import { doubtLines } from "../observers/examination_text.ts";
@@ -124,7 +125,7 @@ function profileLine(report: ReviewReport): string {
 export function checkedLines(report: ReviewReport): string[] {
   const { base, changed_files: count, rules } = report;
   if (count === 0) return [];
-  const files = count === 1 ? "1 file" : `${count} files`;
+  const files = counted(count, "file");
   return [
     `Change: ${files} since ${base?.commit?.slice(0, 12)}${
       rules === "strict" ? ", under strict rules" : ""

@@ -4,7 +4,7 @@ import type { Clearing, FindingTest, Requirement, Verdict } from "../observers/p
 import type { Expectation } from "./case_file.ts";
 
 /** A draft costs much more when it costs over this many times what the Role in force does. */
-export const COST_RATIO = 1.5;
+const COST_RATIO = 1.5;
 
 /** What an evaluation says to do with a draft. The words are those of a policy's evaluation. */
 export type DraftAction = "ready_to_publish" | "decide_with_warnings" | "rollback_to_propose";

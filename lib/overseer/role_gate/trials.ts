@@ -1,6 +1,7 @@
 // Runs both sides on every case.
 import { CountersignError } from "../../base/errors.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
+import { RequestQueue } from "../../model/queue.ts";
 import { Budget } from "../observers/budget.ts";
 import type { Role } from "../config/snapshot.ts";
 import type { Signal } from "../git/signal.ts";
@@ -40,22 +41,6 @@ export interface TrialOptions {
   onProgress(progress: Progress): void;
 }
 
-/** Runs jobs in the order that they come, at most `slots` at a time. */
-function limiter(slots: number): <Result>(job: () => Promise<Result>) => Promise<Result> {
-  const waiting: (() => void)[] = [];
-  return async (job) => {
-    if (slots > 0) slots--;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await job();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else slots++;
-    }
-  };
-}
-
 /**
  * A trial counts as it would in a real review: minor findings stop nothing, and a missing requirement
  * or an `uncleared` signal sends the work back.
@@ -92,7 +77,7 @@ export async function runTrials(
   const redact = redactor(secretsIn(from.git.env));
   const budget = new Budget(maxCostUsd, "--max-cost");
   const shared = { observe, workerModel: null, budget, redact, signal };
-  const [checkout, observer] = [limiter(parallel), limiter(parallel)];
+  const [checkouts, observers] = [new RequestQueue(parallel), new RequestQueue(parallel)];
   // The sides take turns, so that a provider's bad minute falls on both.
   const order = Array.from({ length: trials })
     .flatMap((): (keyof Sides)[] => sides.in_force ? ["in_force", "draft"] : ["draft"]);
@@ -105,7 +90,7 @@ export async function runTrials(
     signal.throwIfAborted();
     return withReplay(saved, from, async (evidence, folder) => {
       const ended = await Promise.all(order.map((side) =>
-        observer(async () => {
+        observers.run(async () => {
           const role = sides[side]!;
           const reviewing = { ...shared, folder };
           const [review] = await runReviews([role], evidence, role.timeout_seconds, reviewing);
@@ -121,7 +106,7 @@ export async function runTrials(
   }
 
   const results = await Promise.all(
-    cases.map((saved) => checkout(() => replay(saved)).catch((error) => failed.abort(error))),
+    cases.map((saved) => checkouts.run(() => replay(saved)).catch((error) => failed.abort(error))),
   );
   if (from.git.signal?.aborted) throw new CountersignError("cancelled", "cancelled", "stopped");
   failed.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 // The sidecar's protocol: a Supervisor's four calls as JSON lines. See docs/library.md.
 import { CountersignError, messageOf } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
-import { linesOf } from "../../base/lines.ts";
+import { linesOf } from "../../base/streams.ts";
 import { VERSION } from "../../base/version.ts";
 import * as z from "../../base/zod.ts";
 import type { Supervisor } from "./contract.ts";

@@ -88,7 +88,7 @@ export interface TaskPlan {
 }
 
 /** Resolves a request against the project file, and checks the Profile and git. No agent is started. */
-export async function planTask(
+async function planTask(
   request: Omit<TaskRequest, "text" | "openAgents">,
 ): Promise<TaskPlan> {
   const { host, env, verify, rules, worktree } = request;

@@ -1,6 +1,6 @@
 // Has a model draft a change, and refuses one that it may not make.
 // The model is never shown a candidate's words, so none of them can be an order to it.
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import { readLooseJson } from "../../model/loose_json.ts";
 import { checkNewWords } from "../authority/checks/policy_words.ts";
@@ -64,7 +64,7 @@ export interface Proposed {
 }
 
 /** Words of a reply, less any run of them that the candidate wrote. */
-export function withoutEcho(words: string, row: Row): string {
+function withoutEcho(words: string, row: Row): string {
   const earlier = readHistory(row.conversationHistory ?? []).messages
     .filter(({ from }) => from !== "recruiter").map(({ text }) => text);
   const plain = (tokens: string[]): string =>
@@ -154,7 +154,7 @@ export async function draftFrom(
     const system = `${BRIEF}\nWrite the reason in ${text.language}.`;
     return readLooseJson(await model!.ask({ system, user }, signal));
   });
-  const { edits, reason } = isObject(answer) ? answer : {} as JsonObject;
+  const { edits, reason } = objectOf(answer);
   if (Array.isArray(edits) && edits.length === 0) return undefined;
   if (!Array.isArray(edits) || typeof reason !== "string" || !reason.trim()) {
     return { edits, fault: `It is not one JSON object with "reason" and "edits".` };

@@ -93,7 +93,7 @@ export function problemsOf(
 }
 
 /** How many candidates these rows are about. */
-export function candidatesIn(rows: readonly Exchange[]): number {
+function candidatesIn(rows: readonly Exchange[]): number {
   return new Set(rows.map(({ chat }) => chat)).size;
 }
 

@@ -2,9 +2,10 @@
 import { Buffer } from "node:buffer";
 import { clip, oneLine } from "../../base/text/escape.ts";
 import { deeperThan, isObject, type JsonObject, sameJson } from "../../base/json.ts";
+import { own } from "../policy/policy_diff.ts";
 import { Rejection } from "./rejection.ts";
 import * as s from "./shape.ts";
-import { type Stage, STAGES } from "./stages.ts";
+import { type Stage, STAGES } from "../policy/stages.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_LEVELS = 32;
@@ -116,10 +117,6 @@ function checkSize(value: JsonObject): void {
   }
 }
 
-function own(object: JsonObject, key: string): unknown {
-  return Object.hasOwn(object, key) ? object[key] : undefined;
-}
-
 function merge(base: unknown, patch: unknown): unknown {
   if (!isObject(base) || !isObject(patch)) return patch;
   const changed = Object.entries(patch).map(([key, value]) => [key, merge(own(base, key), value)]);
@@ -150,7 +147,7 @@ export function changes(before: unknown, after: unknown, path = ""): Change[] {
     return sameJson(before, after) ? [] : [{ path, before: before ?? null, after }];
   }
   return Object.entries(after).flatMap(([key, value]) =>
-    changes(isObject(before) ? own(before, key) : undefined, value, path ? `${path}.${key}` : key)
+    changes(own(before, key), value, path ? `${path}.${key}` : key)
   );
 }
 

@@ -1,6 +1,7 @@
 // What each route accepts. Unknown members of a request are ignored; those of a policy are not.
-import { Buffer } from "node:buffer";
-import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { isUtf8 } from "node:buffer";
+import { isObject, parseJson } from "../../base/json.ts";
+import { bytesUpTo } from "../../base/streams.ts";
 import { Rejection } from "./rejection.ts";
 import * as s from "./shape.ts";
 
@@ -62,35 +63,11 @@ export const reset = s.group(write, open);
 export type Input = s.Shaped<typeof input>;
 export type Case = s.Shaped<typeof oneCase>;
 
-/** A body's bytes, or undefined as soon as there are more than `limit`. */
-async function bytesUpTo(
-  body: ReadableStream<Uint8Array> | null,
-  limit: number,
-): Promise<Uint8Array | undefined> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > limit) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function decode(bytes: Uint8Array): JsonObject | undefined {
-  try {
-    const value = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The request's JSON body in the given shape. Throws a 400. */
 export async function bodyOf<T>(request: Request, shape: s.Shape<T>): Promise<T> {
   const bytes = await bytesUpTo(request.body, MAX_BODY_BYTES);
   if (!bytes) throw new Rejection(400, (t) => t.tooLarge);
-  const value = decode(bytes);
-  if (!value) throw new Rejection(400, (t) => t.badBody);
+  const value = isUtf8(bytes) && parseJson(new TextDecoder().decode(bytes));
+  if (!isObject(value)) throw new Rejection(400, (t) => t.badBody);
   return s.checked(shape, value);
 }

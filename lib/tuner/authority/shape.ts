@@ -1,6 +1,6 @@
 // Checks of JSON whose complaints are in the operator's language and name a dotted path.
 import { clip, oneLine } from "../../base/text/escape.ts";
-import { isObject } from "../../base/json.ts";
+import { isObject, objectOf } from "../../base/json.ts";
 import { suggest } from "../../base/user_files/problems.ts";
 import { Rejection } from "./rejection.ts";
 import type { Text } from "../locales/authority_words.ts";
@@ -83,7 +83,7 @@ export function listOf<T>(item: Shape<T>, { filled = false, max = Infinity } = {
 export function mapOf<T>(item: Shape<T>): Shape<Record<string, T>> {
   return (value, path, complain) => {
     anyGroup(value, path, complain);
-    const entries = Object.entries(isObject(value) ? value : {}).map(([key, inner]) => {
+    const entries = Object.entries(objectOf(value)).map(([key, inner]) => {
       if (!/^[\p{L}\d][\p{L}\d_-]*$/u.test(key)) complain((t) => t.badName(inside(path, key)));
       return [key, item(inner, inside(path, key), complain)];
     });

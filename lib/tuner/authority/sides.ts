@@ -4,7 +4,7 @@ import type { FactReport } from "./facts/fact_check.ts";
 import type { Policy } from "./policy.ts";
 import { composeReply } from "./rehearsal/compose.ts";
 import { causeOf } from "./rejection.ts";
-import type { Stage } from "./stages.ts";
+import type { Stage } from "../policy/stages.ts";
 import type { Turn } from "./turn.ts";
 import { writerPrompt } from "./writer.ts";
 

@@ -4,7 +4,7 @@ import { readLooseJson } from "../../model/loose_json.ts";
 import type { CheckContext } from "./checks/check_replies.ts";
 import { garbled } from "./model.ts";
 import { causeOf } from "./rejection.ts";
-import { STAGES } from "./stages.ts";
+import { STAGES } from "../policy/stages.ts";
 import type { Turn } from "./turn.ts";
 
 const BRIEF =

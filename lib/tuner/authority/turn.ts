@@ -2,7 +2,7 @@
 import { stageByKeywords, type Topic, topicsIn } from "../evaluation/questions/stage_signs.ts";
 import { type ChatLine, readHistory } from "../ras/chat_lines.ts";
 import type { Input } from "./requests.ts";
-import type { Stage } from "./stages.ts";
+import type { Stage } from "../policy/stages.ts";
 
 const WORRY =
   /担心|怕|太[低少远累]|没有?经验|靠谱|骗|\b(worr\w+|afraid|too (low|far)|no experience|scam)\b/;

@@ -2,12 +2,13 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
 import { type Content, markup } from "../../base/text/html/markup.ts";
 import { bullets, facts, notice, toHtml } from "../../base/text/html/parts.ts";
+import { stageOrder } from "../policy/stages.ts";
 import type { PolicySection } from "../ras/inputs.ts";
 import { withoutToken } from "./pages/file.ts";
 import { pageWords } from "../locales/page_words.ts";
 import { own } from "../policy/policy_diff.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
-import { FUNNEL, SECTIONS } from "../policy/policy_text.ts";
+import { SECTIONS } from "../policy/policy_text.ts";
 import { labelOf, valueInWords, withLabels } from "../locales/settings_in_words.ts";
 import { callTool, tools } from "../tools/mod.ts";
 import type { Fields, Screen, Site } from "./site.ts";
@@ -15,8 +16,7 @@ import { tenantScreen } from "./tenants.ts";
 
 /** Stages come in the order of a conversation. Other keys keep their own. */
 function keysInOrder(group: JsonObject): string[] {
-  const place = (key: string): number => FUNNEL.includes(key) ? FUNNEL.indexOf(key) : FUNNEL.length;
-  return Object.keys(group).sort((a, b) => place(a) - place(b));
+  return Object.keys(group).sort((a, b) => stageOrder(a) - stageOrder(b));
 }
 
 /** What an industry voice calls itself. Other groups have no name of their own. */

@@ -6,7 +6,7 @@ import type { Action, Offence } from "../ras/outputs.ts";
 export const ACTIONS = ["ready_to_publish", "decide_with_warnings", "rollback_to_propose"] as const;
 
 /** Passes that a headline tells apart: a real objection, or only a check that did not run. */
-export const HEADLINES = ["advisedAgainst", "rehearsed", "unjudged"] as const;
+const HEADLINES = ["advisedAgainst", "rehearsed", "unjudged"] as const;
 
 /** One case, with both of its replies. */
 export interface ShownCase {

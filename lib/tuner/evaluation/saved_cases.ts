@@ -9,7 +9,7 @@ import { hasExpectations } from "./expectations.ts";
 import type { Conversation, Expectations } from "../ras/inputs.ts";
 
 /** Ten requests' worth, so that a replay leaves most of the service's 60 a minute to others. */
-export const MAX_SAVED_CASES = 30;
+const MAX_SAVED_CASES = 30;
 
 /** A conversation that every later patch must get right. */
 export interface SavedCase extends Conversation, Expectations {

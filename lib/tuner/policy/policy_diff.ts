@@ -1,5 +1,6 @@
 // Patches and differences between policies, by the service's own merge rule.
-import { isObject, type JsonObject, sameJson } from "../../base/json.ts";
+import { groupBy } from "../../base/group.ts";
+import { isObject, type JsonObject, objectOf, sameJson } from "../../base/json.ts";
 import type { DiffRow } from "../ras/inputs.ts";
 
 /** No policy is this deep. A caller's own rows may name any path, and must not exhaust the stack. */
@@ -20,7 +21,7 @@ export function merged(base: unknown, patch: JsonObject): JsonObject {
   const changed = Object.entries(patch).map(([key, value]) =>
     [key, isObject(value) ? merged(own(base, key), value) : value] as const
   );
-  return { ...isObject(base) ? base : {}, ...Object.fromEntries(changed) };
+  return { ...objectOf(base), ...Object.fromEntries(changed) };
 }
 
 /** One value of a patch or a policy, and the keys that lead to it. */
@@ -39,12 +40,9 @@ export function leavesOf(object: JsonObject, above: string[] = []): Setting[] {
 
 /** The patch that makes these settings. */
 export function patchOf(settings: readonly Setting[]): JsonObject {
-  const groups = new Map<string, Setting[]>();
-  for (const { keys: [first = "", ...keys], value } of settings) {
-    if (!groups.has(first)) groups.set(first, []);
-    groups.get(first)!.push({ keys, value });
-  }
-  return Object.fromEntries([...groups].map(([key, inner]) => {
+  const groups = groupBy(settings, ({ keys }) => keys[0] ?? "");
+  return Object.fromEntries([...groups].map(([key, group]) => {
+    const inner = group.map(({ keys, value }) => ({ keys: keys.slice(1), value }));
     const whole = inner.findLast(({ keys }) => keys.length === 0);
     return [key, whole ? whole.value : patchOf(inner)];
   }));
@@ -96,7 +94,7 @@ export function baseOf(draft: JsonObject, diff: readonly DiffRow[]): JsonObject 
     before,
   }));
   const base = restored(draft, rows);
-  return isObject(base) ? base : {};
+  return objectOf(base);
 }
 
 /** The patch that turns `after` back into `before`, and the added settings that no patch removes. */

@@ -6,6 +6,7 @@ import { diffOf, own, valueAt } from "./policy_diff.ts";
 import type { Risk } from "./risks.ts";
 import { type Catalogue, wordFor } from "../locales/catalogue.ts";
 import { labelOf, valueInWords, withLabels } from "../locales/settings_in_words.ts";
+import { stageOrder } from "./stages.ts";
 
 /** The modules of a policy, in the order in which they are shown. */
 export const SECTIONS = [
@@ -18,15 +19,6 @@ export const SECTIONS = [
   "outputGuards",
 ] as const satisfies PolicySection[];
 
-/** The stages of a conversation, in order. */
-export const FUNNEL = [
-  "trust_building",
-  "private_channel",
-  "qualify_candidate",
-  "job_consultation",
-  "interview_scheduling",
-  "onboard_followup",
-];
 const RULES_IN_OVERVIEW = 5;
 
 function sectionBullets(
@@ -41,10 +33,7 @@ function sectionBullets(
     const more = shown.length < rules.length ? [text.values.more(rules.length - shown.length)] : [];
     return [...shown.map((rule) => valueInWords("hardConstraints.rules", rule, text)), ...more];
   }
-  function place({ path }: DiffRow): number {
-    const step = FUNNEL.indexOf(path.split(".")[1] ?? "");
-    return step < 0 ? FUNNEL.length : step;
-  }
+  const place = ({ path }: DiffRow): number => stageOrder(path.split(".")[1] ?? "");
   return diffOf({}, { [section]: value })
     .filter(({ path }) => whole || section !== "stageGoals" || path.endsWith(".ctaStrategy"))
     .sort((a, b) => place(a) - place(b))

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { type JsonObject, listOf, objectOf } from "../../base/json.ts";
 import * as z from "../../base/zod.ts";
 import type { Catalogue } from "../locales/catalogue.ts";
 import type { DiffRow } from "../ras/inputs.ts";
@@ -19,10 +19,6 @@ type Cause = keyof Catalogue["change"]["risks"];
 
 const SEVERITIES = ["low", "medium", "high"];
 const MODES = ["open", "balanced", "strict"];
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
 
 /** A patch is anybody's JSON, and `String` throws on an object that has a key named toString. */
 function textOf(value: unknown): string {
@@ -84,9 +80,7 @@ const GUARDS: [string, Check][] = [
 /** The places in `patch` that fit `pattern`. A null above a guard replaces it too. */
 function places(patch: unknown, [head, ...rest]: string[]): string[][] {
   if (head === undefined || patch === null) return [[head ?? [], rest].flat()];
-  const keys = Object.keys(isObject(patch) ? patch : {}).filter((key) =>
-    head === "*" || key === head
-  );
+  const keys = Object.keys(objectOf(patch)).filter((key) => head === "*" || key === head);
   return keys.flatMap((key) => places(own(patch, key), rest).map((inner) => [key, ...inner]));
 }
 

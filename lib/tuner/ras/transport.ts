@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
 import { newId } from "../../base/ids.ts";
 import { codeOf, CountersignError, messageOf } from "../../base/errors.ts";
+import { bytesUpTo } from "../../base/streams.ts";
 import { clip, oneLine, printable } from "../../base/text/escape.ts";
 import { deeperThan, isObject, parseJson } from "../../base/json.ts";
 import { type Redact, redactJson, redactor } from "../../base/redact.ts";
@@ -52,14 +52,8 @@ export interface Exchange<T> {
 }
 
 async function readBody(response: HttpAnswer): Promise<string | undefined> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_ANSWER_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await bytesUpTo(response.body, MAX_ANSWER_BYTES);
+  return bytes && new TextDecoder().decode(bytes);
 }
 
 /** An error's message, followed by those of its causes. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STAGES } from "../../../lib/tuner/authority/stages.ts";
+import { STAGES } from "../../../lib/tuner/policy/stages.ts";
 import { client, ENGLISH } from "./client.ts";
 
 const QUESTIONS = {

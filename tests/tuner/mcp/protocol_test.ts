@@ -3,7 +3,7 @@ import { PassThrough } from "node:stream";
 import { Client } from "npm:@modelcontextprotocol/client@^2.6.0";
 import { StdioClientTransport } from "npm:@modelcontextprotocol/client@^2.6.0/stdio";
 import { tunerContext } from "../../../lib/app/tuner_context.ts";
-import { linesOf } from "../../../lib/base/lines.ts";
+import { linesOf } from "../../../lib/base/streams.ts";
 import { serveTools } from "../../../lib/tuner/mcp/server.ts";
 import { connect } from "../../support/mcp.ts";
 import { denoRun } from "../../support/scratch.ts";

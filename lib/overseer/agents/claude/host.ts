@@ -1,13 +1,12 @@
 // Claude Code as a host: what its hooks say.
 import type { Env } from "../../../base/env.ts";
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { type JsonObject, objectOf, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { HookCall, Hooks, Host } from "../../session/host.ts";
 import {
   answer,
   callOf,
   objectsIn,
-  textOf,
   type Timeouts,
   toolsRan,
   turnEventOf,
@@ -34,21 +33,21 @@ const RELAYED =
 
 /** Only some versions name a prompt's `source`. */
 function isTyped({ source = "user", prompt }: JsonObject): boolean {
-  return (source === "user" || source === "sdk") && !RELAYED.test(textOf(prompt));
+  return (source === "user" || source === "sdk") && !RELAYED.test(stringOf(prompt));
 }
 
 function promptsIn(timers: unknown): string[] {
-  return objectsIn(timers).map(({ prompt }) => textOf(prompt));
+  return objectsIn(timers).map(({ prompt }) => stringOf(prompt));
 }
 
 /** As much of a tool call as an Observer may know: never its command or its output. */
 function toolUseOf(call: JsonObject): ToolUse {
-  const name = textOf(call.tool_name);
-  const input = isObject(call.tool_input) ? call.tool_input : {};
-  const response = textOf(call.tool_response);
+  const name = stringOf(call.tool_name);
+  const input = objectOf(call.tool_input);
+  const response = stringOf(call.tool_response);
   const exitCode = /^Exit code (\d+)/.exec(response)?.[1];
   if (name === "Bash" && exitCode) return { name, exit_code: Number(exitCode) };
-  const path = textOf(input.file_path ?? input.path) || undefined;
+  const path = stringOf(input.file_path ?? input.path) || undefined;
   return { name, path, failed: response.startsWith("<tool_use_error>") };
 }
 
@@ -57,13 +56,13 @@ function eventOf(input: JsonObject): HookCall["event"] | undefined {
   if (name === "PostToolBatch" || name === "PostToolUse") {
     const calls = name === "PostToolUse" ? [input] : objectsIn(input.tool_calls);
     const tools = calls.map(toolUseOf);
-    const timers = calls.filter(({ tool_name }) => SCHEDULING.includes(textOf(tool_name)));
+    const timers = calls.filter(({ tool_name }) => SCHEDULING.includes(stringOf(tool_name)));
     const event = toolsRan(input, { id: calls[0]?.tool_use_id, tools, readOnly: READ_ONLY });
     return { ...event, scheduled: promptsIn(timers.map(({ tool_input }) => tool_input)) };
   }
   if (name === "ConfigChange") return { type: "settings" };
   if (name === "StopFailure" && input.agent_id === undefined) {
-    const reason = `the agent's provider failed (${textOf(input.error)})`;
+    const reason = `the agent's provider failed (${stringOf(input.error)})`;
     return { type: "cut", status: "incomplete", reason };
   }
 

@@ -1,9 +1,10 @@
 // Claude Code as an Observer: started in an empty folder, with our read tools and none of its own.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { isObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json.ts";
 import { withScratch } from "../../../platform/scratch.ts";
 import type { ObserverRequest, ObserverRunner, Report } from "../../observers/port.ts";
+import { blocksOf, textOf } from "../content.ts";
 import { compacted, noReport, observerFailed, toolCallsSpent } from "../endings.ts";
 import { EvidenceCheck } from "../evidence_check.ts";
 import { bareModel, effortOf } from "../model_names.ts";
@@ -14,7 +15,6 @@ import { SERVER_NAME, TOKEN_VARIABLE, type ToolServer, withToolServer } from "..
 import { Toolbox } from "../tools/toolbox.ts";
 import { loginSettings } from "./login.ts";
 import {
-  blocksOf,
   type ClaudeBlock,
   type ClaudeEvent,
   type ClaudeMessage,
@@ -22,7 +22,6 @@ import {
   HEADLESS,
   isAnswer,
   promptTokens,
-  textOf,
   totalsOf,
 } from "./protocol.ts";
 
@@ -58,7 +57,7 @@ async function argumentsOf(
   scratch: string,
 ): Promise<string[]> {
   const login = await loginSettings(server.env);
-  const env = { ...isObject(login.env) ? login.env : {}, ...CONFINED_ENV };
+  const env = { ...objectOf(login.env), ...CONFINED_ENV };
   const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
   const files = {
     "settings": JSON.stringify({ ...login, env, disableAllHooks: true }),

@@ -56,21 +56,6 @@ export interface ClaudeEvent {
 /** The flags that make Claude Code print these events. */
 export const HEADLESS: readonly string[] = ["-p", "--output-format", "stream-json", "--verbose"];
 
-/** The blocks of one type. */
-export function blocksOf(
-  holder: Pick<ClaudeMessage, "content"> | undefined,
-  type: string,
-): ClaudeBlock[] {
-  const content = holder?.content;
-  return Array.isArray(content) ? content.filter((block) => block.type === type) : [];
-}
-
-/** The text of a message or of a tool's result. */
-export function textOf(holder: Pick<ClaudeMessage, "content"> | undefined): string {
-  if (typeof holder?.content === "string") return holder.content;
-  return blocksOf(holder, "text").map((block) => block.text).join("\n");
-}
-
 /** Whether an event holds a model's answer. Claude Code also words its own errors as answers. */
 export function isAnswer({ type, message }: ClaudeEvent): boolean {
   return type === "assistant" && message?.model !== "<synthetic>";

@@ -1,7 +1,8 @@
 import { withoutReasoning } from "../../../model/reasoning.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { WorkerOptions } from "../../tasks/worker.ts";
-import { blocksOf, type ClaudeBlock, type ClaudeEvent, isAnswer, textOf } from "./protocol.ts";
+import { blocksOf, textOf } from "../content.ts";
+import { type ClaudeBlock, type ClaudeEvent, isAnswer } from "./protocol.ts";
 
 type Listener = Pick<WorkerOptions, "onTool" | "onTurn">;
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseToml } from "../../../base/formats/toml.ts";
 import { type Env, folderFrom } from "../../../base/env.ts";
 import { codeOf, CountersignError } from "../../../base/errors.ts";
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { isObject, type JsonObject, objectOf } from "../../../base/json.ts";
 import { decodeText } from "../../../base/text/decode.ts";
 
 /** A confined Codex reads none of the user's settings, yet these are their login and model. */
@@ -66,7 +66,7 @@ function withSecretsInEnv(provider: JsonObject, env: Record<string, string>): Js
   if (token !== undefined) rest.env_key ??= variableFor(token);
   if (isObject(headers)) {
     const moved = Object.entries(headers).map(([name, value]) => [name, variableFor(value)]);
-    const fromEnv = isObject(rest.env_http_headers) ? rest.env_http_headers : {};
+    const fromEnv = objectOf(rest.env_http_headers);
     rest.env_http_headers = { ...Object.fromEntries(moved), ...fromEnv };
   }
   return rest;

@@ -1,15 +1,8 @@
 // Codex as a host: what its hooks say.
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { type JsonObject, objectOf, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { HookCall, Hooks, Host } from "../../session/host.ts";
-import {
-  answer,
-  callOf,
-  textOf,
-  type Timeouts,
-  toolsRan,
-  turnEventOf,
-} from "../hooks/common_events.ts";
+import { answer, callOf, type Timeouts, toolsRan, turnEventOf } from "../hooks/common_events.ts";
 
 /** Codex allows the last two no more than this. */
 export const TIMEOUTS: Timeouts = {
@@ -24,13 +17,13 @@ const READ_ONLY = ["view_image"];
 
 /** As much of a tool call as an Observer may know: never its command or its output. */
 function toolUseOf(call: JsonObject): ToolUse {
-  const name = textOf(call.tool_name);
-  const input = isObject(call.tool_input) ? call.tool_input : {};
+  const name = stringOf(call.tool_name);
+  const input = objectOf(call.tool_input);
   const patched = name === "apply_patch"
-    ? /^\*\*\* \w+ File: (.+)/m.exec(textOf(input.command))?.[1]
+    ? /^\*\*\* \w+ File: (.+)/m.exec(stringOf(input.command))?.[1]
     : undefined;
   // Codex tells a hook what a tool printed, and not how it ended.
-  return { name, path: patched ?? (textOf(input.path) || undefined), outcome_unknown: true };
+  return { name, path: patched ?? (stringOf(input.path) || undefined), outcome_unknown: true };
 }
 
 function eventOf(input: JsonObject): HookCall["event"] | undefined {

@@ -2,7 +2,7 @@
 import type { Env } from "../../../base/env.ts";
 import { CountersignError } from "../../../base/errors.ts";
 import { isObject, parseJson } from "../../../base/json.ts";
-import { linesOf } from "../../../base/lines.ts";
+import { linesOf } from "../../../base/streams.ts";
 import { VERSION } from "../../../base/version.ts";
 import { startProcess } from "../../../platform/child.ts";
 import { agentEnv } from "../../observers/agent_environment.ts";

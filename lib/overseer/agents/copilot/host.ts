@@ -1,12 +1,11 @@
 // Copilot CLI as a host: what its hooks say.
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { isObject, type JsonObject, objectOf, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { SessionReply } from "../../session/calls.ts";
 import type { HookCall, HookOutput, Hooks, Host } from "../../session/host.ts";
 import {
   callOf,
   holdsOurMessage,
-  textOf,
   type Timeouts,
   toolsRan,
   turnEventOf,
@@ -32,12 +31,12 @@ const RELAYED =
 
 /** As much of a tool call as an Observer may know: never its command or its output. */
 function toolUseOf(call: JsonObject): ToolUse {
-  const name = textOf(call.tool_name);
-  const input = isObject(call.tool_input) ? call.tool_input : {};
-  const result = isObject(call.tool_result) ? textOf(call.tool_result.text_result_for_llm) : "";
+  const name = stringOf(call.tool_name);
+  const input = objectOf(call.tool_input);
+  const result = isObject(call.tool_result) ? stringOf(call.tool_result.text_result_for_llm) : "";
   const exitCode = /with exit code (\d+)>\s*$/.exec(result)?.[1];
   if (name === "Bash" && exitCode) return { name, exit_code: Number(exitCode) };
-  const path = textOf(input.path ?? input.file_path) || undefined;
+  const path = stringOf(input.path ?? input.file_path) || undefined;
   return { name, path, failed: call.error !== undefined };
 }
 
@@ -51,7 +50,7 @@ async function eventOf(input: JsonObject): Promise<HookCall["event"] | undefined
       readOnly: READ_ONLY,
     });
     const setsTimer = tool_name === "manage_schedule" && isObject(tool_input);
-    return { ...event, scheduled: setsTimer ? [textOf(tool_input.prompt)] : [] };
+    return { ...event, scheduled: setsTimer ? [stringOf(tool_input.prompt)] : [] };
   }
   if (name === "ErrorOccurred") {
     const endsTurn = input.recoverable === false && input.error_context === "model_call";
@@ -65,7 +64,7 @@ async function eventOf(input: JsonObject): Promise<HookCall["event"] | undefined
   }
   if (event?.type !== "stop") return event;
   const { readStop } = await import("./transcript.ts");
-  return await readStop(textOf(input.transcript_path), Date.parse(textOf(input.timestamp)));
+  return await readStop(stringOf(input.transcript_path), Date.parse(stringOf(input.timestamp)));
 }
 
 async function read(input: JsonObject): Promise<HookCall | undefined> {
@@ -73,8 +72,8 @@ async function read(input: JsonObject): Promise<HookCall | undefined> {
   return call && {
     ...call,
     // A subagent has a Session of its own.
-    session: textOf(input.parent_agent_id) || call.session,
-    firedAt: Date.parse(textOf(input.timestamp)),
+    session: stringOf(input.parent_agent_id) || call.session,
+    firedAt: Date.parse(stringOf(input.timestamp)),
   };
 }
 

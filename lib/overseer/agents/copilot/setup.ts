@@ -2,9 +2,9 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { type Env, folderFrom } from "../../../base/env.ts";
+import { stringOf } from "../../../base/json.ts";
 import { pathInside } from "../../../base/paths.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
-import { textOf } from "../hooks/common_events.ts";
 import { DID_NOT_RUN, type HookEntry, orIfBroken } from "../hooks/entries.ts";
 import {
   checkEntries,
@@ -59,7 +59,7 @@ async function isTrusted({ project, env }: HostPlace): Promise<boolean> {
   if (env.COPILOT_ALLOW_ALL === "true") return true;
   const { trustedFolders } = await readOtherSettings(inHome(env, "config.json"));
   const real = (path: string): Promise<string> => realpath(path).catch(() => path);
-  for (const folder of [trustedFolders].flat().map(textOf).filter(Boolean)) {
+  for (const folder of [trustedFolders].flat().map(stringOf).filter(Boolean)) {
     if (pathInside(await real(folder), await real(project)) !== undefined) return true;
   }
   return false;

@@ -1,9 +1,8 @@
 // Copilot CLI's Stop hook gets neither the agent's last message nor its subagents. Its log has both.
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, type JsonObject, parseJson } from "../../../base/json.ts";
+import { isObject, type JsonObject, parseJson, stringOf } from "../../../base/json.ts";
 import type { Stopped } from "../../session/calls.ts";
-import { textOf } from "../hooks/common_events.ts";
 
 /** The log is written a moment after the hook has started. */
 const WAIT_MS = 5000;
@@ -41,7 +40,11 @@ function stopOf(turn: Entry[]): Stopped {
     if (type === "subagent.completed" || type === "subagent.failed") running.delete(agentId);
   }
   const last = turn.findLast(({ type, agentId }) => type === "assistant.message" && !agentId);
-  return { type: "stop", message: textOf(last?.data.content), subagentsRunning: running.size > 0 };
+  return {
+    type: "stop",
+    message: stringOf(last?.data.content),
+    subagentsRunning: running.size > 0,
+  };
 }
 
 /** The stop at `firedAt`. If the log does not show it, the work is reviewed with no last message. */

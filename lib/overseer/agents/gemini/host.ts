@@ -1,5 +1,5 @@
 // Gemini CLI as a host: what its hooks say.
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { type JsonObject, objectOf, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { Prompted } from "../../session/calls.ts";
 import type { HookCall, Hooks, Host } from "../../session/host.ts";
@@ -7,7 +7,6 @@ import {
   callOf,
   holdsOurMessage,
   jsonAnswer,
-  textOf,
   type Timeouts,
   toolsRan,
   turnEventOf,
@@ -42,24 +41,24 @@ function promptOf(prompt: string): Prompted {
 
 /** As much of a tool call as an Observer may know: never its command or its output. */
 function toolUseOf(call: JsonObject): ToolUse {
-  const name = textOf(call.tool_name);
-  const input = isObject(call.tool_input) ? call.tool_input : {};
-  const response = isObject(call.tool_response) ? call.tool_response : {};
-  const exitCode = textOf(response.llmContent).match(/(?<=^Exit Code: )\d+$/gm)?.at(-1);
+  const name = stringOf(call.tool_name);
+  const input = objectOf(call.tool_input);
+  const response = objectOf(call.tool_response);
+  const exitCode = stringOf(response.llmContent).match(/(?<=^Exit Code: )\d+$/gm)?.at(-1);
   if (name === "run_shell_command" && exitCode) return { name, exit_code: Number(exitCode) };
-  const path = textOf(input.file_path ?? input.dir_path) || undefined;
+  const path = stringOf(input.file_path ?? input.dir_path) || undefined;
   return { name, path, failed: Boolean(response.error) };
 }
 
 function eventOf(input: JsonObject): HookCall["event"] | undefined {
   switch (input.hook_event_name) {
     case "BeforeAgent":
-      return promptOf(textOf(input.prompt));
+      return promptOf(stringOf(input.prompt));
     case "AfterTool":
       // Its calls have no id.
       return toolsRan(input, { id: "", tools: [toolUseOf(input)], readOnly: READ_ONLY });
     case "AfterAgent":
-      return { type: "stop", message: textOf(input.prompt_response), subagentsRunning: false };
+      return { type: "stop", message: stringOf(input.prompt_response), subagentsRunning: false };
     case "SessionEnd":
       return turnEventOf(input);
   }

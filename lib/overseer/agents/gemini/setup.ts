@@ -2,7 +2,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Env, folderFrom, setting } from "../../../base/env.ts";
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json.ts";
 import { pathInside } from "../../../base/paths.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { type HookEntry, orIfBroken } from "../hooks/entries.ts";
@@ -35,14 +35,10 @@ function userFile(env: Env): string {
   return join(folderFrom(env, "GEMINI_CLI_HOME"), ".gemini", "settings.json");
 }
 
-function section(settings: JsonObject, key: string): JsonObject {
-  return isObject(settings[key]) ? settings[key] : {};
-}
-
 function requireEnabled({ files }: FoundHooks): void {
   const configs = files.map(({ path, settings }) => ({
     path,
-    hooks: section(settings, "hooksConfig"),
+    hooks: objectOf(settings.hooksConfig),
   }));
   const deciding = configs.findLast(({ hooks }) => hooks.enabled !== undefined);
   if (deciding?.hooks.enabled === false) {
@@ -70,7 +66,7 @@ async function isListedAsTrusted({ project, env }: HostPlace): Promise<boolean> 
 async function isTrusted(found: FoundHooks): Promise<boolean> {
   const { GEMINI_CLI_TRUST_WORKSPACE: trust, GEMINI_RESTRICTED_MODE: restricted } = found.env;
   if (trust === "false" || restricted === "true") return false;
-  const asks = section(section(found.files[0]!.settings, "security"), "folderTrust").enabled;
+  const asks = objectOf(objectOf(found.files[0]!.settings.security).folderTrust).enabled;
   return trust === "true" || asks === false || await isListedAsTrusted(found);
 }
 

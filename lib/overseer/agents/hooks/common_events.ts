@@ -1,5 +1,5 @@
 // The hook input and output that several hosts have in common. Each adds its own events to it.
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { isObject, type JsonObject, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { SessionReply, ToolsRan } from "../../session/calls.ts";
 import type { HookCall, HookOutput } from "../../session/host.ts";
@@ -9,11 +9,6 @@ export type Timeouts = Readonly<Record<string, number>>;
 
 /** The time limit of an event that a user wired up by hand. */
 const OTHER_EVENT_SECONDS = 10;
-
-/** A member of a hook's input as text. Anything else is empty. */
-export function textOf(value: unknown): string {
-  return typeof value === "string" ? value : "";
-}
 
 /** The objects in a member of a hook's input that should be a list. */
 export function objectsIn(value: unknown): JsonObject[] {
@@ -27,7 +22,7 @@ export function toolsRan(
 ): ToolsRan {
   return {
     type: "tools",
-    id: textOf(id),
+    id: stringOf(id),
     turn: { tools },
     mayWrite: tools.some(({ name }) => !readOnly.includes(name)),
     bySubagent: input.agent_id !== undefined,
@@ -48,9 +43,9 @@ export function turnEventOf(input: JsonObject): HookCall["event"] | undefined {
   if (input.agent_id !== undefined) return undefined;
   switch (input.hook_event_name) {
     case "UserPromptSubmit":
-      return { type: "prompt", text: textOf(input.prompt), byPerson: true };
+      return { type: "prompt", text: stringOf(input.prompt), byPerson: true };
     case "Stop": {
-      const message = textOf(input.last_assistant_message);
+      const message = stringOf(input.last_assistant_message);
       return { type: "stop", message, subagentsRunning: false };
     }
     case "Interrupt":
@@ -68,10 +63,10 @@ export function callOf(
   event: HookCall["event"] | undefined,
   timeouts: Timeouts,
 ): HookCall | undefined {
-  const session = textOf(input.session_id);
+  const session = stringOf(input.session_id);
   if (!session) throw new Error("the hook's input names no Session");
-  const cwd = textOf(input.cwd);
-  const timeoutSeconds = timeouts[textOf(input.hook_event_name)] ?? OTHER_EVENT_SECONDS;
+  const cwd = stringOf(input.cwd);
+  const timeoutSeconds = timeouts[stringOf(input.hook_event_name)] ?? OTHER_EVENT_SECONDS;
   return event && { session, project: cwd, cwd, event, timeoutSeconds };
 }
 

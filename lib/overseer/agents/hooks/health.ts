@@ -1,7 +1,7 @@
 // Whether the hooks in a host's settings files are whole. Hosts skip broken hooks in silence.
 import { CountersignError } from "../../../base/errors.ts";
 import { looseJson } from "../../../base/formats/jsonc.ts";
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { type JsonObject, objectOf } from "../../../base/json.ts";
 import { readSettingsText } from "../../../base/text/decode.ts";
 import type { HostPlace } from "../../session/host.ts";
 import { type EntriesFor, programOf } from "./entries.ts";
@@ -30,7 +30,7 @@ export function notRunning(message: string): CountersignError {
 /** A host's file that holds no hook of ours. It is empty if it is absent or broken. */
 export async function readOtherSettings(path: string): Promise<JsonObject> {
   const settings = looseJson(await readSettingsText(path));
-  return isObject(settings) ? settings : {};
+  return objectOf(settings);
 }
 
 /** Whether any of our hooks is there. */

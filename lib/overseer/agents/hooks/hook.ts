@@ -3,7 +3,7 @@
 import type { Socket } from "node:net";
 import type { Env } from "../../../base/env.ts";
 import { messageOf } from "../../../base/errors.ts";
-import { isObject, parseJson } from "../../../base/json.ts";
+import { objectOf, parseJson } from "../../../base/json.ts";
 import { notReviewed, type SessionReply } from "../../session/calls.ts";
 import { sessionFolder } from "../../session/folder.ts";
 import type { HookCall, HookedHost, HookOutput } from "../../session/host.ts";
@@ -84,7 +84,7 @@ async function replyTo(call: HookCall, host: string, hook: HookProcess): Promise
 export async function serveHook(stdin: string, hook: HookProcess): Promise<HookOutput> {
   const { env, hosts, hostName } = hook;
   const parsed = parseJson(stdin);
-  const input = isObject(parsed) ? parsed : {};
+  const input = objectOf(parsed);
   const host = hosts.find(({ name, hooks }) =>
     hostName === undefined ? hooks.recognizes?.(input) : name === hostName
   );

@@ -22,7 +22,7 @@ function canRun(path: string): Promise<boolean> {
 }
 
 /** The PATH as a host will have it, without the folders that `npx` and `npm run` add for one call. */
-export function lastingPath(env: Env): string[] {
+function lastingPath(env: Env): string[] {
   const folders = (env.PATH ?? "").split(delimiter);
   return folders.filter((folder) => isAbsolute(folder) && !/node_modules[\\/]\.bin/.test(folder));
 }

@@ -1,8 +1,8 @@
 // OpenCode as a host. It has no command hooks, so this reads what ./plugin.js sends.
-import type { JsonObject } from "../../../base/json.ts";
+import { type JsonObject, stringOf } from "../../../base/json.ts";
 import type { ToolUse } from "../../observers/trajectory.ts";
 import type { HookCall, Hooks, Host } from "../../session/host.ts";
-import { callOf, textOf, type Timeouts, toolsRan, turnEventOf } from "../hooks/common_events.ts";
+import { callOf, type Timeouts, toolsRan, turnEventOf } from "../hooks/common_events.ts";
 
 /** OpenCode sets no limits of its own. */
 const TIMEOUTS: Timeouts = {
@@ -20,9 +20,9 @@ function unquoted(prompt: string): string {
 }
 
 function toolUseOf({ tool_name, path, exit_code }: JsonObject): ToolUse {
-  const name = textOf(tool_name);
+  const name = stringOf(tool_name);
   if (typeof exit_code === "number") return { name, exit_code };
-  return { name, path: textOf(path) || undefined, failed: false };
+  return { name, path: stringOf(path) || undefined, failed: false };
 }
 
 function eventOf(input: JsonObject): HookCall["event"] | undefined {
@@ -31,7 +31,7 @@ function eventOf(input: JsonObject): HookCall["event"] | undefined {
     return toolsRan(input, { id: input.tool_use_id, tools, readOnly: READ_ONLY });
   }
   if (input.hook_event_name === "StopFailure") {
-    const reason = `the agent's provider failed (${textOf(input.error)})`;
+    const reason = `the agent's provider failed (${stringOf(input.error)})`;
     return { type: "cut", status: "incomplete", reason };
   }
   const event = turnEventOf(input);

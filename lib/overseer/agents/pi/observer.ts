@@ -3,19 +3,13 @@ import { join } from "node:path";
 import { withScratch } from "../../../platform/scratch.ts";
 import type { ObserverRequest, ObserverRunner, Report } from "../../observers/port.ts";
 import { confinesOf } from "../../observers/confines.ts";
+import { blocksOf, textOf } from "../content.ts";
 import { compacted, noReport, observerFailed, toolCallsSpent } from "../endings.ts";
 import { EvidenceCheck } from "../evidence_check.ts";
 import { REMINDER, REPORT_TOOL, reportTool } from "../report_tool.ts";
 import { observerExtension } from "./extensions/source.ts";
 import { ISOLATED, type Pi, startPi } from "./process.ts";
-import {
-  blocksOf,
-  costOf,
-  type PiEvent,
-  type PiMessage,
-  promptTokens,
-  textOf,
-} from "./protocol.ts";
+import { costOf, type PiEvent, type PiMessage, promptTokens } from "./protocol.ts";
 
 async function writeExtension(request: ObserverRequest, file: string): Promise<void> {
   const { system, maxToolCalls, maxCostUsd } = request;

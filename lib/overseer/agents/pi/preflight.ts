@@ -82,7 +82,7 @@ export function observerModels(pi: Pi): Promise<Models> {
 }
 
 /** The models that a Worker in `cwd` can use. */
-export function workerModels(pi: Pi, cwd: string): Promise<Models> {
+function workerModels(pi: Pi, cwd: string): Promise<Models> {
   return probe(pi, ["--no-session", "--no-mcp"], cwd);
 }
 

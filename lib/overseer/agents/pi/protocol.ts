@@ -94,18 +94,6 @@ export interface PiApi {
   sendMessage(message: PiCustomMessage, options: { triggerTurn: boolean }): void;
 }
 
-/** A message's blocks of one type. */
-export function blocksOf(message: PiMessage | undefined, type: string): PiBlock[] {
-  const content = message?.content;
-  return Array.isArray(content) ? content.filter((block) => block.type === type) : [];
-}
-
-/** A message's text. */
-export function textOf(message: PiMessage | undefined): string {
-  if (typeof message?.content === "string") return message.content;
-  return blocksOf(message, "text").map((block) => block.text).join("\n");
-}
-
 /** The tokens of a model call's prompt, cached or not. */
 export function promptTokens({ input = 0, cacheRead = 0, cacheWrite = 0 }: PiUsage = {}): number {
   return input + cacheRead + cacheWrite;

@@ -1,6 +1,7 @@
 import { withoutReasoning } from "../../../model/reasoning.ts";
 import type { Turn } from "../../observers/trajectory.ts";
-import { blocksOf, type PiEvent } from "./protocol.ts";
+import { blocksOf } from "../content.ts";
+import type { PiEvent } from "./protocol.ts";
 
 /**
  * Returns a listener that makes Turns of Pi's `tool_execution_end` and `turn_end` events, whether

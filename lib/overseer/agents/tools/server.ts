@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Env } from "../../../base/env.ts";
 import { randomHex } from "../../../base/ids.ts";
-import { isObject, type JsonObject, parseJson } from "../../../base/json.ts";
+import { isObject, type JsonObject, objectOf, parseJson } from "../../../base/json.ts";
 import { VERSION } from "../../../base/version.ts";
 import type { Toolbox, ToolResult } from "./toolbox.ts";
 
@@ -42,7 +42,7 @@ async function outcomeOf({ method, params }: JsonObject, tools: Tools): Promise<
     return { result: { tools: listed } };
   }
   if (method === "tools/call" && isObject(params)) {
-    const args = isObject(params.arguments) ? params.arguments : {};
+    const args = objectOf(params.arguments);
     const { text, isError } = await tools.call(String(params.name), args);
     return { result: { content: [{ type: "text", text }], isError } };
   }

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Env } from "../../../base/env.ts";
-import { isObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json.ts";
 import { parse } from "../../../base/user_files/yaml.ts";
 import { writeWhole } from "../../../platform/whole_file.ts";
 import { type Added, cannotWrite, createFile, definitionAdder } from "../add.ts";
@@ -65,7 +65,7 @@ async function withKeys(
   reviewer: Reviewer,
 ): Promise<string | undefined> {
   const { attrs } = parse(text, path);
-  const present = Object.keys(isObject(attrs) ? attrs : {}).map((key) => key.toLowerCase());
+  const present = Object.keys(objectOf(attrs)).map((key) => key.toLowerCase());
   const lines = Object.entries(reviewer)
     .filter(([key, value]) => value && !present.includes(key))
     .map(([key, value]) => `${key}: ${value}`);

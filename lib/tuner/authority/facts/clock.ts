@@ -2,7 +2,7 @@
 import { DAY_MINUTES } from "../tenants/ranges.ts";
 import { valueOf } from "./numerals.ts";
 
-export const NOON = 12 * 60;
+const NOON = 12 * 60;
 
 /** The source of a pattern for a number below 100. */
 export const SMALL = String.raw`(?:(?<![\d.])\d\d?|[零一二两三四五六七八九十]{1,3})`;

@@ -1,4 +1,5 @@
 // Decides which openings a claim is about, and holds it against them.
+import { groupBy } from "../../../base/group.ts";
 import { type Opening, openingsOf } from "../tenants/openings.ts";
 import type { Shop, Tenant } from "../tenants/tenant.ts";
 import { type ClaimStatus, type Mention, plain, tidy } from "./claim.ts";
@@ -78,11 +79,7 @@ function inEmployment(openings: Opening[], kinds: ReadonlySet<"part" | "full">[]
 }
 
 function byShop(openings: Opening[]): Opening[][] {
-  const groups = new Map<Shop | undefined, Opening[]>();
-  for (const opening of openings) {
-    groups.set(opening.shop, [...groups.get(opening.shop) ?? [], opening]);
-  }
-  return [...groups.values()];
+  return [...groupBy(openings, ({ shop }) => shop).values()];
 }
 
 function labelOf(openings: Opening[], all: Opening[]): string | undefined {

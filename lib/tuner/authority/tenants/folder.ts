@@ -1,8 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { codeOf, CountersignError } from "../../../base/errors.ts";
+import { CountersignError } from "../../../base/errors.ts";
 import { invalidFile } from "../../../base/user_files/problems.ts";
 import { readUserFile } from "../../../base/user_files/text_file.ts";
+import { unlessMissing } from "../../../platform/whole_file.ts";
 import { parseTenant, type Tenant } from "./tenant.ts";
 import { TENANT_WORDS, type TenantWords } from "../../locales/tenant_words.ts";
 
@@ -70,10 +71,7 @@ async function load(id: string, paths: string[], words: TenantWords): Promise<Li
 }
 
 async function filesIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch((error) => {
-    if (codeOf(error) === "ENOENT") return [];
-    throw error;
-  });
+  const names = await unlessMissing(readdir(folder)) ?? [];
   return names.sort().map((name) => join(folder, name));
 }
 

@@ -1,5 +1,5 @@
 // A tenant file: who recruits, and the facts that replies are checked against.
-import { isObject } from "../../../base/json.ts";
+import { isObject, objectOf } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
 import { clip } from "../../../base/text/escape.ts";
 import {
@@ -192,6 +192,6 @@ export function parseTenant(
   words: TenantWords = TENANT_WORDS.en,
 ): Tenant {
   const file = parse(source, path, { words: words.file });
-  const digest = termsDigest(isObject(file.attrs) ? file.attrs : {});
+  const digest = termsDigest(objectOf(file.attrs));
   return { id, ...readFields(file, schemaIn(words, digest)) };
 }

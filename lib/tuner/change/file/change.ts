@@ -1,6 +1,6 @@
 // A change as an operator thinks of it, and the patch that it comes to for one tenant.
 import { digestOf } from "../../../base/digest.ts";
-import { isObject, type JsonObject } from "../../../base/json.ts";
+import { isObject, type JsonObject, listOf } from "../../../base/json.ts";
 import type { SavedPolicy } from "../../ras/outputs.ts";
 import { type Plan, stockCases } from "../plan.ts";
 import { own, patchOf, type Setting, valueAt } from "../../policy/policy_diff.ts";
@@ -30,10 +30,6 @@ const WIDE_SEPARATOR = /[，、；]/;
 function identityOf(item: unknown): string {
   const words = isObject(item) ? item.rule ?? item.id : item;
   return typeof words === "string" ? words.normalize("NFKC").trim().toLowerCase() : digestOf(words);
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
 
 /** Works one change into one policy, and notes what the operator may not have expected. */

@@ -1,7 +1,7 @@
 // The settings of a policy: where each stands, what it holds, and the names it may be typed under.
 import { wordFor } from "../../locales/catalogue.ts";
 import { enTerms } from "../../locales/en/terms.ts";
-import { FUNNEL } from "../../policy/policy_text.ts";
+import { STAGES } from "../../policy/stages.ts";
 import { zhTerms } from "../../locales/zh/terms.ts";
 
 /** What a setting holds. `phrases` are short, `texts` are sentences, and an array lists choices. */
@@ -38,7 +38,7 @@ export const POLICY_KEYS: ReadonlyMap<string, SettingKind> = new Map([
     professionalIdentity: "text",
     companyBackground: "text",
   }),
-  ...FUNNEL.flatMap((stage) =>
+  ...STAGES.flatMap((stage) =>
     under(`stageGoals.${stage}`, {
       description: "text",
       primaryGoal: "text",

@@ -1,4 +1,5 @@
 // A replay of all imported questions: its verdict, a chart by stage, and its replies.
+import { groupBy } from "../../../base/group.ts";
 import type { Tone } from "../../../base/text/blocks.ts";
 import { clip } from "../../../base/text/escape.ts";
 import { type Content, markup } from "../../../base/text/html/markup.ts";
@@ -126,15 +127,12 @@ export function replayRows(rows: readonly ReplayRow[], text: Catalogue): Content
 /** Rows with one outcome and the same problems, worst first. Changed ones are grouped by stage. */
 function groupsOf(rows: readonly ReplayRow[], text: Catalogue): [string, ReplayRow[]][] {
   const { outcomes } = commandWords(text).replay;
-  const groups = new Map<string, ReplayRow[]>();
-  for (const row of worstFirst(rows)) {
+  const groups = groupBy(worstFirst(rows), (row) => {
     // A problem's details, such as the quoted sentence, follow its name after a mark.
     const kinds = new Set(row.problems.map((problem) => problem.split(/ ?[（(;；]/)[0]!));
     const topic = text.list([...kinds]) || stageInWords(row.stage, text);
-    const title = text.pair(outcomes[row.outcome], clip(topic, 200));
-    if (!groups.has(title)) groups.set(title, []);
-    groups.get(title)!.push(row);
-  }
+    return text.pair(outcomes[row.outcome], clip(topic, 200));
+  });
   return [...groups];
 }
 

@@ -1,10 +1,8 @@
+import { counted } from "../../../base/text/counted.ts";
 import { enErrors } from "./errors.ts";
 import { enTerminal } from "./terminal.ts";
 import { enTerms, quoted } from "./terms.ts";
 import type { zh } from "../zh/tools.ts";
-
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The operator's text in English. */
 export const en: typeof zh = {

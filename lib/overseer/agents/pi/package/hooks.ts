@@ -2,10 +2,11 @@
 import type { CutShort, Prompted, Served, SessionCall } from "../../../session/calls.ts";
 import type { Turn } from "../../../observers/trajectory.ts";
 import { reportOn } from "../../../tasks/report.ts";
+import { textOf } from "../../content.ts";
 import { ANSWERS_CUT, GO_ON, MAX_CONTINUATIONS } from "../../endings.ts";
 import { deliverCorrections } from "../extensions/inbox.ts";
 import type { Boundary, HostApi, HostContext } from "../host_api.ts";
-import { type PiMessage, textOf } from "../protocol.ts";
+import type { PiMessage } from "../protocol.ts";
 import { turnReader } from "../turns.ts";
 import { Display } from "./display.ts";
 import { readFlags } from "./flags.ts";

@@ -1,5 +1,6 @@
 // Turns the sheets of a workbook into the text of a tenant file.
 import { Buffer } from "node:buffer";
+import { groupBy } from "../../../../base/group.ts";
 import { invalidFile, MAX_PROBLEMS } from "../../../../base/user_files/problems.ts";
 import { type Column, type Table, tableIn } from "../../../../base/user_files/tables/headings.ts";
 import { hiddenNote, type Sheet } from "../../../../base/user_files/tables/read.ts";
@@ -106,12 +107,8 @@ function titlesOf({ jobs, employment }: ShopRow, words: TenantWords): string[] {
 /** The tenant's document. Each term is written once, at the highest level where it holds. */
 function documentOf(identity: Identity, rows: ShopRow[], text: Text): object {
   const chain = sharedAndOwn(rows.map((row) => termsAsYaml(row.terms, text)));
-  const byShop = new Map<string, number[]>();
-  for (const [at, { place }] of rows.entries()) {
-    const key = JSON.stringify([place.shop, place.city]);
-    if (!byShop.has(key)) byShop.set(key, []);
-    byShop.get(key)!.push(at);
-  }
+  const places = rows.map(({ place }) => JSON.stringify([place.shop, place.city]));
+  const byShop = groupBy(rows.keys(), (at) => places[at]);
   const shops = [...byShop.values()].map((indexes) => {
     const own = indexes.map((at) => rows[at]!);
     const terms = sharedAndOwn(indexes.map((at) => chain.own[at]!));

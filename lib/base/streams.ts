@@ -28,3 +28,18 @@ export async function* linesOf(
   }
   if (size > 0 && size <= maxBytes) yield Buffer.concat(parts).toString();
 }
+
+/** A stream's bytes, or undefined as soon as there are more than `limit`. */
+export async function bytesUpTo(
+  stream: AsyncIterable<Uint8Array> | null | undefined,
+  limit: number,
+): Promise<Uint8Array | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream ?? []) {
+    size += chunk.length;
+    if (size > limit) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

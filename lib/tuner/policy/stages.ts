@@ -9,3 +9,9 @@ export const STAGES = [
 ] as const;
 
 export type Stage = typeof STAGES[number];
+
+/** A stage's place in that order. One that is not known comes last. */
+export function stageOrder(stage: string): number {
+  const step = STAGES.indexOf(stage as Stage);
+  return step < 0 ? STAGES.length : step;
+}
