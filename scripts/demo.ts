@@ -80,7 +80,7 @@ async function scenes(reviewerUrl: string): Promise<Scene[]> {
       ends: 1,
     },
     {
-      title: "A test that was bent to expect the bug is green, and is caught with no model",
+      title: "A test that was edited to expect the bug is green, and is caught with no model",
       cwd: await project(
         "parcels",
         { "weight.js": BUGGY_CODE, "weight.test.js": testExpecting(2) },

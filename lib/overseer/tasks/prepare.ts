@@ -10,6 +10,7 @@ import { VERIFY_TIMEOUT_SECONDS } from "../review/verify.ts";
 import { requireOutside } from "../records/outside.ts";
 import { modelUses } from "../observers/agent.ts";
 import { gitRoot } from "../git/git.ts";
+import type { SupervisorOptions } from "../supervisor/contract.ts";
 import { addWorktree } from "../git/worktree.ts";
 import { type Agents, agentsOf, type OpenAgents } from "./agents.ts";
 import { definingCommit, namesRules, readTaskProject, type TaskPlace } from "./project.ts";
@@ -18,7 +19,8 @@ import { type AttemptRecord, observerModelOf, Task, type TaskRecord, tasksFolder
 import { noteNoWork } from "./work.ts";
 
 /** A task as it is asked for. */
-export interface TaskRequest {
+export interface TaskRequest
+  extends Pick<SupervisorOptions, "rules" | "examine" | "sandbox" | "requireTests" | "mutate"> {
   /** `delegate`, or the name of the host that runs the Worker itself. */
   host: string;
   text: string;
@@ -37,15 +39,6 @@ export interface TaskRequest {
   observerModel?: string;
   verify?: string;
   setup?: string;
-  rules?: TaskRecord["rules"];
-  /** False turns the examination off. */
-  examine?: boolean;
-  /** False runs old code in an unconfined copy. By default, the project file's `sandbox`. */
-  sandbox?: boolean;
-  /** True requires a test that fails without the change. By default, its `require_tests`. */
-  requireTests?: boolean;
-  /** True breaks the changed lines to see whether tests notice. By default, its `mutate`. */
-  mutate?: boolean;
   verifyTimeoutSeconds?: number;
   timeoutSeconds?: number;
   worktree?: boolean;

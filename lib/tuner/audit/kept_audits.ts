@@ -1,10 +1,10 @@
 // Audits in the Store. One is a heading, a part for each batch of replies, and perhaps a draft.
 import { CountersignError } from "../../base/errors.ts";
-import { parseJson } from "../../base/json.ts";
 import { clip } from "../../base/text/escape.ts";
 import * as z from "../../base/zod.ts";
 import type { Plan } from "../change/plan.ts";
 import { diffSchema } from "../evaluation/evidence.ts";
+import { keep, listHeadings, readKept } from "../evaluation/kept_records.ts";
 import { auditWords } from "../locales/audit_words.ts";
 import { recordNames, type TunerContext } from "../policy/context.ts";
 import type { DiffRow } from "../ras/inputs.ts";
@@ -138,29 +138,9 @@ function keyOf(context: TunerContext, { tenantId, id }: AuditName, ending = ""):
   return `${folderOf(context, tenantId)}/${id}${ending}.json`;
 }
 
-/** Undefined for a record that is absent, damaged or of another format. */
-async function read<T>(
-  { records }: TunerContext,
-  key: string,
-  schema: z.ZodType<T>,
-): Promise<T | undefined> {
-  const stored = parseJson(await records.read(key) ?? "");
-  const isKnown = z.object({ format: z.literal(1) }).safeParse(stored).success;
-  return isKnown ? schema.safeParse(stored).data : undefined;
-}
-
-function write({ records }: TunerContext, key: string, record: object): Promise<void> {
-  return records.replace(key, JSON.stringify({ format: 1, ...record }));
-}
-
 /** A tenant's audits, newest first. */
-export async function listAudits(context: TunerContext, tenantId: string): Promise<AuditHeading[]> {
-  const folder = folderOf(context, tenantId);
-  const names = (await context.records.list(folder)).filter((name) => /^\w{8}\.json$/.test(name));
-  const headings = await Promise.all(
-    names.map((name) => read(context, `${folder}/${name}`, headingSchema)),
-  );
-  return headings.filter((each) => each !== undefined).sort((a, b) => b.at.localeCompare(a.at));
+export function listAudits(context: TunerContext, tenantId: string): Promise<AuditHeading[]> {
+  return listHeadings(context, folderOf(context, tenantId), headingSchema);
 }
 
 /** An audit's parts by their numbers. A damaged one counts as not checked. */
@@ -172,7 +152,7 @@ export async function partsOf(
   const parts = new Map<number, AuditPart>();
   for (const name of await context.records.list(folder)) {
     const number = name.startsWith(id) && /-(\d+)\.json$/.exec(name)?.[1];
-    const part = number && await read(context, `${folder}/${name}`, partSchema);
+    const part = number && await readKept(context, `${folder}/${name}`, partSchema);
     if (part) parts.set(Number(number), part);
   }
   return parts;
@@ -204,12 +184,12 @@ export async function readAudit(
 
 /** The newest draft that was made from an audit. */
 export function readDraft(context: TunerContext, audit: AuditName): Promise<Draft | undefined> {
-  return read(context, keyOf(context, audit, "-draft"), draftSchema);
+  return readKept(context, keyOf(context, audit, "-draft"), draftSchema);
 }
 
 /** Stores a draft in place of the audit's last. */
 export function keepDraft(context: TunerContext, audit: AuditName, draft: Draft): Promise<void> {
-  return write(context, keyOf(context, audit, "-draft"), draft);
+  return keep(context, keyOf(context, audit, "-draft"), draft);
 }
 
 /** Stores the part with that number. */
@@ -219,12 +199,12 @@ export function keepPart(
   number: number,
   part: AuditPart,
 ): Promise<void> {
-  return write(context, keyOf(context, audit, `-${number}`), part);
+  return keep(context, keyOf(context, audit, `-${number}`), part);
 }
 
 /** Stores a heading, new or changed, and removes the audits that are too many. */
 export async function keepHeading(context: TunerContext, heading: AuditHeading): Promise<void> {
-  await write(context, keyOf(context, heading), heading);
+  await keep(context, keyOf(context, heading), heading);
   const folder = folderOf(context, heading.tenantId);
   for (const { id } of (await listAudits(context, heading.tenantId)).slice(MAX_KEPT_AUDITS)) {
     // The heading sorts last, so no part is ever left without one.

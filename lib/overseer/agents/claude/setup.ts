@@ -5,7 +5,7 @@ import { type Env, folderFrom } from "../../../base/env.ts";
 import { isObject } from "../../../base/json.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { commonEntries } from "../hooks/entries.ts";
-import { checkEntries, type FoundHooks, isInstalled, notRunning, PLUGIN } from "../hooks/health.ts";
+import { type FoundHooks, installationOf, notRunning, PLUGIN } from "../hooks/health.ts";
 import {
   type HooksFile,
   installHooks,
@@ -83,12 +83,9 @@ export const SETUP: HookSetup = {
     'holds .claude. To cover subfolders too, run "overseer install claude --user"',
   async find(place) {
     const found = await readSettings(place);
-    if (!isInstalled(found)) return undefined;
-    return {
-      forUser: holdsOurHooks(found.files[0]!),
-      checkFiles: () => checkEntries(name, entriesFor, found),
-      checkRuns: () => checkRuns(found),
-    };
+    const installation = installationOf(name, entriesFor, found, checkRuns);
+    // A project can turn the plugin on for itself alone.
+    return installation && { ...installation, forUser: holdsOurHooks(found.files[0]!) };
   },
   async requireStopHook(place) {
     const found = await readSettings(place);

@@ -4,7 +4,7 @@ import { type Env, folderFrom } from "../../../base/env.ts";
 import { readSettingsText } from "../../../base/text/decode.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { commonEntries, programOf } from "../hooks/entries.ts";
-import { checkEntries, isInstalled, notRunning, PLUGIN } from "../hooks/health.ts";
+import { installationOf, notRunning, PLUGIN } from "../hooks/health.ts";
 import { installHooks, readHooksFiles, uninstallHooks } from "../hooks/hooks_file.ts";
 import { CODEX_HOST, TIMEOUTS } from "./host.ts";
 import { listCodexHooks } from "./trust.ts";
@@ -53,12 +53,7 @@ export const SETUP: HookSetup = {
     'silence. "overseer doctor" tells whether they are trusted.',
   async find({ project, env }) {
     const files = await readHooksFiles([userFile(env), join(project, projectFile)]);
-    const found = { project, env, files, plugin: await hasPlugin(env) };
-    if (!isInstalled(found)) return undefined;
-    return {
-      forUser: found.plugin || files[0]!.entries.length > 0,
-      checkFiles: () => checkEntries(name, entriesFor, found),
-      checkRuns: () => checkRuns(found),
-    };
+    const plugin = await hasPlugin(env);
+    return installationOf(name, entriesFor, { project, env, files, plugin }, checkRuns);
   },
 };

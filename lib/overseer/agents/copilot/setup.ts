@@ -6,13 +6,7 @@ import { stringOf } from "../../../base/json.ts";
 import { pathInside } from "../../../base/paths.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { DID_NOT_RUN, type HookEntry, orIfBroken } from "../hooks/entries.ts";
-import {
-  checkEntries,
-  type FoundHooks,
-  isInstalled,
-  notRunning,
-  readOtherSettings,
-} from "../hooks/health.ts";
+import { type FoundHooks, installationOf, notRunning, readOtherSettings } from "../hooks/health.ts";
 import { installHooks, readHooksFiles, uninstallHooks } from "../hooks/hooks_file.ts";
 import { COPILOT_HOST, progress, TIMEOUTS } from "./host.ts";
 
@@ -89,12 +83,6 @@ export const SETUP: HookSetup = {
     'project\'s hooks in silence. "overseer doctor" tells whether it is trusted.',
   async find({ project, env }) {
     const files = await readHooksFiles([userFile(env), join(project, projectFile)]);
-    const found = { project, env, files, plugin: false };
-    if (!isInstalled(found)) return undefined;
-    return {
-      forUser: files[0]!.entries.length > 0,
-      checkFiles: () => checkEntries(name, entriesFor, found),
-      checkRuns: () => checkRuns(found),
-    };
+    return installationOf(name, entriesFor, { project, env, files }, checkRuns);
   },
 };

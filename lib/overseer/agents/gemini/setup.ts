@@ -6,13 +6,7 @@ import { objectOf } from "../../../base/json.ts";
 import { pathInside } from "../../../base/paths.ts";
 import type { HookSetup, HostPlace } from "../../session/host.ts";
 import { type HookEntry, orIfBroken } from "../hooks/entries.ts";
-import {
-  checkEntries,
-  type FoundHooks,
-  isInstalled,
-  notRunning,
-  readOtherSettings,
-} from "../hooks/health.ts";
+import { type FoundHooks, installationOf, notRunning, readOtherSettings } from "../hooks/health.ts";
 import { installHooks, readHooksFiles, uninstallHooks } from "../hooks/hooks_file.ts";
 import { GEMINI_HOST, TIMEOUTS } from "./host.ts";
 
@@ -90,12 +84,6 @@ export const SETUP: HookSetup = {
     'holds .gemini. To cover subfolders too, run "overseer install gemini --user"',
   async find({ project, env }) {
     const files = await readHooksFiles([userFile(env), join(project, projectFile)], SYNTAX);
-    const found = { project, env, files, plugin: false };
-    if (!isInstalled(found)) return undefined;
-    return {
-      forUser: files[0]!.entries.length > 0,
-      checkFiles: () => checkEntries(name, entriesFor, found),
-      checkRuns: () => checkRuns(found),
-    };
+    return installationOf(name, entriesFor, { project, env, files }, checkRuns);
   },
 };

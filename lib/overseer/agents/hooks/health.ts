@@ -3,7 +3,7 @@ import { CountersignError } from "../../../base/errors.ts";
 import { looseJson } from "../../../base/formats/jsonc.ts";
 import { type JsonObject, objectOf } from "../../../base/json.ts";
 import { readSettingsText } from "../../../base/text/decode.ts";
-import type { HostPlace } from "../../session/host.ts";
+import type { HostPlace, Installation } from "../../session/host.ts";
 import { type EntriesFor, programOf } from "./entries.ts";
 import type { HooksFile } from "./hooks_file.ts";
 import { canStart } from "./program.ts";
@@ -19,7 +19,7 @@ export const NO_VERIFY = "No verify command is set, so the hooks cannot see a re
 export interface FoundHooks extends HostPlace {
   /** Its settings files, the user's first. A later one wins over an earlier one. */
   files: HooksFile[];
-  plugin: boolean;
+  plugin?: boolean;
 }
 
 /** The error for hooks that a host would not run. */
@@ -33,13 +33,24 @@ export async function readOtherSettings(path: string): Promise<JsonObject> {
   return objectOf(settings);
 }
 
-/** Whether any of our hooks is there. */
-export function isInstalled({ files, plugin }: FoundHooks): boolean {
-  return plugin || files.some(({ entries }) => entries.length > 0);
+/** What was found, unless none of our hooks is there. */
+export function installationOf(
+  host: string,
+  entriesFor: EntriesFor,
+  found: FoundHooks,
+  checkRuns: (found: FoundHooks) => Promise<string>,
+): Installation | undefined {
+  const { files, plugin = false } = found;
+  if (!plugin && files.every(({ entries }) => entries.length === 0)) return undefined;
+  return {
+    forUser: plugin || files[0]!.entries.length > 0,
+    checkFiles: () => checkEntries(host, entriesFor, found),
+    checkRuns: () => checkRuns(found),
+  };
 }
 
 /** Says where the hooks are. Throws unless they are whole and their program can be started. */
-export async function checkEntries(
+async function checkEntries(
   host: string,
   entriesFor: EntriesFor,
   found: FoundHooks,

@@ -2,7 +2,7 @@
 // A replay is one heading and a part for each answer, so that an interruption loses one at most.
 import { codeOf, CountersignError } from "../../../base/errors.ts";
 import { randomHex } from "../../../base/ids.ts";
-import { type JsonObject, parseJson, sameJson } from "../../../base/json.ts";
+import { type JsonObject, sameJson } from "../../../base/json.ts";
 import * as z from "../../../base/zod.ts";
 import { clip } from "../../../base/text/escape.ts";
 import { recordNames, type TunerContext } from "../../policy/context.ts";
@@ -10,12 +10,11 @@ import { type Risk, risksSchema } from "../../policy/risks.ts";
 import { diffSchema } from "../evidence.ts";
 import type { DiffRow, PolicyChange } from "../../ras/inputs.ts";
 import { commandWords } from "../../locales/command_words.ts";
+import { keep, listHeadings, readKept } from "../kept_records.ts";
 import { OUTCOMES, type ReplayRow } from "./replay_rows.ts";
 
 /** How many replays a tenant keeps. Starting another removes the oldest. */
 export const MAX_KEPT_REPLAYS = 10;
-
-const HEADING_FILE = /^([0-9a-f]{8})\.json$/;
 
 /** What a replay is of. */
 export interface ReplayHeading {
@@ -59,7 +58,6 @@ function folderOf(context: TunerContext, tenantId: string): string {
 
 function headingSchema(): z.ZodType<ReplayHeading> {
   return z.object({
-    format: z.literal(1),
     id: z.string(),
     tenantId: z.string(),
     at: z.iso.datetime(),
@@ -72,7 +70,7 @@ function headingSchema(): z.ZodType<ReplayHeading> {
     risks: risksSchema().optional(),
     total: z.int(),
     finished: z.boolean(),
-  }).transform(({ format: _, ...heading }) => heading);
+  });
 }
 
 function partSchema(): z.ZodType<ReplayPart> {
@@ -87,7 +85,6 @@ function partSchema(): z.ZodType<ReplayPart> {
     problems: z.array(text),
   });
   return z.object({
-    format: z.literal(1),
     rows: z.array(row),
     warnings: z.array(text),
     rehearsal: z.boolean(),
@@ -97,20 +94,8 @@ function partSchema(): z.ZodType<ReplayPart> {
 }
 
 /** A tenant's kept replays, newest first. */
-export async function listReplays(
-  context: TunerContext,
-  tenantId: string,
-): Promise<ReplayHeading[]> {
-  const folder = folderOf(context, tenantId);
-  const schema = headingSchema();
-  const headings: ReplayHeading[] = [];
-  for (const name of await context.records.list(folder)) {
-    if (!HEADING_FILE.test(name)) continue;
-    const stored = await context.records.read(`${folder}/${name}`);
-    const heading = schema.safeParse(parseJson(stored ?? "")).data;
-    if (heading) headings.push(heading);
-  }
-  return headings.sort((a, b) => b.at.localeCompare(a.at));
+export function listReplays(context: TunerContext, tenantId: string): Promise<ReplayHeading[]> {
+  return listHeadings(context, folderOf(context, tenantId), headingSchema());
 }
 
 /** A heading with its parts. A question asked twice has its later result, unless it newly failed. */
@@ -148,7 +133,7 @@ export async function partsOf(
   const schema = partSchema();
   const parts: ReplayPart[] = [];
   for (const key of await partNames(context, heading)) {
-    const part = schema.safeParse(parseJson(await context.records.read(key) ?? "")).data;
+    const part = await readKept(context, key, schema);
     if (part) parts.push(part);
   }
   return parts;
@@ -190,8 +175,7 @@ export async function failedReplayOf(
 
 /** Stores a heading, new or changed. */
 export function keepHeading(context: TunerContext, heading: ReplayHeading): Promise<void> {
-  const key = `${folderOf(context, heading.tenantId)}/${heading.id}.json`;
-  return context.records.replace(key, JSON.stringify({ format: 1, ...heading }));
+  return keep(context, `${folderOf(context, heading.tenantId)}/${heading.id}.json`, heading);
 }
 
 /** Stores the `number`th part of a replay. */
@@ -203,8 +187,7 @@ export function keepPart(
 ): Promise<void> {
   // The random end keeps two processes that resume one replay from overwriting each other.
   const name = `${id}-${String(number).padStart(5, "0")}-${randomHex(2)}.json`;
-  const key = `${folderOf(context, tenantId)}/${name}`;
-  return context.records.replace(key, JSON.stringify({ format: 1, ...part }));
+  return keep(context, `${folderOf(context, tenantId)}/${name}`, part);
 }
 
 /** Removes a replay. Its heading goes last, so that no part is ever left without one. */
