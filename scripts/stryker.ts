@@ -1,20 +1,32 @@
 // Compares mutants with StrykerJS on the changed lines of real commits. It needs Linux.
-// Usage: deno run -A scripts/stryker.ts CLONE COMMIT...
+// Usage: deno run -A scripts/stryker.ts [--only ours|stryker] [--matter FILE] CLONE COMMIT...
+// FILE names the survivors that matter, in lines that start with `COMMIT PATH:LINE`.
 // The clone is reset for each commit. It needs Vitest, Stryker and its Vitest runner in node_modules.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import process from "node:process";
+import { parseArgs } from "node:util";
 import { patchLines } from "../lib/overseer/git/diff_parser.ts";
 import { reviewChange } from "../mod.ts";
 
-const [clone = ".", ...commits] = Deno.args;
+const { values: { only, matter }, positionals: [clone = ".", ...commits] } = parseArgs({
+  options: { only: { type: "string" }, matter: { type: "string" } },
+  allowPositionals: true,
+});
 const cwd = resolve(clone);
-const PROJECT_FILE = "verify: node_modules/.bin/vitest run\nmutate: true\nmutation_seconds: 600\n";
+const PROJECT_FILE = "verify: node_modules/.bin/vitest run\nmutate: true\n";
 
 interface Seconds {
   wall: number;
   cpu: number;
+}
+
+/** What one tool made of one commit. Each finding starts with `PATH:LINE`. */
+interface Measured {
+  seconds: Record<string, Seconds>;
+  counts: unknown;
+  findings: string[];
 }
 
 interface StrykerMutant {
@@ -59,15 +71,16 @@ function layOut(commit: string): void {
 }
 
 function changedRanges(): string[] {
-  return run("git", "diff", "--name-only", "HEAD", "--", "src").split("\n").flatMap((path) =>
-    patchLines(run("git", "diff", "-U0", "-w", "HEAD", "--", path)).flatMap(({ ranges }) => {
+  const patches = run("git", "diff", "-M", "-U0", "-w", "HEAD", "--", "src").split(/^(?=diff )/m);
+  return patches.flatMap((patch) =>
+    patchLines(patch).flatMap(({ ranges }) => {
       const { start = 0, count = 0 } = ranges?.new ?? {};
-      return count > 0 ? `${path}:${start}-${start + count - 1}` : [];
+      return count > 0 ? `${/^\+{3} b\/(.*)/m.exec(patch)![1]}:${start}-${start + count - 1}` : [];
     })
   );
 }
 
-async function ours(): Promise<object> {
+async function ours(): Promise<Measured> {
   const began = clock();
   let firstMutant: Seconds | undefined;
   const { signals, examinations } = await reviewChange({
@@ -78,15 +91,14 @@ async function ours(): Promise<object> {
     },
   });
   return {
-    review: since(began),
-    mutants: since(firstMutant ?? clock()),
-    counts: examinations[0]?.mutants,
-    notes: signals.filter(({ kind }) => kind === "mutant_survived" || kind === "line_not_run")
+    seconds: { mutants: since(firstMutant ?? clock()), review: since(began) },
+    counts: examinations.map(({ mutants, not_examined }) => ({ ...mutants, not_examined })),
+    findings: signals.filter(({ kind }) => kind === "mutant_survived" || kind === "line_not_run")
       .map(({ path, line, detail }) => `${path}:${line} ${detail}`),
   };
 }
 
-function stryker(): object {
+function stryker(): Measured {
   const flags = ["--testRunner", "vitest", "--reporters", "json"];
   const ranges = changedRanges().join();
   const began = clock();
@@ -103,14 +115,44 @@ function stryker(): object {
         return `${path}:${start.line} ${status}: ${was} => ${replacement}`;
       })
   );
-  return {
-    time,
-    mutants: Object.values(files).flatMap(({ mutants }) => mutants).length,
-    survivors,
-  };
+  const counts = Object.values(files).flatMap(({ mutants }) => mutants).length;
+  return { seconds: { stryker: time }, counts, findings: survivors };
 }
 
+/** The lines that a finding names. One note stands for a stretch of lines that no test runs. */
+function linesOf(finding: string): string[] {
+  const [, path, first] = /^(\S+):(\d+)/.exec(finding)!;
+  const last = /up to line (\d+)$/.exec(finding)?.[1] ?? first;
+  return Array.from({ length: +last! - +first! + 1 }, (_, at) => `${path}:${+first! + at}`);
+}
+
+const named = { ours: new Set<string>(), stryker: new Set<string>() };
+const totals: Record<string, Seconds> = {};
 for (const commit of commits) {
   layOut(commit);
-  console.log(JSON.stringify({ commit, ours: await ours(), stryker: stryker() }, null, 1));
+  for (const [tool, measure] of [["ours", ours], ["stryker", stryker]] as const) {
+    if (only && only !== tool) continue;
+    const measured = await measure();
+    const { findings, ...figures } = measured;
+    console.log([`${commit} ${tool} ${JSON.stringify(figures)}`, ...findings].join("\n  "));
+    for (const line of findings.flatMap(linesOf)) named[tool].add(`${commit} ${line}`);
+    for (const [phase, { wall, cpu }] of Object.entries(measured.seconds)) {
+      const total = totals[phase] ??= { wall: 0, cpu: 0 };
+      total.wall += wall;
+      total.cpu += cpu;
+    }
+  }
+}
+
+const judged = matter ? readFileSync(matter, "utf8").match(/^[0-9a-f]{7,} \S+:\d+/gm) : [];
+for (
+  const [label, lines] of [["that matter", new Set(judged)], ["of Stryker", named.stryker]] as const
+) {
+  const missed = lines.difference(named.ours);
+  console.log(`Lines ${label}: we name ${lines.size - missed.size} of ${lines.size}`);
+  for (const line of missed) console.log(`  missed ${line}`);
+}
+console.log(`Lines that only we name: ${named.ours.difference(named.stryker).size}`);
+for (const [phase, { wall, cpu }] of Object.entries(totals)) {
+  console.log(`Seconds of ${phase}: ${wall.toFixed(1)} wall, ${cpu.toFixed(1)} CPU`);
 }

@@ -56,6 +56,8 @@ function mutated(s, repo, verify, { seconds = 300, folder = s.dir, ...options } 
 }
 
 const notesOf = ({ lines }) => lines.filter((line) => /^(mutant_survived|line_not_run)/.test(line));
+/** The first is the choice of lines. Each of the others is a run, or a mutant and its stop. */
+const mutantSteps = ({ steps }) => steps.filter((step) => step === "mutant").length;
 const counts = (some) => ({
   noticed: 0,
   survived: 0,
@@ -92,7 +94,7 @@ Deno.test("a far test counts, unrun lines are one note, and what has not changed
   const repo = projectRepository(s, "unittest", {
     "shop.py": "def is_free(n):\n    import fee\n    return fee.far(n)\n",
     "fee.py": "def far(n):\n    return n > 9\n",
-    "test_shop.py": unitTest("import shop", "shop.is_free(10)"),
+    "test_shop.py": unitTest("import shop", "shop.is_free(10) and not shop.is_free(9)"),
   });
   repo.write({
     "fee.py": "def far(n):\n    return n >= 10\ndef near(n):\n    return n * 2\n" +
@@ -109,16 +111,16 @@ Deno.test("a far test counts, unrun lines are one note, and what has not changed
   repo.write({ "test_shop.py": unitTest("import shop", "shop.is_free(50)") });
   const second = await mutated(s, repo, UNITTEST);
   assert.deepEqual(second.mutants, counts({ noticed: 1, survived: 1, not_run: 3 }));
-  const tried = ({ steps }) => steps.filter((step) => step === "mutant").length;
-  assert.deepEqual([tried(first), tried(second)], [3, 2]);
+  const third = await mutated(s, repo, UNITTEST);
+  assert.deepEqual([notesOf(third), mutantSteps(third)], [notesOf(second), 1]);
 });
 
 Deno.test("a mutant that hangs is noticed, and lines past the time limit are counted", async () => {
   using s = scratch();
   const repo = projectRepository(s, "unittest", {});
   repo.write({
-    "wait.py": "import time\ndef wait(ready):\n    if not ready: time.sleep(600)\n",
-    "test_wait.py": unitTest("import wait", "wait.wait(True) is None"),
+    "wait.py": "import time\ndef wait(n):\n    _ = time.sleep(n - 600)\n",
+    "test_wait.py": unitTest("import wait", "wait.wait(600) is None"),
   });
   const cut = await mutated(s, repo, UNITTEST, { seconds: 1 });
   assert.deepEqual([cut.status, cut.mutants], ["partial", counts({ untried: 1 })]);
@@ -135,4 +137,73 @@ Deno.test("a mutant that does not compile is no result", async () => {
   });
   const found = await mutated(s, repo, "go test ./...", { env: toolchains(s, "go") });
   assert.deepEqual([notesOf(found), found.mutants], [[], counts({ no_result: 1 })]);
+});
+
+/** A project under a runner that takes batches, with a test file for each `name: body`. */
+function scriptProject(s, runner, code, tests, committed = {}) {
+  const isModule = runner === "vitest";
+  const names = `{ ${code.match(/(?<=^function )\w+/gm).join(", ")} }`;
+  const head = isModule
+    ? 'import { expect, it } from "vitest"; import * as fee from "./fee.js";'
+    : 'const fee = require("./fee.js");';
+  const filesOf = (bodies) =>
+    Object.fromEntries(
+      Object.entries(bodies).map(([name, body]) => [
+        `${name}.test.js`,
+        `${head}\nit("${name}", () => { ${body} });\n`,
+      ]),
+    );
+  const repo = projectRepository(s, runner, filesOf(committed));
+  const exports = `${isModule ? "export" : "module.exports ="} ${names};\n`;
+  repo.write({ "fee.js": `${code}\n${exports}`, ...filesOf(tests) });
+  return repo;
+}
+
+for (const runner of ["vitest", "jest"]) {
+  Deno.test(`${runner}: one run tries every mutant and ends endless loops, and one confirms`, async () => {
+    using s = scratch();
+    const code = `const CODE = /^a/;
+function isCode(text) { return CODE.test(text); }
+function isOpen(a, b) { return a && b; }
+function drain(n) {
+  while (n !== 0) n -= 1;
+  return n;
+}
+function unused(rows) {
+  rows.clear();
+}`;
+    const repo = scriptProject(s, runner, code, {
+      fee: 'expect([fee.isCode("a"), fee.isOpen(true, false), fee.drain(2)])' +
+        ".toEqual([true, false, 0]);",
+    });
+    const found = await mutated(s, repo, sampleOf(runner).verify);
+    assert.deepEqual(notesOf(found).map((note) => note.replace(/ no test .* becomes/, "")), [
+      "mutant_survived fee.js:1 `const CODE = /a/;`",
+      "mutant_survived fee.js:3 `function isOpen(a, b) { return true && b; }`",
+      "line_not_run fee.js:9 no test runs `rows.clear();`",
+    ]);
+    assert.deepEqual(found.mutants, counts({ noticed: 3, survived: 2, not_run: 1 }));
+    assert.equal(mutantSteps(found), 3);
+  });
+}
+
+Deno.test("a mutant that a batch passes and a far test notices is not named", async () => {
+  using s = scratch();
+  const code = "function isFree(n) { return n >= 10; }\nfunction isBig(n) { return n >= 99; }";
+  const near =
+    "expect([fee.isFree(50), fee.isFree(9), fee.isBig(500)]).toEqual([true, false, true]);";
+  const far = "expect(Object.values(fee).filter((is) => is(10))).toHaveLength(1);";
+  const repo = scriptProject(s, "jest", code, { fee: near }, { shop: far });
+  const found = await mutated(s, repo, sampleOf("jest").verify);
+  assert.deepEqual(notesOf(found).map((note) => note.split(" ")[1]), ["fee.js:2"]);
+  assert.deepEqual(found.mutants, counts({ noticed: 1, survived: 1 }));
+});
+
+Deno.test("tests that cannot be repeated in one process get a run for each mutant", async () => {
+  using s = scratch();
+  const repo = scriptProject(s, "jest", "function isFree(n) { return n >= 10; }", {
+    fee: "expect(globalThis.hasRun).toBe(undefined); globalThis.hasRun = fee.isFree(50);",
+  });
+  const found = await mutated(s, repo, sampleOf("jest").verify);
+  assert.deepEqual(found.mutants, counts({ survived: 1 }));
 });

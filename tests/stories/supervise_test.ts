@@ -99,3 +99,19 @@ Deno.test("end, and delegate stop, get through to a sidecar during a review", as
   assert.deepEqual(await interrupted(2, stop), ["cancelled", "stopped"]);
   await close();
 });
+
+Deno.test("the sidecar's summary has a surviving mutant as a note", async () => {
+  const files = {
+    ".agents/overseers/config.yaml": "verify: node fee.test.js\nsandbox: false\nmutate: true\n",
+    "fee.js": "exports.isFree = (n) => n > 0;\n",
+    "fee.test.js": 'require("assert").ok(require("./fee.js").isFree(50));\n',
+  };
+  await using p = project({ profile: terminal(), files, observer: () => report("approve") });
+  const { ask, close } = connect(p);
+  await ask("start", { task: "Go.", profile: "quality" });
+  p.repo.write({ "fee.js": "exports.isFree = (n) => n >= 10;\n" });
+  const { summary } = await ask("worker_stopped");
+  const survivors = summary.signals.filter(({ kind }) => kind === "mutant_survived");
+  assert.deepEqual([summary.status, survivors.map(({ line }) => line)], ["passed", [1]]);
+  await close();
+});

@@ -134,12 +134,13 @@ export class Suite {
     const files = this.#programs.filter((path) => this.holdsTests(now, path));
     const subjectOf = (path: string) => stemOf(path).replace(/^test[-_]|[-_.]?(test|spec)s?$/i, "");
     const named = files.filter((path) => stems.includes(subjectOf(path)));
-    const near = named.length > 0 ? named : this.#mentioning(stems, files);
+    const near = named.length > 0 ? named : this.mentioning(stems, files);
     const inline = code.filter((path) => this.holdsTests(now, path));
     return near.length + inline.length <= MOST_NEAREST ? [...near, ...inline] : [];
   }
 
-  #mentioning(words: readonly string[], among = this.#programs): string[] {
+  /** The test files and helpers that hold one of these words. */
+  mentioning(words: readonly string[], among = this.#programs): string[] {
     if (words.length === 0) return [];
     const literals = words.map((word) => word.replace(/[^\w]/g, "\\$&")).join("|");
     const mention = new RegExp(`(?<!\\w)(?:${literals})(?!\\w)`);
@@ -157,7 +158,7 @@ export class Suite {
     const sharesPackage = this.#results.has(undefined) && !this.#results.has(path);
     const classes = this.#classesIn(path);
     const neighbours = sharesPackage && !classes ? this.#programs.filter(isNeighbour) : [];
-    return [...neighbours, ...this.#mentioning([stemOf(path), ...classes ?? []])];
+    return [...neighbours, ...this.mentioning([stemOf(path), ...classes ?? []])];
   }
 
   /** A file's outer classes, before and after, if all that uses the file must name one of them. */
@@ -184,8 +185,8 @@ export class Suite {
     const folders = isProgram(path) ? [] : posix.dirname(path).split("/").slice(-2);
     const settings = [...now.files.keys()].filter(isSettings).filter((each) => !/lock/.test(each));
     await now.load(settings);
-    if (this.#mentioning([posix.basename(path)], settings).length > 0) return "all";
-    const users = this.#mentioning([stem, ...folders.filter((name) => name !== ".")])
+    if (this.mentioning([posix.basename(path)], settings).length > 0) return "all";
+    const users = this.mentioning([stem, ...folders.filter((name) => name !== ".")])
       .filter((user) => user !== path);
     // A helper that went with the last test that used it is mentioned only by old files.
     const wasUsed = tests.some((other) => other !== path && old.text(other)?.includes(stem));

@@ -1,8 +1,8 @@
 // Which mutant each changed line gets. Nothing is run.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { applied } from "../../../lib/overseer/examination/mutants/edits.ts";
 import {
-  applied,
   lineBeforeAndAfter,
   targetsIn,
 } from "../../../lib/overseer/examination/mutants/targets.ts";
@@ -116,7 +116,7 @@ for (const { name, mutants } of LANGUAGES) {
       assert.deepEqual(mutantsOf(targets), expected);
       for (const { file, edits, stop } of targets) {
         for (const edit of [...edits, stop]) {
-          assert.deepEqual(parse(path, applied(file.text, edit)).errors, []);
+          assert.deepEqual(parse(path, applied(file.text, [edit])).errors, []);
         }
       }
     }
@@ -129,6 +129,26 @@ Deno.test("only changed lines are broken, and on an edited line the part that is
   assert.deepEqual(mutantsOf(await targetsOf("a.js", text, changed)), [
     [2, "const b = n < 2 && true;"],
   ]);
+});
+
+Deno.test("a line's further mutants break its patterns, values and null checks, and no message", async () => {
+  const lines = {
+    "const A = /^(?:a|[$*])+\\?/;": ["/(?:a|[$*])+\\?/;", "/^(?:a|[$*])\\?/;"],
+    "const b = c?.d?.(1) ?? e;": ["c?.d?.(1) ?? null;", "c?.d(1) ?? e;", "c.d?.(1) ?? e;"],
+    'const f = g.startsWith("/", true);': [
+      'g.endsWith("/", true);',
+      'g.startsWith("/", false);',
+      'g.startsWith("", true);',
+    ],
+    "const h = i === 1;": ["i !== 1;", "true;", "false;"],
+    'const j = tell("try again", require("k"), new Error("no"));': [],
+  };
+  for (const [line, expected] of Object.entries(lines)) {
+    const mutants = (await targetsOf("a.js", line)).flatMap((target) =>
+      target.edits.map((edit) => lineBeforeAndAfter(target, edit)[1].replace(/^const . = /, ""))
+    );
+    assert.deepEqual(mutants, expected);
+  }
 });
 
 Deno.test("a statement that does not run says nothing of a function declared below it", async () => {

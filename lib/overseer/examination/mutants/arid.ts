@@ -11,6 +11,12 @@ const LOGS = new RegExp(
   "i",
 );
 const MAKES_MESSAGE = /(?:Error|Exception|Errorf|^errors\.New|^panic|\.expect)$/;
+const IMPORTS = /^(?:require|import)$/;
+
+/** A string with a space in it is taken for a message. The code that it embeds does not count. */
+export function isProse(written: string): boolean {
+  return /\s/.test(written.replace(/\{[^}]*\}/g, ""));
+}
 
 function isLogging(source: Source, node: Node): boolean {
   return node.role === "call" && LOGS.test(source.calleeOf(node));
@@ -20,6 +26,7 @@ function isLogging(source: Source, node: Node): boolean {
 export function isArid(source: Source, span: Span): boolean {
   const inner = source.nodeAt(span.start);
   return [...inner ? [inner] : [], ...ancestorsOf(inner)].some((node) => {
+    if (node.role === "string" && !isProse(source.textOf(node))) return false;
     if (["string", "import", "declaration", "annotation", "assert"].includes(node.role)) {
       return holds(node, span);
     }
@@ -30,8 +37,7 @@ export function isArid(source: Source, span: Span): boolean {
       return hasOneBranch && source.holdsOnly(node, logs) &&
         source.all("noop", node.body).length === 0;
     }
-    const isMessage = node.role === "call" && holds(node.arguments, span) &&
-      MAKES_MESSAGE.test(source.calleeOf(node));
-    return isMessage || isLogging(source, node);
+    const callee = node.role === "call" && holds(node.arguments, span) ? source.calleeOf(node) : "";
+    return MAKES_MESSAGE.test(callee) || IMPORTS.test(callee) || isLogging(source, node);
   });
 }

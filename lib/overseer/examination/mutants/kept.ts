@@ -6,10 +6,10 @@ import { unlessMissing } from "../../../platform/whole_file.ts";
 import { languageOf } from "../../languages/list.ts";
 import { isSettings } from "../file_kinds.ts";
 import type { SortedChange } from "../sort.ts";
-import type { Edit } from "./operator.ts";
-import { applied, type Target } from "./targets.ts";
+import type { Edit } from "./edits.ts";
+import type { Target } from "./targets.ts";
 
-/** What became of a line's mutant. `by` is the test file that noticed it. */
+/** What became of a mutant. `by` is the test file that noticed it. */
 export interface Result {
   outcome: "noticed" | "survived" | "not_run" | "no_result";
   by?: string;
@@ -51,7 +51,7 @@ export class KeptResults {
   find(target: Target, edit: Edit): Result | undefined {
     const mutant = this.#identify(target, edit);
     const possible: Result[] = [
-      ...(["noticed", "survived", "not_run", "no_result"] as const).map((outcome) => ({ outcome })),
+      ...(["not_run", "noticed", "survived", "no_result"] as const).map((outcome) => ({ outcome })),
       ...this.#testFiles.map((by) => ({ outcome: "noticed" as const, by })),
     ];
     return possible.find((result) => this.#entries.has(this.#entryOf(mutant, result)));
@@ -63,8 +63,7 @@ export class KeptResults {
   }
 
   #identify({ file, scope }: Target, edit: Edit): string {
-    const end = scope.end + edit.text.length - (edit.end - edit.start);
-    const mutated = applied(file.text, edit).slice(scope.start, end);
+    const mutated = [edit.start - scope.start, edit.end - scope.start, edit.text];
     const written = file.source.textOf(scope);
     // A file may hold the same function twice.
     const copy = file.text.slice(0, scope.start).split(written).length;

@@ -1,10 +1,12 @@
-// Runs the tests on one edited file, within the time that mutants have.
+// Runs the tests on edited files, within the time that mutants have.
 import { isDeepStrictEqual } from "node:util";
 import { unsoundAdvice } from "../run_matrix.ts";
-import { CannotExamine } from "../examination.ts";
+import { CannotExamine, type RunPlace } from "../examination.ts";
 import { disagreements, Run } from "../runs.ts";
 import type { Scope } from "../scope.ts";
-import type { TreeRunner } from "../tree_runner.ts";
+import { TreeRunner } from "../tree_runner.ts";
+import { applied } from "./edits.ts";
+import type { Mutant } from "./targets.ts";
 
 /** What the tests made of an edit. `no_result` is one that did not compile, or failed another step. */
 export interface Reaction {
@@ -19,6 +21,8 @@ export class OutOfTime extends Error {}
 /** A run that takes this many times as long as a sound one, and the margin, hangs. */
 const PATIENCE = 3;
 const MARGIN_MS = 5000;
+/** A batch may take as long as this many runs of verify. */
+const BATCH_RUNS = 8;
 
 function failuresOf(run: Run): string[] {
   return [...run.having("failed").map(([key]) => key), ...run.unloaded.map(({ name }) => name)]
@@ -41,65 +45,92 @@ function reactionOf(run: Run, sound: Run): Reaction {
   return { outcome: hasCrashed ? "noticed" : "no_result" };
 }
 
-export class MutantRunner {
-  readonly #runner: TreeRunner;
-  readonly #verify: Run;
-  readonly #deadline: number;
+function filesWith(mutants: readonly Mutant[]): Map<string, string> {
+  return new Map(mutants.map(({ target: { file } }) => {
+    const edits = mutants.filter(({ target }) => target.file === file).map(({ edit }) => edit);
+    return [file.path, applied(file.text, edits)];
+  }));
+}
+
+interface Plan {
+  verify: Run;
+  deadline: number;
+  /** The test files that are likeliest to notice. */
+  near: readonly string[];
   /** The files that will be mutated, with an edit that changes nothing. */
-  readonly #touched: ReadonlyMap<string, string>;
-  /** The likeliest test files and their run on the code as it is, unless they are all the tests. */
-  #near: { files: readonly string[]; sound: Run } | undefined;
-  #soundMs = 0;
+  touched: ReadonlyMap<string, string>;
+}
+
+/** Looks for the sandbox when the first run needs one. Whoever makes one closes it. */
+export class MutantRunner {
+  readonly #place: RunPlace;
+  readonly #plan: Plan;
+  #runner: TreeRunner | undefined;
+  /** The run of the likeliest test files on the code as it is, unless they are all the tests. */
+  #near: Run | undefined;
+  /** How long a run with a rebuild takes. */
+  #soundMs: number | undefined;
   #isWholeSound = false;
 
-  constructor(
-    runner: TreeRunner,
-    { verify, deadline, touched }: { verify: Run; deadline: number; touched: Map<string, string> },
-  ) {
-    this.#runner = runner;
-    this.#verify = verify;
-    this.#deadline = deadline;
-    this.#touched = touched;
+  constructor(place: RunPlace, plan: Plan) {
+    this.#place = place;
+    this.#plan = plan;
   }
 
-  get hasNear(): boolean {
-    return this.#near !== undefined;
+  get count(): number {
+    return this.#runner?.count ?? 0;
   }
 
-  /** Runs the likeliest tests on the code as it is. That shows how long a run with a rebuild takes. */
-  async start(files: readonly string[]): Promise<void> {
-    const scope = files.length > 0 ? files : "all";
-    let sound = await this.#run(scope, this.#touched);
+  /** Runs the likeliest tests on the code as it is, once. True if {@link near} can be used. */
+  async start(): Promise<boolean> {
+    if (this.#soundMs !== undefined) return this.#near !== undefined;
+    const { near, touched, verify } = this.#plan;
+    const scope = near.length > 0 ? near : "all";
+    let sound = await this.#run(scope, touched);
     this.#soundMs = sound.record.durationMs;
     // A formatter in verify may object to the touch.
     if (!this.#isSound(sound)) sound = await this.#run(scope);
-    if (!sound.isPartial) return this.#requireSound(sound);
-    const isAll = sound.tests.size >= this.#verify.tests.size;
-    if (this.#isSound(sound) && !isAll) this.#near = { files, sound };
+    if (!sound.isPartial) this.#requireSound(sound);
+    else if (this.#isSound(sound) && sound.tests.size < verify.tests.size) this.#near = sound;
+    return this.#near !== undefined;
   }
 
-  /** Runs the likeliest tests on an edited file. */
-  async near(path: string, text: string): Promise<Reaction> {
-    const { files, sound } = this.#near!;
-    return reactionOf(await this.#run(files, new Map([[path, text]]), this.#soundMs), sound);
+  /** Runs the likeliest tests on a mutant. */
+  async near(mutant: Mutant): Promise<Reaction> {
+    const limitMs = PATIENCE * this.#soundMs! + MARGIN_MS;
+    return reactionOf(await this.#run(this.#plan.near, filesWith([mutant]), limitMs), this.#near!);
   }
 
-  /** Runs the whole verify command on an edited file. */
-  async whole(path: string, text: string): Promise<Reaction> {
-    const usualMs = this.#verify.record.durationMs + (this.#near ? this.#soundMs : 0);
-    const run = await this.#run("all", new Map([[path, text]]), Math.max(usualMs, this.#soundMs));
-    const reaction = reactionOf(run, this.#verify);
+  /** Runs test files that are written to stop by themselves after `ms`. */
+  batch(tests: readonly string[], write: (ms: number) => Map<string, string>): Promise<Run> {
+    const { deadline, verify } = this.#plan;
+    const verifyMs = verify.record.durationMs;
+    const ms = Math.min((deadline - performance.now()) / 3, BATCH_RUNS * verifyMs + MARGIN_MS);
+    return this.#run(tests, write(ms), ms + verifyMs + MARGIN_MS);
+  }
+
+  /** Runs the whole verify command with all these edits made. */
+  async whole(mutants: readonly Mutant[]): Promise<Reaction> {
+    const { verify } = this.#plan;
+    const [verifyMs, soundMs] = [verify.record.durationMs, this.#soundMs ?? 0];
+    const usualMs = this.#near ? verifyMs + soundMs : Math.max(verifyMs, soundMs);
+    const run = await this.#run("all", filesWith(mutants), PATIENCE * usualMs + MARGIN_MS);
+    const reaction = reactionOf(run, verify);
     if (reaction.outcome === "survived") this.#isWholeSound = true;
     // A test that always fails in the sandbox would seem to notice everything.
     if (!this.#isWholeSound) this.#requireSound(await this.#run("all"));
     return reaction;
   }
 
+  async close(): Promise<void> {
+    await this.#runner?.close();
+  }
+
   #isSound(run: Run): boolean {
     const endsAlike = run.isPartial
       ? run.record.selection!.honoured
-      : run.isGreen === this.#verify.isGreen;
-    return endsAlike && disagreements(this.#verify, run).length === 0;
+      : run.isGreen === this.#plan.verify.isGreen;
+    return endsAlike && disagreements(this.#plan.verify, run).length === 0;
   }
 
   #requireSound(run: Run): void {
@@ -107,15 +138,16 @@ export class MutantRunner {
     if (this.#isWholeSound) return;
     throw new CannotExamine({
       cause: "the tests do not end as in verify even with no line broken",
-      mend: unsoundAdvice({ sandbox: this.#runner.sandbox?.name ?? "none" }),
+      mend: unsoundAdvice({ sandbox: this.#runner!.sandbox?.name ?? "none" }),
     });
   }
 
-  /** With `usualMs`, a run that hangs is ended. One that the deadline ends shows nothing. */
-  async #run(scope: Scope, files?: ReadonlyMap<string, string>, usualMs = Infinity): Promise<Run> {
-    const leftMs = this.#deadline - performance.now();
+  /** A run that outlasts `limitMs` hangs. One that the deadline ends shows nothing. */
+  async #run(scope: Scope, files?: ReadonlyMap<string, string>, limitMs = Infinity): Promise<Run> {
+    this.#runner ??= await TreeRunner.open(this.#place);
+    const leftMs = this.#plan.deadline - performance.now();
     if (leftMs <= 0) throw new OutOfTime();
-    const timeoutMs = Math.min(leftMs, PATIENCE * usualMs + MARGIN_MS);
+    const timeoutMs = Math.min(leftMs, limitMs);
     const select = scope === "all" ? undefined : { files: scope };
     const { selection, ...result } = await this.#runner.run({ files, select, timeoutMs });
     if (result.timedOut && timeoutMs === leftMs) throw new OutOfTime();

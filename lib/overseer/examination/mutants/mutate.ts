@@ -1,4 +1,4 @@
-// Breaks a change's own lines one at a time, and notes those that no test would miss.
+// Breaks a change's own lines, and notes those that no test would miss.
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "../../../base/errors.ts";
 import { counted } from "../../../base/text/counted.ts";
@@ -9,12 +9,15 @@ import type { NotExamined } from "../examination.ts";
 import type { Run } from "../runs.ts";
 import type { Suite } from "../scope.ts";
 import type { SortedChange } from "../sort.ts";
-import { TreeRunner } from "../tree_runner.ts";
-import { KeptResults, type Result } from "./kept.ts";
+import { Batch } from "./batch/batch.ts";
+import { KeptResults } from "./kept.ts";
 import { MutantRunner, OutOfTime } from "./mutant_runner.ts";
-import { countsOf, notesOf, runsOnlyAfter, sentenceOf, type Tried } from "./notes.ts";
-import type { Edit } from "./operator.ts";
-import { applied, type ChangedLines, type Target, targetsIn } from "./targets.ts";
+import { countsOf, notesOf, sentenceOf } from "./notes.ts";
+import { Round } from "./round.ts";
+import { type ChangedLines, type Target, targetsIn } from "./targets.ts";
+
+/** A name that more test files hold is a common word. */
+const MOST_NAMING = 3;
 
 /** An examined change. */
 interface Context {
@@ -62,86 +65,14 @@ async function targetsOf(context: Context): Promise<Target[]> {
   return targets.flat().sort((a, b) => a.rank - b.rank);
 }
 
-/** A few tests are enough to notice a mutant. Only the whole command shows that none does. */
-async function tryEdit(runner: MutantRunner, target: Target, edit: Edit): Promise<Result> {
-  const { file: { path, text }, stop } = target;
-  const mutant = applied(text, edit);
-  const isUnrun = async (tests: "near" | "whole") =>
-    stop !== undefined && (await runner[tests](path, applied(text, stop))).outcome === "survived";
-
-  if (!runner.hasNear) {
-    const reaction = await runner.whole(path, mutant);
-    const isNotRun = reaction.outcome === "survived" && await isUnrun("whole");
-    return isNotRun ? { outcome: "not_run" } : reaction;
-  }
-  const reaction = await runner.near(path, mutant);
-  if (reaction.outcome !== "survived") return reaction;
-  if (await isUnrun("near") && await isUnrun("whole")) return { outcome: "not_run" };
-  return runner.whole(path, mutant);
-}
-
-/** One round of mutants, within the time that is left. */
-class Round {
-  readonly tried: Tried[] = [];
-  readonly #context: Context;
-  readonly #deadline: number;
-  #trees: TreeRunner | undefined;
-  #runner: MutantRunner | undefined;
-
-  constructor(context: Context, deadline: number) {
-    this.#context = context;
-    this.#deadline = deadline;
-  }
-
-  get runs(): number {
-    return this.#trees?.count ?? 0;
-  }
-
-  async tryAll(targets: readonly Target[]): Promise<void> {
-    const { request: { mutation, verify, onProgress }, change } = this.#context;
-    const kept = await KeptResults.open(mutation!.folder, change, verify.command);
-    const open = [];
-    for (const target of targets) {
-      const known = target.edits.flatMap((edit) => {
-        const result = kept.find(target, edit);
-        return result ? { ...result, target, edit } : [];
-      });
-      const final = known.find(({ outcome }) => outcome !== "no_result");
-      if (final || known.length === target.edits.length) this.tried.push(final ?? known[0]!);
-      else open.push(target);
-    }
-
-    for (const [at, target] of open.entries()) {
-      const isUnrun = this.tried.some((other) =>
-        other.outcome === "not_run" && runsOnlyAfter(other.target, target)
-      );
-      let last: Tried = { target, edit: target.edits[0]!, outcome: "not_run" };
-      for (const edit of isUnrun ? [] : target.edits) {
-        const text = `breaking ${target.file.path}:${target.line} (${at + 1} of ${open.length})`;
-        onProgress?.({ step: "mutant", text });
-        last = { ...await tryEdit(await this.#started(open), target, edit), target, edit };
-        await kept.keep(target, edit, last);
-        if (last.outcome !== "no_result") break;
-      }
-      this.tried.push(last);
-    }
-  }
-
-  async close(): Promise<void> {
-    await this.#trees?.close();
-  }
-
-  async #started(targets: readonly Target[]): Promise<MutantRunner> {
-    if (this.#runner) return this.#runner;
-    const { request, change, suite, verify } = this.#context;
-    const touched = new Map(targets.map(({ file }) => [file.path, `${file.text}\n`]));
-    this.#trees = await TreeRunner.open(request);
-    this.#runner = new MutantRunner(this.#trees, { verify, deadline: this.#deadline, touched });
-    const changed = change.tests.filter((path) => suite.holdsTests(change.now, path));
-    const near = verify.hasResults ? new Set([...changed, ...suite.nearest()]) : [];
-    await this.#runner.start([...near]);
-    return this.#runner;
-  }
+/** The changed test files, the nearest, and the few that name a changed function. */
+function nearTests({ change, suite, verify }: Context, targets: readonly Target[]): string[] {
+  if (!verify.hasResults) return [];
+  const holdsTests = (path: string) => suite.holdsTests(change.now, path);
+  const naming = [...new Set(targets.flatMap(({ names }) => names))]
+    .map((name) => suite.mentioning([name]).filter(holdsTests))
+    .filter((files) => files.length <= MOST_NAMING);
+  return [...new Set([...change.tests.filter(holdsTests), ...suite.nearest(), ...naming.flat()])];
 }
 
 function gapOf(error: unknown, untried: number, seconds: number): NotExamined {
@@ -158,23 +89,39 @@ function gapOf(error: unknown, untried: number, seconds: number): NotExamined {
 
 /** Adds what mutants show to an examination. It throws only if it is cancelled, or git fails. */
 export async function addMutants(found: Examination, context: Context): Promise<void> {
-  const { mutation, signal } = context.request;
-  const { budget } = mutation!;
+  const { request, change, verify } = context;
+  const { budget, folder } = request.mutation!;
+  const say = (text: string) => request.onProgress?.({ step: "mutant", text });
   const began = performance.now();
+  say("choosing lines to break");
   const targets = await targetsOf(context);
-  const round = new Round(context, began + budget.seconds * 1000 - budget.spentMs);
+  const near = nearTests(context, targets);
+  const runner = new MutantRunner(request, {
+    verify,
+    near,
+    deadline: began + budget.seconds * 1000 - budget.spentMs,
+    touched: new Map(targets.map(({ file }) => [file.path, `${file.text}\n`])),
+  });
+  const batch = new Batch(change.now, verify.record.tests?.runners ?? [], near);
+  const kept = await KeptResults.open(folder, change, request.verify.command);
+  const round = new Round(targets, { runner, batch, kept, say });
   try {
-    await round.tryAll(targets);
+    await round.tryAll();
   } catch (error) {
-    signal?.throwIfAborted();
-    found.status = "partial";
-    found.not_examined.push(gapOf(error, targets.length - round.tried.length, budget.seconds));
+    request.signal?.throwIfAborted();
+    const untried = targets.length - round.tried.length;
+    // Further mutants of a line that has had one are only tried while time lasts.
+    if (untried > 0 || !(error instanceof OutOfTime)) {
+      found.status = "partial";
+      found.not_examined.push(gapOf(error, untried, budget.seconds));
+    }
   } finally {
-    await round.close();
+    await runner.close();
     budget.spentMs += performance.now() - began;
   }
-  found.mutants = countsOf(round.tried, targets.length);
-  found.signals = found.signals.concat(notesOf(round.tried));
+  const { tried } = round;
+  found.mutants = countsOf(tried, targets.length);
+  found.signals = found.signals.concat(notesOf(tried));
   found.proved = `${found.proved} ${sentenceOf(found.mutants)}`.trim();
-  found.runs += round.runs;
+  found.runs += runner.count;
 }

@@ -5,14 +5,10 @@ import type { Signal } from "../../git/signal.ts";
 import type { MutantCounts } from "../examination.ts";
 import { fingerprintOf } from "../findings.ts";
 import type { Result } from "./kept.ts";
-import type { Edit } from "./operator.ts";
-import { lineBeforeAndAfter, type Target } from "./targets.ts";
+import { lineBeforeAndAfter, type Mutant, type Target } from "./targets.ts";
 
 /** A line's result, and the edit that gave it. */
-export interface Tried extends Result {
-  target: Target;
-  edit: Edit;
-}
+export type Tried = Mutant & Result;
 
 const LONGEST_LINE = 120;
 

@@ -3,9 +3,9 @@ import { type Facts, isProductAt, lineOf, lineStartsOf } from "../../languages/f
 import { holds, type Span } from "../../languages/source/lookup.ts";
 import { sitesIn } from "../../languages/source/parser.ts";
 import type { Site } from "../../languages/source/sites.ts";
-import { ancestorsOf } from "../../languages/source/source.ts";
+import { ancestorsOf, type Node } from "../../languages/source/source.ts";
 import { isArid } from "./arid.ts";
-import type { Edit } from "./operator.ts";
+import type { Edit } from "./edits.ts";
 import { OPERATORS } from "./operators/list.ts";
 
 /** What a change did to one file. */
@@ -19,21 +19,25 @@ export interface ChangedLines {
 export interface Target {
   file: Facts;
   line: number;
-  /** The first that compiles is the line's mutant. */
+  /** The likeliest to survive first. */
   edits: Edit[];
   /** Lower is likelier to survive. */
   rank: number;
   /** The function that it is in, or else the file. */
   scope: Span;
+  /** The names of the functions that it is in. */
+  names: string[];
   /** Ends the tests if they reach its statement. If they do not, nothing up to `until` runs. */
   stop?: Edit & { until: number };
 }
 
-const MOST_EDITS = 3;
-
-export function applied(text: string, edit: Edit): string {
-  return text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+/** One edit of a line, or its stop. */
+export interface Mutant {
+  target: Target;
+  edit: Edit;
 }
+
+const MOST_EDITS = 12;
 
 /** A target's line as it is written, and as an edit leaves it. */
 export function lineBeforeAndAfter({ file, line }: Target, edit: Edit): [string, string] {
@@ -44,7 +48,7 @@ export function lineBeforeAndAfter({ file, line }: Target, edit: Edit): [string,
   return [file.text.slice(start, end).trim(), after.trim().replace(/^;$/, "")];
 }
 
-function functionsAround({ source }: Facts, span: Span): Span[] {
+function functionsAround({ source }: Facts, span: Span): Node[] {
   const inner = source.nodeAt(span.start);
   return [...inner ? [inner] : [], ...ancestorsOf(inner)]
     .filter(({ role, body }) => role === "function" && holds(body, span));
@@ -89,7 +93,11 @@ export function targetsIn(file: Facts, { added, removed }: ChangedLines): Target
         // An operator is known by its operands.
         const subject = edit.start === site.operator?.start ? site.operation : edit;
         const isNew = !removed.includes(source.textOf(subject));
-        byLine.set(line, [...byLine.get(line) ?? [], { edit, rank, isNew }]);
+        const found = byLine.get(line) ?? [];
+        const isKnown = found.some(({ edit: { start, end, text } }) =>
+          start === edit.start && end === edit.end && text === edit.text
+        );
+        if (!isKnown) byLine.set(line, [...found, { edit, rank, isNew }]);
       }
     }
   });
@@ -102,14 +110,18 @@ export function targetsIn(file: Facts, { added, removed }: ChangedLines): Target
       Number(b.isNew) - Number(a.isNew) || a.rank - b.rank || b.edit.start - a.edit.start
     ).slice(0, MOST_EDITS);
     const { edit, rank } = best[0]!;
+    const functions = functionsAround(file, edit)
+      .filter((node) => best.every((each) => holds(node, each.edit)));
+    let stop: Target["stop"];
     return {
       file,
       line,
       edits: best.map(({ edit }) => edit),
       rank,
-      scope: functionsAround(file, edit)[0] ?? { start: 0, end: file.text.length },
+      scope: functions[0] ?? { start: 0, end: file.text.length },
+      names: functions.map((node) => source.nameOf(node)).filter(Boolean),
       get stop() {
-        return stopFor(file, statements, edit);
+        return stop ??= stopFor(file, statements, edit);
       },
     };
   });

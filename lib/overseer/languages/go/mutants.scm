@@ -4,6 +4,8 @@
 (binary_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (assignment_statement left: (_) @left operator: _ @operator right: (_) @right) @operation
 (call_expression (selector_expression field: (_) @name) (argument_list . (_) @kept)) @call
+(binary_expression (interpreted_string_literal) @literal)
+(argument_list [(interpreted_string_literal) (true) (false)] @literal)
 
 ((statement_list [(expression_statement (call_expression)) (assignment_statement) (inc_statement)
   (dec_statement) (defer_statement)] @droppable) (#set! nothing ""))

@@ -6,6 +6,8 @@
 (assignment_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (method_invocation object: (_) @kept name: (_) @name (#not-eq? @kept "Math")) @call
 (method_invocation object: (_) @owner name: (_) @name (argument_list . (_) @kept) (#eq? @owner "Math")) @call
+(binary_expression (string_literal) @literal)
+(argument_list [(string_literal) (true) (false)] @literal)
 
 (expression_statement [(method_invocation) (assignment_expression) (update_expression)]) @droppable
 (if_statement consequence: [(return_statement) (throw_statement) (break_statement) (continue_statement)] @droppable)

@@ -6,6 +6,8 @@
 (binary_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (augmented_assignment_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (function_call_expression function: (name) @name (arguments . (argument) @kept .)) @call
+(binary_expression [(string) (encapsed_string)] @literal)
+(argument [(string) (encapsed_string) (boolean)] @literal)
 
 (expression_statement [(function_call_expression) (member_call_expression) (scoped_call_expression)
   (augmented_assignment_expression) (update_expression) (throw_expression)

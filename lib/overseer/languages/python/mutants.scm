@@ -6,11 +6,15 @@
 ((while_statement condition: (_) @loop) (#set! not "not "))
 ((boolean_operator left: (_) @left operator: _ @operator right: (_) @right) @operation
   (#set! true "True") (#set! false "False"))
-(comparison_operator (_) @left . operators: _ @operator . (_) @right) @operation
+((comparison_operator (_) @left . operators: _ @operator . (_) @right) @operation
+  (#set! true "True") (#set! false "False"))
 (binary_operator left: (_) @left operator: _ @operator right: (_) @right) @operation
 (augmented_assignment left: (_) @left operator: _ @operator right: (_) @right) @operation
 (call (attribute object: (_) @kept attribute: (_) @name) (#not-any-of? @kept "math" "np")) @call
 (call (identifier) @name (argument_list . (_) @kept)) @call
+(comparison_operator (string) @literal)
+(argument_list [(string) (true) (false)] @literal)
+(assignment right: [(true) (false)] @literal)
 
 ((expression_statement [(call) (await) (augmented_assignment)
   (assignment left: [(attribute) (subscript)] right: (_))]) @droppable (#set! nothing "pass"))

@@ -9,6 +9,8 @@
 (binary left: (_) @left operator: _ @operator right: (_) @right) @operation
 (operator_assignment left: (_) @left operator: _ @operator right: (_) @right) @operation
 (call receiver: (_) @kept method: (_) @name) @call
+(binary (string) @literal)
+(argument_list [(string) (true) (false)] @literal)
 
 ((body_statement [(call) (operator_assignment) (assignment left: (instance_variable))] @droppable)
   (#set! nothing "nil"))

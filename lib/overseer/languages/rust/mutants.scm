@@ -5,6 +5,8 @@
 (binary_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (compound_assignment_expr left: (_) @left operator: _ @operator right: (_) @right) @operation
 (call_expression (field_expression value: (_) @kept field: (_) @name)) @call
+(binary_expression (string_literal) @literal)
+(arguments [(string_literal) (boolean_literal)] @literal)
 
 (expression_statement [(call_expression) (try_expression) (await_expression)
   (assignment_expression) (compound_assignment_expr)] ";") @droppable

@@ -10,6 +10,9 @@ import type { Span } from "./lookup.ts";
  * | `loop` | | the condition of a loop |
  * | `operation` | `left`, `operator`, `right` | also `+=` and its kin |
  * | `call` | `name`, `kept`, perhaps `owner` | `kept` is the value that the call works on |
+ * | `literal` | | a string or a truth value that is an operand or an argument, or is assigned |
+ * | `pattern` | | the text of a regular expression |
+ * | `optional` | | the `?.` of a chain |
  * | `droppable` | | a statement that declares nothing |
  * | `returned` | `type`, if it is declared | what a function returns |
  * | `statement` | `block` | one that runs only after the statement above it has started |
@@ -17,6 +20,7 @@ import type { Span } from "./lookup.ts";
 export const CAPTURES = [
   ...["condition", "body", "loop", "operation", "left", "operator", "right", "call"] as const,
   ...["name", "kept", "owner", "droppable", "returned", "type", "statement", "block"] as const,
+  ...["literal", "pattern", "optional"] as const,
 ] as const;
 
 /** How new code is spelled, unless a pattern says otherwise with `(#set! true "True")`. */

@@ -1,6 +1,6 @@
 import type { Site } from "../../../languages/source/sites.ts";
 import type { Source } from "../../../languages/source/source.ts";
-import type { Edit } from "../operator.ts";
+import type { Edit } from "../edits.ts";
 
 /** Calls that give a value like the one they work on, so that the code runs without them. */
 const ADJUSTS = new RegExp(

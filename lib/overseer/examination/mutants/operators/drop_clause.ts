@@ -1,6 +1,6 @@
 import type { Site } from "../../../languages/source/sites.ts";
 import type { Source } from "../../../languages/source/source.ts";
-import type { Edit } from "../operator.ts";
+import type { Edit } from "../edits.ts";
 
 const AND = /^(?:&&|and)$/;
 const OR = /^(?:\|\||or)$/;
@@ -10,8 +10,8 @@ export function dropClause({ left, operator, right, spelling }: Site, source: So
   const written = source.textOf(operator);
   if (!AND.test(written) && !OR.test(written)) return [];
   const text = AND.test(written) ? spelling.true : spelling.false;
-  // A side that holds several clauses has sites of its own.
+  // A side that goes on with the same chain has sites of its own.
   return [right!, left!]
-    .filter((side) => !/&&|\|\||\b(?:and|or)\b/.test(source.codeOf(side)))
+    .filter((side) => !source.codeOf(side).split(/\s+/).includes(written))
     .map((side) => ({ ...side, text }));
 }

@@ -1,6 +1,6 @@
 import type { Site } from "../../../languages/source/sites.ts";
 import type { Source } from "../../../languages/source/source.ts";
-import type { Edit } from "../operator.ts";
+import type { Edit } from "../edits.ts";
 
 /** A call, an assignment or an early exit is left out. */
 export function dropStatement({ droppable, spelling }: Site, source: Source): Edit[] {

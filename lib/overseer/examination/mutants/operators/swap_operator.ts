@@ -1,6 +1,6 @@
 import type { Site } from "../../../languages/source/sites.ts";
 import type { Source } from "../../../languages/source/source.ts";
-import type { Edit } from "../operator.ts";
+import type { Edit } from "../edits.ts";
 
 const PAIRS = [["+", "-"], ["*", "/"], ["+=", "-="], ["*=", "/="], ["==", "!="], ["===", "!=="]];
 const SWAPPED = new Map(PAIRS.flatMap(([one, other]) => [[one, other], [other, one]]));

@@ -1,0 +1,139 @@
+// Tries many mutants in one run, under runners whose start-up costs more than most of their tests.
+import { posix } from "node:path";
+import { languageOf } from "../../../languages/list.ts";
+import { GROUP_SEPARATOR, type TestResult } from "../../../runners/results.ts";
+import type { Version } from "../../version.ts";
+import type { MutantRunner, Reaction } from "../mutant_runner.ts";
+import type { Mutant } from "../targets.ts";
+import repeat from "./repeat.cjs" with { type: "text" };
+import { copiedFor, switched } from "./switched.ts";
+
+/** How each runner is imported, and how it loads a file afresh. */
+const LOADERS: Record<string, (file: string) => [string, string]> = {
+  vitest: (file) => [
+    'import * as runner from "vitest";',
+    `() => { runner.vi.resetModules(); return import(${file}); }`,
+  ],
+  jest: (file) => [
+    'const runner = require("@jest/globals");',
+    `() => { runner.jest.resetModules(); require(${file}); }`,
+  ],
+};
+/** Two runs with nothing broken come first. They show that the tests can be repeated. */
+const CONTROLS = [-1, -2];
+const LATE = "no time is left for this mutant";
+/** A batch that runs out of time with fewer results is no quicker than single runs. */
+const FEWEST_RESULTS = 10;
+/** A stored snapshot goes by its test's name, which a batch changes. */
+const STORES_SNAPSHOT = /(?:toMatch|Matching)Snapshot\(/;
+
+/** Keeps the type checks and the linter of the verify command away from written code. */
+function unchecked(text: string): string {
+  return text.replace(/^\uFEFF?(?:#!.*\n)?/, "$&// @ts-nocheck\n/* eslint-disable */\n");
+}
+
+function isScript(path: string): boolean {
+  return languageOf(path)?.name === "JavaScript";
+}
+
+function reactionOf(tests: readonly TestResult[], usualPasses: number): Reaction | undefined {
+  const failed = tests.find(({ outcome, message }) =>
+    outcome === "failed" && !message?.includes(LATE)
+  );
+  if (failed) return { outcome: "noticed", by: failed.file };
+  return passesIn(tests) >= usualPasses ? { outcome: "survived" } : undefined;
+}
+
+function passesIn(tests: readonly TestResult[]): number {
+  return tests.filter(({ outcome }) => outcome === "passed").length;
+}
+
+export class Batch {
+  readonly #now: Version;
+  readonly #files = new Set<string>();
+  /** Undefined once batches have shown to be of no use here. */
+  #loader: typeof LOADERS[string] | undefined;
+
+  constructor(now: Version, runners: readonly string[], files: readonly string[]) {
+    this.#now = now;
+    this.#loader = runners.map((name) => LOADERS[name]).find(Boolean);
+    for (const file of files) this.add(file);
+  }
+
+  /** Adds a test file to later batches. False if it is there already, or cannot be repeated. */
+  add(path: string): boolean {
+    const text = this.#now.text(path);
+    if (!this.#loader || !text || !isScript(path) || this.#files.has(path)) return false;
+    if (STORES_SNAPSHOT.test(text) || this.#now.facts(path)?.isProduct) return false;
+    this.#files.add(path);
+    return true;
+  }
+
+  takes({ target: { file }, edit }: Mutant): boolean {
+    return Boolean(
+      this.#loader && this.#files.size > 0 && isScript(file.path) && copiedFor(file, edit),
+    );
+  }
+
+  /** What the test files make of each mutant. It leaves out those of which it learned nothing. */
+  async try(runner: MutantRunner, mutants: readonly Mutant[]): Promise<Map<Mutant, Reaction>> {
+    const run = await runner.batch([...this.#files], (ms) => this.#filesFor(mutants, ms));
+    const groups = new Map<string, TestResult[]>();
+    for (const test of run.tests.values()) {
+      const group = test.name.split(GROUP_SEPARATOR, 1)[0]!;
+      if (!groups.has(group)) groups.set(group, []);
+      groups.get(group)!.push(test);
+    }
+    const testsOf = (group: string) => groups.get(group) ?? [];
+    const passes = passesIn(testsOf(`mutant ${CONTROLS[0]}`));
+    const isSound = passes > 0 && run.unloaded.length === 0 &&
+      CONTROLS.map((id) => testsOf(`mutant ${id}`))
+        .every((tests) => passesIn(tests) === passes && tests.every((t) => t.outcome !== "failed"));
+
+    const reactions = new Map<Mutant, Reaction>();
+    for (const [id, mutant] of isSound ? mutants.entries() : []) {
+      const reaction: Reaction | undefined = mutant.edit === mutant.target.stop
+        ? { outcome: passesIn(testsOf(`probe ${id}`)) > 0 ? "noticed" : "survived" }
+        : reactionOf(testsOf(`mutant ${id}`), passes);
+      if (reaction) reactions.set(mutant, reaction);
+    }
+    const probes = mutants.filter(({ edit, target }) => edit === target.stop).length;
+    if (reactions.size < Math.min(mutants.length, probes + FEWEST_RESULTS)) {
+      this.#loader = undefined;
+    }
+    return reactions;
+  }
+
+  /** The switched code, each test file under a new name, and `repeat.cjs` in its place. */
+  #filesFor(all: readonly Mutant[], ms: number): Map<string, string> {
+    const numbered = all.map((mutant, id) => ({ ...mutant, id }));
+    const probes = numbered.filter(({ edit, target }) => edit === target.stop);
+    const mutants = numbered.filter(({ edit, target }) => edit !== target.stop);
+    const files = new Map<string, string>();
+    for (const file of new Set(all.map(({ target }) => target.file))) {
+      const own = (some: typeof numbered) =>
+        new Map(
+          some.filter(({ target }) => target.file === file).map(({ id, edit }) => [id, edit]),
+        );
+      files.set(file.path, unchecked(switched(file, own(mutants), own(probes))));
+    }
+
+    const plan = JSON.stringify({
+      controls: CONTROLS,
+      mutants: mutants.map(({ id }) => id),
+      probes: probes.map(({ id }) => id),
+      ms,
+      late: LATE,
+    });
+    for (const path of this.#files) {
+      const text = this.#now.text(path)!;
+      const moved = path.replace(/\.\w+$/, ".repeated$&");
+      const [head, load] = this.#loader!(JSON.stringify(`./${posix.basename(moved)}`));
+      const settings = text.match(/@(?:vitest|jest)-environment.*?(?=\*\/|$)/gm) ?? [];
+      const call = `${repeat.trimEnd().slice(0, -1)}(runner, ${load}, ${plan});`;
+      files.set(moved, text);
+      files.set(path, `/**\n${settings.join("\n")}\n*/\n${unchecked(`${head}\n${call}\n`)}`);
+    }
+    return files;
+  }
+}
