@@ -19,8 +19,9 @@ const LOADERS: Record<string, (file: string) => [string, string]> = {
     `() => { runner.jest.resetModules(); require(${file}); }`,
   ],
 };
-/** Two runs with nothing broken come first. They show that the tests can be repeated. */
+/** Nothing is broken in these. The second shows that the tests which reach a mutant can be repeated. */
 const CONTROLS = [-1, -2];
+const END = /^mutant \S+ > ends$/;
 const LATE = "no time is left for this mutant";
 /** A batch that runs out of time with fewer results is no quicker than single runs. */
 const FEWEST_RESULTS = 10;
@@ -36,16 +37,14 @@ function isScript(path: string): boolean {
   return languageOf(path)?.name === "JavaScript";
 }
 
-function reactionOf(tests: readonly TestResult[], usualPasses: number): Reaction | undefined {
+/** The tests of one mutant end with one that passes if all before it had their turn. */
+function reactionOf(tests: readonly TestResult[], files: number): Reaction | undefined {
   const failed = tests.find(({ outcome, message }) =>
     outcome === "failed" && !message?.includes(LATE)
   );
   if (failed) return { outcome: "noticed", by: failed.file };
-  return passesIn(tests) >= usualPasses ? { outcome: "survived" } : undefined;
-}
-
-function passesIn(tests: readonly TestResult[]): number {
-  return tests.filter(({ outcome }) => outcome === "passed").length;
+  const ends = tests.filter(({ name, outcome }) => END.test(name) && outcome === "passed");
+  return ends.length >= files ? { outcome: "survived" } : undefined;
 }
 
 export class Batch {
@@ -85,16 +84,16 @@ export class Batch {
       groups.get(group)!.push(test);
     }
     const testsOf = (group: string) => groups.get(group) ?? [];
-    const passes = passesIn(testsOf(`mutant ${CONTROLS[0]}`));
-    const isSound = passes > 0 && run.unloaded.length === 0 &&
-      CONTROLS.map((id) => testsOf(`mutant ${id}`))
-        .every((tests) => passesIn(tests) === passes && tests.every((t) => t.outcome !== "failed"));
+    const reactionTo = (id: number) => reactionOf(testsOf(`mutant ${id}`), this.#files.size);
+    const isSound = CONTROLS.every((id) => reactionTo(id)?.outcome === "survived");
+    const isReached = (id: number) =>
+      testsOf(`probe ${id}`).some(({ outcome }) => outcome === "passed");
 
     const reactions = new Map<Mutant, Reaction>();
     for (const [id, mutant] of isSound ? mutants.entries() : []) {
       const reaction: Reaction | undefined = mutant.edit === mutant.target.stop
-        ? { outcome: passesIn(testsOf(`probe ${id}`)) > 0 ? "noticed" : "survived" }
-        : reactionOf(testsOf(`mutant ${id}`), passes);
+        ? { outcome: isReached(id) ? "noticed" : "survived" }
+        : reactionTo(id);
       if (reaction) reactions.set(mutant, reaction);
     }
     const probes = mutants.filter(({ edit, target }) => edit === target.stop).length;

@@ -40,7 +40,7 @@ export function switched(
     const isBlock = source.all("block", span)[0]?.start === span.start;
     const copies = [...mutants].filter(([, edit]) => copiedFor(file, edit) === span)
       .map(([id, edit]) => {
-        const [isOn, copy] = [`${STATE}.mutant === ${id}`, applied(text, [...turns, edit], span)];
+        const [isOn, copy] = [`${STATE}.isOn(${id})`, applied(text, [...turns, edit], span)];
         return isBlock ? `if (${isOn}) ${copy} else ` : `${isOn} ? (${copy}) : `;
       }).join("\n");
     const unbroken = applied(text, edits, span);
