@@ -58,10 +58,15 @@ export function text({ blank = false } = {}): z.ZodType<string> {
   );
 }
 
+/** A typed word in lower case. NFKC turns a Chinese input method's letters into ordinary ones. */
+export function plainWord(typed: string): string {
+  return typed.normalize("NFKC").trim().toLowerCase();
+}
+
 /** `true` or `false`, also spelled as yes and no in English or Chinese, in any case. */
 export function flag(): z.ZodType<boolean> {
   function read(value: unknown): unknown {
-    const word = typeof value === "string" ? value.trim().toLowerCase() : "";
+    const word = typeof value === "string" ? plainWord(value) : "";
     if (YES.includes(word)) return true;
     return NO.includes(word) ? false : value;
   }
@@ -76,8 +81,7 @@ export function number(
   const what = `a ${whole ? "whole " : ""}number ${range}`;
   const error = { error: ({ input }: { input?: unknown }) => wanted(what, input) };
   function read(value: unknown): unknown {
-    // NFKC turns the digits of a Chinese input method into ordinary ones.
-    const digits = typeof value === "string" ? value.normalize("NFKC").trim() : "";
+    const digits = typeof value === "string" ? plainWord(value) : "";
     return DECIMAL.test(digits) ? Number(digits) : value;
   }
   const fits = (n: number): boolean => n >= min && n <= max && (!whole || Number.isInteger(n));
@@ -87,7 +91,7 @@ export function number(
 /** One of these lower-case words, in any case. */
 export function choice<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
   return z.preprocess(
-    (value) => typeof value === "string" ? value.trim().toLowerCase() : value,
+    (value) => typeof value === "string" ? plainWord(value) : value,
     z.enum(words),
   );
 }

@@ -1,6 +1,6 @@
 // The two kinds of value that only the project file has.
 import * as z from "../../base/zod.ts";
-import { list, text } from "../../base/user_files/fields.ts";
+import { list, plainWord, text } from "../../base/user_files/fields.ts";
 
 /** A comma that parts two patterns. One inside braces, as in `*.{js,ts}`, belongs to its pattern. */
 const BETWEEN_PATTERNS = /[,，、](?![^{}]{0,200}\})/;
@@ -10,7 +10,7 @@ export function command(): z.ZodType<string> {
   // The shell would take such a space for part of a word, and blame the change for the failure.
   const hasPlainSpaces = (typed: string): boolean => !/[\u00a0\u3000]/.test(typed);
   return text().refine(hasPlainSpaces, "has a no-break or full-width space: retype it")
-    .transform((typed) => /^none$/i.test(typed) ? "none" : typed);
+    .transform((typed) => plainWord(typed) === "none" ? "none" : typed);
 }
 
 /** A list of path patterns, which may also be typed on one line with commas. */

@@ -7,6 +7,7 @@ import {
   flag,
   list,
   number,
+  plainWord,
   readFields,
   text,
 } from "../../base/user_files/fields.ts";
@@ -80,11 +81,11 @@ export interface ProjectPlace {
 
 /** The list of agents refuses a name that it does not know, when that agent is first needed. */
 function agentName(): z.ZodType<string> {
-  return text().transform((name) => name.toLowerCase());
+  return text().transform(plainWord);
 }
 
 function profileId(): z.ZodType<string> {
-  return text().transform((id) => id.toLowerCase())
+  return text().transform(plainWord)
     .refine(isId, `must be "${NONE}" or a Profile's id, of ${ID_FORM}`);
 }
 

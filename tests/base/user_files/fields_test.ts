@@ -16,11 +16,11 @@ const value = (typed, schema) => read(`key: ${typed}`, { key: schema }).key;
 
 Deno.test("values load as meant, however they are spelled", () => {
   const cases = [
-    [flag(), ["yes", "On", '"TRUE"', "true"], true],
+    [flag(), ["yes", "On", '"TRUE"', "true", "ｙｅｓ"], true],
     [flag(), ["no", "OFF", '" false "'], false],
     [number({ min: 0 }), ['"0.5"', ".5", "' .50 '", "5e-1"], 0.5],
     [number({ min: 0, whole: true }), ["010", "10.0", '"+10"'], 10],
-    [choice(["low", "off"]), ["OFF", '" Off"', "off"], "off"],
+    [choice(["low", "off"]), ["OFF", '" Off"', "off", "Ｏｆｆ"], "off"],
     [text(), ["42", '" 42 "'], "42"],
     [text(), ["0042"], "0042"],
     [text({ blank: true }), ['" "'], ""],

@@ -35,6 +35,10 @@ Deno.test("a project file means the same however it is typed", () => {
     "tests: spec/**, *.{a,b}\nworker: Claude\nmodel:";
   assert.deepEqual([keysOf(clean), keysOf(typed)], [keys, keys]);
   assert.deepEqual(keysOf("profile: Quality"), { profile: "quality" });
+  assert.deepEqual(
+    keysOf("verify: ｎｏｎｅ\nprofile: ｑｕａｌｉｔｙ\nobserver: Ｃｏｄｅｘ"),
+    { verify: "none", profile: "quality", observer: "codex" },
+  );
   assert.throws(() => keysOf("verify: npm\u00a0test"), /:1: "verify" has a no-break/);
   assert.deepEqual(keysOf("# nothing yet\n"), {});
 });
