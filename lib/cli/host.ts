@@ -101,3 +101,10 @@ export function yesOrNo(answer: string): boolean | undefined {
 export async function confirm(host: Host, question: string): Promise<boolean> {
   return yesOrNo(await ask(host, `${question} [y/N]`)) ?? false;
 }
+
+/** Throws `not_confirmed` unless a person says yes. `otherwise` says what then did not happen. */
+export async function requireYes(host: Host, question: string, otherwise: string): Promise<void> {
+  if (hasTerminal(host) && await confirm(host, question)) return;
+  const why = hasTerminal(host) ? "" : ": there is no terminal to confirm on, so pass --yes";
+  throw new CountersignError("cancelled", "not_confirmed", otherwise + why);
+}

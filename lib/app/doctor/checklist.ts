@@ -1,4 +1,5 @@
 import { CountersignError, type ErrorKind, messageOf } from "../../base/errors.ts";
+import type { Block } from "../../base/text/blocks.ts";
 
 /** One thing that was looked at. A `warning` stops no task. */
 export interface Check {
@@ -29,4 +30,12 @@ export class Checklist {
   warn(name: string, detail: string): void {
     this.checks.push({ name, status: "warning", detail });
   }
+}
+
+/** The checks as a table, with a row for each line of a detail. */
+export function checksTable(checks: readonly Check[]): Block {
+  const rows = checks.flatMap(({ name, status, detail }) =>
+    detail.split("\n").map((line) => [name, status, line])
+  );
+  return { columns: ["Check", "Result", "Detail"], rows };
 }

@@ -1,3 +1,4 @@
+import { checksTable } from "../../app/doctor/checklist.ts";
 import { diagnose, type Diagnosis } from "../../app/overseer_doctor.ts";
 import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
@@ -28,11 +29,8 @@ export async function runDoctor(
   const { checks, fault } = redactJson(found, redactor(secretsIn(host.env)));
   if (flags.json) showJson(host, { ok: !fault, checks });
   else {
-    const rows = checks.flatMap(({ name, status, detail }) =>
-      detail.split("\n").map((line) => [name, status, line])
-    );
     show(host, [
-      { columns: ["Check", "Result", "Detail"], rows },
+      checksTable(checks),
       fault
         ? { text: "Not ready: fix what failed.", tone: "bad" }
         : { text: "Ready. No prompt was sent, so no provider has tried a key yet.", tone: "good" },

@@ -1,6 +1,6 @@
 // The part of `overseer init` that sets a project up for one agent.
 import { AGENTS, hostsWithHooks } from "../../app/agents.ts";
-import type { Check } from "../../app/doctor/checklist.ts";
+import { type Check, checksTable } from "../../app/doctor/checklist.ts";
 import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import type { Block } from "../../base/text/blocks.ts";
 import { clip, oneLine } from "../../base/text/escape.ts";
@@ -62,9 +62,6 @@ export async function setUpAgent({ name }: Agent, cwd: string, host: Host): Prom
 
 /** The hooks, the doctor's checks and the next step. */
 export function describeSetup(agent: Agent, { hooks, doctor }: AgentSetup, host: Host): Block[] {
-  const rows = doctor.checks.flatMap(({ name, status, detail }) =>
-    detail.split("\n").map((line) => [name, status, line])
-  );
   const installed: Block[] = hooks
     ? [
       { text: `The hooks for ${agent.host?.title} are in ${shortPath(hooks.file, host)}.` },
@@ -75,7 +72,7 @@ export function describeSetup(agent: Agent, { hooks, doctor }: AgentSetup, host:
     [agent.host?.nextStep ?? 'Make a change, then run "overseer review".'];
   return [
     ...installed,
-    { columns: ["Check", "Result", "Detail"], rows },
+    checksTable(doctor.checks),
     doctor.ok
       ? { text: "Ready.", tone: "good" }
       : { text: 'Not ready yet: fix what failed, then run "overseer doctor".', tone: "warning" },

@@ -1,10 +1,9 @@
-import { CountersignError } from "../../base/errors.ts";
 import { redactJson, redactor, secretsIn } from "../../base/redact.ts";
 import { planPrune, type Pruning } from "../../overseer/session/prune/prune.ts";
 import type { Block } from "../../base/text/blocks.ts";
 import { counted } from "../../base/text/counted.ts";
 import { type Command, command, EXIT, JSON_OPTION, usageError } from "../command.ts";
-import { confirm, discardTypedAhead, hasTerminal, type Host, show, showJson } from "../host.ts";
+import { discardTypedAhead, requireYes, show, showJson } from "../host.ts";
 
 const DEFAULT_DAYS = 30;
 const MOST_ROWS = 20;
@@ -84,13 +83,6 @@ function outcomeBlocks(items: readonly Pruning[], planned: readonly Pruning[]): 
   ];
 }
 
-async function requireYes(host: Host): Promise<void> {
-  await discardTypedAhead(host);
-  if (hasTerminal(host) && await confirm(host, "\nRemove them?")) return;
-  const why = hasTerminal(host) ? "" : ": there is no terminal to confirm on, so pass --yes";
-  throw new CountersignError("cancelled", "not_confirmed", `nothing was removed${why}`);
-}
-
 /** `overseer prune`. */
 export const prune: Command = command({
   args: ["[ID...]"],
@@ -121,7 +113,10 @@ export const prune: Command = command({
       ? "Nothing to remove."
       : `Nothing to remove: nothing is older than ${counted(olderThanDays, "day")}.`;
     if (asks || !flags.json) show(host, planBlocks(masked(plan.items), nothing), screen);
-    if (asks) await requireYes(host);
+    if (asks) {
+      await discardTypedAhead(host);
+      await requireYes(host, "\nRemove them?", "nothing was removed");
+    }
 
     const items = masked(removes ? await plan.carryOut() : plan.items);
     if (flags.json) showJson(host, { items, removed_bytes: bytesOf(having(items, "removed")) });

@@ -1,11 +1,10 @@
 import { roleGate } from "../../app/role_change.ts";
-import { CountersignError } from "../../base/errors.ts";
 import { oneLine, printable } from "../../base/text/escape.ts";
 import { redactor, secretsIn } from "../../base/redact.ts";
 import { readProposal } from "../../overseer/role_gate/proposal.ts";
 import { outcomeBlocks, roleDiff } from "../../overseer/role_gate/text.ts";
 import { type Command, command, EXIT, JSON_OPTION } from "../command.ts";
-import { confirm, hasTerminal, type Host, show, showJson } from "../host.ts";
+import { requireYes, show, showJson } from "../host.ts";
 import { shortPath } from "./folder_option.ts";
 import { DRAFT_OPTIONS, proposingOf } from "./role_options.ts";
 
@@ -16,12 +15,6 @@ const NEXT = {
   global: "Tasks that start from now on use it.",
   project: 'Commit it: "overseer review" and worktrees read Roles from a commit.',
 };
-
-async function requireYes(host: Host, question: string): Promise<void> {
-  if (hasTerminal(host) && await confirm(host, question)) return;
-  const why = hasTerminal(host) ? "" : ": there is no terminal to confirm on, so pass --yes";
-  throw new CountersignError("cancelled", "not_confirmed", `not published${why}`);
-}
 
 /** `overseer publish`. */
 export const publish: Command = command({
@@ -50,7 +43,8 @@ export const publish: Command = command({
     screen.write(`--- ${inForce ? name : "/dev/null"}\n+++ ${name}\n${printable(diff)}\n`);
     const scope = source === "global" ? [{ text: GLOBAL, tone: "warning" } as const] : [];
     show(host, [...outcomeBlocks(pass.outcome), ...scope], screen);
-    if (!flags.yes) await requireYes(host, `\n${inForce ? "Replace" : "Create"} ${name}?`);
+    const question = `\n${inForce ? "Replace" : "Create"} ${name}?`;
+    if (!flags.yes) await requireYes(host, question, "not published");
 
     await gate.publish(await readProposal(proposing), pass);
     const { action } = pass.outcome;
