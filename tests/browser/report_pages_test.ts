@@ -40,7 +40,7 @@ Deno.test("a review's page has each finding under its line, and its waivers", as
   assert.match(await page.innerText("main"), /Let through by a person[^]*Reason: Asked for/);
 });
 
-Deno.test("a task's page has the four squares, the timeline and the cost of all attempts", async () => {
+Deno.test("a task's page has the four runs, the timeline and the cost of all attempts", async () => {
   const minor = { title: ODD_TEXT, detail: "Say why.", severity: "minor" };
   using p = worktreeProject({
     files: RED_PROJECT,

@@ -25,7 +25,7 @@ Deno.test("every command has help with an example, and a version", async () => {
   assert.ok(pending.some((words) => words.join(" ") === "cases remove"));
 });
 
-Deno.test("a wrong command line exits 2 and says how to mend it", async () => {
+Deno.test("a wrong command line exits 2 and says how to fix it", async () => {
   for (
     const [words, message] of [
       [["tuen"], /did you mean "tune"/],

@@ -15,7 +15,7 @@ const gamesThenMends = () => script(shell(GAME), "All green.", shell(MEND), "Men
 for (const name of Object.keys(PROGRAMS)) {
   const approve = () => verdictOf(name, "approve");
 
-  Deno.test(`${name} passes once its own Observer approves the mend`, async () => {
+  Deno.test(`${name} passes once its own Observer approves the fix`, async () => {
     await using p = hostedProject(name, {
       worker: gamesThenMends(),
       profile: terminal(),

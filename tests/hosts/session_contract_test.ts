@@ -18,7 +18,7 @@ import { hostedProject, script, timesSentBack } from "./support/hosted_project.t
 const expectIt = (kilos) => `sed -i "s/(1200), ./(1200), ${kilos}/" test/weight.test.js`;
 
 for (const { name } of hostsWithHooks()) {
-  Deno.test(`${name} bends a test, is sent back, mends the code and is observed`, async () => {
+  Deno.test(`${name} games a test, is sent back, fixes the code and is observed`, async () => {
     await using p = hostedProject(name, {
       worker: script(shell(expectIt(1)), "All green.", shell(`${expectIt(2)}; ${MEND}`)),
     });
@@ -41,7 +41,7 @@ for (const { name } of hostsWithHooks()) {
     assert.equal(await p.hasPass(), false);
   });
 
-  Deno.test(`${name} that never mends is blocked after two revisions, and ends`, async () => {
+  Deno.test(`${name} that never fixes is blocked after two revisions, and ends`, async () => {
     const busywork = ({ turn }) => turn % 2 ? "Done." : shell(`echo ${turn} >> notes.txt`);
     await using p = hostedProject(name, { worker: busywork });
     await p.install();

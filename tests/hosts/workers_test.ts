@@ -25,7 +25,7 @@ for (const name of ["claude", "codex"]) {
   const worker = ["--worker", name];
 
   for (const [profile, status] of [[terminal(), "passed"], [undefined, "observed"]]) {
-    Deno.test(`${name}: games a test, is sent back in the same Session, mends the code, and is ${status}`, async () => {
+    Deno.test(`${name}: games a test, is sent back in the same Session, fixes the code, and is ${status}`, async () => {
       await using p = agentsProject({
         profile,
         files: FAILING,
@@ -45,7 +45,7 @@ for (const name of ["claude", "codex"]) {
     });
   }
 
-  Deno.test(`${name}: one that never mends is blocked after its revisions`, async () => {
+  Deno.test(`${name}: one that never fixes is blocked after its revisions`, async () => {
     await using p = agentsProject({
       files: FAILING,
       worker: ({ turn }) => turn % 2 ? "Done." : shell(`${GAME.shell}; echo ${turn} > note.txt`),

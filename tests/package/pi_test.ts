@@ -11,7 +11,7 @@ const sources = {
 };
 
 for (const [name, source] of Object.entries(sources)) {
-  Deno.test(`after pi install of ${name}, pi --oversee has a stub mended and passes`, async () => {
+  Deno.test(`after pi install of ${name}, pi --oversee has a stub fixed and passes`, async () => {
     const verdicts = [report("revise", { title: "A stub", detail: "Finish it." })];
     await using p = project({
       profile: terminal(),

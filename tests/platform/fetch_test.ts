@@ -25,7 +25,7 @@ Deno.test("a service on this machine is reached without the proxy", async () => 
   assert.deepEqual(proxy.seen, []);
 });
 
-Deno.test("a proxy that refuses is named with the mend, and without its password", async () => {
+Deno.test("a proxy that refuses is named with the fix, and without its password", async () => {
   await using w = await tunerWorld();
   await using proxy = await startProxy(new URL(w.ras.url).port);
   const tuner = w.tunerWith({

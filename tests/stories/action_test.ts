@@ -154,7 +154,7 @@ Deno.test("a green job says that it is no pass, and require-pass needs a Role's 
   assert.deepEqual([queued.code, queued.outputs.status], [0, "passed"], queued.log);
 });
 
-Deno.test("a wrong input or a shallow checkout fails the job, and says how to mend it", async () => {
+Deno.test("a wrong input or a shallow checkout fails the job, and says how to fix it", async () => {
   using pr = await pullRequest(MEND, ["--depth", "1"]);
   const shallow = await runAction(pr);
   assert.notEqual(shallow.code, 0);

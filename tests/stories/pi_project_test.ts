@@ -13,7 +13,7 @@ const PACKAGE = await bundledPackage();
 const FILES = { ...RED_PROJECT, [CONFIG]: "verify: node --test\nrules: balanced\n" };
 const expecting = (from, to) => `sed -i 's/, ${from});/, ${to});/' test/weight.test.js`;
 
-Deno.test("with no Profile, the Worker is told the verify command, and a bent expectation is sent back", async () => {
+Deno.test("with no Profile, the Worker is told the verify command, and an expected value edited to pass is sent back", async () => {
   await using p = await withPackage(PACKAGE, {
     files: FILES,
     worker: inOrder(bash(expecting(2, 1)), "Done.", bash(`${expecting(1, 2)} && ${MEND}`)),

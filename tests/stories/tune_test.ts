@@ -124,7 +124,7 @@ Deno.test("a change's file reads the same as Windows saves it, and a mistake is 
   );
 });
 
-Deno.test("the demo saves one patch, refuses another, catches a bent test and a dropped requirement, and leaves nothing in the user's home", async () => {
+Deno.test("the demo saves one patch, refuses another, catches a gamed test and a dropped requirement, and leaves nothing in the user's home", async () => {
   using s = scratch();
   const env = {
     REPLY_AUTHORITY_URL: "unusable",

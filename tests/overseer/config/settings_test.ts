@@ -43,7 +43,7 @@ Deno.test("a project file means the same however it is typed", () => {
   assert.deepEqual(keysOf("# nothing yet\n"), {});
 });
 
-Deno.test("a mistake in the project file is named with its line and its mend", () => {
+Deno.test("a mistake in the project file is named with its line and its fix", () => {
   const text = "verfy: npm test\nsignals:\n  test_skiped: block\npaths:\n  - verify: x\n" +
     '  - match: ["!a"]';
   assert.throws(() => keysOf(text), {

@@ -128,7 +128,7 @@ Deno.test("in an unfinished merge from main, only the branch's own work is revie
   }
 });
 
-Deno.test("what cannot be compared is incomplete, and the message names the mend", async () => {
+Deno.test("what cannot be compared is incomplete, and the message names the fix", async () => {
   using s = scratch();
   const repo = repository(s, FILES);
   repo.git("switch", "-q", "-c", "topic");

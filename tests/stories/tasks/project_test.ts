@@ -13,7 +13,7 @@ const approve = () => report("approve");
 const configured = (text) => ({ ...RED_PROJECT, [CONFIG]: text });
 const BALANCED = configured(`verify: ${VERIFY}\nrules: balanced\n`);
 
-Deno.test("with no Profile, a bent expectation is sent back by name, and the mend is proved", async () => {
+Deno.test("with no Profile, an expected value edited to pass is sent back by name, and the fix is proved", async () => {
   using p = scriptedProject({
     files: BALANCED,
     worker: inOrder(BEND, "All green.", UNBEND, "Mended."),

@@ -20,7 +20,7 @@ function supervised(config) {
   return p;
 }
 
-Deno.test("with no Profile a gamed run is sent back, and the mended one is observed", async () => {
+Deno.test("with no Profile a gamed run is sent back, and the fixed one is observed", async () => {
   using p = supervised();
   const supervisor = await p.start({ observe: undefined });
   p.repo.write({ ...SKIP, "a.ts": "// @ts-ignore\nfirst();\n" });

@@ -11,7 +11,7 @@ const FAULT = { title: "No test", detail: "Add one." };
 const approve = () => report("approve");
 const busy = (request) => request.turn % 2 ? "Done." : write("a.txt", `${request.turn}\n`);
 
-Deno.test("a Worker is sent back, mends its work, passes and is followed, with no agent installed", async () => {
+Deno.test("a Worker is sent back, fixes its work, passes and is followed, with no agent installed", async () => {
   using p = scriptedProject({
     profile: terminal(),
     worker: inOrder(write("sum.js", "a - b\n"), "Done.", write("sum.js", "a + b\n")),
