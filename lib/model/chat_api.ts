@@ -1,9 +1,8 @@
 // The chat completions API, as OpenAI and the many servers that copy it speak it.
-import { isObject, type JsonObject, stringOf } from "../base/json.ts";
+import { isObject, type JsonObject, objectOf, stringOf } from "../base/json.ts";
 import {
   type Completion,
   errorMessageIn,
-  objectOf,
   type SentCall,
   usageOf,
   type Wire,

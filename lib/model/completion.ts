@@ -1,5 +1,5 @@
 // What a server answered, in one form for both of the APIs that the client speaks.
-import { isObject, type JsonObject, stringOf } from "../base/json.ts";
+import { type JsonObject, objectOf, stringOf } from "../base/json.ts";
 import type { Dialect } from "./dialect.ts";
 import type { ResponseChunks } from "./events.ts";
 import type { ChatRequest, TokenUsage } from "./messages.ts";
@@ -31,11 +31,6 @@ export interface Wire {
   body(request: ChatRequest, dialect: Dialect): object;
   /** `shown` makes the server's own words safe to put in an error. */
   read(response: ResponseChunks, shown: (said: string) => string): Completion;
-}
-
-/** The value if it is an object, else an empty one. */
-export function objectOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 function numberOf(value: unknown): number {

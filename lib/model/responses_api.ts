@@ -1,6 +1,6 @@
 // OpenAI's Responses API, which its newer models need in order to think and call tools at once.
-import { isObject, type JsonObject, stringOf } from "../base/json.ts";
-import { type Completion, errorMessageIn, objectOf, usageOf, type Wire } from "./completion.ts";
+import { isObject, type JsonObject, objectOf, stringOf } from "../base/json.ts";
+import { type Completion, errorMessageIn, usageOf, type Wire } from "./completion.ts";
 import { ModelError } from "./failure.ts";
 import type { ChatMessage } from "./messages.ts";
 
