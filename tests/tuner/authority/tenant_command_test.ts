@@ -82,6 +82,15 @@ Deno.test("a new import keeps what no sheet gives, even from a file with a mista
   }
 });
 
+Deno.test("a mistake in its notes does not turn a disabled tenant on at a new import", async () => {
+  using s = scratch();
+  const old = "name: 旧名\nrecruiters: 赵敏\nstatus: disabled\nnotes: { a: [] }\n";
+  s.write({ "tenants/yujian.yaml": old });
+  const { stdout } = await operator(s, ENGLISH)("import", COFFEE, ...IDENTITY, "--force");
+  assert.match(stdout, /Carried over .*: status\./);
+  assert.equal((await loadTenant({ COUNTERSIGN_HOME: s.dir }, "yujian")).status, "disabled");
+});
+
 Deno.test("check names the line of a mistake in a tenant file, in the operator's language", async () => {
   using s = scratch();
   s.write({ "tenants/maple.yaml": "name: 枫叶\nrecruiters: 赵敏\nage: 很年轻\n" });

@@ -3,7 +3,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { CountersignError, messageOf } from "../../../base/errors.ts";
 import { datedId } from "../../../base/ids.ts";
-import type { JsonObject } from "../../../base/json.ts";
+import { objectOf } from "../../../base/json.ts";
 import { readUserFile } from "../../../base/user_files/text_file.ts";
 import { parse, stringify } from "../../../base/user_files/yaml.ts";
 import { withLock } from "../../../platform/lock.ts";
@@ -11,21 +11,30 @@ import { unlessMissing, writeWhole } from "../../../platform/whole_file.ts";
 import type { TenantWords } from "../../locales/tenant_words.ts";
 import { parseTenant, type Tenant } from "./tenant.ts";
 
-/** What a tenant's file says that no sheet can. A mistake in its other keys does not matter. */
-export async function writtenByHand(path: string): Promise<Partial<Tenant>> {
+/** One key of a tenant's file, read with no regard to mistakes in the others. */
+async function keyIn<Key extends keyof Tenant>(
+  path: string,
+  key: Key,
+): Promise<Tenant[Key] | undefined> {
   try {
-    const { status, notes, criteria } = parse(await readUserFile(path), path).attrs as JsonObject;
-    const alone = stringify({ name: "-", recruiters: "-", status, notes, criteria });
-    const read = parseTenant("", alone, path);
-    return {
-      ...read.status === "disabled" && { status: read.status },
-      ...read.notes.length > 0 && { notes: read.notes },
-      ...read.criteria.length > 0 && { criteria: read.criteria },
-    };
+    const typed = objectOf(parse(await readUserFile(path), path).attrs)[key];
+    return parseTenant("", stringify({ name: "-", recruiters: "-", [key]: typed }), path)[key];
   } catch {
-    // There is no file, or these keys cannot be read. They are then only in its copy.
-    return {};
+    // There is no file, or this key cannot be read. It is then only in the file's copy.
+    return undefined;
   }
+}
+
+/** What a tenant's file says that no sheet can. */
+export async function writtenByHand(path: string): Promise<Partial<Tenant>> {
+  const status = await keyIn(path, "status");
+  const notes = await keyIn(path, "notes");
+  const criteria = await keyIn(path, "criteria");
+  return {
+    ...status === "disabled" && { status },
+    ...notes?.length && { notes },
+    ...criteria?.length && { criteria },
+  };
 }
 
 /**
