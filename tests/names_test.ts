@@ -25,9 +25,11 @@ const EXCEPTIONS = [
   /overseer\/git\/(dependencies|hidden|secrets|source_files|working_tree)\./,
   /overseer\/(config\/command_lines|review\/conventions)\./,
   /overseer\/checks\/(watched\/(ci|collection|watch)|tests\/(helpers|mocks))\./,
-  /overseer\/examination\/(definitions|file_kinds|old_tests|split_files)\./,
+  /overseer\/examination\/(file_kinds|split_files)\./,
   // Interpreters and package managers, which many runners share.
   /overseer\/(verify\/(install|verify_files)|git\/scratch_checkout)\./,
+  // A batch of mutants is generated JavaScript, which calls its runner's own API.
+  /overseer\/examination\/mutants\/batch\//,
   // One agent reads another's settings, or is built on a language's runtime.
   /overseer\/agents\/(copilot\/setup|codex\/calls|pi\/(preflight|package\/session))\./,
 ];
