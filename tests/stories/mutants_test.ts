@@ -77,7 +77,7 @@ Deno.test("a Session reports a survivor, and sends the agent back only where it 
     repo.write({ "fee.js": fee("n >= 10") });
     const { sendBack, tell } = await host.stop();
     assert.equal(sendBack !== undefined, blocks);
-    assert.match(sendBack ?? tell, blocks ? SURVIVOR : /mutant_survived/);
+    assert.match(sendBack ?? tell, blocks ? /n > 10;` \(fee\.js:1\)/ : /mutant_survived/);
     await host.end();
     const [{ signals }] = await host.reports();
     const { line, effect } = signals.find(({ kind }) => kind === "mutant_survived");

@@ -81,6 +81,13 @@ export class MutantRunner {
     return this.#runner?.count ?? 0;
   }
 
+  /** Whether one more line's runs might leave no time for a run of the whole command. */
+  get isShortOfTime(): boolean {
+    const { deadline, verify } = this.#plan;
+    return deadline - performance.now() <
+      4 * Math.max(verify.record.durationMs, this.#soundMs ?? 0);
+  }
+
   /** Runs the likeliest tests on the code as it is, once. True if {@link near} can be used. */
   async start(): Promise<boolean> {
     if (this.#soundMs !== undefined) return this.#near !== undefined;

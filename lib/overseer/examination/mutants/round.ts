@@ -51,17 +51,19 @@ export class Round {
 
   /** Each pass gives a line one more run of its own, so that every line gets a first. */
   async tryAll(): Promise<void> {
-    for (let pass = 1; pass <= MOST_RUNS; pass++) {
+    for (let pass = 1; pass <= MOST_RUNS || this.tried.length < this.#targets.length; pass++) {
       await this.#tryBatches();
       for (const target of this.#targets) {
-        const edit = target.edits.slice(0, pass).find((edit) => this.#isNew(edit));
+        const edit = target.edits.slice(0, Math.min(pass, MOST_RUNS)).find((edit) =>
+          this.#isNew(edit)
+        );
         if (!edit || this.#finding(target) || this.#suspect(target)) continue;
-        await this.#tryAlone({ target, edit });
-        if (this.#waiting().length >= MOST_SUSPECTS) await this.#confirm(this.#waiting());
+        const isDue = this.#tools.runner.isShortOfTime || this.#waiting().length >= MOST_SUSPECTS;
+        if (isDue) await this.#confirm(this.#waiting());
+        if (!this.#finding(target)) await this.#tryAlone({ target, edit });
       }
       await this.#confirm(this.#waiting());
     }
-    while (this.#waiting().length > 0) await this.#confirm(this.#waiting());
   }
 
   #isNew(edit: Edit): boolean {
@@ -124,7 +126,8 @@ export class Round {
   async #tryBatches(): Promise<void> {
     const { batch, runner, say } = this.#tools;
     for (let mutants; (mutants = this.#nextBatch()).length > 0;) {
-      say(`trying ${mutants.length} mutants in one run`);
+      const lines = new Set(mutants.map(({ target }) => target));
+      say(`breaking ${counted(lines.size, "line")} in one run`);
       for (const [mutant, reaction] of await batch.try(runner, mutants)) {
         await this.#screened(mutant, reaction);
       }
