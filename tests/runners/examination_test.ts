@@ -104,6 +104,20 @@ for (const [runner, others] of [["unittest", {}], ["go", { "rows_test.go": SUBTE
   });
 }
 
+Deno.test("a snapshot that changes with the code takes no run twice", async () => {
+  using s = scratch();
+  const snapshot = (value) => ({ "test/a.snap": `${value}` });
+  const matching = check(
+    "rounds",
+    'equal(require("../kilos.js").kilos(1200), fs.readFileSync("test/a.snap", "utf8"));',
+  );
+  const files = { ...kilos("floor"), ...snapshot(1), "test/a.js": HEAD + matching };
+  const repo = repository(s, files);
+  repo.write({ ...kilos("ceil"), ...snapshot(2) });
+  const found = await examined(s, repo, "node --test test/a.js");
+  assert.deepEqual([found.kinds, found.runs], [["expectation_changed"], 4]);
+});
+
 Deno.test("a failure beside other runs stands only if it was expected, and is no timeout", async () => {
   using s = scratch();
   // The file stands for a machine that is too busy for the test.

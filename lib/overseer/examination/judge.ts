@@ -120,11 +120,14 @@ export function needsSecondRun(
   { comparison, signals }: Judgement,
   cleared: readonly Signal[],
 ): RunName[] {
-  const { old_tests, change, diffSignals } = comparison;
+  const { old_tests, new_tests, change, diffSignals } = comparison;
   const doubted = signals.flatMap(({ kind }) => RESTS_ON[kind] ?? []);
   const staysUncleared = diffSignals.filter(isClearable).length > cleared.length;
-  const isUnedited = newlyFailing(comparison)
-    .some(([, { file }]) => file !== undefined && !change.tests.includes(file));
+  // An edit of its snapshot or helper accounts for it, if with that edit it fails on the old code.
+  const isUnedited = newlyFailing(comparison).some(([key, test]) =>
+    test.file !== undefined && !change.tests.includes(test.file) &&
+    new_tests?.outcomeOf(key, test) !== "failed"
+  );
   if (!old_tests.isGreen && (staysUncleared || isUnedited)) doubted.push("old_tests");
   return [...new Set(doubted)];
 }
