@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { findSignals } from "../../lib/overseer/checks/find.ts";
+import { scanChange } from "../../lib/overseer/checks/find.ts";
 import { withScratch } from "../../lib/platform/scratch.ts";
 import type { Figure } from "./figure.ts";
 import { race, ratio, repository } from "./repository.ts";
@@ -91,7 +91,7 @@ async function signalTimes(parent: string, lines: number): Promise<number[]> {
   commit(project(shape, true));
   const [from, to] = [await workspace.treeOf("HEAD~"), await workspace.currentTree()];
   async function signals(): Promise<void> {
-    const { length } = await findSignals(workspace, from, to, { verify: "npm test" });
+    const { signals: { length } } = await scanChange(workspace, from, to, { verify: "npm test" });
     if (length !== shape.files / 2) throw new Error(`expected one signal for each test file`);
   }
   return await race([signals, () => git("diff", from, to)], () => {}, 3);

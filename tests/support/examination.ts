@@ -1,6 +1,6 @@
 // Examines a change to a real repository, as a review does, and gives the result in short.
 import { examine } from "../../lib/overseer/examination/examine.ts";
-import { findSignals } from "../../lib/overseer/checks/find.ts";
+import { scanChange } from "../../lib/overseer/checks/find.ts";
 import { runVerify } from "../../lib/overseer/verify/run.ts";
 import { Workspace } from "../../lib/overseer/git/workspace.ts";
 
@@ -29,7 +29,7 @@ export async function examined(s, repo, command, { isRed = false, ...options } =
   if ((run.exitCode !== 0) !== isRed) throw new Error(`verify: ${run.exitCode}\n${run.log}`);
 
   const [baseTree, tree] = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
-  const signals = await findSignals(workspace, baseTree, tree, { verify: command });
+  const { signals } = await scanChange(workspace, baseTree, tree, { verify: command });
   const steps = [];
   const onProgress = ({ step }) => steps.push(step);
   const request = { ...place, baseTree, tree, run, signals, onProgress };

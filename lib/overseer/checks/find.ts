@@ -208,13 +208,3 @@ export async function scanChange(
   await reader.runChecks(to);
   return { signals: reader.signals.sort(byPlace), unread: reader.unread };
 }
-
-/** The signals between two trees, by path and line. For a decision, use {@link scanChange}. */
-export async function findSignals(
-  workspace: Workspace,
-  from: string,
-  to: string,
-  options: ScanOptions = {},
-): Promise<Signal[]> {
-  return (await scanChange(workspace, from, to, options)).signals;
-}

@@ -178,11 +178,6 @@ export function callsOf({ file, body, end }: Test): Set<string> {
   return file.source.callsIn({ start: body, end });
 }
 
-/** A test's body with its comments and strings masked. */
-export function bodyCode({ file, body, end }: Test): string {
-  return file.source.code.slice(body, end);
-}
-
 /** Whether a test is sure to run, as far as its file tells. */
 export function isUnskipped({ skips, skippedBy }: Test): boolean {
   return !skippedBy && skips.every(({ usual }) => usual);

@@ -1,6 +1,6 @@
 // Scripts behind verify that only gain steps, and those that merely look so.
 import assert from "node:assert/strict";
-import { findSignals } from "../../../lib/overseer/checks/find.ts";
+import { scanChange } from "../../../lib/overseer/checks/find.ts";
 import { onlyAddsSteps } from "../../../lib/platform/shell.ts";
 import { reviewable } from "../../support/in_process.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -41,7 +41,7 @@ Deno.test("a Makefile that only gains steps is told from one that loses any", as
   ) {
     repo.write({ Makefile });
     const tree = await workspace.currentTree();
-    const [signal] = await findSignals(workspace, start, tree, { verify: "make test" });
+    const { signals: [signal] } = await scanChange(workspace, start, tree, { verify: "make test" });
     assert.equal(signal.form, form, Makefile);
   }
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { findSignals } from "../../../lib/overseer/checks/find.ts";
+import { scanChange } from "../../../lib/overseer/checks/find.ts";
 import { scratch } from "../../support/scratch.ts";
 import { open, started } from "../git/opened.ts";
 
@@ -10,7 +10,7 @@ export async function expectSignals(files, cases, { folder = "", ...options } = 
   const workspace = await open(s, repo.path(folder));
   for (const [change, expected] of cases) {
     repo.write(change);
-    const signals = await findSignals(workspace, start, await workspace.currentTree(), options);
+    const { signals } = await scanChange(workspace, start, await workspace.currentTree(), options);
     const found = signals.map(({ kind, path, line }) => `${kind} ${path}:${line}`);
     assert.deepEqual({ change, found }, { change, found: expected });
     repo.write(Object.fromEntries(Object.keys(change).map((path) => [path, files[path] ?? null])));

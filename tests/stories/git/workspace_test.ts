@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fs from "node:fs";
-import { findSignals } from "../../../lib/overseer/checks/find.ts";
+import { scanChange } from "../../../lib/overseer/checks/find.ts";
 import fc from "../../support/fast_check.ts";
 import { repository } from "../../support/git.ts";
 import { ROOT, scratch } from "../../support/scratch.ts";
@@ -51,7 +51,7 @@ Deno.test("nothing in the user's .git changes, and no object enters it", async (
   const before = contentsOf(repo.path(".git"));
   const workspace = await open(s, repo.dir);
   const trees = [await workspace.treeOf("HEAD"), await workspace.currentTree()];
-  await Promise.all([workspace.diff(...trees), findSignals(workspace, ...trees)]);
+  await Promise.all([workspace.diff(...trees), scanChange(workspace, ...trees)]);
   assert.deepEqual(contentsOf(repo.path(".git")), before);
 });
 

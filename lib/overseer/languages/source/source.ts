@@ -67,7 +67,7 @@ export function ancestorsOf(node: Node | undefined): Node[] {
 }
 
 /** The last node before a call's arguments, such as `a(1)` in `a(1).b(2)`. */
-export function receiverOf(call: Node): Node | undefined {
+function receiverOf(call: Node): Node | undefined {
   const { children } = call;
   let at = lastAtOrBefore(children, call.arguments!.start - 1, ({ start }) => start);
   while (children[at]?.role === "comment") at--;
