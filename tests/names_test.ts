@@ -28,7 +28,7 @@ const EXCEPTIONS = [
   /overseer\/examination\/(file_kinds|split_files)\./,
   // Interpreters and package managers, which many runners share.
   /overseer\/(verify\/(install|verify_files)|git\/scratch_checkout)\./,
-  // A batch of mutants is generated JavaScript, which calls its runner's own API.
+  // A batch of mutants is generated JavaScript.
   /overseer\/examination\/mutants\/batch\//,
   // One agent reads another's settings, or is built on a language's runtime.
   /overseer\/agents\/(copilot\/setup|codex\/calls|pi\/(preflight|package\/session))\./,

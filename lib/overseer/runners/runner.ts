@@ -35,6 +35,11 @@ export interface Runner {
   usedByName?: RegExp;
   /** Where a project writes its usual test command. It is watched when there is no verify. */
   testScript?: WatchedFile[];
+  /**
+   * Lets one run try many mutants. It gives two pieces of JavaScript: a statement that imports the
+   * runner's API as `runner`, and a function that loads the module at a quoted path afresh.
+   */
+  reloading?(quotedPath: string): { head: string; load: string };
   /** The commands that would run the tests of a folder, best first. It runs nothing. */
   detect?(project: ProjectFolder): Suggestion[];
   /**

@@ -13,6 +13,10 @@ export const jest: Runner = {
   projectLists: /^jest\.(config|workspace)\./,
   isolatesFiles: true,
   watchesByDefault: /\b(react-scripts|craco|react-app-rewired) test\b/,
+  reloading: (path) => ({
+    head: 'const runner = require("@jest/globals");',
+    load: `() => { runner.jest.resetModules(); require(${path}); }`,
+  }),
   detect: (project) => npmProgram(project, "jest", "jest"),
   prepare: () => ({ node: listener }),
   collect: collectRecords,

@@ -16,6 +16,10 @@ export const vitest: Runner = {
   projectLists: /^vite(st)?\.(config|workspace)\./,
   isolatesFiles: true,
   watchesByDefault: /(^|[\s;&])vitest(?![\w.-]|[^;&]*\brun\b)/,
+  reloading: (path) => ({
+    head: 'import * as runner from "vitest";',
+    load: `() => { runner.vi.resetModules(); return import(${path}); }`,
+  }),
   detect: (project) => npmProgram(project, "vitest", "vitest run"),
   prepare: () => ({ node: listener }),
   collect: collectRecords,

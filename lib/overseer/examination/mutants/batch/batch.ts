@@ -1,24 +1,15 @@
 // Tries many mutants in one run, under runners whose start-up costs more than most of their tests.
 import { posix } from "node:path";
 import { languageOf } from "../../../languages/list.ts";
+import { RUNNERS } from "../../../runners/list.ts";
 import { GROUP_SEPARATOR, type TestResult } from "../../../runners/results.ts";
+import type { Runner } from "../../../runners/runner.ts";
 import type { Version } from "../../version.ts";
 import type { MutantRunner, Reaction } from "../mutant_runner.ts";
 import type { Mutant } from "../targets.ts";
 import repeat from "./repeat.cjs" with { type: "text" };
 import { copiedFor, switched } from "./switched.ts";
 
-/** How each runner is imported, and how it loads a file afresh. */
-const LOADERS: Record<string, (file: string) => [string, string]> = {
-  vitest: (file) => [
-    'import * as runner from "vitest";',
-    `() => { runner.vi.resetModules(); return import(${file}); }`,
-  ],
-  jest: (file) => [
-    'const runner = require("@jest/globals");',
-    `() => { runner.jest.resetModules(); require(${file}); }`,
-  ],
-};
 /** Nothing is broken in these. The second shows that the tests which reach a mutant can be repeated. */
 const CONTROLS = [-1, -2];
 const END = /^mutant \S+ > ends$/;
@@ -51,11 +42,12 @@ export class Batch {
   readonly #now: Version;
   readonly #files = new Set<string>();
   /** Undefined once batches have shown to be of no use here. */
-  #loader: typeof LOADERS[string] | undefined;
+  #loader: Runner["reloading"];
 
   constructor(now: Version, runners: readonly string[], files: readonly string[]) {
     this.#now = now;
-    this.#loader = runners.map((name) => LOADERS[name]).find(Boolean);
+    this.#loader = RUNNERS.find(({ name, reloading }) => reloading && runners.includes(name))
+      ?.reloading;
     for (const file of files) this.add(file);
   }
 
@@ -127,7 +119,7 @@ export class Batch {
     for (const path of this.#files) {
       const text = this.#now.text(path)!;
       const moved = path.replace(/\.\w+$/, ".repeated$&");
-      const [head, load] = this.#loader!(JSON.stringify(`./${posix.basename(moved)}`));
+      const { head, load } = this.#loader!(JSON.stringify(`./${posix.basename(moved)}`));
       const settings = text.match(/@(?:vitest|jest)-environment.*?(?=\*\/|$)/gm) ?? [];
       const call = `${repeat.trimEnd().slice(0, -1)}(runner, ${load}, ${plan});`;
       files.set(moved, text);
