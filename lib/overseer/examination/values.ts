@@ -1,7 +1,9 @@
 // Says in a few words what an edit did to a test.
+import { stripVTControlCharacters } from "node:util";
 import { clip, oneLine } from "../../base/text/escape.ts";
 
 const TOKEN = /"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_]+(?:\.\d+)?|\s+|[^]/gu;
+const COMMENT = /^(?:#\s|\/[/*]|\*\s)/;
 const VALUE_LENGTH = 70;
 const CONTEXT_LENGTH = 20;
 
@@ -16,7 +18,7 @@ function differing(before: string[], after: string[]): [string[], string[], numb
 }
 
 function shownValue(text: string): string {
-  return `\`${clip(oneLine(text), VALUE_LENGTH)}\``;
+  return `\`${clip(oneLine(stripVTControlCharacters(text)), VALUE_LENGTH)}\``;
 }
 
 /** Two long values, both cut so that the place where they differ shows. */
@@ -34,6 +36,19 @@ function isBalanced(text: string): boolean {
   return depth === 0;
 }
 
+/** The first of `lines` that `others` lacks. A comment is taken only if no code differs. */
+function firstOwn(lines: string[], others: string[]): string | undefined {
+  const shared = new Set(others);
+  const own = lines.filter((line) => line && !shared.has(line));
+  return own.find((line) => !COMMENT.test(line)) ?? own[0];
+}
+
+/** The lines from `first` on as one, less what a formatter adds when it wraps a call. */
+function unwrapped(lines: string[], first: string): string {
+  return lines.slice(lines.indexOf(first)).join("\n").replace(/(?<=[([])\n|,?\n(?=[)\]])/g, "")
+    .replaceAll("\n", " ");
+}
+
 /** An edit in words, and how many lines into the text it starts. */
 export interface Edit {
   words: string;
@@ -44,12 +59,14 @@ export interface Edit {
 export function describeEdit(before: string, after: string): Edit | undefined {
   const linesOf = (text: string) => text.split("\n").map((line) => line.trim());
   const [lost, gained, line] = differing(linesOf(before), linesOf(after));
-  const [lostSet, gainedSet] = [new Set(lost), new Set(gained)];
-  const was = lost.find((each) => each && !gainedSet.has(each));
-  const is = gained.find((each) => each && !lostSet.has(each));
+  let [was, is] = [firstOwn(lost, gained), firstOwn(gained, lost)];
   if (!was && !is) return undefined;
-  if (!is) return { words: `${shownValue(was!)} was taken out`, line };
-  if (!was) return { words: `${shownValue(is)} was put in`, line };
+  if (!is) return { words: `${shownValue(was!)} was removed`, line };
+  if (!was) return { words: `${shownValue(is)} was added`, line };
+  if (/[([]$/.test(was) !== /[([]$/.test(is)) {
+    const whole = [unwrapped(lost, was), unwrapped(gained, is)] as const;
+    if (whole[0] !== whole[1]) [was, is] = whole;
+  }
 
   const tokens = differing(was.match(TOKEN)!, is.match(TOKEN)!);
   const values = [tokens[0].join(""), tokens[1].join("")];
