@@ -78,6 +78,7 @@ Deno.test("a Session reports a survivor, and sends the agent back only where it 
     const { sendBack, tell } = await host.stop();
     assert.equal(sendBack !== undefined, blocks);
     assert.match(sendBack ?? tell, blocks ? /n > 10;` \(fee\.js:1\)/ : /mutant_survived/);
+    if (blocks) assert.match(sendBack, /This project does not accept these:\n- mutant_survived/);
     await host.end();
     const [{ signals }] = await host.reports();
     const { line, effect } = signals.find(({ kind }) => kind === "mutant_survived");

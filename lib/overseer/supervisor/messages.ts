@@ -1,5 +1,5 @@
 // All that a Worker is told by its Supervisor.
-import { classOf, fixesFor } from "../checks/list.ts";
+import { checkFor, classOf, fixesFor } from "../checks/list.ts";
 import type { Signal } from "../git/signal.ts";
 import { oneLine, printable } from "../../base/text/escape.ts";
 import { verifyOutcome } from "../observers/evidence.ts";
@@ -97,7 +97,8 @@ export function revisionFor(
   failsAnew: boolean,
 ): string {
   const oldFailures = signals.filter(isOldFailure);
-  const inChange = signals.filter((signal) => !isOldFailure(signal));
+  const byProject = signals.filter(({ kind }) => checkFor(kind)?.neverBlocks);
+  const inChange = signals.filter((signal) => !isOldFailure(signal) && !byProject.includes(signal));
   const unexplained = inChange.filter((signal) => classOf(signal) === "needs_reason");
   const faults = inChange.filter((signal) => !unexplained.includes(signal));
   const showsVerify = failsAnew || oldFailures.length > 0;
@@ -115,7 +116,8 @@ export function revisionFor(
       unexplained,
       UNLESS_ASKED,
     ),
-    ...inChange.length > 0 ? [USER_ASKED] : [],
+    ...signalLines("This project does not accept these:", byProject, "For each:"),
+    ...inChange.length + byProject.length > 0 ? [USER_ASKED] : [],
     ...findings.map(findingText),
     "Fix what your task allows, without weakening a test or a check. Then stop: the work is " +
     "verified and reviewed again.",
