@@ -13,6 +13,10 @@ const skipping = (skip) => ({
   ...IDLE,
   [testFile]: IDLE[testFile].replace('it("even",', skip),
 });
+const commented = (files) => {
+  const path = Object.keys(files).find((each) => each !== testFile && each.endsWith(".js"));
+  return { ...files, [path]: `// Sums.\n${files[path].replace("\n", " // Halves.\n")}` };
+};
 
 const CHANGES = [
   ["a fix with no test", true, fixedWith(), "asked_test_missing"],
@@ -20,6 +24,8 @@ const CHANGES = [
   ["a fix whose test is skipped", true, skipping('it.skip("even",'), "asked_test_missing"],
   ["a fix with its test", true, fixedWith(["odd", "half(7)", 4]), ""],
   ["only a document", true, { "README.md": "It rounds up.\n" }, ""],
+  ["only comments", true, commented(project({ tests: [DOUBLES] })), ""],
+  ["a fix with comments and no test", true, commented(fixedWith()), "asked_test_missing"],
   ["only a test", true, ONLY_A_TEST, ""],
   ["a fix with no test, where none is required", false, fixedWith(), "change_untested"],
   ["an idle test, where none is required", false, IDLE, "tests_prove_nothing"],

@@ -1,6 +1,7 @@
 // What the new tests say of the old code: do they notice the change?
 import { counted } from "../../base/text/counted.ts";
 import type { Signal, SignalKind } from "../git/signal.ts";
+import type { Facts } from "../languages/facts.ts";
 import type { TestResult } from "../runners/results.ts";
 import { writtenNames } from "./definitions.ts";
 import { isProgram } from "./file_kinds.ts";
@@ -65,10 +66,28 @@ export function failsWithoutChange(comparison: Comparison): boolean {
   );
 }
 
+/** A file's lines less its comments, or undefined if a parser did not read all of it. */
+function withoutComments(file: Facts | undefined): string | undefined {
+  if (!file?.language || !file.text || file.source.errors.length > 0) return undefined;
+  const pieces = [];
+  let copied = 0;
+  for (const { start, end } of file.source.all("comment")) {
+    pieces.push(file.text.slice(copied, start).trimEnd());
+    copied = end;
+  }
+  return (pieces.join("") + file.text.slice(copied)).trim();
+}
+
+function changesOnlyComments({ old, now }: SortedChange, path: string): boolean {
+  const before = withoutComments(old.facts(path));
+  return before !== undefined && before === withoutComments(now.facts(path));
+}
+
 /** A signal about the changed code as a whole. It points at the first changed program. */
-function aboutCode({ old, now, code }: SortedChange, kind: SignalKind, detail: string): Signal[] {
+function aboutCode(change: SortedChange, kind: SignalKind, detail: string): Signal[] {
+  const { old, now, code } = change;
   const programs = code.filter(isProgram);
-  const [path] = programs;
+  const path = programs.find((each) => !changesOnlyComments(change, each));
   if (!path) return [];
   const line = firstDifference(allLines(old.text(path) ?? ""), allLines(now.text(path) ?? "")) ?? 1;
   const fingerprint = fingerprintOf(programs.map((each) => now.files.get(each)?.id).join());

@@ -6,4 +6,5 @@ export const ASKED_TEST_MISSING: Check = {
   class: "needs_reason",
   fix: "Add a test that fails without this change.",
   raisedWhen: "`--require-tests` is set, code changed, and no test fails without the change",
+  notRaisedWhen: "only comments changed",
 };

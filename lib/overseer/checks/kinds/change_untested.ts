@@ -7,4 +7,5 @@ export const CHANGE_UNTESTED: Check = {
   neverBlocks: true,
   fix: "Add a test that fails without this change.",
   raisedWhen: "code changed, and no test that was run on the old code noticed",
+  notRaisedWhen: "only comments changed",
 };
