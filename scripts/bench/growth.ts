@@ -1,17 +1,18 @@
 // Whether the time of signals, diffs and quotes, and what a review keeps, follow the change's size.
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { withScratch } from "../../lib/platform/scratch.ts";
 import { diffHolds, locate } from "../../lib/overseer/observers/quotes.ts";
 import { Workspace } from "../../lib/overseer/git/workspace.ts";
 import type { Figure } from "./figure.ts";
-import { repeated, SCRAPS, seeded, signalsBetween, someScraps } from "./hostile.ts";
+import { SCRAPS, seeded, someScraps } from "./hostile.ts";
 import { race, ratio, repository } from "./repository.ts";
 
 /** Linear growth is 10, and quadratic growth is 100. */
 const LIMIT = 20;
-const USUAL_SIZE = 100_000;
 const RANDOM_TEXTS = 8;
 /** Many groups, and openings with no end, by the kind of file. */
 const HARD_TEXTS = [
@@ -26,25 +27,26 @@ async function growth(name: string, work: (times: number) => unknown): Promise<F
   return ratio(name, LIMIT, many!, few!);
 }
 
-function signalGrowth(kind: string, unit: string, label = ""): Promise<Figure> {
-  const name = `signals on 1 MB / 100 kB of ${label}${JSON.stringify(unit.slice(0, 24))}`;
-  // Each round's text ends otherwise, since a text that was parsed before is not parsed again.
-  let ending = "";
-  const text = (times: number) => repeated(unit, times * USUAL_SIZE) + (ending += " ");
-  return growth(name, (times) => signalsBetween(kind, "", text(times)));
-}
-
-async function worstRandomText(): Promise<Figure> {
+/** The parser is not ours, and is bounded by its deadline, so only our own reading is timed. */
+function signalGrowth(): Figure[] {
   const random = seeded(1);
-  const figures = [];
-  for (const kind of Object.keys(SCRAPS)) {
-    for (let text = 0; text < RANDOM_TEXTS; text++) {
-      figures.push(
-        await signalGrowth(kind, someScraps(kind, 4, random), `random ${kind}, worst: `),
-      );
-    }
-  }
-  return figures.reduce((worst, each) => each.value > worst.value ? each : worst);
+  const texts = Object.keys(SCRAPS).flatMap((kind) =>
+    Array.from({ length: RANDOM_TEXTS }, () => [kind, someScraps(kind, 4, random)] as const)
+  );
+  const script = fileURLToPath(new URL("hostile_times.ts", import.meta.url));
+  const all = [...HARD_TEXTS, ...texts];
+  const figures = all.flatMap(([kind, unit]) => {
+    const args = ["run", "-A", "--no-check", script, kind, unit];
+    const times = JSON.parse(execFileSync(Deno.execPath(), args, { encoding: "utf8" }));
+    const name = `signals on 300 kB / 30 kB, worst: ${kind} ${JSON.stringify(unit.slice(0, 24))}`;
+    return times ? [ratio(name, LIMIT, times[0], times[1])] : [];
+  });
+  return [figures.reduce((worst, each) => each.value > worst.value ? each : worst), {
+    name: "hostile texts on which the parser gives up",
+    value: all.length - figures.length,
+    limit: 8,
+    detail: `of ${all.length}`,
+  }];
 }
 
 function numbered(count: number, text: string): [string, string][] {
@@ -103,12 +105,9 @@ function bytesRatio(name: string, many: number, few: number): Figure {
 /** Each input at ten times its usual size, against the usual size. */
 export function measure(): Promise<Figure[]> {
   return withScratch("bench", async (parent) => {
-    const figures = [];
-    for (const [kind, unit] of HARD_TEXTS) figures.push(await signalGrowth(kind, unit));
     const large = randomBytes(15_000_000).toString("hex");
     return [
-      ...figures,
-      await worstRandomText(),
+      ...signalGrowth(),
       await patchGrowth(parent),
       await quoteGrowth(parent),
       bytesRatio(

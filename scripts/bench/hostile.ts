@@ -66,7 +66,7 @@ export const SCRAPS: Record<string, string[]> = {
   ],
 };
 
-const SOURCE_PATHS: Record<string, string[]> = {
+export const SOURCE_PATHS: Record<string, string[]> = {
   js: ["a.test.js", "a.js"],
   py: ["test_a.py", "a.py"],
   go: ["a_test.go", "a.go"],

@@ -10,7 +10,7 @@ import { gitRecords, type PrivateGit } from "../git/private_git.ts";
 import type { Workspace } from "../git/workspace.ts";
 import { type Facts, type FileChange, readFacts } from "../languages/facts.ts";
 import { languageOf } from "../languages/list.ts";
-import { MOST_SECONDS } from "../languages/source/parser.ts";
+import { whyAbandoned } from "../languages/source/parser.ts";
 import { isTestPath } from "../languages/test_paths.ts";
 import type { ParsedChange, TestFilter } from "./check.ts";
 import { CHECKS } from "./list.ts";
@@ -140,9 +140,7 @@ class ChangeReader implements Scan {
   #noteAbandoned({ before, after }: FileChange): boolean {
     const path = [after, before].find((file) => file?.isAbandoned)?.path;
     if (path === undefined) return false;
-    const reason =
-      `${oneLine(path)} could not be parsed in ${MOST_SECONDS} seconds, so its tests ` +
-      "and code were not read: fix its syntax, split it, or have git ignore it";
+    const reason = oneLine(`${path} could not be parsed, since ${whyAbandoned()}`);
     this.unread.push({ path, reason });
     return true;
   }

@@ -10,7 +10,7 @@ import { type Site, SPELLING } from "./sites.ts";
 import { type Node, type Part, type Role, ROLES, Source } from "./source.ts";
 
 /** Recovery from errors can take quadratic time, so the work on one file is bounded. */
-export const MOST_SECONDS = 20;
+const MOST_SECONDS = 20;
 /** How much text the kept parses may stand for. A review reads a blob in several of its steps. */
 const MOST_KEPT = 2_000_000;
 const IS_ROLE: ReadonlySet<string> = new Set(ROLES);
@@ -26,6 +26,8 @@ let library: Promise<typeof TreeSitter> | undefined;
 const grammars = new Map<string, () => Grammar>();
 const kept = new Map<string, Source>();
 let keptLength = 0;
+/** The file that used up the parser's 2 GiB. The library cannot be started again in this process. */
+let exhaustedBy: string | undefined;
 
 /** Where a grammar is. scripts/build.ts copies it beside the bundles, and rewrites `resolve`. */
 export async function grammarFile(name: string): Promise<URL> {
@@ -43,7 +45,7 @@ export async function runtimeFile(): Promise<URL> {
 
 async function loadLibrary(): Promise<typeof TreeSitter> {
   const treeSitter = await import("npm:web-tree-sitter@0.27.2");
-  await treeSitter.Parser.init({ wasmBinary: await readFile(await runtimeFile()) });
+  await treeSitter.Parser.init({ wasmBinary: await readFile(await runtimeFile()), printErr() {} });
   return treeSitter;
 }
 
@@ -55,7 +57,7 @@ function keyOf(language: Language, path: string): string {
 export async function loadGrammars(paths: Iterable<string>): Promise<void> {
   for (const path of paths) {
     const language = languageOf(path);
-    if (!language || grammars.has(keyOf(language, path))) continue;
+    if (!language || exhaustedBy || grammars.has(keyOf(language, path))) continue;
     const { Language, Parser, Query } = await (library ??= loadLibrary());
     const file = await grammarFile(language.grammars[extensionOf(path)]!);
     const loaded = await Language.load(await readFile(file));
@@ -100,6 +102,18 @@ function errorsIn(root: TreeSitter.Node): Span[] {
   return errors;
 }
 
+function abandoned(text: string): Source {
+  return Object.assign(new Source(text), { isAbandoned: true });
+}
+
+/** Why the parser gave up on a file, and what to do. */
+export function whyAbandoned(): string {
+  const fix = "fix its syntax, split it, or have git ignore it";
+  return exhaustedBy
+    ? `${exhaustedBy} used up the parser's memory: ${fix}, then start the review or the agent again`
+    : `it took over ${MOST_SECONDS} seconds: ${fix}`;
+}
+
 function parseWith({ parser, query }: Grammar, text: string, parsable: string): Source {
   const deadline = performance.now() + MOST_SECONDS * 1000;
   const isLate = () => performance.now() > deadline;
@@ -108,7 +122,7 @@ function parseWith({ parser, query }: Grammar, text: string, parsable: string): 
   const tree = parser.parse(`${parsable}\n`, null, { progressCallback: isLate });
   try {
     const matches = tree ? query.matches(tree.rootNode, { progressCallback: isLate }) : [];
-    if (!tree || isLate()) return Object.assign(new Source(text), { isAbandoned: true });
+    if (!tree || isLate()) return abandoned(text);
     const nodes = matches.flatMap((match) => nodeOf(match, text) ?? []);
     return new Source(text, nodes, tree.rootNode.hasError ? errorsIn(tree.rootNode) : []);
   } finally {
@@ -130,20 +144,27 @@ function keep(key: string, source: Source): void {
 export function parse(path: string, text: string): Source {
   const language = languageOf(path);
   if (!language || !text) return new Source(text);
-  const grammar = grammars.get(keyOf(language, path));
-  if (!grammar) throw new Error(`the grammar for ${path} was not loaded`);
   const key = `${language.name} ${extensionOf(path)} ${sha256(text)}`;
   const known = kept.get(key);
   if (known) return known;
-  const source = parseWith(grammar(), text, language.parsable?.(text, path) ?? text);
-  if (!source.isAbandoned) keep(key, source);
-  return source;
+  if (exhaustedBy) return abandoned(text);
+  const grammar = grammars.get(keyOf(language, path));
+  if (!grammar) throw new Error(`the grammar for ${path} was not loaded`);
+  try {
+    const source = parseWith(grammar(), text, language.parsable?.(text, path) ?? text);
+    if (!source.isAbandoned) keep(key, source);
+    return source;
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    exhaustedBy = path;
+    return abandoned(text);
+  }
 }
 
 /** The places at which a file can be mutated, after {@link loadGrammars}. */
 export function sitesIn(path: string, text: string): Site[] {
   const language = languageOf(path);
-  if (!language?.mutants || parse(path, text).isAbandoned) return [];
+  if (!language?.mutants || exhaustedBy || parse(path, text).isAbandoned) return [];
   const { parser, mutants } = grammars.get(keyOf(language, path))!();
   parser.reset();
   const tree = parser.parse(`${language.parsable?.(text, path) ?? text}\n`)!;
