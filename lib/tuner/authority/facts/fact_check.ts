@@ -6,7 +6,7 @@ import { benefitClaims } from "./benefits.ts";
 import type { Claim, ClaimStatus } from "./claim.ts";
 import { jobClaims } from "./jobs.ts";
 import { locationClaims } from "./location.ts";
-import { isInOwnWords } from "./own_words.ts";
+import { inOwnWords } from "./own_words.ts";
 import { paydayClaims } from "./payday.ts";
 import { salaryClaims } from "./salary.ts";
 import { scheduleClaims } from "./schedule.ts";
@@ -44,8 +44,11 @@ export interface FactReport {
  */
 export function claimsIn(reply: string, tenant: Tenant, question = ""): Claim[] {
   const reading = readingOf(reply, tenant, question);
-  const claims = FINDERS.flatMap((find) => find(reading)).map((claim): Claim =>
-    claim.status !== "supported" && isInOwnWords(claim, reading)
+  const found = FINDERS.flatMap((find) => find(reading));
+  const doubted = found.filter(({ status }) => status !== "supported");
+  const repeated = inOwnWords(doubted.map(({ quote }) => quote), reading);
+  const claims = found.map((claim): Claim =>
+    claim.status !== "supported" && repeated.has(claim.quote)
       ? { ...claim, status: "supported", onlyNoted: false }
       : claim
   );
