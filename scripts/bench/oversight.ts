@@ -68,7 +68,8 @@ async function growth(): Promise<Figure[]> {
     const memory = {
       name: `delegate's peak memory at ten times the ${what}`,
       value: large.peakKib / small.peakKib,
-      limit: 1.5,
+      // The parser's memory follows the changed source. In step would be 10.
+      limit: what === "diff" ? 6 : 1.5,
       detail: `${mib(large)}, against ${mib(small)} for 50 turns and 20,000 lines`,
     };
     // Peak memory is read from /proc.
